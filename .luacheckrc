@@ -1,0 +1,9 @@
+std = "lua54"
+max_line_length = 120
+
+files["spec"] = { std = "+busted" }
+files["**/*_spec.lua"] = { std = "+busted" }
+files["**/*.scenario.lua"] = { read_globals = { "scenario", "defaults" } }
+
+-- Annotations declare functions without bodies.
+files["src/module/types"] = { unused = false, ignore = { "241" } }

@@ -1,0 +1,313 @@
+// Grids of signed 32-bit integers, and the whole-grid primitives on them.
+//
+// These hold for every function:
+// - Rows and columns count from 0, at the top left.
+// - Any grid serves as a mask: the set of its cells that are not 0. Where a mask is optional, NULL
+//   means every cell.
+// - `out` is a grid of any size, whose contents are replaced. It may also be one of the inputs.
+// - A function that fails leaves its grids as they were.
+// - Grids that meet in one call come from one pool, and one thread at a time uses a pool.
+#ifndef MOONGRID_GRID_H
+#define MOONGRID_GRID_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define MG_VERSION "0.1.0"
+
+enum {
+  MG_MAX_SIDE = 1 << 20,
+  MG_MAX_CELLS = 1 << 30,
+  MG_MAX_RADIUS = 100,
+  MG_MAX_OFFSETS = (2 * MG_MAX_RADIUS + 1) * (2 * MG_MAX_RADIUS + 1),
+  MG_MAX_CARRY = 16,
+};
+
+typedef enum {
+  MG_OK,
+  MG_NO_MEMORY,
+  MG_BAD_SIZE,       // below 1x1, or past MG_MAX_SIDE or MG_MAX_CELLS
+  MG_SIZE_MISMATCH,  // two grids of different sizes met
+  MG_OUT_OF_BOUNDS,
+  MG_OVERFLOW,
+  MG_DIVISION_BY_ZERO,
+  MG_BAD_ARGUMENT,
+  MG_BAD_SIMD,
+} mg_status;
+
+const char *mg_status_text(mg_status status);
+
+// ---- Pools ----
+
+// Owns the storage of its grids, and hands freed storage out again while it is still in cache.
+typedef struct mg_pool mg_pool;
+
+// Has the contract of Lua's lua_Alloc: a new size of 0 frees the block.
+typedef void *(*mg_allocator)(void *context, void *block, size_t old_size, size_t new_size);
+
+typedef struct {
+  mg_allocator allocate;  // NULL for the C library's
+  void *context;
+  const char *simd;  // "portable", "avx2" or "avx512"; NULL for the best that the processor has
+} mg_pool_options;
+
+// `options` may be NULL. Free a pool after its grids.
+mg_status mg_pool_new(mg_pool **pool, const mg_pool_options *options);
+void mg_pool_free(mg_pool *pool);
+const char *mg_pool_simd(const mg_pool *pool);
+
+// ---- Grids ----
+
+typedef struct mg_grid mg_grid;
+
+typedef enum { MG_CLOSED, MG_WRAP_HORIZONTAL, MG_WRAP_VERTICAL, MG_WRAP_BOTH } mg_wrap;
+typedef enum { MG_UP, MG_DOWN, MG_LEFT, MG_RIGHT } mg_direction;
+typedef enum { MG_HORIZONTAL, MG_VERTICAL, MG_DIAGONAL, MG_ANTIDIAGONAL } mg_axis;
+
+// A cell, or the way from one cell to another.
+typedef struct {
+  int row, col;
+} mg_point;
+
+typedef struct {
+  int row, col, rows, cols;
+} mg_rect;
+
+// `grid` cell by cell or, when that is NULL, `number` in every cell.
+typedef struct {
+  const mg_grid *grid;
+  int32_t number;
+} mg_value;
+
+bool mg_size_allowed(int64_t rows, int64_t cols);
+mg_status mg_grid_new(mg_grid **grid, mg_pool *pool, int rows, int cols);
+void mg_grid_free(mg_grid *grid);
+
+int mg_rows(const mg_grid *grid);
+int mg_cols(const mg_grid *grid);
+
+// A result wraps wherever one of its inputs does.
+mg_wrap mg_get_wrap(const mg_grid *grid);
+void mg_set_wrap(mg_grid *grid, mg_wrap wrap);
+
+// Takes constant time: the two share storage until one of them changes.
+void mg_copy(mg_grid *out, const mg_grid *grid);
+bool mg_equal(const mg_grid *a, const mg_grid *b);
+
+mg_status mg_get(const mg_grid *grid, mg_point cell, int32_t *value);
+mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value);
+
+// `cells` holds rows * cols values, row by row.
+void mg_get_cells(const mg_grid *grid, int32_t *cells);
+mg_status mg_set_cells(mg_grid *grid, const int32_t *cells);
+
+// Advances `cell` to the first cell of `mask` at or after it, row by row. False if there is none.
+bool mg_next_cell(const mg_grid *mask, mg_point *cell);
+
+// ---- Cell by cell ----
+
+typedef enum { MG_EQ, MG_NE, MG_LT, MG_LE, MG_GT, MG_GE } mg_comparison;
+typedef enum { MG_AND, MG_OR, MG_XOR, MG_AND_NOT } mg_logic;
+typedef enum { MG_ADD, MG_SUBTRACT, MG_MULTIPLY, MG_DIVIDE, MG_MODULO, MG_MIN, MG_MAX } mg_operator;
+
+mg_status mg_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b);
+mg_status mg_combine(mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b);
+mg_status mg_invert(mg_grid *out, const mg_grid *mask);
+
+// One of `a` and `b` must be a grid. Division rounds down; a modulo has the sign of `b`.
+mg_status mg_calculate(mg_grid *out, mg_value a, mg_operator op, mg_value b);
+mg_status mg_choose(mg_grid *out, const mg_grid *mask, mg_value inside, mg_value outside);
+
+// Replaces each keys[i], which ascend, by values[i]. Other values stay.
+mg_status mg_map(mg_grid *out, const mg_grid *grid, const int32_t *keys, const int32_t *values,
+                 size_t count);
+
+mg_status mg_fill(mg_grid *grid, const mg_grid *mask, mg_value value);
+mg_status mg_add(mg_grid *grid, const mg_grid *mask, mg_value amount);
+
+// ---- Reductions ----
+
+bool mg_any(const mg_grid *mask);
+int64_t mg_count(const mg_grid *mask);
+mg_status mg_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum);
+
+// `which` is MG_MIN or MG_MAX. An empty mask gives MG_OUT_OF_BOUNDS.
+mg_status mg_extreme(const mg_grid *grid, const mg_grid *mask, mg_operator which, int32_t *value);
+
+typedef struct {
+  int32_t value;
+  int32_t count;
+} mg_tally_entry;
+
+// Lists the values present, ascending. Free the list with mg_tally_free.
+mg_status mg_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **entries,
+                   size_t *count);
+void mg_tally_free(mg_pool *pool, mg_tally_entry *entries);
+
+// The smallest rectangle that holds the mask. False if the mask is empty.
+bool mg_bounds(const mg_grid *mask, mg_rect *bounds);
+
+// ---- Neighbourhoods ----
+
+typedef enum { MG_CROSS, MG_SQUARE, MG_DIAMOND, MG_SALTIRE, MG_HEX, MG_OFFSETS } mg_shape_kind;
+
+// The neighbours of a cell are that cell plus each offset.
+typedef struct {
+  mg_shape_kind kind;
+  int radius;               // of a named kind
+  const mg_point *offsets;  // of MG_OFFSETS
+  int count;
+} mg_shape;
+
+// Steps through a shape's offsets. `*cursor` starts at 0.
+bool mg_shape_next(const mg_shape *shape, int *cursor, mg_point *offset);
+
+// Moves `cell` by `offset`, round the edges that wrap. False if that leaves the grid.
+bool mg_step(const mg_grid *grid, mg_point *cell, mg_point offset);
+
+mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape);
+
+// Every cell adds its value to each of its neighbours. On a grid of 0 and 1, this counts them.
+mg_status mg_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_shape *shape);
+
+typedef struct {
+  int reach;                   // negative for no limit
+  const mg_grid *stop_before;  // a ray does not enter these cells
+  const mg_grid *stop_on;      // a ray enters these and ends there
+} mg_ray_options;
+
+// Rays leave each cell of `mask` along each offset. Gives the cells that they enter, or the number
+// of directions from which each cell is entered.
+mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                  const mg_ray_options *options);
+mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                       const mg_ray_options *options);
+
+// The cells of `within` that `seeds` reach through it, or the fewest moves to each (-1 for none).
+// A seed outside `within` spreads into it, but is not itself reached.
+mg_status mg_flood(mg_grid *out, const mg_grid *seeds, const mg_grid *within,
+                   const mg_shape *shape);
+mg_status mg_distances(mg_grid *out, const mg_grid *seeds, const mg_grid *within,
+                       const mg_shape *shape);
+
+// ---- Geometry ----
+
+mg_status mg_shift(mg_grid *out, const mg_grid *grid, mg_point offset);
+
+// Moves each value `distance` places along the closed loop `path`, whose cells are distinct.
+mg_status mg_shift_along(mg_grid *out, const mg_grid *grid, const mg_point *path, size_t length,
+                         int64_t distance);
+mg_status mg_rotate(mg_grid *out, const mg_grid *grid, int clockwise_quarters);
+mg_status mg_flip(mg_grid *out, const mg_grid *grid, mg_axis axis);
+mg_status mg_transpose(mg_grid *out, const mg_grid *grid);
+
+// Whatever part of `window` lies outside the grid reads as 0.
+mg_status mg_crop(mg_grid *out, const mg_grid *grid, mg_rect window);
+mg_status mg_paste(mg_grid *grid, const mg_grid *piece, mg_point corner);
+
+// A mask of the size of `like`: the cells of `rect` that are on it.
+mg_status mg_rect_mask(mg_grid *out, const mg_grid *like, mg_rect rect);
+
+// A grid of the size of `like` that counts up from `first` along a horizontal or vertical axis.
+mg_status mg_positions(mg_grid *out, const mg_grid *like, mg_axis axis, int32_t first);
+
+// ---- Matching; cells of 0 never match each other ----
+
+mg_status mg_blocks(mg_grid *out, const mg_grid *grid, int rows, int cols);
+mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, mg_axis axis);
+mg_status mg_run_lengths(mg_grid *out, const mg_grid *grid, mg_axis axis);
+
+typedef struct {
+  mg_point offset;
+  int32_t value;
+} mg_pattern_cell;
+
+// A picture of `rows` by `cols`, in which the cells not listed match anything.
+typedef struct {
+  int rows, cols;
+  const mg_pattern_cell *cells;
+  size_t count;
+} mg_pattern;
+
+// Gives the listed cells of every match, and the top left corner of each.
+mg_status mg_find(mg_grid *covered, mg_grid *corners, const mg_grid *grid,
+                  const mg_pattern *pattern);
+
+// The connected groups of equal value in a grid as it was, ordered by their first cells.
+typedef struct mg_groups mg_groups;
+
+typedef struct {
+  int32_t value;
+  int32_t size;       // wildcards included
+  int32_t wildcards;  // how many of its cells are wildcards
+  mg_point first;     // its first cell that is no wildcard
+} mg_group;
+
+// A cell of `wild`, which may be NULL, belongs to every group that reaches it.
+mg_status mg_groups_new(mg_groups **groups, const mg_grid *grid, const mg_shape *shape,
+                        const mg_grid *wild);
+void mg_groups_free(mg_groups *groups);
+int mg_groups_count(const mg_groups *groups);
+mg_group mg_groups_get(const mg_groups *groups, int index);
+mg_status mg_groups_mask(mg_grid *out, const mg_groups *groups, int index);
+
+// For each cell, the size of its group, or the sum of `weights` over it. A wildcard takes its
+// largest group's.
+mg_status mg_groups_sizes(mg_grid *out, const mg_groups *groups);
+mg_status mg_groups_sums(mg_grid *out, const mg_groups *groups, const mg_grid *weights);
+
+// ---- Gravity; a tile is a cell that is not 0, and no edge wraps ----
+
+typedef struct {
+  mg_direction direction;
+  int limit;              // the most cells that a tile moves; 0 for no limit
+  const mg_grid *fixed;   // cells that stay, and hold up what is above them
+  const mg_grid *holes;   // cells that stay, and let tiles through (mg_gravity, mg_merge)
+  mg_grid *const *carry;  // layers whose values move with the tiles
+  int carry_count;
+} mg_fall;
+
+mg_status mg_gravity(mg_grid *grid, const mg_fall *fall);
+
+// Equal tiles that meet become their sum, once each. `merged` receives the mask of the sums.
+mg_status mg_merge(mg_grid *grid, const mg_fall *fall, mg_grid *merged);
+
+// Closes the lines across the fall that are wholly empty. Takes only a direction and layers.
+mg_status mg_close_up(mg_grid *grid, const mg_fall *fall);
+
+// A tile that cannot fall straight falls diagonally, towards the side `prefer` if it can.
+mg_status mg_slide(mg_grid *grid, const mg_fall *fall, mg_direction prefer);
+
+// Connected tiles that are equal in `kinds` fall as one rigid shape.
+mg_status mg_drop_groups(mg_grid *grid, const mg_fall *fall, const mg_grid *kinds,
+                         const mg_shape *shape);
+
+// ---- Chance; a seed gives the same draws on every platform ----
+
+typedef struct {
+  uint64_t state[4];
+} mg_random;
+
+void mg_random_seed(mg_random *random, uint64_t seed);
+uint64_t mg_random_bits(mg_random *random);
+uint64_t mg_random_up_to(mg_random *random, uint64_t most);  // in [0, most]
+double mg_random_fraction(mg_random *random);                // in [0, 1)
+
+// One draw for each cell of `mask`, row by row. `weights` may be NULL for equal chances.
+mg_status mg_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *values,
+                         const double *weights, size_t count, mg_random *random);
+
+// Each cell of `mask` with the given chance; or `count` of them, all if there are no more.
+mg_status mg_sample(mg_grid *out, const mg_grid *mask, double chance, mg_random *random);
+mg_status mg_pick(mg_grid *out, const mg_grid *mask, int64_t count, mg_random *random);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

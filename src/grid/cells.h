@@ -1,0 +1,61 @@
+// Between planes and plain arrays of cells, for input, output and the algorithms that go cell by
+// cell.
+#ifndef MOONGRID_CELLS_H
+#define MOONGRID_CELLS_H
+
+#include "grid/grid.h"
+
+// The room that a row buffer needs: the row functions work on whole words of cells.
+static inline size_t padded_cols(size_t cols) {
+  return (cols + WORD_BITS - 1) / WORD_BITS * WORD_BITS;
+}
+
+void grid_get_row(const mg_grid *grid, int row, int32_t *cells);
+
+// Deepen the grid as the row requires. They zero the padding of `cells`, and may starve the pool.
+void grid_set_row(mg_grid *grid, int row, int32_t *cells);
+void grid_set_row_bytes(mg_grid *grid, int row, uint8_t *cells);
+
+// Every cell, row by row, in working memory of the grid's pool. NULL when starved.
+int32_t *cells_of(const mg_grid *grid);
+
+// Commits `cells`, which may be NULL after starving, as a grid of the size and wrap of `like`.
+mg_status cells_commit(mg_grid *out, const mg_grid *like, const int32_t *cells);
+
+static inline int32_t cell_index(const frame *f, mg_point cell) {
+  return cell.row * f->cols + cell.col;
+}
+
+static inline mg_point cell_at(const frame *f, int32_t index) {
+  return (mg_point){index / f->cols, index % f->cols};
+}
+
+static inline bool on_board(const frame *f, mg_point cell) {
+  return cell.row >= 0 && cell.row < f->rows && cell.col >= 0 && cell.col < f->cols;
+}
+
+static inline bool plane_has(const frame *f, const word *plane, mg_point cell) {
+  return plane[word_index(f, cell.row, cell.col)] & column_bit(cell.col);
+}
+
+static inline void plane_put(const frame *f, word *plane, mg_point cell) {
+  plane[word_index(f, cell.row, cell.col)] |= column_bit(cell.col);
+}
+
+static inline bool step_axis(int *place, int distance, int side, bool wraps) {
+  int64_t moved = (int64_t)*place + distance;
+  if (moved < 0 || moved >= side) {
+    if (!wraps) return false;
+    moved = (moved % side + side) % side;
+  }
+  *place = (int)moved;
+  return true;
+}
+
+// mg_step, for inner loops. `cell` is meaningless after a false.
+static inline bool step_cell(const frame *f, mg_wrap wrap, mg_point *cell, mg_point offset) {
+  return step_axis(&cell->row, offset.row, f->rows, wrap & MG_WRAP_VERTICAL) &&
+         step_axis(&cell->col, offset.col, f->cols, wrap & MG_WRAP_HORIZONTAL);
+}
+
+#endif

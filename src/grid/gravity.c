@@ -1,0 +1,145 @@
+// Straight gravity.
+//
+// A tile falls as many cells as there are gaps beneath it, down to the floor or a fixed cell.
+// Moving every tile by the lowest binary digit of its distance, then by the next and so on, never
+// makes two collide, so a fall of any length takes a logarithmic number of passes over whole
+// planes.
+//
+// The digits need no counters. The lowest is the parity of the gaps beneath. Keeping every second
+// gap halves each count, and the parity of what is left is the next digit. Nor do the digits have
+// to travel with the tiles: a tile that has moved by the low digits has passed at most that many
+// gaps, so the count at its new place has the same high digits.
+//
+// Holes, a limit and merging break that argument, and go line by line instead.
+#include "grid/pile.h"
+
+static void move_plane(frame *f, word **plane, const word *moving, ptrdiff_t distance) {
+  word *next = plane_successor(f, *plane);
+  if (!next) return;
+  f->kernels->fall(next, *plane, moving, distance, f->words);
+  plane_replace(f, plane, next);
+}
+
+static void move_tiles(pile *p, const word *moving, ptrdiff_t distance) {
+  for (mg_grid *layer = p->layers; layer < p->layers + p->count; layer++) {
+    for (int k = 0; k < layer->depth; k++) move_plane(p->frame, &layer->plane[k], moving, distance);
+  }
+}
+
+static void fall_by_digits(pile *p, bool upward) {
+  frame *f = p->frame;
+  if (f->rows == 1) return;
+  word *gaps = plane_logic(f, f->ones, MG_AND_NOT, p->tiles);
+  plane_apply(f, &gaps, MG_AND_NOT, p->fixed);
+  word *moving = plane_new(f), *scratch = plane_new(f);
+  bool more = plane_own(f, &gaps) && moving && scratch;
+  for (ptrdiff_t distance = (upward ? -1 : 1) * (ptrdiff_t)f->stride; more; distance *= 2) {
+    digit_job job = {moving, gaps, p->tiles, p->fixed, scratch, (size_t)f->rows, f->stride, upward};
+    more = f->kernels->fall_digit(&job);
+    if (!plane_any(f, moving)) continue;
+    move_tiles(p, moving, distance);
+    if (more) move_plane(f, &p->tiles, moving, distance);
+  }
+  plane_release(f, scratch);
+  plane_release(f, moving);
+  plane_release(f, gaps);
+}
+
+// The digits work along either vertical direction, which spares a flip.
+static mg_direction nearest_vertical(mg_direction direction) {
+  return direction == MG_UP || direction == MG_LEFT ? MG_UP : MG_DOWN;
+}
+
+typedef struct {
+  const pile *pile;
+  int limit;
+  const int32_t *values;  // NULL unless merging
+  word *merged;
+  int32_t *moves;
+  int *places;  // the columns of this row where a tile can rest, since the last fixed cell
+} line_fall;
+
+// Lets one row fall to the left.
+static void fall_in_row(const line_fall *fall, int row) {
+  const pile *p = fall->pile;
+  const frame *f = p->frame;
+  int32_t start = cell_index(f, (mg_point){row, 0}), *moves = fall->moves + start;
+  int seen = 0, taken = 0;
+  int32_t unmerged = 0;  // the value of the last tile placed, if it may still merge
+  for (mg_point cell = {row, 0}; cell.col < f->cols; cell.col++) {
+    if (plane_has(f, p->fixed, cell)) {
+      seen = taken = unmerged = 0;
+      continue;
+    }
+    if (plane_has(f, p->holes, cell)) continue;
+    fall->places[seen++] = cell.col;
+    moves[cell.col] = NOTHING;
+    if (!plane_has(f, p->tiles, cell)) continue;
+    int32_t value = fall->values ? fall->values[start + cell.col] : 0;
+    if (unmerged != 0 && value == unmerged) {
+      plane_put(f, fall->merged, (mg_point){row, fall->places[taken - 1]});
+      unmerged = 0;
+      continue;
+    }
+    if (fall->limit > 0 && seen - 1 - fall->limit > taken) taken = seen - 1 - fall->limit;
+    moves[fall->places[taken++]] = start + cell.col;
+    unmerged = value;
+  }
+}
+
+static mg_status fall_by_rows(pile *p, line_fall fall) {
+  const frame *f = p->frame;
+  fall.pile = p;
+  fall.moves = pile_new_moves(p);
+  fall.places = pool_alloc(f->pool, (size_t)f->cols, sizeof *fall.places);
+  for (int row = 0; !f->pool->starved && row < f->rows; row++) fall_in_row(&fall, row);
+  pool_free(f->pool, fall.places);
+  return pile_apply_moves(p, fall.moves);
+}
+
+mg_status mg_gravity(mg_grid *grid, const mg_fall *fall) {
+  bool plain = fall->limit == 0 && !fall->holes;
+  mg_direction floor = plain ? nearest_vertical(fall->direction) : MG_LEFT;
+  pile p;
+  mg_status status = pile_start(&p, grid, fall, floor);
+  if (status != MG_OK) return status;
+  if (plain) {
+    fall_by_digits(&p, floor == MG_UP);
+  } else {
+    status = fall_by_rows(&p, (line_fall){.limit = fall->limit});
+  }
+  return pile_finish(&p, grid, fall, status);
+}
+
+mg_status mg_merge(mg_grid *grid, const mg_fall *fall, mg_grid *merged) {
+  if (fall->limit != 0) return MG_BAD_ARGUMENT;
+  pile p;
+  mg_status status = pile_start(&p, grid, fall, MG_LEFT);
+  if (status != MG_OK) return status;
+  mg_grid *tiles = &p.layers[0], sums;
+  grid_start(&sums, p.frame, tiles->wrap);
+  sums.plane[sums.depth++] = plane_or_zero(p.frame, plane_blank(p.frame));
+  int32_t *values = cells_of(tiles);
+  status = fall_by_rows(&p, (line_fall){.values = values, .merged = sums.plane[0]});
+  pool_free(p.frame->pool, values);
+  if (status == MG_OK) status = mg_add(tiles, &sums, (mg_value){.grid = tiles});
+  if (status == MG_OK) status = pile_turn_back(&p, &sums, &sums);
+  return grid_finish(merged, &sums, pile_finish(&p, grid, fall, status));
+}
+
+// A row that holds any tile falls as if it were full.
+mg_status mg_close_up(mg_grid *grid, const mg_fall *fall) {
+  if (fall->limit != 0 || fall->fixed || fall->holes) return MG_BAD_ARGUMENT;
+  mg_direction floor = nearest_vertical(fall->direction);
+  pile p;
+  mg_status status = pile_start(&p, grid, fall, floor);
+  if (status != MG_OK) return status;
+  frame *f = p.frame;
+  for (int row = 0; row < f->rows && plane_own(f, &p.tiles); row++) {
+    word *line = p.tiles + word_index(f, row, 0), any = 0;
+    for (size_t w = 0; w < f->stride; w++) any |= line[w];
+    row_set_range(line, 0, f->cols, any != 0);
+  }
+  fall_by_digits(&p, floor == MG_UP);
+  return pile_finish(&p, grid, fall, MG_OK);
+}

@@ -1,0 +1,174 @@
+// The life of a grid: making, copying, comparing, widening and committing.
+#include "grid/grid.h"
+
+const char *mg_status_text(mg_status status) {
+  switch (status) {
+    case MG_OK: return "no error";
+    case MG_NO_MEMORY: return "not enough memory";
+    case MG_BAD_SIZE:
+      return "a grid has from 1 to 1048576 rows and columns, and at most 1073741824 cells";
+    case MG_SIZE_MISMATCH: return "the grids differ in size";
+    case MG_OUT_OF_BOUNDS: return "outside the grid";
+    case MG_OVERFLOW: return "overflow: a cell holds -2147483648 to 2147483647";
+    case MG_DIVISION_BY_ZERO: return "division by zero";
+    case MG_BAD_ARGUMENT: return "bad argument";
+    case MG_BAD_SIMD: return "no such instruction set on this processor";
+  }
+  return "unknown status";
+}
+
+bool mg_size_allowed(int64_t rows, int64_t cols) {
+  return rows >= 1 && cols >= 1 && rows <= MG_MAX_SIDE && cols <= MG_MAX_SIDE &&
+         rows * cols <= MG_MAX_CELLS;
+}
+
+mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols) {
+  grid_vacate(grid);
+  if (!mg_size_allowed(rows, cols)) return MG_BAD_SIZE;
+  frame *f = frame_acquire(pool, (int)rows, (int)cols);
+  if (!f) {
+    pool->starved = false;
+    return MG_NO_MEMORY;
+  }
+  grid_start(grid, f, MG_CLOSED);
+  f->users--;
+  return MG_OK;
+}
+
+void grid_start_copy(mg_grid *grid, const mg_grid *source) {
+  grid_start(grid, source->frame, source->wrap);
+  grid->depth = source->depth;
+  grid->is_signed = source->is_signed;
+  for (int k = 0; k < grid->depth; k++)
+    grid->plane[k] = plane_retain(grid->frame, source->plane[k]);
+}
+
+void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value) {
+  if (value.grid) {
+    grid_start_copy(grid, value.grid);
+    grid->wrap = joint_wrap(like, value.grid);
+    return;
+  }
+  frame *f = like->frame;
+  cell_width width = width_of_number(value.number);
+  grid_start(grid, f, like->wrap);
+  grid->depth = width.depth;
+  grid->is_signed = width.is_signed;
+  for (int k = 0; k < width.depth; k++) {
+    grid->plane[k] = plane_retain(f, (uint32_t)value.number >> k & 1 ? f->ones : f->zero);
+  }
+}
+
+mg_status mg_grid_new(mg_grid **grid, mg_pool *pool, int rows, int cols) {
+  *grid = pool_alloc(pool, 1, sizeof **grid);
+  if (!*grid) return pool_status(pool);
+  mg_status status = grid_start_sized(*grid, pool, rows, cols);
+  if (status != MG_OK) {
+    pool_free(pool, *grid);
+    *grid = NULL;
+  }
+  return status;
+}
+
+void mg_grid_free(mg_grid *grid) {
+  if (!grid) return;
+  mg_pool *pool = grid->frame->pool;
+  grid_release(grid);
+  pool_free(pool, grid);
+}
+
+int mg_rows(const mg_grid *grid) {
+  return grid->frame->rows;
+}
+
+int mg_cols(const mg_grid *grid) {
+  return grid->frame->cols;
+}
+
+mg_wrap mg_get_wrap(const mg_grid *grid) {
+  return grid->wrap;
+}
+
+void mg_set_wrap(mg_grid *grid, mg_wrap wrap) {
+  grid->wrap = wrap;
+}
+
+void mg_copy(mg_grid *out, const mg_grid *grid) {
+  if (out == grid) return;
+  grid_release(out);
+  grid_start_copy(out, grid);
+}
+
+bool mg_equal(const mg_grid *a, const mg_grid *b) {
+  if (a->frame != b->frame) return false;
+  int depth = width_of_both(width_of_grid(a), width_of_grid(b)).depth;
+  for (int k = 0; k < depth; k++) {
+    if (!plane_equal(a->frame, grid_bit(a, k), grid_bit(b, k))) return false;
+  }
+  return true;
+}
+
+cell_width width_of_number(int64_t number) {
+  uint64_t digits = (uint64_t)(number < 0 ? ~number : number);
+  int depth = digits ? WORD_BITS - __builtin_clzll(digits) : 0;
+  return (cell_width){depth + (number < 0), number < 0};
+}
+
+cell_width width_of_both(cell_width a, cell_width b) {
+  bool is_signed = a.is_signed || b.is_signed;
+  int digits_a = a.depth - a.is_signed, digits_b = b.depth - b.is_signed;
+  return (cell_width){(digits_a > digits_b ? digits_a : digits_b) + is_signed, is_signed};
+}
+
+void grid_widen(mg_grid *grid, cell_width width) {
+  word *implied = grid_bit(grid, grid->depth);
+  while (grid->depth < width.depth) grid->plane[grid->depth++] = plane_retain(grid->frame, implied);
+  grid->is_signed = width.is_signed;
+}
+
+void grid_trim(mg_grid *grid) {
+  frame *f = grid->frame;
+  while (grid->depth > 0) {
+    word *top = grid->plane[grid->depth - 1];
+    if (!plane_any(f, top)) {
+      grid->is_signed = false;
+    } else if (!grid->is_signed || grid->depth == 1 ||
+               !plane_equal(f, top, grid->plane[grid->depth - 2])) {
+      return;
+    }
+    plane_release(f, top);
+    grid->depth--;
+  }
+}
+
+mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status) {
+  if (result->frame && pool_status(result->frame->pool) != MG_OK) status = MG_NO_MEMORY;
+  if (status == MG_OK) {
+    grid_trim(result);
+    if (result->depth - result->is_signed >= CELL_BITS) status = MG_OVERFLOW;
+  }
+  if (status == MG_OK) mg_copy(out, result);
+  grid_release(result);
+  return status;
+}
+
+mg_status grid_commit(mg_grid *out, mg_grid *result) {
+  return grid_finish(out, result, MG_OK);
+}
+
+mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, word *plane) {
+  if (pool_status(f->pool) != MG_OK) {
+    plane_release(f, plane);
+    return MG_NO_MEMORY;
+  }
+  grid_release(out);
+  grid_start(out, f, wrap);
+  out->plane[out->depth++] = plane;
+  return MG_OK;
+}
+
+word *grid_occupied(const mg_grid *grid) {
+  word *plane = plane_retain(grid->frame, grid_bit(grid, 0));
+  for (int k = 1; k < grid->depth; k++) plane_apply(grid->frame, &plane, MG_OR, grid->plane[k]);
+  return plane;
+}

@@ -1,0 +1,39 @@
+// Numbering the connected regions of a board, by union-find in time near linear in the cells.
+#ifndef MOONGRID_LABEL_H
+#define MOONGRID_LABEL_H
+
+#include "grid/cells.h"
+
+enum { NO_REGION = -1 };
+
+// Two cells are joined when one is a neighbour of the other and both are wild, or neither is and
+// they have the same value.
+typedef struct {
+  const frame *frame;
+  mg_wrap wrap;
+  const int32_t *values;  // 0, unless wild, is in no region
+  const word *wild;
+  const mg_point *offsets;
+  int offset_count;
+} region_rule;
+
+// Gives each cell its region, numbered from 0 by first cell, or NO_REGION. Returns their number.
+int32_t label_regions(int32_t *labels, const region_rule *rule);
+
+// Union-find over an array in which every item's parent is itself or an earlier item.
+static inline int32_t set_root(int32_t *parent, int32_t item) {
+  while (parent[item] != item) item = parent[item] = parent[parent[item]];
+  return item;
+}
+
+static inline void set_join(int32_t *parent, int32_t a, int32_t b) {
+  a = set_root(parent, a);
+  b = set_root(parent, b);
+  parent[a > b ? a : b] = a > b ? b : a;
+}
+
+// The offsets of `shape` with every pair of opposites reduced to the one that points backwards,
+// since joining is mutual. In working memory; NULL when starved.
+mg_point *joining_offsets(mg_pool *pool, const mg_shape *shape, int *count);
+
+#endif

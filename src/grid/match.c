@@ -1,0 +1,162 @@
+// Finding blocks, straight runs and pictures.
+#include "grid/cells.h"
+
+static const mg_point axis_steps[] = {[MG_HORIZONTAL] = {0, 1},
+                                      [MG_VERTICAL] = {1, 0},
+                                      [MG_DIAGONAL] = {1, 1},
+                                      [MG_ANTIDIAGONAL] = {1, -1}};
+
+// With MG_AND, keeps the cells that start `length` of the plane's cells in a row along `step`. With
+// MG_OR, does the reverse: draws such a row from each cell. The length covered doubles each pass.
+static void sweep(const mg_grid *like, word **plane, mg_logic op, mg_point step, int length) {
+  for (int done = 1; done < length;) {
+    int more = done < length - done ? done : length - done;
+    int times = op == MG_OR ? more : -more;
+    plane_absorb(like->frame, plane, op,
+                 plane_shifted(like->frame, *plane, step, times, like->wrap));
+    done += more;
+  }
+}
+
+// The tiles that start a run of at least `length` along `step`.
+static word *run_starts(const mg_grid *grid, mg_point step, int length) {
+  frame *f = grid->frame;
+  word *starts = grid_occupied(grid);
+  if (length == 1) return starts;
+  for (int k = 0; k < grid->depth; k++) {
+    word *differs = plane_shifted(f, grid->plane[k], step, -1, grid->wrap);
+    plane_apply(f, &differs, MG_XOR, grid->plane[k]);
+    plane_absorb(f, &starts, MG_AND_NOT, differs);
+  }
+  sweep(grid, &starts, MG_AND, step, length - 1);
+  return starts;
+}
+
+static word *closed_squares(const mg_grid *grid) {
+  frame *f = grid->frame;
+  word *corners = plane_new(f), *covered = plane_new(f);
+  if (corners && covered) {
+    f->kernels->square_corners(corners, grid->plane, grid->depth, f->stride, f->words);
+    f->kernels->square_cover(covered, corners, f->stride, f->words);
+  }
+  plane_release(f, corners);
+  return plane_or_zero(f, covered);
+}
+
+// A block is a column of row runs whose first cells form a run too.
+static word *any_blocks(const mg_grid *grid, int rows, int cols) {
+  mg_point across = axis_steps[MG_HORIZONTAL], down = axis_steps[MG_VERTICAL];
+  word *plane = run_starts(grid, across, cols);
+  sweep(grid, &plane, MG_AND, down, rows);
+  plane_absorb(grid->frame, &plane, MG_AND, run_starts(grid, down, rows));
+  sweep(grid, &plane, MG_OR, across, cols);
+  sweep(grid, &plane, MG_OR, down, rows);
+  return plane;
+}
+
+mg_status mg_blocks(mg_grid *out, const mg_grid *grid, int rows, int cols) {
+  if (rows < 1 || cols < 1) return MG_BAD_ARGUMENT;
+  frame *f = grid->frame;
+  word *plane;
+  if (rows > f->rows || cols > f->cols) {
+    plane = plane_retain(f, f->zero);
+  } else if (rows == 2 && cols == 2 && grid->wrap == MG_CLOSED) {
+    plane = closed_squares(grid);
+  } else {
+    plane = any_blocks(grid, rows, cols);
+  }
+  return grid_commit_mask(out, f, grid->wrap, plane);
+}
+
+// A bound on the cells in one line, and exactly their number when the line is a ring.
+static int longest_line(const frame *f, mg_axis axis) {
+  if (axis == MG_HORIZONTAL) return f->cols;
+  if (axis == MG_VERTICAL) return f->rows;
+  int divisor = f->rows;
+  for (int rest = f->cols; rest > 0;) {
+    int next = divisor % rest;
+    divisor = rest;
+    rest = next;
+  }
+  return f->rows / divisor * f->cols;
+}
+
+mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, mg_axis axis) {
+  if (length < 1) return MG_BAD_ARGUMENT;
+  frame *f = grid->frame;
+  if (length > longest_line(f, axis)) {
+    return grid_commit_mask(out, f, grid->wrap, plane_retain(f, f->zero));
+  }
+  word *plane = run_starts(grid, axis_steps[axis], length);
+  sweep(grid, &plane, MG_OR, axis_steps[axis], length);
+  return grid_commit_mask(out, f, grid->wrap, plane);
+}
+
+// Moves `cell` one step if the same value lies there.
+static bool follow(const mg_grid *grid, const int32_t *cells, mg_point *cell, mg_point step) {
+  const frame *f = grid->frame;
+  mg_point next = *cell;
+  if (!step_cell(f, grid->wrap, &next, step)) return false;
+  if (cells[cell_index(f, next)] != cells[cell_index(f, *cell)]) return false;
+  *cell = next;
+  return true;
+}
+
+static void measure_run(const mg_grid *grid, const int32_t *cells, int32_t *lengths, mg_point cell,
+                        mg_axis axis) {
+  mg_point step = axis_steps[axis], back = {-step.row, -step.col};
+  int most = longest_line(grid->frame, axis), length = 1;
+  mg_point last = cell;
+  while (length < most && follow(grid, cells, &cell, back)) length++;
+  while (length < most && follow(grid, cells, &last, step)) length++;
+  for (int i = 0; i < length; i++) {
+    lengths[cell_index(grid->frame, cell)] = length;
+    step_cell(grid->frame, grid->wrap, &cell, step);
+  }
+}
+
+mg_status mg_run_lengths(mg_grid *out, const mg_grid *grid, mg_axis axis) {
+  frame *f = grid->frame;
+  int32_t *cells = cells_of(grid);
+  int32_t *lengths = pool_alloc_zeroed(f->pool, cell_count(f), sizeof *lengths);
+  for (mg_point cell = {0, 0}; cells && lengths && cell.row < f->rows; cell.row++) {
+    for (cell.col = 0; cell.col < f->cols; cell.col++) {
+      int32_t i = cell_index(f, cell);
+      if (cells[i] && !lengths[i]) measure_run(grid, cells, lengths, cell, axis);
+    }
+  }
+  mg_status status = cells_commit(out, grid, lengths);
+  pool_free(f->pool, cells);
+  pool_free(f->pool, lengths);
+  return status;
+}
+
+// The corners from which a picture stays on the board, and does not overlap itself round an edge.
+static word *possible_corners(const mg_grid *grid, const mg_pattern *pattern) {
+  frame *f = grid->frame;
+  if (pattern->rows > f->rows || pattern->cols > f->cols) return plane_retain(f, f->zero);
+  int rows = grid->wrap & MG_WRAP_VERTICAL ? f->rows : f->rows - pattern->rows + 1;
+  int cols = grid->wrap & MG_WRAP_HORIZONTAL ? f->cols : f->cols - pattern->cols + 1;
+  return plane_rect(f, (mg_rect){0, 0, rows, cols});
+}
+
+mg_status mg_find(mg_grid *covered, mg_grid *corners, const mg_grid *grid,
+                  const mg_pattern *pattern) {
+  if (pattern->rows < 1 || pattern->cols < 1) return MG_BAD_ARGUMENT;
+  frame *f = grid->frame;
+  mg_wrap wrap = grid->wrap;
+  const mg_pattern_cell *cells = pattern->cells;
+  word *found = possible_corners(grid, pattern), *cover = plane_retain(f, f->zero);
+  for (size_t i = 0; i < pattern->count && plane_any(f, found); i++) {
+    word *equal = grid_compared(grid, MG_EQ, (mg_value){.number = cells[i].value});
+    plane_absorb(f, &found, MG_AND, plane_shifted(f, equal, cells[i].offset, -1, wrap));
+    plane_release(f, equal);
+  }
+  for (size_t i = 0; i < pattern->count && plane_any(f, found); i++) {
+    plane_absorb(f, &cover, MG_OR, plane_shifted(f, found, cells[i].offset, 1, wrap));
+  }
+  mg_status status = grid_commit_mask(covered, f, wrap, cover);
+  if (status == MG_OK) return grid_commit_mask(corners, f, wrap, found);
+  plane_release(f, found);
+  return status;
+}

@@ -1,0 +1,116 @@
+// The neighbours of a mask, and sums over neighbours.
+#include <string.h>
+
+#include "grid/grid.h"
+#include "grid/shape.h"
+
+// Copies the opposite edges into the spare bits and rows around a plane, where the kernels for the
+// nearest cells will find them.
+static void add_halo(const frame *f, word *plane, mg_wrap wrap) {
+  size_t row_bytes = f->stride * sizeof(word);
+  if (wrap & MG_WRAP_VERTICAL) {
+    memcpy(plane - f->stride, plane + word_index(f, f->rows - 1, 0), row_bytes);
+    memcpy(plane + word_index(f, f->rows, 0), plane, row_bytes);
+  }
+  if (!(wrap & MG_WRAP_HORIZONTAL)) return;
+  word *row = plane - f->stride;
+  for (int i = -1; i <= f->rows; i++, row += f->stride) {
+    if (row[0] & 1) row[f->cols / WORD_BITS] |= column_bit(f->cols);
+    if (row[(f->cols - 1) / WORD_BITS] & column_bit(f->cols - 1)) row[-1] |= column_bit(-1);
+  }
+}
+
+// A reference to `plane` or, if its edges wrap, a copy with a halo. For release_source.
+static word *take_source(frame *f, word *plane, mg_wrap wrap) {
+  plane_retain(f, plane);
+  if (wrap != MG_CLOSED && plane_own(f, &plane)) add_halo(f, plane, wrap);
+  return plane;
+}
+
+// A freed plane's rows may hold anything, but what surrounds them must be 0 again.
+static void release_source(frame *f, word *plane) {
+  if (!plane_is_shared(f, plane)) {
+    memset(plane - f->stride - 1, 0, (f->stride + 1) * sizeof(word));
+    memset(plane + word_index(f, f->rows, 0), 0, f->stride * sizeof(word));
+  }
+  plane_release(f, plane);
+}
+
+static word *nearest_cells(frame *f, word *plane, bool corners, mg_wrap wrap) {
+  word *source = take_source(f, plane, wrap), *out = plane_new(f);
+  if (out) f->kernels->dilate(out, source, corners, f->ones, f->stride, f->words);
+  release_source(f, source);
+  return plane_or_zero(f, out);
+}
+
+static word *cells_at_offsets(frame *f, word *plane, const mg_shape *shape, mg_wrap wrap) {
+  word *out = plane_retain(f, f->zero);
+  mg_point offset;
+  for (int cursor = 0; mg_shape_next(shape, &cursor, &offset);) {
+    plane_absorb(f, &out, MG_OR, plane_shifted(f, plane, offset, 1, wrap));
+  }
+  return out;
+}
+
+mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape) {
+  if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
+  frame *f = mask->frame;
+  word *plane = grid_occupied(mask), *result;
+  bool corners;
+  if (!plane_any(f, plane)) {
+    result = plane_retain(f, f->zero);
+  } else if (shape_is_nearest(shape, &corners)) {
+    result = nearest_cells(f, plane, corners, mask->wrap);
+  } else {
+    result = cells_at_offsets(f, plane, shape, mask->wrap);
+  }
+  plane_release(f, plane);
+  return grid_commit_mask(out, f, mask->wrap, result);
+}
+
+static void count_nearest(mg_grid *sum, word *plane, bool corners) {
+  frame *f = sum->frame;
+  word *source = take_source(f, plane, sum->wrap);
+  while (sum->depth < (corners ? 4 : 3)) sum->plane[sum->depth++] = plane_or_zero(f, plane_new(f));
+  if (!f->pool->starved) {
+    f->kernels->count_around(sum->plane, source, corners, f->ones, f->stride, f->words);
+  }
+  release_source(f, source);
+}
+
+static void add_shifted(mg_grid *sum, const mg_grid *grid, mg_point offset) {
+  frame *f = sum->frame;
+  mg_grid term;
+  grid_start_copy(&term, grid);
+  for (int k = 0; k < term.depth; k++) {
+    plane_replace(f, &term.plane[k], plane_shifted(f, term.plane[k], offset, 1, sum->wrap));
+  }
+  grid_accumulate(sum, (mg_value){.grid = &term}, f->ones, false);
+  grid_release(&term);
+}
+
+// A square is a column of rows, which takes a number of passes linear in the radius.
+static void sum_square(mg_grid *sum, const mg_grid *grid, int radius) {
+  mg_grid across;
+  grid_start(&across, sum->frame, sum->wrap);
+  for (int col = -radius; col <= radius; col++) add_shifted(&across, grid, (mg_point){0, col});
+  for (int row = -radius; row <= radius; row++) add_shifted(sum, &across, (mg_point){row, 0});
+  grid_accumulate(sum, (mg_value){.grid = grid}, sum->frame->ones, true);
+  grid_release(&across);
+}
+
+mg_status mg_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_shape *shape) {
+  if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
+  mg_grid sum;
+  grid_start(&sum, grid->frame, grid->wrap);
+  bool corners;
+  mg_point offset;
+  if (grid->depth == 1 && !grid->is_signed && shape_is_nearest(shape, &corners)) {
+    count_nearest(&sum, grid->plane[0], corners);
+  } else if (shape->kind == MG_SQUARE) {
+    sum_square(&sum, grid, shape->radius);
+  } else {
+    for (int cursor = 0; mg_shape_next(shape, &cursor, &offset);) add_shifted(&sum, grid, offset);
+  }
+  return grid_commit(out, &sum);
+}

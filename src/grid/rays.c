@@ -1,0 +1,96 @@
+// Rays, in a number of passes that is logarithmic in their length.
+#include "grid/grid.h"
+#include "grid/shape.h"
+
+typedef struct {
+  frame *frame;
+  mg_wrap wrap;
+  int64_t reach;
+  word *sources;
+  word *enterable;  // not a cell that stops a ray before it
+  word *passable;   // nor one that stops a ray on it
+} ray_field;
+
+static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_shape *shape,
+                             const mg_ray_options *options) {
+  if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
+  if (!fits_frame(mask, options->stop_before) || !fits_frame(mask, options->stop_on)) {
+    return MG_SIZE_MISMATCH;
+  }
+  frame *f = mask->frame;
+  *field = (ray_field){f, mask->wrap, options->reach, grid_occupied(mask), NULL, NULL};
+  // No ray enters more cells than there are, even on a torus.
+  if (field->reach < 0) field->reach = (int64_t)cell_count(f);
+  field->enterable = plane_retain(f, f->ones);
+  plane_absorb(f, &field->enterable, MG_AND_NOT, mask_plane(f, options->stop_before, f->zero));
+  field->passable = plane_retain(f, field->enterable);
+  plane_absorb(f, &field->passable, MG_AND_NOT, mask_plane(f, options->stop_on, f->zero));
+  return MG_OK;
+}
+
+static void field_release(ray_field *field) {
+  plane_release(field->frame, field->sources);
+  plane_release(field->frame, field->enterable);
+  plane_release(field->frame, field->passable);
+}
+
+static word *moved(const ray_field *field, word *plane, mg_point step, int64_t times) {
+  return plane_shifted(field->frame, plane, step, times, field->wrap);
+}
+
+// `lit` holds the cells from which a ray goes on, fewer than `span` steps from its source. `clear`
+// holds the cells that end `span` passable cells in a row. Each round doubles `span`, and one
+// more cell is added where the binary digits of the reach call for it.
+static word *cast(const ray_field *field, mg_point step) {
+  frame *f = field->frame;
+  if (field->reach == 0) return plane_retain(f, f->zero);
+  word *lit = plane_retain(f, field->sources), *clear = plane_retain(f, field->passable);
+  int64_t span = 1;
+  for (int digit = width_of_number(field->reach).depth - 2; digit >= 0; digit--) {
+    word *further = moved(field, lit, step, span);
+    plane_apply(f, &further, MG_AND, clear);
+    plane_absorb(f, &lit, MG_OR, further);
+    plane_absorb(f, &clear, MG_AND, moved(field, clear, step, span));
+    span *= 2;
+    if (!plane_any(f, clear)) break;
+    if (!(field->reach >> digit & 1)) continue;
+    plane_replace(f, &lit, moved(field, lit, step, 1));
+    plane_apply(f, &lit, MG_AND, field->passable);
+    plane_apply(f, &lit, MG_OR, field->sources);
+    plane_absorb(f, &clear, MG_AND, moved(field, field->passable, step, span));
+    span++;
+  }
+  plane_release(f, clear);
+  plane_replace(f, &lit, moved(field, lit, step, 1));
+  plane_apply(f, &lit, MG_AND, field->enterable);
+  return lit;
+}
+
+mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                  const mg_ray_options *options) {
+  ray_field field;
+  mg_status status = field_start(&field, mask, shape, options);
+  if (status != MG_OK) return status;
+  word *entered = plane_retain(field.frame, field.frame->zero);
+  mg_point step;
+  for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
+    plane_absorb(field.frame, &entered, MG_OR, cast(&field, step));
+  }
+  field_release(&field);
+  return grid_commit_mask(out, field.frame, field.wrap, entered);
+}
+
+mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                       const mg_ray_options *options) {
+  ray_field field;
+  mg_status status = field_start(&field, mask, shape, options);
+  if (status != MG_OK) return status;
+  mg_grid counts;
+  grid_start(&counts, field.frame, field.wrap);
+  mg_point step;
+  for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
+    grid_increment(&counts, cast(&field, step));
+  }
+  field_release(&field);
+  return grid_commit(out, &counts);
+}

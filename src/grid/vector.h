@@ -1,0 +1,107 @@
+// The vector type of the instruction set being compiled for, and the few operations on it that C's
+// operators cannot spell. Only kernels.c includes this.
+#ifndef MOONGRID_VECTOR_H
+#define MOONGRID_VECTOR_H
+
+#include <string.h>
+
+#include "grid/kernels.h"
+
+#if defined(TARGET_AVX512)
+#include <immintrin.h>
+#define VECTOR_BYTES 64
+#define TARGET_NAME "avx512"
+#define TARGET_TABLE kernels_avx512
+#elif defined(TARGET_AVX2)
+#include <immintrin.h>
+#define VECTOR_BYTES 32
+#define TARGET_NAME "avx2"
+#define TARGET_TABLE kernels_avx2
+#else
+#define VECTOR_BYTES 16
+#define TARGET_NAME "portable"
+#define TARGET_TABLE kernels_portable
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef word vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t cell_vec __attribute__((vector_size(VECTOR_BYTES)));
+
+enum { LANES = VECTOR_BYTES / sizeof(word), CELL_LANES = VECTOR_BYTES / sizeof(uint32_t) };
+
+INLINE vec load(const word *at) {
+  vec v;
+  memcpy(&v, at, sizeof v);
+  return v;
+}
+
+INLINE void store(word *at, vec v) {
+  memcpy(at, &v, sizeof v);
+}
+
+INLINE vec all_if(bool condition) {
+  return (vec){0} - (word)condition;
+}
+
+INLINE vec majority(vec a, vec b, vec c) {
+#if defined(TARGET_AVX512)
+  return (vec)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0xE8);
+#else
+  return (a & b) | (c & (a | b));
+#endif
+}
+
+// Each cell's neighbour to the west, and to the east. Column 0 is a word's lowest bit.
+INLINE vec west(const word *at) {
+  return load(at) << 1 | load(at - 1) >> (WORD_BITS - 1);
+}
+
+INLINE vec east(const word *at) {
+  return load(at) >> 1 | load(at + 1) << (WORD_BITS - 1);
+}
+
+INLINE bool nonzero(vec v) {
+#if defined(TARGET_AVX512)
+  return _mm512_test_epi64_mask((__m512i)v, (__m512i)v) != 0;
+#elif defined(TARGET_AVX2)
+  return !_mm256_testz_si256((__m256i)v, (__m256i)v);
+#else
+  return (v[0] | v[1]) != 0;
+#endif
+}
+
+// Bit `bit` of each of 64 bytes.
+INLINE word gather_byte_bits(const uint8_t *cells, int bit) {
+#if defined(TARGET_AVX512)
+  return _mm512_test_epi8_mask(_mm512_loadu_si512(cells), _mm512_set1_epi8((char)(1 << bit)));
+#elif defined(TARGET_AVX2)
+  const __m256i *halves = (const __m256i *)cells;
+  uint32_t low = _mm256_movemask_epi8(_mm256_slli_epi64(_mm256_loadu_si256(halves), 7 - bit));
+  uint32_t high = _mm256_movemask_epi8(_mm256_slli_epi64(_mm256_loadu_si256(halves + 1), 7 - bit));
+  return (word)high << 32 | low;
+#else
+  _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read eight at a time");
+  word bits = 0;
+  for (int i = 0; i < WORD_BITS; i += 8) {
+    word eight;
+    memcpy(&eight, cells + i, sizeof eight);
+    // The product gathers the low bit of each byte in the top byte.
+    bits |= ((eight >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56) << i;
+  }
+  return bits;
+#endif
+}
+
+// `value` in the lanes whose bit is set in `bits`, and 0 in the others.
+INLINE cell_vec scatter_bits(word bits, uint32_t value) {
+#if defined(TARGET_AVX512)
+  return (cell_vec)_mm512_maskz_set1_epi32((__mmask16)bits, (int)value);
+#else
+  cell_vec lane_bits;
+  for (int lane = 0; lane < CELL_LANES; lane++) lane_bits[lane] = 1U << lane;
+  return (cell_vec)((lane_bits & (uint32_t)bits) == lane_bits) & value;
+#endif
+}
+
+#endif
