@@ -1,0 +1,258 @@
+#include "format/builder.h"
+
+#include "grid/cells.h"
+
+void builder_start(builder *r, scanner *s, const symbols *set) {
+  *r = (builder){.scanner = s, .symbols = set};
+}
+
+void builder_release(builder *r) {
+  grid_release(&r->grid);
+  pool_free(r->scanner->pool, r->cells);
+  r->cells = NULL;
+  r->room = 0;
+}
+
+void builder_begin_board(builder *r, int promised_rows, int promised_cols) {
+  grid_release(&r->grid);
+  r->promised_rows = promised_rows;
+  r->promised_cols = r->cols = promised_cols;
+  r->rows = 0;
+  r->count = 0;
+  r->folded_letters = 0;
+}
+
+static position this_line(const builder *r) {
+  return (position){r->scanner->progress.line_number, 0};
+}
+
+static bool succeeded(builder *r, mg_status status) {
+  return status == MG_OK || scanner_fail_status(r->scanner, status);
+}
+
+static bool reserve_cells(builder *r, size_t count) {
+  if (count <= r->room) return true;
+  if (count > MG_MAX_SIDE) return succeeded(r, MG_BAD_SIZE);
+  size_t room = padded_cols(count < MG_MAX_SIDE / 2 ? 2 * count : MG_MAX_SIDE);
+  int32_t *larger = pool_grow(r->scanner->pool, r->cells, room, sizeof *larger + 1);
+  if (!larger) return succeeded(r, pool_status(r->scanner->pool));
+  r->cells = larger;
+  r->room = room;
+  return true;
+}
+
+static const char *plural(int64_t count) {
+  return count == 1 ? "" : "s";
+}
+
+static bool check_row(builder *r, size_t count) {
+  if (r->rows == 0 && r->cols == 0) r->cols = (int)count;
+  if (count != (size_t)r->cols) {
+    position where = {this_line(r).line, 0};
+    return scanner_fail(r->scanner, where, "row %d has %zu cell%s where %d %s expected, %s",
+                        r->rows + 1, count, plural((int64_t)count), r->cols,
+                        r->cols == 1 ? "was" : "were",
+                        r->promised_cols ? "as the header says" : "as in the first row");
+  }
+  if (r->promised_rows == 0 || r->rows < r->promised_rows) return true;
+  return scanner_fail(r->scanner, this_line(r), "the header promises %d row%s and there are more",
+                      r->promised_rows, plural(r->promised_rows));
+}
+
+// Room doubles as rows arrive, so a header alone cannot make us allocate a huge board.
+static bool make_room_for_row(builder *r) {
+  enum { FIRST_ROOM = 256 };
+  if (r->grid.frame && r->rows < r->grid.frame->rows) return true;
+  if (!mg_size_allowed(r->rows + 1, r->cols)) return succeeded(r, MG_BAD_SIZE);
+  int most = MG_MAX_CELLS / r->cols < MG_MAX_SIDE ? MG_MAX_CELLS / r->cols : MG_MAX_SIDE;
+  if (r->promised_rows && r->promised_rows < most) most = r->promised_rows;
+  int room = r->rows == 0 ? FIRST_ROOM : r->promised_rows ? most : 2 * r->rows;
+  if (room > most) room = most;
+  if (r->rows == 0)
+    return succeeded(r, grid_start_sized(&r->grid, r->scanner->pool, room, r->cols));
+  return succeeded(r, mg_crop(&r->grid, &r->grid, (mg_rect){0, 0, room, r->cols}));
+}
+
+bool builder_end_row(builder *r) {
+  size_t count = r->count;
+  r->count = 0;
+  if (!check_row(r, count) || !make_room_for_row(r)) return false;
+  grid_set_row(&r->grid, r->rows++, r->cells);
+  return succeeded(r, pool_status(r->scanner->pool));
+}
+
+static bool push(builder *r, int32_t value) {
+  if (!reserve_cells(r, r->count + 1)) return false;
+  r->cells[r->count++] = value;
+  return true;
+}
+
+static void note_folded(builder *r, uint32_t c, const char *at) {
+  uint32_t letter = (c | 0x20) - 'a';
+  if (!(r->folded_letters >> letter & 1)) {
+    r->folded_letters |= 1U << letter;
+    r->folded_count[letter] = 0;
+    r->first_folded[letter] = scanner_position(r->scanner, at);
+  }
+  r->folded_count[letter]++;
+}
+
+static bool push_symbols(builder *r, span text) {
+  while (!is_empty(text)) {
+    const char *at = text.at;
+    uint32_t c = take_char(&text);
+    int value = symbols_find(r->symbols, c);
+    if (value == NO_SYMBOL && r->symbols->folds_case && is_letter(c)) {
+      value = symbols_find(r->symbols, c ^ 0x20);
+      if (value != NO_SYMBOL) note_folded(r, c, at);
+    }
+    if (value == NO_SYMBOL) {
+      char why[MESSAGE_ROOM];
+      symbols_explain(r->symbols, c, why, sizeof why);
+      return scanner_fail(r->scanner, scanner_position(r->scanner, at), "%s", why);
+    }
+    if (!push(r, value)) return false;
+  }
+  return true;
+}
+
+static bool fail_token(builder *r, span text, const char *why) {
+  return scanner_fail(r->scanner, scanner_position(r->scanner, text.at), "'%.*s' %s",
+                      shown_length(text), text.at, why);
+}
+
+static bool push_integer(builder *r, span text) {
+  int64_t value;
+  number_status status = parse_integer(text, &value);
+  if (status == NOT_A_NUMBER || status == NUMBER_NOT_WHOLE) {
+    return fail_token(r, text, "is not a whole number");
+  }
+  if (value < INT32_MIN || value > INT32_MAX) {
+    return fail_token(r, text, "does not fit in a cell, which holds -2147483648 to 2147483647");
+  }
+  return push(r, (int32_t)value);
+}
+
+static size_t count_chars(span text) {
+  size_t count = 0;
+  for (; !is_empty(text); count++) take_char(&text);
+  return count;
+}
+
+static bool fail_empty_cell(builder *r, const char *at) {
+  return scanner_fail(r->scanner, scanner_position(r->scanner, at), "a cell is missing here");
+}
+
+bool builder_add_cell(builder *r, span text) {
+  if (is_empty(text)) return fail_empty_cell(r, text.at);
+  if (r->symbols->count == 0) return push_integer(r, text);
+  return push_symbols(r, text) &&
+         (count_chars(text) == 1 || fail_token(r, text, "is more than one cell"));
+}
+
+// What a line's tokens are like, which decides whether they are cells or rows.
+typedef struct {
+  size_t tokens, longest;
+  bool quoted;
+  uint32_t mark;
+} line_survey;
+
+static bool survey_line(builder *r, span text, line_survey *survey) {
+  *survey = (line_survey){0};
+  for (;;) {
+    const char *at = text.at;
+    gap before = take_gap(&text, r->symbols);
+    if (is_empty(text)) return survey->tokens > 0 || fail_empty_cell(r, at);
+    if (before.count > (survey->tokens > 0)) return fail_empty_cell(r, at);
+    // "1,5;2,5" and "1,000 2,000" hold numbers with commas in them.
+    if (survey->tokens > 1 && before.mark != survey->mark) {
+      return scanner_fail(r->scanner, scanner_position(r->scanner, at),
+                          "the cells of this row are parted in more than one way");
+    }
+    token t = take_token(&text, r->symbols, "");
+    size_t length = count_chars(t.text);
+    *survey = (line_survey){survey->tokens + 1, length > survey->longest ? length : survey->longest,
+                            survey->quoted || t.quoted, before.mark};
+  }
+}
+
+static bool tokens_are_rows(const builder *r, const line_survey *survey) {
+  if (r->symbols->count == 0) return false;
+  if (survey->tokens == 1) return true;
+  if (survey->longest == 1) return r->promised_cols == 1 && r->rows == 0;
+  return survey->longest == (size_t)r->promised_cols || survey->quoted ||
+         (survey->mark && !r->symbols->numeric);
+}
+
+static bool add_tokens(builder *r, span text, bool as_rows) {
+  for (take_gap(&text, r->symbols); !is_empty(text); take_gap(&text, r->symbols)) {
+    span piece = take_token(&text, r->symbols, "").text;
+    bool added = as_rows && !is_empty(piece) ? push_symbols(r, piece) && builder_end_row(r)
+                                             : builder_add_cell(r, piece);
+    if (!added) return false;
+  }
+  return as_rows || builder_end_row(r);
+}
+
+// The usual row: ASCII symbols side by side. Gives false, with nothing done, for any other.
+static bool add_plain_row(builder *r, span text) {
+  size_t count = (size_t)(text.end - text.at);
+  if (count == 0 || count > r->room) return false;
+  uint8_t *bytes = (uint8_t *)(r->cells + r->room);
+  for (size_t i = 0; i < count; i++) {
+    bytes[i] = r->symbols->by_byte[(unsigned char)text.at[i]];
+    if (bytes[i] == NO_SYMBOL) return false;
+  }
+  if (check_row(r, count) && make_room_for_row(r)) {
+    grid_set_row_bytes(&r->grid, r->rows++, bytes);
+    succeeded(r, pool_status(r->scanner->pool));
+  }
+  return true;
+}
+
+bool builder_add_text(builder *r, span text) {
+  if (add_plain_row(r, text)) return !r->scanner->failed;
+  line_survey survey;
+  if (!survey_line(r, text, &survey)) return false;
+  skip_spaces(&text);
+  bool lone_integer = r->symbols->count == 0 && survey.tokens == 1 && r->promised_cols == 0;
+  if (lone_integer && survey.longest > 1 && text.at[0] == '0' && is_digit((uint32_t)text.at[1])) {
+    return fail_token(r, text, "looks like digits side by side, but the cells are integers");
+  }
+  return add_tokens(r, text, tokens_are_rows(r, &survey));
+}
+
+bool builder_fail_missing(builder *r) {
+  if (r->promised_rows == 0) return scanner_fail(r->scanner, this_line(r), "the board has no rows");
+  return scanner_fail(r->scanner, this_line(r), "the header promises %d row%s and there %s %d",
+                      r->promised_rows, plural(r->promised_rows), r->rows == 1 ? "is" : "are",
+                      r->rows);
+}
+
+// A letter occurs in both cases if its value is on the board more often than it was folded.
+static bool check_case(builder *r, uint32_t letter) {
+  int value = symbols_find(r->symbols, 'A' + letter);
+  if (value == NO_SYMBOL) value = symbols_find(r->symbols, 'a' + letter);
+  frame *f = r->grid.frame;
+  word *cells = grid_compared(&r->grid, MG_EQ, (mg_value){.number = value});
+  int64_t count = plane_count(f, cells, cells);
+  plane_release(f, cells);
+  if (!succeeded(r, pool_status(f->pool))) return false;
+  return count == r->folded_count[letter] ||
+         scanner_fail(r->scanner, r->first_folded[letter],
+                      "'%c' and '%c' both occur, and may or may not be the same; use one case",
+                      (int)('A' + letter), (int)('a' + letter));
+}
+
+bool builder_end_board(builder *r, mg_grid *board) {
+  if (r->scanner->failed) return false;
+  if (r->rows == 0 || r->rows < r->promised_rows) return builder_fail_missing(r);
+  if (r->rows < mg_rows(&r->grid) &&
+      !succeeded(r, mg_crop(&r->grid, &r->grid, (mg_rect){0, 0, r->rows, r->cols}))) {
+    return false;
+  }
+  for (uint32_t left = r->folded_letters; left; left &= left - 1) {
+    if (!check_case(r, (uint32_t)__builtin_ctz(left))) return false;
+  }
+  return succeeded(r, grid_commit(board, &r->grid));
+}

@@ -1,0 +1,43 @@
+// Building a board from rows of text. Each row is packed into planes as soon as it is read.
+#ifndef MOONGRID_BUILDER_H
+#define MOONGRID_BUILDER_H
+
+#include "format/token.h"
+#include "grid/grid.h"
+
+enum { LETTERS = 26 };
+
+typedef struct {
+  scanner *scanner;
+  const symbols *symbols;
+  int promised_rows, promised_cols;  // 0 where the picture decides
+  int rows, cols;                    // so far
+  mg_grid grid;                      // may have spare rows
+
+  int32_t *cells;  // the row being read; room for as many bytes follows
+  size_t count, room;
+
+  uint32_t folded_letters;  // a bit for each letter seen in the other case
+  int32_t folded_count[LETTERS];
+  position first_folded[LETTERS];
+} builder;
+
+// Once for all the boards of an input.
+void builder_start(builder *r, scanner *s, const symbols *set);
+void builder_release(builder *r);
+
+void builder_begin_board(builder *r, int promised_rows, int promised_cols);
+
+// Reads a piece of the current line: cells, side by side or parted, or several whole rows.
+bool builder_add_text(builder *r, span text);
+
+// For rows that come a cell at a time.
+bool builder_add_cell(builder *r, span text);
+bool builder_end_row(builder *r);
+
+bool builder_fail_missing(builder *r);
+
+// Checks the board against the promise, and hands it over.
+bool builder_end_board(builder *r, mg_grid *board);
+
+#endif

@@ -1,0 +1,115 @@
+#include "format/header.h"
+
+#include <stdio.h>
+#include <string.h>
+
+int header_field(const header_layout *layout, const char *name) {
+  for (int i = 0; i < layout->count; i++) {
+    if (strcmp(layout->names[i], name) == 0) return i;
+  }
+  return -1;
+}
+
+static bool take_number(span *text, const symbols *set, span *number) {
+  span rest = *text;
+  take_gap(&rest, set);
+  *number = take_token(&rest, set, "[{").text;
+  int64_t value;
+  if (parse_integer(*number, &value) == NOT_A_NUMBER) return false;
+  *text = rest;
+  return true;
+}
+
+bool looks_like_header(span text, const header_layout *layout, const symbols *set) {
+  int count = 0;
+  for (span number; count < layout->count && take_number(&text, set, &number);) count++;
+  take_gap(&text, set);
+  return count > 0 &&
+         (count == layout->count || is_empty(text) || is_syntax(set, first_char(text), "[{"));
+}
+
+static const char *describe(const char *name) {
+  if (strcmp(name, "rows") == 0) return "number of rows";
+  if (strcmp(name, "cols") == 0) return "number of columns";
+  return strcmp(name, "steps") == 0 ? "step count" : name;
+}
+
+static bool fail_field(scanner *s, const char *name, span text, const char *why) {
+  return scanner_fail(s, scanner_position(s, text.at), "the %s, %.*s, %s", describe(name),
+                      shown_length(text), text.at, why);
+}
+
+static bool set_size(header *h, scanner *s, const char *name, span text, int64_t value) {
+  bool is_size = strcmp(name, "size") == 0;
+  bool is_rows = is_size || strcmp(name, "rows") == 0,
+       is_cols = is_size || strcmp(name, "cols") == 0;
+  if (!is_rows && !is_cols) return true;
+  if (value < 1) return fail_field(s, name, text, value < 0 ? "is negative" : "is zero");
+  int64_t rows = is_rows ? value : h->rows, cols = is_cols ? value : h->cols;
+  if (!mg_size_allowed(rows ? rows : 1, cols ? cols : 1)) {
+    char why[MESSAGE_ROOM];
+    (void)snprintf(why, sizeof why, "is past the size limit: %s", mg_status_text(MG_BAD_SIZE));
+    return fail_field(s, name, text, why);
+  }
+  h->rows = (int)rows;
+  h->cols = (int)cols;
+  return true;
+}
+
+bool header_set(header *h, scanner *s, const header_layout *layout, int field, span text) {
+  const char *name = layout->names[field];
+  int64_t value = 0;
+  number_status status = parse_integer(text, &value);
+  if (h->given >> field & 1) return fail_field(s, name, text, "is given a second time");
+  if (status == NOT_A_NUMBER || status == NUMBER_NOT_WHOLE) {
+    return fail_field(s, name, text, "is not plainly a whole number");
+  }
+  if (!set_size(h, s, name, text, value)) return false;
+  if (value < 0 && strcmp(name, "steps") == 0) return fail_field(s, name, text, "is negative");
+  if (status == NUMBER_TOO_LARGE) {
+    return fail_field(s, name, text, "is past the limit of 9223372036854775807");
+  }
+  h->values[field] = value;
+  h->given |= 1U << field;
+  return true;
+}
+
+// "WHAT the header (rows cols steps)"
+static bool fail_in_header(scanner *s, const header_layout *layout, const char *what,
+                           const char *name) {
+  char text[MESSAGE_ROOM + MAX_FIELDS * FIELD_NAME_ROOM];
+  int length = snprintf(text, sizeof text, "%s%s the header", name, what);
+  for (int i = 0; i < layout->count; i++) {
+    length += snprintf(text + length, sizeof text - (size_t)length, " %s%s%s", i ? "" : "(",
+                       layout->names[i], i == layout->count - 1 ? ")" : "");
+  }
+  return fail_expected(s, text);
+}
+
+static bool may_be_left_out(const header_layout *layout, int field) {
+  return layout->steps_optional && field == layout->count - 1 &&
+         field == header_field(layout, "steps");
+}
+
+bool header_check_complete(const header *h, scanner *s, const header_layout *layout) {
+  for (int i = 0; i < layout->count; i++) {
+    if (h->given >> i & 1 || may_be_left_out(layout, i)) continue;
+    char name[2 * FIELD_NAME_ROOM];
+    (void)snprintf(name, sizeof name, "the %s", describe(layout->names[i]));
+    return fail_in_header(s, layout, " in", name);
+  }
+  return true;
+}
+
+bool header_read(header *h, scanner *s, const header_layout *layout, const symbols *set) {
+  span number;
+  for (int i = 0; i < layout->count; i++) {
+    if (!skip_blank_lines(s, set) || !take_number(&s->rest, set, &number)) {
+      return header_check_complete(h, s, layout);
+    }
+    if (!header_set(h, s, layout, i, number)) return false;
+  }
+  span rest = s->rest;
+  take_gap(&s->rest, set);
+  return !take_number(&rest, set, &number) || fail_in_header(s, layout, "a line end after", "");
+}

@@ -1,0 +1,37 @@
+// The numbers that open a case.
+#ifndef MOONGRID_HEADER_H
+#define MOONGRID_HEADER_H
+
+#include "format/token.h"
+
+enum { MAX_FIELDS = 16, FIELD_NAME_ROOM = 48 };
+
+// "rows", "cols", "size" and "steps" have a meaning here. Any other name is the caller's.
+typedef struct {
+  int count;
+  char names[MAX_FIELDS][FIELD_NAME_ROOM];
+  bool steps_optional;  // a header may stop short of a final "steps"
+} header_layout;
+
+typedef struct {
+  uint32_t given;  // a bit for each field
+  int64_t values[MAX_FIELDS];
+  int rows, cols;  // 0 where not given
+} header;
+
+// The index of a field, or -1.
+int header_field(const header_layout *layout, const char *name);
+
+// Whether a line opens a header: nothing but numbers, up to its end, a list or the last field.
+bool looks_like_header(span text, const header_layout *layout, const symbols *set);
+
+// Parses and checks one field, whose text is in the current line.
+bool header_set(header *h, scanner *s, const header_layout *layout, int field, span text);
+
+// Fails, at the scanner's place, unless every field that is needed has been given.
+bool header_check_complete(const header *h, scanner *s, const header_layout *layout);
+
+// Reads the fields in order, from one line or several.
+bool header_read(header *h, scanner *s, const header_layout *layout, const symbols *set);
+
+#endif

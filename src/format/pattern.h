@@ -1,0 +1,27 @@
+// The pattern files of cellular automata: RLE and plaintext (.cells), told apart by content.
+#ifndef MOONGRID_PATTERN_H
+#define MOONGRID_PATTERN_H
+
+#include "format/scanner.h"
+#include "grid/grid.h"
+
+enum { RULE_ROOM = 200, MAX_RLE_STATE = 255 };
+
+// What a file says besides its cells. None of it limits what is loaded.
+typedef struct {
+  int64_t rows, cols;    // as declared, or else those of the picture
+  char rule[RULE_ROOM];  // empty if none is named
+  bool has_position;     // from "#CXRLE Pos=x,y"
+  int64_t row, col;
+} pattern_info;
+
+// Reads to the end of the input. The grid starts at the pattern's corner.
+bool read_pattern(scanner *s, mg_grid *out, pattern_info *info);
+
+typedef void text_sink(void *context, const char *text, size_t length);
+
+// Writes the cells of an RLE file, which are 0 to MAX_RLE_STATE, up to the final "!". `cells` has
+// room for a padded row.
+void write_rle(const mg_grid *grid, bool two_states, int32_t *cells, text_sink *put, void *context);
+
+#endif

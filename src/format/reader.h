@@ -1,0 +1,29 @@
+// The board reader: case after case of a header and a board, in the spellings people use.
+// It guesses only where one reading is possible; docs/input.md lists what it takes.
+#ifndef MOONGRID_READER_H
+#define MOONGRID_READER_H
+
+#include "format/builder.h"
+#include "format/header.h"
+
+typedef struct {
+  scanner scanner;
+  symbols symbols;
+  header_layout layout;
+  builder builder;
+  int64_t cases;      // read so far
+  int64_t board_end;  // the last line of the latest board
+  bool had_header;    // the latest board did
+} reader;
+
+// Afterwards set `symbols` and `layout`. The reader must not move.
+void reader_start(reader *r, mg_pool *pool, byte_source *read, void *context);
+void reader_release(reader *r);
+
+// False at the end of the input, or after a failure, which the scanner holds.
+bool reader_next_case(reader *r, header *h, mg_grid *board);
+
+// Reads a board alone. Without a number of rows, it ends at a blank line.
+bool reader_board(reader *r, int rows, int cols, mg_grid *board);
+
+#endif

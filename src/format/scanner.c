@@ -1,0 +1,178 @@
+#include "format/scanner.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+// A chunk of UTF-16 grows by half at most when it becomes UTF-8.
+enum { CHUNK = 16 << 10, DECODED_CHUNK = 2 * CHUNK };
+
+void scanner_start(scanner *s, mg_pool *pool, byte_source *read, void *context) {
+  *s = (scanner){.pool = pool, .read = read, .context = context};
+}
+
+void scanner_release(scanner *s) {
+  pool_free(s->pool, s->buffer);
+  s->buffer = NULL;
+}
+
+bool scanner_fail(scanner *s, position where, const char *format, ...) {
+  if (s->failed) return false;
+  s->failed = true;
+  s->failed_at = where;
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(s->message, sizeof s->message, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+bool scanner_fail_status(scanner *s, mg_status status) {
+  if (!s->failed) s->out_of_memory = status == MG_NO_MEMORY;
+  return scanner_fail(s, (position){s->progress.line_number, 0}, "%s", mg_status_text(status));
+}
+
+position scanner_position(const scanner *s, const char *at) {
+  position where = {s->progress.line_number, 1};
+  for (span before = {s->line, at}; !is_empty(before); where.column++) take_char(&before);
+  return where;
+}
+
+static position next_line_position(const scanner *s) {
+  return (position){s->progress.line_number + 1, 0};
+}
+
+// Drops the text that is done with, and makes room for another chunk.
+static bool make_room(scanner *s) {
+  size_t done = s->marked ? s->mark_line : s->progress.next;
+  if (done > 0) memmove(s->buffer, s->buffer + done, s->filled - done + 1);
+  s->filled -= done;
+  s->progress.next -= done;
+  if (s->marked) {
+    s->mark_line -= done, s->mark_at -= done, s->mark_end -= done;
+    s->mark_progress.next -= done;
+  }
+  if (s->filled + DECODED_CHUNK < s->room) return true;
+  size_t room = s->room + s->room / 2 + DECODED_CHUNK + 1;
+  char *larger = pool_grow(s->pool, s->buffer, room, 1);
+  if (!larger) return scanner_fail_status(s, pool_status(s->pool));
+  s->buffer = larger;
+  s->room = room;
+  return true;
+}
+
+// Text without a mark is taken for UTF-16 if it opens with an ASCII character and a zero byte.
+static encoding detect_encoding(const unsigned char *bytes, size_t count) {
+  if (count < 2) return UTF_8;
+  if ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1])) return UTF_16_LITTLE;
+  if ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1])) return UTF_16_BIG;
+  return UTF_8;
+}
+
+static uint32_t unit_at(const scanner *s, const unsigned char *bytes) {
+  return s->encoding == UTF_16_BIG ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
+}
+
+// Appends what it can to the buffer, and gives the number of bytes used.
+static size_t decode(scanner *s, const unsigned char *bytes, size_t count) {
+  if (s->encoding == UTF_8) {
+    memcpy(s->buffer + s->filled, bytes, count);
+    s->filled += count;
+    return count;
+  }
+  size_t used = 0;
+  while (count - used >= 2) {
+    uint32_t c = unit_at(s, bytes + used);
+    bool paired = c >= 0xD800 && c < 0xDC00;
+    if (paired && count - used < 4) break;
+    if (paired) c = 0x10000 + ((c & 0x3FF) << 10 | (unit_at(s, bytes + used + 2) & 0x3FF));
+    used += paired ? 4 : 2;
+    s->filled += (size_t)encode_char(s->buffer + s->filled, c);
+  }
+  return used;
+}
+
+static bool refill(scanner *s) {
+  if (!make_room(s)) return false;
+  unsigned char bytes[CHUNK];
+  size_t count = s->undecoded_count;
+  memcpy(bytes, s->undecoded, count);
+  ptrdiff_t got = s->read(s->context, (char *)bytes + count, sizeof bytes - count);
+  if (got < 0) return scanner_fail(s, (position){0, 0}, "cannot read: %s", strerror(errno));
+  count += (size_t)got;
+  s->drained = got == 0;
+  if (!s->encoding && (count >= 2 || s->drained)) s->encoding = detect_encoding(bytes, count);
+  size_t used = s->encoding ? decode(s, bytes, count) : 0;
+  s->buffer[s->filled] = '\0';
+  s->undecoded_count = count - used;
+  memcpy(s->undecoded, bytes + used, s->undecoded_count);
+  if (!s->drained || s->undecoded_count == 0) return true;
+  return scanner_fail(s, next_line_position(s),
+                      "the UTF-16 text ends in the middle of a character");
+}
+
+// Buffers the next line, and gives its length. False at the end.
+static bool find_line(scanner *s, size_t *length) {
+  scanner_progress *p = &s->progress;
+  for (*length = 0; !s->failed; refill(s)) {
+    if (p->after_cr && p->next < s->filled) {
+      p->next += s->buffer[p->next] == '\n';
+      p->after_cr = false;
+    }
+    if (s->buffer) *length += strcspn(s->buffer + p->next + *length, "\r\n");
+    if (*length > MAX_LINE_BYTES) {
+      return scanner_fail(s, next_line_position(s), "the line is longer than the limit of %d MiB",
+                          MAX_LINE_BYTES >> 20);
+    }
+    if (p->next + *length < s->filled) return true;
+    if (s->drained) return *length > 0;
+  }
+  return false;
+}
+
+bool scanner_next_line(scanner *s) {
+  size_t length;
+  bool found = find_line(s, &length);
+  s->line = s->rest.at = s->rest.end = s->buffer;
+  if (!found) return false;
+  scanner_progress *p = &s->progress;
+  size_t end = p->next + length;
+  if (end < s->filled && s->buffer[end] == '\0') {
+    return scanner_fail(s, next_line_position(s), "a zero byte: this is not UTF-8 or UTF-16 text");
+  }
+  s->line = s->buffer + p->next;
+  s->rest = (span){s->line, s->buffer + end};
+  if (length >= 3 && memcmp(s->line, "\xEF\xBB\xBF", 3) == 0) s->line = s->rest.at += 3;
+  p->after_cr = s->buffer[end] == '\r';
+  p->next = end + (end < s->filled);
+  p->line_number++;
+  return true;
+}
+
+bool scanner_has_line(const scanner *s) {
+  const scanner_progress *p = &s->progress;
+  if (p->next >= s->filled) return false;
+  const char *next = s->buffer + p->next;
+  if (p->after_cr && *next == '\n') next++;
+  return next[strcspn(next, "\r\n")] != '\0';
+}
+
+void scanner_mark(scanner *s) {
+  s->marked = true;
+  s->mark_line = (size_t)(s->line - s->buffer);
+  s->mark_at = (size_t)(s->rest.at - s->buffer);
+  s->mark_end = (size_t)(s->rest.end - s->buffer);
+  s->mark_progress = s->progress;
+}
+
+void scanner_rewind(scanner *s) {
+  s->marked = false;
+  s->line = s->buffer + s->mark_line;
+  s->rest = (span){s->buffer + s->mark_at, s->buffer + s->mark_end};
+  s->progress = s->mark_progress;
+}
+
+void scanner_unmark(scanner *s) {
+  s->marked = false;
+}

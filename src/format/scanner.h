@@ -1,0 +1,75 @@
+// A stream of bytes as lines of UTF-8, whatever its encoding and line ends, with a position for
+// messages. It holds one line at a time, so input of any length takes little memory.
+//
+// The first failure is kept, and after it the input appears to have ended.
+#ifndef MOONGRID_SCANNER_H
+#define MOONGRID_SCANNER_H
+
+#include "format/text.h"
+#include "grid/pool.h"
+
+enum { MAX_LINE_BYTES = 64 << 20, MESSAGE_ROOM = 400 };
+
+// Like read(2): the number of bytes, 0 at the end, or -1 with errno set.
+typedef ptrdiff_t byte_source(void *context, char *buffer, size_t room);
+
+typedef struct {
+  int64_t line, column;  // from 1; 0 where it does not apply
+} position;
+
+typedef enum { ENCODING_UNKNOWN, UTF_8, UTF_16_LITTLE, UTF_16_BIG } encoding;
+
+typedef struct {
+  size_t next;  // where the next line starts in the buffer
+  bool after_cr;
+  int64_t line_number;
+} scanner_progress;
+
+typedef struct {
+  mg_pool *pool;
+  byte_source *read;
+  void *context;
+
+  span rest;  // what is left of the current line
+  const char *line;
+  scanner_progress progress;
+
+  char *buffer;  // decoded text, NUL-terminated at `filled`
+  size_t filled, room;
+  bool drained;
+  encoding encoding;
+  unsigned char undecoded[4];
+  size_t undecoded_count;
+
+  bool marked;
+  size_t mark_line, mark_at, mark_end;
+  scanner_progress mark_progress;
+
+  bool failed, out_of_memory;
+  position failed_at;
+  char message[MESSAGE_ROOM];
+} scanner;
+
+void scanner_start(scanner *s, mg_pool *pool, byte_source *read, void *context);
+void scanner_release(scanner *s);
+
+// Moves to the next line. False at the end.
+bool scanner_next_line(scanner *s);
+
+// Whether a whole further line has already arrived, so that asking for it cannot block.
+bool scanner_has_line(const scanner *s);
+
+// One place can be marked. Rewinding returns to it, and both calls forget it.
+void scanner_mark(scanner *s);
+void scanner_rewind(scanner *s);
+void scanner_unmark(scanner *s);
+
+// `at` lies in the current line.
+position scanner_position(const scanner *s, const char *at);
+
+// Each records a failure and returns false.
+bool scanner_fail(scanner *s, position where, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool scanner_fail_status(scanner *s, mg_status status);
+
+#endif

@@ -1,0 +1,62 @@
+#include "format/token.h"
+
+gap take_gap(span *text, const symbols *set) {
+  gap found = {0, 0};
+  for (skip_spaces(text); is_syntax(set, first_char(*text), ",;"); skip_spaces(text)) {
+    found.mark = take_char(text);
+    found.count++;
+  }
+  return found;
+}
+
+static bool is_quote_mark(const symbols *set, uint32_t c) {
+  return is_quote(c) && symbols_find(set, c) == NO_SYMBOL;
+}
+
+static bool take_quoted(span *text, const symbols *set, token *out) {
+  span rest = *text;
+  if (!is_quote_mark(set, take_char(&rest))) return false;
+  *out = (token){{rest.at, rest.at}, true};
+  while (!is_empty(rest)) {
+    out->text.end = rest.at;
+    if (!is_quote_mark(set, take_char(&rest))) continue;
+    *text = rest;
+    return true;
+  }
+  return false;
+}
+
+token take_token(span *text, const symbols *set, const char *stops) {
+  token found;
+  if (take_quoted(text, set, &found)) return found;
+  found = (token){{text->at, text->at}, false};
+  for (span rest = *text; !is_empty(rest); found.text.end = rest.at) {
+    uint32_t c = take_char(&rest);
+    if (is_digit(c) || is_letter(c)) continue;
+    if (is_space(c) || is_syntax(set, c, ",;") || is_syntax(set, c, stops)) break;
+  }
+  text->at = found.text.end;
+  return found;
+}
+
+bool is_blank(span text, const symbols *set) {
+  take_gap(&text, set);
+  return is_empty(text);
+}
+
+bool skip_blank_lines(scanner *s, const symbols *set) {
+  while (is_blank(s->rest, set)) {
+    if (!scanner_next_line(s)) return false;
+  }
+  return !s->failed;
+}
+
+bool fail_expected(scanner *s, const char *what) {
+  skip_spaces(&s->rest);
+  if (is_empty(s->rest)) {
+    return scanner_fail(s, (position){s->progress.line_number, 0},
+                        "expected %s, but the input ends", what);
+  }
+  return scanner_fail(s, scanner_position(s, s->rest.at), "expected %s, but found '%.*s'", what,
+                      shown_length(s->rest), s->rest.at);
+}

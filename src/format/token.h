@@ -1,0 +1,33 @@
+// Cutting a line into tokens at spaces, commas and semicolons, with quotes taken off.
+#ifndef MOONGRID_TOKEN_H
+#define MOONGRID_TOKEN_H
+
+#include "format/scanner.h"
+#include "format/symbols.h"
+
+typedef struct {
+  span text;
+  bool quoted;
+} token;
+
+// What stands between two tokens.
+typedef struct {
+  uint32_t mark;  // ',' or ';', or 0 for spaces alone
+  int count;      // of marks
+} gap;
+
+gap take_gap(span *text, const symbols *set);
+
+// Takes a token, which ends at a gap or at any of `stops`. It is empty if one of those comes first.
+token take_token(span *text, const symbols *set, const char *stops);
+
+// Whether the rest of a line holds no token. A spreadsheet saves an empty row as commas.
+bool is_blank(span text, const symbols *set);
+
+// Moves on to a line with a token in it, unless this one has one left. False at the end.
+bool skip_blank_lines(scanner *s, const symbols *set);
+
+// Records "expected WHAT" and what stands at the scanner's place instead.
+bool fail_expected(scanner *s, const char *what);
+
+#endif
