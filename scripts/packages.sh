@@ -1,0 +1,53 @@
+#!/bin/sh
+# Installs what some jobs need and this machine lacks: packages.sh [--check] JOB...
+# It says so first. With --check, or where there is no apt-get, it only names what is missing.
+set -eu
+
+# A job, a Debian package, and a command that succeeds if it is there.
+needs() {
+  cat <<NEEDS
+build gcc command -v ${CC:-cc}
+build libc6-dev echo '#include <stdio.h>' | ${CC:-cc} -E -
+build pkg-config command -v pkg-config
+build liblua5.4-dev pkg-config --exists ${LUA_PACKAGE:-lua5.4}
+build lua5.4 command -v ${LUA:-lua5.4}
+test lua-busted ${LUA:-lua5.4} -e 'require "busted.runner"'
+test lua-unit ${LUA:-lua5.4} -e 'require "luaunit"'
+test golly command -v bgolly
+test bsdutils command -v script
+test time test -x /usr/bin/time
+lint clang-format command -v clang-format
+lint clang-tidy command -v clang-tidy
+lint lua-check command -v luacheck
+lint npm command -v npm
+bench hyperfine command -v hyperfine
+NEEDS
+}
+
+may_install=true
+if [ "${1-}" = --check ]; then
+  may_install=false
+  shift
+fi
+
+missing=$(needs | while read -r job package probe; do
+  case " $* " in
+    *" $job "*) sh -c "$probe" </dev/null >/dev/null 2>&1 || printf ' %s' "$package" ;;
+  esac
+done)
+[ -n "$missing" ] || exit 0
+
+as_root=
+if [ "$(id -u)" != 0 ]; then
+  as_root=sudo
+  command -v sudo >/dev/null || may_install=false
+fi
+if ! $may_install || ! command -v apt-get >/dev/null; then
+  echo "Please install these Debian packages, or your system's equivalents:$missing" >&2
+  exit 1
+fi
+
+echo "Installing the Debian packages that are missing:$missing" >&2
+$as_root apt-get update -qq
+# shellcheck disable=SC2086 # one word for each package
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

@@ -1,0 +1,30 @@
+// What the command line needs from the operating system, as functions that join the core module.
+// Signals belong to the whole process, so these files are the only ones with static state.
+#ifndef MOONGRID_HOST_H
+#define MOONGRID_HOST_H
+
+#include "script/check.h"
+
+enum { EXIT_BAD_INPUT = 2, EXIT_RULE_FAILED = 3 };
+
+extern const luaL_Reg output_functions[], limit_functions[];
+
+// Writes what is buffered for standard output. A failure is kept, and raised by the next write.
+void output_flush(void);
+
+// For a signal handler: writes the results that are complete, and removes an unfinished file.
+void output_abandon(void);
+
+// Retries until everything is written. Safe in a signal handler.
+bool write_all(int descriptor, const char *bytes, size_t count);
+
+// Lua's allocator, which refuses to pass the memory limit.
+void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size);
+
+// Installs the signal handlers.
+void limits_start(lua_State *L, engine *e);
+
+// Takes the progress line off the terminal.
+void progress_clear(void);
+
+#endif

@@ -1,0 +1,224 @@
+// Limits on time and memory, interrupts, and the progress line.
+//
+// A timer ticks a few times a second. Past the deadline it sets a hook, which costs nothing until
+// then and raises an error at the script's own line. Some things run no hook: a long primitive, a
+// backtracking pattern, a coroutine, an error handler. So if the script is still running a moment
+// later, the handler reports the limit itself and ends the process.
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/host.h"
+
+enum { TICK_MICROSECONDS = 50000, TEXT_ROOM = 600 };
+
+static const double GRACE_SECONDS = 0.4, PROGRESS_AFTER_SECONDS = 2;
+
+static struct {
+  lua_State *L;
+  engine *engine;
+  size_t memory_used, memory_limit;
+  volatile double deadline;  // 0 for none
+  char subject[TEXT_ROOM];   // what is being limited
+  char verdict[TEXT_ROOM];
+  volatile double progress_from;  // 0 for no progress line
+  volatile sig_atomic_t progress_shown;
+} limits;
+
+// An allocation's own overhead is counted too, or a heap of tiny objects would be twice the limit.
+static size_t with_overhead(size_t size) {
+  return size ? size + 2 * sizeof(void *) : 0;
+}
+
+void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size) {
+  (void)context;
+  size_t others = limits.memory_used - (block ? with_overhead(old_size) : 0);
+  if (new_size == 0) {
+    free(block);
+    limits.memory_used = others;
+    return NULL;
+  }
+  bool grows = !block || new_size > old_size;
+  if (grows && limits.memory_limit &&
+      (new_size > limits.memory_limit || others > limits.memory_limit - new_size)) {
+    return NULL;
+  }
+  void *moved = block ? realloc(block, new_size) : malloc(new_size);
+  if (moved) limits.memory_used = others + with_overhead(new_size);
+  return moved;
+}
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+// ---- Text for signal handlers, which may not call printf ----
+
+typedef struct {
+  char bytes[3 * TEXT_ROOM];
+  size_t length;
+} line;
+
+static void add_text(line *l, const char *text) {
+  while (*text && l->length < sizeof l->bytes) l->bytes[l->length++] = *text++;
+}
+
+static void add_number(line *l, int64_t number) {
+  char digits[24] = "", *first = digits + sizeof digits - 1;
+  do {
+    *--first = (char)('0' + number % 10);
+  } while ((number /= 10) > 0);
+  add_text(l, first);
+}
+
+void progress_clear(void) {
+  if (limits.progress_shown) write_all(STDERR_FILENO, "\r\033[K", 4);
+  limits.progress_shown = false;
+}
+
+static void show_progress(double seconds) {
+  int64_t tick = limits.engine->tick, last = limits.engine->last_tick;
+  line l = {.length = 0};
+  add_text(&l, "\r\033[Kstep ");
+  add_number(&l, tick);
+  if (last >= tick && last > 0) {
+    add_text(&l, " of ");
+    add_number(&l, last);
+    add_text(&l, " (");
+    add_number(&l, (int64_t)(100.0 * (double)tick / (double)last));
+    add_text(&l, "%)");
+  }
+  add_text(&l, ", ");
+  add_number(&l, (int64_t)seconds);
+  add_text(&l, " s");
+  write_all(STDERR_FILENO, l.bytes, l.length);
+  limits.progress_shown = true;
+}
+
+static void end_process(void) {
+  progress_clear();
+  line l = {.length = 0};
+  add_text(&l, "moongrid: ");
+  add_text(&l, limits.subject);
+  add_text(&l, ": ");
+  add_text(&l, limits.verdict);
+  if (limits.engine->tick > 0) {
+    add_text(&l, " (in step ");
+    add_number(&l, limits.engine->tick);
+    add_text(&l, ")");
+  }
+  add_text(&l, "\n");
+  output_abandon();
+  write_all(STDERR_FILENO, l.bytes, l.length);
+  _exit(EXIT_RULE_FAILED);
+}
+
+// ---- Handlers ----
+
+// The engine's own code is spared, since it has to report the error.
+static void raise_timeout(lua_State *L, lua_Debug *event) {
+  if (!limits.engine->halted) {
+    lua_sethook(L, NULL, 0, 0);
+    return;
+  }
+  lua_getinfo(L, "S", event);
+  if (is_engine_source(event->source)) return;
+  push_script_location(L);
+  lua_pushstring(L, limits.verdict);
+  lua_concat(L, 2);
+  lua_error(L);
+}
+
+static void on_tick(int signal_number) {
+  (void)signal_number;
+  int saved_errno = errno;
+  double time = now(), deadline = limits.deadline, from = limits.progress_from;
+  if (deadline > 0 && time > deadline + GRACE_SECONDS) end_process();
+  if (deadline > 0 && time > deadline) {
+    limits.engine->halted = true;
+    lua_sethook(limits.L, raise_timeout, LUA_MASKCOUNT, 1);  // Lua allows this call in a handler
+  }
+  if (from > 0 && time - from > PROGRESS_AFTER_SECONDS) show_progress(time - from);
+  errno = saved_errno;
+}
+
+// The handler has been reset, so the signal ends the process as it would have.
+static void on_interrupt(int signal_number) {
+  progress_clear();
+  output_abandon();
+  (void)raise(signal_number);
+}
+
+static void handle_signal(int signal_number, void (*handler)(int), int flags) {
+  struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, before;
+  sigemptyset(&action.sa_mask);
+  sigaction(signal_number, &action, &before);
+  // Under nohup, a hang-up is meant to be ignored.
+  if (before.sa_handler == SIG_IGN && signal_number == SIGHUP)
+    sigaction(signal_number, &before, NULL);
+}
+
+void limits_start(lua_State *L, engine *e) {
+  limits.L = L;
+  limits.engine = e;
+  e->before_read = output_flush;
+  handle_signal(SIGALRM, on_tick, SA_RESTART);
+  handle_signal(SIGPIPE, SIG_IGN, 0);
+  handle_signal(SIGXFSZ, SIG_IGN, 0);
+  const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+    handle_signal(endings[i], on_interrupt, (int)(SA_RESETHAND | SA_NODEFER));
+  }
+}
+
+static void start_timer(void) {
+  struct itimerval every = {{0, TICK_MICROSECONDS}, {0, TICK_MICROSECONDS}};
+  setitimer(ITIMER_REAL, &every, NULL);
+}
+
+// core.limit_time(seconds, subject) starts the clock, and core.limit_time() stops it.
+static int core_limit_time(lua_State *L) {
+  limits.deadline = 0;
+  limits.engine->halted = false;
+  if (lua_isnoneornil(L, 1)) return 0;
+  double seconds = luaL_checknumber(L, 1);
+  (void)snprintf(limits.subject, TEXT_ROOM, "%s", luaL_checkstring(L, 2));
+  (void)snprintf(limits.verdict, TEXT_ROOM, "the time limit of %g s is reached (--timeout)",
+                 seconds);
+  limits.deadline = now() + seconds;
+  start_timer();
+  return 0;
+}
+
+static int core_limit_memory(lua_State *L) {
+  limits.memory_limit = (size_t)luaL_optinteger(L, 1, 0);
+  return 0;
+}
+
+// core.show_progress(true) shows a line from two seconds on, if standard error is a terminal.
+static int core_show_progress(lua_State *L) {
+  bool wanted = lua_toboolean(L, 1) && isatty(STDERR_FILENO);
+  limits.progress_from = wanted ? now() : 0;
+  wanted ? start_timer() : progress_clear();
+  return 0;
+}
+
+static int core_now(lua_State *L) {
+  lua_pushnumber(L, now());
+  return 1;
+}
+
+const luaL_Reg limit_functions[] = {
+    {"limit_time", core_limit_time},
+    {"limit_memory", core_limit_memory},
+    {"show_progress", core_show_progress},
+    {"now", core_now},
+    {NULL, NULL},
+};

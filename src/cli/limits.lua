@@ -1,0 +1,36 @@
+-- The limits that commands put on rules, and the exit status that an error earns.
+local core = require "core"
+local errors = require "script.errors"
+
+local limits = {}
+
+local DEFAULT_MEMORY = 2 << 30
+
+local memory = DEFAULT_MEMORY
+
+---@param seconds? number
+---@param bytes? integer
+---@param subject string what is running, for the message of last resort
+function limits.impose(seconds, bytes, subject)
+  memory = bytes or DEFAULT_MEMORY
+  core.limit_memory(memory)
+  core.limit_time(seconds, subject)
+end
+
+function limits.lift()
+  core.limit_memory()
+  core.limit_time()
+  core.show_progress(false)
+end
+
+---@param problem any what was raised
+---@return integer status
+---@return string message
+function limits.explain(problem)
+  if errors.is_refusal(problem) then return 2, problem end
+  local cause =
+    string.format("not enough memory: the limit is %g MiB (--max-memory)", memory / (1 << 20))
+  return 3, (tostring(problem):gsub("not enough memory", cause, 1))
+end
+
+return limits

@@ -1,0 +1,45 @@
+// The moongrid program: a Lua state with limits, in which main.lua reads the command line.
+#include <lualib.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/host.h"
+#include "module/module.h"
+
+extern const embedded_file command_files[];
+
+static int run_command(lua_State *L) {
+  static const luaL_Reg *const host_functions[] = {output_functions, limit_functions, NULL};
+  int count = (int)lua_tointeger(L, 1);
+  char **arguments = lua_touserdata(L, 2);
+  luaL_openlibs(L);
+  const char *program = access("/proc/self/exe", F_OK) == 0 ? "/proc/self/exe" : arguments[0];
+  limits_start(L, module_open(L, program, command_files, host_functions));
+  engine_require(L, "cli.main");
+  lua_createtable(L, count, 1);
+  for (int i = 0; i < count; i++) {
+    lua_pushstring(L, arguments[i]);
+    lua_rawseti(L, -2, i);
+  }
+  lua_call(L, 1, 1);
+  return 1;
+}
+
+int main(int count, char **arguments) {
+  lua_State *L = lua_newstate(limited_allocator, NULL);
+  if (!L) {
+    (void)fputs("moongrid: not enough memory\n", stderr);
+    return EXIT_RULE_FAILED;
+  }
+  lua_pushcfunction(L, run_command);
+  lua_pushinteger(L, count);
+  lua_pushlightuserdata(L, arguments);
+  int status = EXIT_BAD_INPUT;
+  if (lua_pcall(L, 2, 1, 0) == LUA_OK) {
+    status = (int)lua_tointeger(L, -1);
+  } else {
+    (void)fprintf(stderr, "moongrid: %s\n", lua_tostring(L, -1));
+  }
+  lua_close(L);
+  return status;
+}

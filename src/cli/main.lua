@@ -1,0 +1,72 @@
+-- Picks the subcommand, and turns whatever it raises into a message and an exit status.
+local core = require "core"
+local errors = require "script.errors"
+local limits = require "cli.limits"
+local options = require "cli.options"
+local sandbox = require "script.sandbox"
+
+local HELP = [[
+Moongrid runs grid simulations whose rules are short Lua scripts.
+
+Usage:
+  moongrid run RULE [FILE]    run a rule on a board, and print the answer
+  moongrid rules [RULE]       list the bundled rules, or describe one
+  moongrid new NAME           write a rule to start from, with its tests
+  moongrid --version
+
+RULE is a bundled name or a path to a .lua file. Each command has its own --help.
+
+Exit status: 0 done, 1 an expectation failed, 2 bad usage or input, 3 the rule failed
+or reached a limit.]]
+
+local COMMANDS = { "run", "rules", "new" }
+
+---@class Command
+---@field help string
+---@field options table<string, Option>
+---@field run fun(given: table<string, any>, operands: string[]): integer?
+
+---@param name string
+---@return Command
+local function find_command(name)
+  for _, known in ipairs(COMMANDS) do
+    if name == known then return require("cli." .. name) end
+  end
+  return errors.refuse("%s; see moongrid --help", errors.unknown("command", name, COMMANDS)) --[[@as Command]]
+end
+
+---@param arguments string[]
+---@return integer?
+local function dispatch(arguments)
+  local name = table.remove(arguments, 1)
+  if name == nil then errors.refuse("no command was given\n\n%s", HELP) end
+  if name == "--version" then
+    return core.write(string.format("moongrid %s (%s, %s)", core.version, _VERSION, core.simd))
+  end
+  if name == "--help" or name == "-h" or name == "help" then
+    return core.write(arguments[1] and find_command(arguments[1]).help or HELP)
+  end
+  local command = find_command(name)
+  local given, operands = options.parse(arguments, command.options)
+  if given.help then return core.write(command.help) end
+  return command.run(given, operands)
+end
+
+---@param arguments string[]
+---@return integer
+return function(arguments)
+  errors.note = core.note
+  -- Methods of strings are shared by the whole state, so here they are the sandbox's.
+  debug.getmetatable("").__index = debug.getmetatable(sandbox.globals.string).__index
+  local ok, result = pcall(function()
+    local status = dispatch(arguments)
+    core.flush()
+    return status
+  end)
+  limits.lift()
+  if ok then return result or 0 end
+  core.discard_file()
+  local status, message = limits.explain(result)
+  core.note("moongrid: " .. message)
+  return status
+end

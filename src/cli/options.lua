@@ -1,0 +1,105 @@
+-- Reads flags: --name value, --name=value, -j2, and `--` before operands that start with a dash.
+local core = require "core"
+local errors = require "script.errors"
+
+local options = {}
+
+---@class Option
+---@field read? fun(text: string, flag: string): any nil for a flag that takes no value
+---@field repeats? boolean its values are gathered in a list
+
+local HELP = { ["--help"] = {}, ["-h"] = {} }
+
+---@param argument string
+---@return string flag
+---@return string? value
+local function split(argument)
+  local flag, value = argument:match "^(%-%-[^=]*)=(.*)$"
+  if not flag then
+    flag, value = argument:match "^(%-[^-])(.+)$"
+  end
+  return flag or argument, value
+end
+
+---@param arguments string[]
+---@param known table<string, Option> by flag
+---@return table<string, any> given by flag, without its leading dashes and with _ for the others
+---@return string[] operands
+function options.parse(arguments, known)
+  local given, operands, at = {}, {}, 1
+  while arguments[at] and arguments[at] ~= "--" do
+    local argument = arguments[at]
+    at = at + 1
+    if argument:find "^%-." then
+      local flag, text = split(argument)
+      local option = known[flag]
+        or HELP[flag]
+        or errors.refuse("%s", errors.unknown("flag", flag, errors.names(known)))
+      if option.read and not text then
+        text, at = arguments[at], at + 1
+      end
+      if (option.read == nil) ~= (text == nil) then
+        errors.refuse("%s %s", flag, text and "takes no value" or "needs a value")
+      end
+      local key = HELP[flag] and "help" or flag:gsub("^%-+", ""):gsub("%-", "_")
+      local value = not option.read or option.read(text --[[@as string]], flag)
+      if option.repeats then
+        given[key] = given[key] or {}
+        table.insert(given[key], value)
+      else
+        given[key] = value
+      end
+    else
+      operands[#operands + 1] = argument
+    end
+  end
+  return given, table.move(arguments, at + 1, #arguments, #operands + 1, operands)
+end
+
+---@param text string
+---@return string
+function options.text(text) return text end
+
+---@param text string
+---@param flag string
+---@return integer
+function options.integer(text, flag)
+  return core.parse_integer(text)
+    or errors.refuse("%s takes a whole number of up to 18 digits, not '%s'", flag, text) --[[@as integer]]
+end
+
+---@param text string
+---@param flag string
+---@return number
+function options.seconds(text, flag)
+  local seconds = tonumber((text:gsub("s$", "")))
+  if not seconds or seconds <= 0 or seconds > 1e9 then
+    errors.refuse("%s takes a number of seconds above 0, not '%s'", flag, text)
+  end
+  return seconds --[[@as number]]
+end
+
+local UNITS = { [""] = 1, k = 1 << 10, m = 1 << 20, g = 1 << 30, t = 1 << 40 }
+
+---@param text string
+---@param flag string
+---@return integer
+function options.bytes(text, flag)
+  local number, unit = text:lower():match "^([%d.]+) ?([kmgt]?)i?b?$"
+  local bytes = tonumber(number or "") and tonumber(number) * 1.0 * UNITS[unit]
+  if not bytes or bytes < UNITS.m or bytes > 1 << 60 then
+    errors.refuse("%s takes a size of at least 1M, such as 512M or 2G, not '%s'", flag, text)
+  end
+  return math.floor(bytes --[[@as number]])
+end
+
+---@param text string
+---@param flag string
+---@return { name: string, text: string }
+function options.setting(text, flag)
+  local name, value = text:match "^([^=]+)=(.*)$"
+  if not name then errors.refuse("%s takes KEY=VALUE, not '%s'", flag, text) end
+  return { name = name, text = value }
+end
+
+return options

@@ -1,0 +1,23 @@
+// Opening the engine in a Lua state, for `require "moongrid"` and for the host alike.
+#ifndef MOONGRID_MODULE_H
+#define MOONGRID_MODULE_H
+
+#include "script/engine.h"
+
+// One of the engine's Lua files, compiled. scripts/embed.lua writes lists of these, which end with a NULL
+// name.
+typedef struct {
+  const char *name;
+  const unsigned char *code;
+  size_t size;
+} embedded_file;
+
+extern const embedded_file engine_files[];
+
+// Starts the engine of a state, once. `home` is the path of the program or library, beside which
+// the bundled rules lie. `more_files` and `more_functions`, which join the core module, may be
+// NULL.
+engine *module_open(lua_State *L, const char *home, const embedded_file *more_files,
+                    const luaL_Reg *const *more_functions);
+
+#endif

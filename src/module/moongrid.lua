@@ -1,0 +1,22 @@
+-- What `require "moongrid"` gives, in a rule and in stock Lua alike. types/moongrid.lua describes it.
+local core = require "core"
+local errors = require "script.errors"
+local grids = require "script.grids"
+local loader = require "sim.loader"
+local rule = require "sim.rule"
+local sealed = require "script.sealed"
+
+return sealed.library("moongrid", {
+  version = core.version,
+  simd = core.simd,
+  grid = grids.grid,
+  mask = grids.mask,
+  ring = grids.ring,
+  min = core.min,
+  max = core.max,
+  kind = core.kind,
+  seed = core.seed,
+  rule = rule.new,
+  load = function(name) return loader.load(name) end,
+  refuse = function(cause) errors.refuse("%s", cause) end,
+})

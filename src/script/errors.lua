@@ -1,0 +1,175 @@
+-- Errors in the user's terms: where in their script, and what they probably meant.
+--
+-- Every error is a plain string. Bad input, as against a fault in a rule, is told by being the
+-- latest message that was refused.
+local core = require "core"
+
+local errors = {}
+
+local ENGINE_POSITION = "^%[moongrid%] [%w_.]+:%d+: "
+
+---@type string?
+local latest_refusal
+
+---Raises a fault at the innermost line of the user's script.
+---@param format string
+---@param ... any
+function errors.fail(format, ...) error(core.location() .. string.format(format, ...), 0) end
+
+---Raises bad input or bad usage.
+---@param format string
+---@param ... any
+function errors.refuse(format, ...)
+  latest_refusal = string.format(format, ...)
+  error(latest_refusal, 0)
+end
+
+---@param name string
+---@param line integer 0 for none
+---@param column integer 0 for none
+---@param cause string
+function errors.refuse_at(name, line, column, cause)
+  local place = line > 0 and ": line " .. line or ""
+  errors.refuse("%s%s%s: %s", name, place, column > 0 and ", column " .. column or "", cause)
+end
+
+---@param message any
+---@return boolean
+function errors.is_refusal(message) return message ~= nil and message == latest_refusal end
+
+---Whether no script may catch this error.
+---@param message any
+---@return boolean
+function errors.is_fatal(message)
+  return core.halted()
+    or type(message) == "string" and message:find("not enough memory", 1, true) ~= nil
+end
+
+---Says something that is not an error. Batches redirect this.
+---@param text string
+function errors.note(text) io.stderr:write(text, "\n") end
+
+---A value as a message shows it, without an address.
+---@param value any
+---@return string
+function errors.show(value)
+  local kind = type(value)
+  if kind == "string" then return "'" .. value .. "'" end
+  if kind == "number" or kind == "boolean" or kind == "nil" then return tostring(value) end
+  return "a " .. (core.kind(value) or kind)
+end
+
+---The edits that turn one word into another, where swapping two neighbours is one.
+---@param a string
+---@param b string
+---@return integer
+local function distance(a, b)
+  local before, above, row = {}, {}, {}
+  for j = 0, #b do
+    row[j] = j
+  end
+  for i = 1, #a do
+    before, above, row = above, row, { [0] = i }
+    for j = 1, #b do
+      local replace = above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1)
+      row[j] = math.min(replace, above[j] + 1, row[j - 1] + 1)
+      if i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j) then
+        row[j] = math.min(row[j], before[j - 2] + 1)
+      end
+    end
+  end
+  return row[#b]
+end
+
+---@param word string
+---@param names string[]
+---@return string?
+local function nearest(word, names)
+  if #word > 64 then return nil end
+  local best, least = nil, math.max(1, (#word + 1) // 3) + 1
+  word = word:lower()
+  for _, name in ipairs(names) do
+    local edits = distance(word, name:lower())
+    if edits < least then
+      best, least = name, edits
+    end
+  end
+  for _, name in ipairs(best and {} or names) do
+    local related = #word > 2
+      and #name > 2
+      and (name:find(word, 1, true) or word:find(name, 1, true))
+    if related and (not best or #name > #best) then best = name end
+  end
+  return best
+end
+
+---The string keys of a table, sorted.
+---@param set table
+---@return string[]
+function errors.names(set)
+  local names = {}
+  for name in next, set do
+    if type(name) == "string" then names[#names + 1] = name end
+  end
+  table.sort(names)
+  return names
+end
+
+---"unknown KIND 'x' (did you mean 'y'?); choose from ..."
+---@param kind string
+---@param given any
+---@param names string[]
+---@return string
+function errors.unknown(kind, given, names)
+  local message = string.format("unknown %s %s", kind, errors.show(given))
+  if type(given) ~= "string" then
+    message = string.format("%s is not a known %s", errors.show(given), kind)
+  end
+  local guess = type(given) == "string" and nearest(given, names)
+  if guess then message = string.format("%s (did you mean '%s'?)", message, guess) end
+  if #names == 0 then return message .. "; there are none" end
+  return #names > 24 and message or message .. "; choose from " .. table.concat(names, ", ")
+end
+
+---Refuses a table with a key that is not in `known`. The first in order is named, so that the
+---message is the same in every run.
+---@param given table
+---@param known table<string, any>
+---@param kind string
+---@param raise fun(format: string, ...: any)
+function errors.check_keys(given, known, kind, raise)
+  for key in next, given do
+    if known[key] == nil then
+      for _, name in ipairs(errors.names(given)) do
+        if known[name] == nil then raise("%s", errors.unknown(kind, name, errors.names(known))) end
+      end
+      raise("%s", errors.unknown(kind, key, errors.names(known)))
+    end
+  end
+end
+
+---A message handler: makes the message start with a file, in full, and a line of the user's.
+---@param message any
+---@return string
+function errors.locate(message)
+  if errors.is_refusal(message) then return message end
+  if type(message) ~= "string" then
+    local metatable = debug.getmetatable(message)
+    message = metatable and rawget(metatable, "__tostring") and tostring(message)
+      or "error: " .. errors.show(message)
+  end
+  message = message:gsub(ENGINE_POSITION, "")
+  for level = 2, 30 do
+    local frame = debug.getinfo(level, "S")
+    if not frame then break end
+    local file = frame.source:match "^@(.*)" or frame.short_src
+    for _, prefix in ipairs { file, frame.short_src } do
+      if message:sub(1, #prefix + 1) == prefix .. ":" then
+        return file .. message:sub(#prefix + 1)
+      end
+    end
+  end
+  return core.location() .. message
+end
+
+return errors

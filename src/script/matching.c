@@ -1,0 +1,163 @@
+// The methods that find blocks, runs, pictures and groups.
+#include "script/bindings.h"
+#include "script/terms.h"
+
+static int grid_blocks(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 2)->grid;
+  int rows = check_int(L, 2, "a block's height", 1, INT32_MAX);
+  int cols = lua_isnil(L, 3) ? rows : check_int(L, 3, "a block's width", 1, INT32_MAX);
+  check_status(L, mg_blocks(push_mask(L), grid, rows, cols));
+  return 1;
+}
+
+static int grid_runs(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 2)->grid;
+  int length = check_int(L, 2, "a run's length", 1, INT32_MAX);
+  if (!lua_isnil(L, 3)) {
+    mg_axis axis = check_axis(L, 3);
+    check_status(L, mg_runs(push_mask(L), grid, length, axis));
+    return 1;
+  }
+  mg_grid *down = push_mask(L), *found = push_mask(L);
+  check_status(L, mg_runs(down, grid, length, MG_VERTICAL));
+  check_status(L, mg_runs(found, grid, length, MG_HORIZONTAL));
+  check_status(L, mg_combine(found, found, MG_OR, down));
+  return 1;
+}
+
+static int grid_run_lengths(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 1)->grid;
+  mg_axis axis = check_axis(L, 2);
+  check_status(L, mg_run_lengths(push_grid(L), grid, axis));
+  return 1;
+}
+
+// core.find(grid, values, wanted): the picture is `values` in the cells of the mask `wanted`.
+static int core_find(lua_State *L) {
+  const mg_grid *grid = &check_handle(L, 1)->grid, *values = &check_handle(L, 2)->grid;
+  const mg_grid *wanted = check_mask(L, 3, values);
+  mg_pattern_cell *cells = push_buffer(L, (size_t)mg_count(wanted), sizeof *cells);
+  mg_pattern pattern = {mg_rows(values), mg_cols(values), cells, 0};
+  for (mg_point cell = {0, 0}; mg_next_cell(wanted, &cell); cell.col++) {
+    cells[pattern.count].offset = cell;
+    mg_get(values, cell, &cells[pattern.count++].value);
+  }
+  mg_grid *covered = push_mask(L), *corners = push_mask(L);
+  check_status(L, mg_find(covered, corners, grid, &pattern));
+  return 2;
+}
+
+// ---- Groups ----
+
+// The options are a table, or just a shape's name.
+static mg_status find_groups(lua_State *L, mg_groups **groups, const mg_grid *grid, int options) {
+  bool is_name = lua_type(L, options) == LUA_TSTRING;
+  if (!is_name) check_options(L, options, (const char *const[]){"shape", "wild", NULL});
+  mg_shape shape = optional_shape(L, is_name ? options : push_option(L, options, "shape"));
+  return mg_groups_new(groups, grid, &shape, mask_option(L, options, "wild", grid));
+}
+
+static int grid_group_count(lua_State *L) {
+  mg_groups *groups;
+  check_status(L, find_groups(L, &groups, &check_method(L, 1)->grid, 2));
+  lua_pushinteger(L, mg_groups_count(groups));
+  mg_groups_free(groups);
+  return 1;
+}
+
+// With no weights, each cell weighs 1.
+static int push_totals(lua_State *L, const mg_grid *grid, const mg_grid *weights, int options) {
+  mg_grid *totals = push_grid(L);
+  int result = lua_gettop(L);
+  mg_groups *groups;
+  check_status(L, find_groups(L, &groups, grid, options));
+  mg_status status =
+      weights ? mg_groups_sums(totals, groups, weights) : mg_groups_sizes(totals, groups);
+  mg_groups_free(groups);
+  check_status(L, status);
+  lua_settop(L, result);
+  return 1;
+}
+
+static int grid_group_sizes(lua_State *L) {
+  return push_totals(L, &check_method(L, 1)->grid, NULL, 2);
+}
+
+static int grid_group_sums(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 2)->grid;
+  return push_totals(L, grid, check_grid(L, 2, grid), 3);
+}
+
+typedef struct {
+  mg_groups *groups;
+  int next;
+} group_walk;
+
+enum { WALK_UPVALUE = SHARED_UPVALUES + 1, INDEX_UPVALUE };
+
+static int close_walk(lua_State *L) {
+  group_walk *walk = lua_touserdata(L, 1);
+  mg_groups_free(walk->groups);
+  walk->groups = NULL;
+  return 0;
+}
+
+static group_walk *walk_of(lua_State *L) {
+  group_walk *walk = lua_touserdata(L, lua_upvalueindex(WALK_UPVALUE));
+  if (!walk->groups) fail(L, "the Lua state is closing");
+  return walk;
+}
+
+static int group_mask(lua_State *L) {
+  int index = (int)lua_tointeger(L, lua_upvalueindex(INDEX_UPVALUE));
+  const group_walk *walk = walk_of(L);
+  check_status(L, mg_groups_mask(push_mask(L), walk->groups, index));
+  return 1;
+}
+
+static void set_integer(lua_State *L, const char *key, lua_Integer value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static int next_group(lua_State *L) {
+  group_walk *walk = walk_of(L);
+  if (walk->next == mg_groups_count(walk->groups)) return 0;
+  mg_group group = mg_groups_get(walk->groups, walk->next);
+  lua_createtable(L, 0, 6);
+  set_integer(L, "value", group.value);
+  set_integer(L, "size", group.size);
+  set_integer(L, "wildcards", group.wildcards);
+  set_integer(L, "row", group.first.row + 1);
+  set_integer(L, "col", group.first.col + 1);
+  lua_pushvalue(L, lua_upvalueindex(WALK_UPVALUE));
+  lua_pushinteger(L, walk->next++);
+  engine_push_closure(L, group_mask, 2);
+  lua_setfield(L, -2, "mask");
+  return 1;
+}
+
+static int grid_groups(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 1)->grid;
+  engine_pace(L, engine_of(L));
+  group_walk *walk = push_buffer(L, 1, sizeof *walk);
+  *walk = (group_walk){0};
+  if (luaL_newmetatable(L, "moongrid.groups")) {
+    lua_pushcfunction(L, close_walk);
+    lua_setfield(L, -2, "__gc");
+  }
+  lua_setmetatable(L, -2);
+  check_status(L, find_groups(L, &walk->groups, grid, 2));
+  lua_settop(L, 3);
+  engine_push_closure(L, next_group, 1);
+  return 1;
+}
+
+const luaL_Reg match_functions[] = {{"find", core_find}, {NULL, NULL}};
+
+const luaL_Reg match_methods[] = {
+    {"blocks", grid_blocks},           {"runs", grid_runs},
+    {"run_lengths", grid_run_lengths}, {"groups", grid_groups},
+    {"group_count", grid_group_count}, {"group_sizes", grid_group_sizes},
+    {"group_sums", grid_group_sums},   {NULL, NULL},
+};

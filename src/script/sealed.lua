@@ -1,0 +1,70 @@
+-- The engine's objects that scripts hold: proxies whose insides no script can reach or change.
+-- Each says, for the sake of src/sim/graph.lua, what state lies behind it.
+local errors = require "script.errors"
+
+local sealed = {}
+
+local STATE, INNER = {}, {}
+
+---The functions that keep no state and store none of their arguments.
+---@type table<function, true>
+sealed.stateless = {}
+
+---@param metatable table
+---@param kind string what `getmetatable` gives
+---@param state true|string|table none; a description of state that cannot be watched; or its roots
+---@param inner any for `sealed.inner`
+---@return any
+function sealed.new(metatable, kind, state, inner)
+  metatable.__metatable, metatable[STATE], metatable[INNER] = kind, state, inner
+  return setmetatable({}, metatable)
+end
+
+---@param value any
+---@return true|string|table|nil state nil unless the value is sealed
+function sealed.state(value)
+  local metatable = debug.getmetatable(value)
+  return metatable and rawget(metatable, STATE)
+end
+
+---@param value any
+---@param kind string
+---@return any inner nil unless the value is sealed and of that kind
+function sealed.inner(value, kind)
+  return getmetatable(value) == kind and rawget(debug.getmetatable(value), INNER) or nil
+end
+
+---A `__pairs` that lists the string keys of `contents` in order.
+---@param contents table
+---@return function
+function sealed.lister(contents)
+  return function(proxy)
+    local names, index = errors.names(contents), 0
+    return function()
+      index = index + 1
+      if names[index] then return names[index], proxy[names[index]] end
+    end
+  end
+end
+
+---A read-only view of a library, whose functions are stateless.
+---@param name string
+---@param contents table
+---@return any
+function sealed.library(name, contents)
+  for _, member in next, contents do
+    if type(member) == "function" then sealed.stateless[member] = true end
+  end
+  setmetatable(contents, {
+    __index = function(_, key)
+      errors.fail("%s", errors.unknown("name in " .. name, key, errors.names(contents)))
+    end,
+  })
+  return sealed.new({
+    __index = contents,
+    __pairs = sealed.lister(contents),
+    __newindex = function() errors.fail("%s is read-only; keep state in sim.vars", name) end,
+  }, "library", true)
+end
+
+return sealed

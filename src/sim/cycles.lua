@@ -1,0 +1,86 @@
+-- What the user is told about cycles: why one cannot be skipped, and where an endless one starts.
+local errors = require "script.errors"
+local graph = require "sim.graph"
+local sealed = require "script.sealed"
+
+local cycles = {}
+
+local OBSTACLES = {
+  clock = "the rule reads sim.tick, sim.steps or sim.last_change",
+  counter = "the rule reads a counter that keeps changing",
+  outside = "the rule uses globals of the program around it",
+}
+
+-- Vars that count while the board rests are ordinary, until that has gone on for this many steps.
+local LONG_WINDOW = 65536
+
+---Called by advance.c after a window of steps in which the layers repeated and the state did not.
+---@param sim moongrid.Sim
+---@param obstacle string
+---@param window integer
+---@param open_ended boolean
+function cycles.report_obstacle(sim, obstacle, window, open_ended)
+  local driver = sealed.inner(sim, "sim") --[[@as Driver]]
+  local memory = obstacle == "memory" and driver.memory or nil
+  local ordinary = open_ended or memory and memory.obstacle_in_vars
+  if driver.reported or ordinary and window < LONG_WINDOW then return end
+  driver.reported = true
+  local cause = memory and memory.obstacle or OBSTACLES[obstacle]
+  errors.note(
+    string.format("%s: not skipping time: the board repeats, but %s", driver.plan.name, cause)
+  )
+end
+
+---@param a Driver
+---@param b Driver
+---@return boolean
+local function alike(a, b)
+  if not a.machine:matches(b.machine) then return false end
+  a:vars()
+  b:vars()
+  return graph.difference(a.memory:capture_vars(), b.kept) == nil
+end
+
+---Runs two copies from the start of the run, one period apart, to see when they last differ.
+---@param driver Driver
+---@param period integer
+---@param inside integer a step that is known to be in the cycle
+---@return integer? start nil if the copies would disturb each other through the rule's own state
+local function find_start(driver, period, inside)
+  local hidden = driver.memory and driver.memory.hidden
+  local behind, ahead = driver:replica(), driver:replica()
+  local start = behind.machine:clock()
+  for step = start - period, inside - 1 do
+    if hidden and not graph.intact(hidden) then return nil end
+    if step >= start and not alike(behind, ahead) then start = step + 1 end
+    if step >= behind.machine:clock() then behind:run_steps(1) end
+    ahead:run_steps(1)
+  end
+  return start
+end
+
+---Raises the error for a run that would never settle.
+---@param driver Driver
+---@param period integer
+---@param inside integer
+function cycles.refuse_endless(driver, period, inside)
+  local note = errors.note
+  errors.note = function() end -- the replay would repeat what the rule prints
+  local ok, start = pcall(find_start, driver, period, inside)
+  errors.note = note
+  if not ok then error(start, 0) end
+  local where = start and "step " .. start or "step " .. inside .. " or earlier"
+  local advice = driver.turns > 0 and "" or "; give a step count, such as --steps 100"
+  error(
+    string.format(
+      "%s: the run never settles: it enters a cycle of period %d at %s%s",
+      driver.plan.name,
+      period,
+      where,
+      advice
+    ),
+    0
+  )
+end
+
+return cycles

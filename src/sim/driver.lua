@@ -1,0 +1,342 @@
+-- The inside of a sim: it starts cases, calls hooks, and keeps one case's state from another's.
+-- One driver can run case after case, which is how a file of many small boards stays cheap.
+local core = require "core"
+local errors = require "script.errors"
+local face = require "sim.face"
+
+---@class Driver
+---@field plan Plan
+---@field options moongrid.SimOptions
+---@field machine core.Machine
+---@field sim moongrid.Sim
+---@field fields table what the sim shows
+---@field own_objects table<any, true> the sim and its parts, which snapshots take by identity
+---@field board moongrid.Grid
+---@field layers table<string, moongrid.Grid>
+---@field params table<string, any> in effect
+---@field overrides table<string, any> of the rule's parameters
+---@field kept? table<string, table> the vars, and parameters that are tables of this sim's own
+---@field memory? Memory
+---@field ticket table|false names the present case to the plan
+---@field steps? integer what `run` goes to
+---@field moves? moongrid.Move[]
+---@field turns integer
+---@field busy? boolean
+---@field reported? boolean why time is not skipped
+local Driver = {}
+Driver.__index = Driver
+
+local locate = errors.locate
+
+---@param plan Plan
+---@param options moongrid.SimOptions
+---@return Driver
+function Driver.new(plan, options)
+  local board = core.grid(1, 1)
+  local self = setmetatable({
+    plan = plan,
+    options = options,
+    fields = { phase = 1 },
+    own_objects = { [board] = true },
+    board = board,
+    layers = {},
+    params = {},
+    overrides = {},
+    ticket = false,
+    turns = 0,
+  }, Driver)
+  local grids = { board }
+  for i, name in ipairs(plan.layers) do
+    grids[i + 1] = core.grid(1, 1)
+    self.layers[name], self.own_objects[grids[i + 1]] = grids[i + 1], true
+  end
+  self.machine = core.machine(grids, self.fields, plan.fields.phases or 1, #plan.fields.counters)
+  self.sim = face.new(self)
+  self:apply_params()
+  return self
+end
+
+-- ---- Hooks ----
+
+---@param hook string
+---@param message string
+function Driver:raise(hook, message)
+  if errors.is_refusal(message) then error(message, 0) end
+  if not message:find "^[^\n]-:%d+: " then
+    local defined = self.plan.fields[hook] or self.plan.fields.outputs[hook]
+    local about = type(defined) == "function" and debug.getinfo(defined, "S")
+    local file = about and about.source:match "^@(.*)"
+    message = (file and about and file .. ":" .. about.linedefined or self.plan.name)
+      .. ": "
+      .. message
+  end
+  local when = hook == "step" and "step " .. self.machine:clock()
+    or hook == "move" and "move " .. self.turns
+    or hook
+  error(string.format("%s (in %s)", message, when), 0)
+end
+
+---@param hook string
+---@param was_busy? boolean
+---@param ok boolean
+---@param ... any
+---@return any ...
+function Driver:finish_hook(hook, was_busy, ok, ...)
+  self.busy = was_busy
+  if not ok then self:raise(hook, (...)) end
+  return ...
+end
+
+---Calls a function with the sim's generator in force, and reports its errors as the hook's.
+---@param hook string
+---@param body function
+---@param ... any
+---@return any ...
+function Driver:protect(hook, body, ...)
+  local was_busy = self.busy
+  self.busy = true
+  return self:finish_hook(hook, was_busy, self.machine:call(locate, body, ...))
+end
+
+---Makes sure that the hooks hold no state but this case's, by loading the rule afresh if need be.
+---A case that finds another's state there has none of its own, or it would still be the owner.
+---@return Plan
+function Driver:claim()
+  local plan = self.plan
+  if not self.ticket or plan.owner == self.ticket then return plan end
+  if
+    plan.reload
+    and (plan.owner and plan.pristine.opaque or not require("sim.graph").intact(plan.pristine))
+  then
+    plan = plan.reload()
+    self.plan = plan
+    self:apply_params()
+  end
+  plan.owner = self.ticket
+  return plan
+end
+
+-- ---- Starting a case ----
+
+function Driver:apply_params()
+  local own = self.kept and self.kept["sim.params"] or {}
+  for name, default in next, self.plan.params do
+    local value = own[name] or self.overrides[name]
+    if value == nil then value = default end
+    self.params[name] = value
+  end
+end
+
+---@param kept? table<string, table>
+function Driver:set_kept(kept)
+  self.kept, self.fields.vars = kept, kept and kept["sim.vars"]
+  if kept and not self.memory then self.memory = require("sim.memory").new(self) end
+end
+
+---@return table
+function Driver:vars()
+  if not self.kept then
+    self:set_kept { ["sim.vars"] = {} }
+    self.memory:refresh_vars()
+  end
+  return self.kept["sim.vars"]
+end
+
+---Forgets the previous case.
+function Driver:renew()
+  if self.kept then self:set_kept(nil) end
+  self.fields.outcome, self.fields.phase, self.turns = nil, 1, 0
+  self.ticket = self.plan.pristine and {} or false
+  if self.ticket then self:claim() end
+end
+
+---Gives the case its own copies of the vars, and of any parameter that could be changed.
+---@param case Case
+function Driver:take_values(case)
+  local vars, own, overrides = {}, {}, {}
+  for _, given in ipairs { case.params or {}, self.options.params or {} } do
+    for name, value in pairs(given) do
+      local is_plain = type(value) == "number"
+        or type(value) == "string"
+        or type(value) == "boolean"
+      overrides[name], own[name] = value, not is_plain and value or nil
+    end
+  end
+  for _, given in ipairs { self.plan.fields.vars, case.vars or {} } do
+    for name, value in pairs(given) do
+      vars[name] = value
+    end
+  end
+  if next(vars) ~= nil or next(own) then
+    local graph, pristine = require "sim.graph", self.plan.pristine
+    self:set_kept(
+      graph.copy(
+        graph.capture({ ["sim.vars"] = vars, ["sim.params"] = own }, pristine and pristine.nodes)
+      )
+    )
+  end
+  self.overrides = overrides
+  self:apply_params()
+end
+
+---@param given table<string, moongrid.Grid>
+function Driver:take_layers(given)
+  for _, layer in pairs(self.layers) do
+    layer:assign(core.grid(self.board:size()))
+    layer:wrap(self.plan.fields.wrap or false)
+  end
+  for name, layer in pairs(given) do
+    self.sim.layers[name] = layer
+  end
+end
+
+---@param case Case
+function Driver:start(case)
+  local options, fields, board = self.options, self.plan.fields, self.board
+  self.machine:restart(options.seed or 0)
+  board:assign(case.board)
+  board:wrap(fields.wrap or false)
+  if fields.layers[1] or case.layers then
+    self:protect("read", self.take_layers, self, case.layers or {})
+  end
+  local has_values = case.params or case.vars or options.params or next(fields.vars) ~= nil
+  if has_values or next(self.overrides) then self:take_values(case) end
+  self.moves = options.moves or not options.steps and case.moves or nil
+  self.steps = options.steps or not options.moves and case.steps or nil
+  if self.moves and self.steps then
+    errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
+  end
+  if fields.setup then self:protect("setup", fields.setup, board, self.sim) end
+end
+
+-- ---- Running ----
+
+---Steps with whatever state the hooks now hold.
+---@param count? integer nil to run until the sim settles
+---@return integer? period of an endless cycle
+---@return integer? inside a step in that cycle
+function Driver:run_steps(count)
+  local plan = self.plan
+  if plan.pristine and not self.memory then self.memory = require("sim.memory").new(self) end
+  if self.memory then self.memory:begin() end
+  self.busy = true
+  return self:finish_hook(
+    "step",
+    false,
+    self.machine:advance(
+      locate,
+      plan.fields.step,
+      self.board,
+      self.sim,
+      count,
+      self.options.skip ~= false
+    )
+  )
+end
+
+---@param count? integer nil to run until the sim settles
+function Driver:advance(count)
+  if not self:claim().fields.step then
+    if count and count > 0 then
+      errors.refuse("%s has no 'step' hook; it is played with moves", self.plan.name)
+    end
+    return
+  end
+  local period, inside = self:run_steps(count)
+  if period then
+    require("sim.cycles").refuse_endless(self, period, inside --[[@as integer]])
+  end
+end
+
+---Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
+---@return integer unplayed moves that were left when the game ended
+function Driver:run()
+  local list = self.moves
+  if not list then
+    self:advance(self.steps and math.max(self.steps - self.machine:clock(), 0))
+    return 0
+  end
+  while self.turns < #list and not self.machine:stopped() do
+    require("sim.moves").play(self, list[self.turns + 1])
+  end
+  return math.max(#list - self.turns, 0)
+end
+
+-- ---- Copies ----
+
+---@return graph.Snapshot?
+function Driver:capture_vars()
+  if not self.kept then return nil end
+  self.memory:begin()
+  return self.memory.kept
+end
+
+---@param vars? graph.Snapshot
+function Driver:restore_vars(vars)
+  self:set_kept(vars and require("sim.graph").copy(vars))
+  self:apply_params()
+end
+
+---@return fun() undo
+function Driver:begin_turn()
+  local vars = self:capture_vars()
+  self.machine:begin_turn()
+  self.turns, self.fields.phase = self.turns + 1, 1
+  return function()
+    self.machine:load_origin(self.machine)
+    self:restore_vars(vars)
+    self.turns, self.fields.outcome = self.turns - 1, nil
+  end
+end
+
+---@param vars? graph.Snapshot
+---@return Driver
+function Driver:twin(vars)
+  local twin = Driver.new(self.plan, self.options)
+  twin.overrides, twin.steps, twin.moves, twin.turns =
+    self.overrides, self.steps, self.moves, self.turns
+  twin:restore_vars(vars)
+  return twin
+end
+
+---The sim as it was when its latest open-ended run began. It shares the hooks' state.
+---@return Driver
+function Driver:replica()
+  local twin = self:twin(self.memory and self.memory.first_kept)
+  twin.machine:load_origin(self.machine)
+  return twin
+end
+
+---@param snapshot? graph.Snapshot
+---@return string? what cannot be copied
+local function uncopyable(snapshot)
+  for object, node in pairs(snapshot and snapshot.nodes or {}) do
+    if type(object) == "function" and require("script.bytecode").inspect(object) then
+      return node.label .. " holds a function with state"
+    end
+  end
+  return snapshot and snapshot.opaque
+end
+
+---@return Driver
+function Driver:clone()
+  local graph, pristine = require "sim.graph", self:claim().pristine
+  local changed = pristine and graph.difference(pristine, pristine.roots)
+  local vars = self.kept and graph.capture(self.kept, self.own_objects, pristine and pristine.nodes)
+  local problem = changed and changed .. " has changed"
+    or pristine and pristine.opaque
+    or uncopyable(vars)
+  if problem then
+    errors.fail(
+      "clone: %s, and that cannot be copied; keep state as plain values in sim.vars",
+      problem
+    )
+  end
+  local twin = self:twin(vars)
+  twin.machine:load(self.machine)
+  twin.ticket = pristine and {} or false
+  twin.fields.phase, twin.fields.outcome = self.fields.phase, rawget(self.fields, "outcome")
+  return twin
+end
+
+return Driver

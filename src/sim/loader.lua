@@ -1,0 +1,185 @@
+-- Finds rule files, and runs them and their helpers in the sandbox.
+local core = require "core"
+local errors = require "script.errors"
+local sandbox = require "script.sandbox"
+local sealed = require "script.sealed"
+
+local loader = {}
+
+local MOST_NESTED = 32
+
+---The files being run, innermost last.
+---@type string[]
+local running = {}
+
+---@param path string
+---@return string
+function loader.folder_of(path) return path:match "^(.*)/[^/]*$" or "." end
+
+---The file that is being loaded, if any.
+---@return string?
+function loader.current_file() return running[#running] end
+
+---The folders that hold named rules: the user's, then the bundled ones beside the program.
+---@return string[]
+function loader.folders()
+  local folders = {}
+  for folder in (os.getenv "MOONGRID_PATH" or ""):gmatch "[^:]+" do
+    folders[#folders + 1] = folder
+  end
+  folders[#folders + 1] =
+    core.real_path(loader.folder_of(core.real_path(core.home) or core.home) .. "/rules")
+  return folders
+end
+
+---The path of each named rule.
+---@return table<string, string>
+function loader.named()
+  local paths = {}
+  for _, folder in ipairs(loader.folders()) do
+    for _, file in ipairs(core.list_folder(folder) or {}) do
+      local name = file:match "^([^.]+)%.lua$"
+      if name and not paths[name] and not name:find "_spec$" then
+        paths[name] = folder .. "/" .. file
+      end
+    end
+  end
+  return paths
+end
+
+---@param name string a rule's name, or a path
+---@param from? string the folder that a path is relative to
+---@return string? path
+---@return string? problem
+function loader.find(name, from)
+  if name:find "%.lua$" then
+    return (from and from ~= "." and name:sub(1, 1) ~= "/") and from .. "/" .. name:gsub("^%./", "")
+      or name
+  end
+  for _, folder in ipairs(name:find "/" and {} or loader.folders()) do
+    local path = folder .. "/" .. name .. ".lua"
+    if core.file_kind(path) == "file" then return path end
+  end
+  local beside = core.file_kind((from or ".") .. "/" .. name .. ".lua")
+  local hint = beside and "for the file, write " .. name .. ".lua" or "a rule's file ends in .lua"
+  return nil, errors.unknown("rule", name, errors.names(loader.named())) .. "; " .. hint
+end
+
+---Text in any encoding and with any line ends that the board reader takes, as UTF-8 with LF.
+---@param source string|file*
+---@param name string
+---@return string
+function loader.decode(source, name)
+  local input, lines = core.input(source, name, nil, {}), {}
+  for line in input.raw_line, input do
+    lines[#lines + 1] = line
+  end
+  input:close()
+  return table.concat(lines, "\n")
+end
+
+---The text of a Lua file as any editor saved it.
+---@param path string
+---@return string? text
+---@return string? problem
+function loader.read(path)
+  local file, problem = io.open(path, "rb")
+  if not file then return nil, "cannot read " .. problem end
+  local text, cause = file:read "a"
+  file:close()
+  if not text then return nil, "cannot read " .. path .. ": " .. cause end
+  if text:find "^\xFF\xFE" or text:find "^\xFE\xFF" then text = loader.decode(text, path) end
+  return (text:gsub("^\xEF\xBB\xBF", ""):gsub("^#[^\n]*", ""))
+end
+
+---Runs a file's text with the given globals, and gives what it returns.
+---@param text string
+---@param path string
+---@param environment table
+---@return any
+function loader.run(text, path, environment)
+  if #running >= MOST_NESTED then
+    errors.fail("files load each other more than %d deep; is there a circle?", MOST_NESTED)
+  end
+  if text:byte() == 27 then
+    error(path .. ": this is a binary chunk, and only Lua source is loaded", 0)
+  end
+  local chunk, problem = load(text, "@" .. path, "t", environment)
+  if not chunk then
+    error(path .. ((problem or ""):match "^.-(:%d+: .*)$" or ": " .. problem), 0)
+  end
+  running[#running + 1] = path
+  local ok, result = core.run_file(chunk, errors.locate)
+  running[#running] = nil
+  if not ok then error(result == "not enough memory" and path .. ": " .. result or result, 0) end
+  return result
+end
+
+---The folders of named rules come second, so that a copy of a bundled rule still finds its helpers.
+---@param file string
+---@param beside string
+---@return string
+local function find_helper(file, beside)
+  for _, folder in ipairs(core.file_kind(beside .. "/" .. file) and {} or loader.folders()) do
+    if core.file_kind(folder .. "/" .. file) then return folder .. "/" .. file end
+  end
+  return beside == "." and file or beside .. "/" .. file
+end
+
+---Globals whose `require` finds "moongrid", and helper files in and below the folder of `path`.
+---@param path string
+---@param extras table<string, any>
+---@return table
+function loader.environment(path, extras)
+  local loaded, environment = {}, nil
+  function extras.require(name)
+    if name == "moongrid" then return require "module.moongrid" end
+    if core.in_hook() then errors.fail "require: call it at the top of the file, not in a hook" end
+    if type(name) ~= "string" or not ("." .. name):gsub("%.[%w_-]+", ""):find "^$" then
+      errors.fail(
+        "require: %s is not the name of a file beside the rule, such as 'helpers' or 'lib.shapes'",
+        errors.show(name)
+      )
+    end
+    if loaded[name] == nil then
+      local file = find_helper(name:gsub("%.", "/") .. ".lua", loader.folder_of(path))
+      local text, problem = loader.read(file)
+      if not text then errors.fail("require: %s", problem) end
+      loaded[name] = loader.run(text --[[@as string]], file, environment) or true
+    end
+    return loaded[name]
+  end
+  environment = sandbox.environment(extras)
+  return environment
+end
+
+---@param text string
+---@param path string
+---@return moongrid.Rule
+local function build(text, path)
+  local rule = loader.run(text, path, loader.environment(path, {}))
+  local plan = sealed.inner(rule, "rule") --[[@as Plan?]]
+  if not plan then error(path .. ": the file must end with: return moongrid.rule { ... }", 0) end
+  function plan.reload() return sealed.inner(build(text, path), "rule") end
+  return rule
+end
+
+---@param name any a rule's name, or a path: relative to `from`, or to the file that is being loaded
+---@param from? string
+---@return moongrid.Rule
+function loader.load(name, from)
+  local current = loader.current_file()
+  local raise = (current and not from or core.in_hook()) and errors.fail or errors.refuse
+  if type(name) ~= "string" then
+    raise("expected a rule's name or path, got %s", errors.show(name))
+  end
+  local path, problem = loader.find(name, from or current and loader.folder_of(current))
+  local text
+  if path then
+    text, problem = loader.read(path)
+  end
+  if not text then raise("%s", problem) end
+  return build(text --[[@as string]], path --[[@as string]])
+end
+
+return loader

@@ -1,0 +1,110 @@
+-- Watches the state of a sim that lives in Lua: its vars, and whatever its hooks can reach.
+--
+-- A step can store a value only in those objects. So if they are all intact afterwards, every grid
+-- that the step made is garbage and can be reused at once; and if they are alike at two moments,
+-- nothing hidden tells the moments apart. A rule with neither has no Memory, and pays nothing.
+local graph = require "sim.graph"
+
+-- Past this many slots, a check after each step costs more than reusing its grids saves.
+local MOST_TO_CHECK = 300
+
+---@class Memory
+---@field driver Driver
+---@field hidden? graph.Snapshot what the hooks reached when the run began
+---@field unchecked boolean `hidden` has changed, or is not worth checking
+---@field kept? graph.Snapshot the vars after the latest step
+---@field first_kept? graph.Snapshot and when the run began
+---@field saved? graph.Snapshot both at the checkpoint
+---@field obstacle? string why the latest repeat of the layers was not one of the whole state
+---@field obstacle_in_vars? boolean
+local Memory = {}
+Memory.__index = Memory
+
+---@param driver Driver
+---@return Memory
+function Memory.new(driver) return setmetatable({ driver = driver, unchecked = false }, Memory) end
+
+function Memory:update_lending()
+  self.driver.machine:watch(self, not self.unchecked and not (self.kept and self.kept.opaque))
+end
+
+---The rule's own tables count by identity in vars, so that `vars.heading == NORTH` survives a copy.
+---@return graph.Snapshot
+function Memory:capture_vars()
+  local driver = self.driver
+  return graph.capture(driver.kept, driver.own_objects, self.hidden and self.hidden.nodes)
+end
+
+function Memory:refresh_vars()
+  if
+    self.driver.kept
+    and not (self.kept and self.kept.roots == self.driver.kept and graph.intact(self.kept))
+  then
+    self.kept = self:capture_vars()
+  end
+  self:update_lending()
+end
+
+---Catches up with other hooks and with the program around the sim, before a run of steps.
+function Memory:begin()
+  local plan, hidden = self.driver.plan, self.hidden
+  if not (hidden and hidden.roots == plan.roots) then hidden = plan.pristine end
+  if hidden and not graph.intact(hidden) then
+    hidden = graph.capture(plan.roots, self.driver.own_objects)
+  end
+  if hidden ~= self.hidden or not self.driver.kept then self.kept = nil end
+  self.hidden, self.saved = hidden, nil
+  self.unchecked = hidden ~= nil and (hidden.opaque ~= nil or hidden.size > MOST_TO_CHECK)
+  self:refresh_vars()
+  self.first_kept = self.kept
+end
+
+---A table that left the vars during the step may still be held elsewhere, with a grid in it.
+---@param before graph.Snapshot
+function Memory:keep_departed(before)
+  local departed = {}
+  for object, node in next, before.nodes do
+    if node.slots and not self.kept.nodes[object] then departed[#departed + 1] = object end
+  end
+  if departed[1] then
+    graph.capture({ departed = departed }, self.kept.nodes, self.driver.own_objects)
+  end
+end
+
+---@return boolean changed whether the vars did
+function Memory:after_step()
+  if self.hidden and not self.unchecked and not graph.intact(self.hidden) then
+    self.unchecked = true
+    self:update_lending()
+  end
+  local before = self.kept
+  if not before or graph.intact(before) then return false end
+  self.kept = self:capture_vars()
+  self:keep_departed(before)
+  self:update_lending()
+  return graph.difference(before, before.roots) ~= nil
+end
+
+---@return table
+function Memory:all_roots()
+  local kept = self.driver.kept or {}
+  return {
+    ["the rule"] = self.hidden and self.hidden.roots,
+    ["sim.vars"] = kept["sim.vars"],
+    ["sim.params"] = kept["sim.params"],
+  }
+end
+
+function Memory:checkpoint() self.saved = graph.capture(self:all_roots(), self.driver.own_objects) end
+
+---@return boolean
+function Memory:repeats()
+  local saved = self.saved
+  local changed = not saved and "sim.vars"
+    or not saved.opaque and graph.difference(saved, self:all_roots())
+  self.obstacle = saved and saved.opaque or changed and changed .. " does not" or nil
+  self.obstacle_in_vars = changed and changed:find "^sim%.vars" ~= nil
+  return self.obstacle == nil
+end
+
+return Memory

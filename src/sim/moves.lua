@@ -1,0 +1,123 @@
+-- Player moves: their spelling, and a turn.
+--
+-- A move is a word, a number, or a list of these. In text, commas part moves and spaces or colons
+-- part the words of one: "left, 3 4 up" is "left" and { 3, 4, "up" }.
+local core = require "core"
+local errors = require "script.errors"
+
+local moves = {}
+
+local MOST_SHOWN = 8
+
+---@param text string
+---@return moongrid.Move
+function moves.parse(text)
+  local words = {}
+  for word in text:gmatch "[^%s:]+" do
+    words[#words + 1] = word:find "^%-?%d+$" and core.parse_integer(word) or word
+  end
+  return #words == 1 and words[1] or #words == 0 and text or words
+end
+
+---@param move any
+---@param raise fun(format: string, ...: any)
+---@return string
+local function spell(move, raise)
+  local words = {}
+  for i, word in ipairs(type(move) == "table" and move or { move }) do
+    if type(word) ~= "string" and type(word) ~= "number" then break end
+    words[i] = type(word) == "number" and math.tointeger(word) or word
+  end
+  if #words == 0 or type(move) == "table" and #words ~= #move then
+    raise(
+      'a move is a word, a number or a list of them, such as "left" or { 3, 4, "up" }; got %s',
+      errors.show(move)
+    )
+  end
+  return table.concat(words, " ")
+end
+
+---@param given any text, or a list of moves
+---@param raise fun(format: string, ...: any)
+---@return moongrid.Move[]
+function moves.list(given, raise)
+  local list = {}
+  if type(given) == "string" then
+    for text in given:gmatch "[^,;\r\n]*[^,;%s][^,;\r\n]*" do
+      list[#list + 1] = moves.parse(text)
+    end
+    return list
+  end
+  if type(given) ~= "table" or #given == 0 and next(given) then
+    raise("expected a list of moves, got %s", errors.show(given))
+  end
+  for i, move in ipairs(given) do
+    spell(move, raise)
+    list[i] = move
+  end
+  return list
+end
+
+---@param driver Driver
+---@return moongrid.Move[]
+function moves.legal(driver)
+  if not driver.plan.fields.moves then
+    errors.fail "the rule has no 'moves' hook to list its legal moves"
+  end
+  if driver.machine:stopped() then return {} end
+  driver:claim()
+  return driver:protect("moves", function()
+    local list = driver.plan.fields.moves(driver.board, driver.sim)
+    return moves.list(type(list) == "table" and list or false, errors.fail)
+  end)
+end
+
+---@param driver Driver
+---@param move moongrid.Move
+---@param cause string
+local function refuse(driver, move, cause)
+  errors.refuse("move %d, '%s', is illegal: %s", driver.turns + 1, spell(move, errors.fail), cause)
+end
+
+---The move as the rule itself lists it.
+---@param driver Driver
+---@param move moongrid.Move
+---@return moongrid.Move
+local function find_legal(driver, move)
+  local wanted, shown = spell(move, errors.fail), {}
+  for i, legal in ipairs(moves.legal(driver)) do
+    local text = spell(legal, errors.fail)
+    if text == wanted then return legal end
+    if i <= MOST_SHOWN + 1 then shown[i] = i <= MOST_SHOWN and text or "..." end
+  end
+  refuse(
+    driver,
+    move,
+    shown[1] and "the legal moves are " .. table.concat(shown, ", ") or "there is no legal move"
+  )
+  return move
+end
+
+---One turn: the move, then steps until the sim settles. An illegal move changes nothing.
+---@param driver Driver
+---@param move moongrid.Move
+function moves.play(driver, move)
+  if not driver.plan.fields.move then
+    errors.refuse("%s takes no moves: it has no 'move' hook", driver.plan.name)
+  end
+  if type(move) == "string" then move = moves.parse(move) end
+  spell(move, errors.fail)
+  if driver.machine:stopped() then refuse(driver, move, "the game is over") end
+  if driver.plan.fields.moves then move = find_legal(driver, move) end
+  driver:claim()
+  local undo = driver:begin_turn()
+  local verdict, cause =
+    driver:protect("move", driver.plan.fields.move, driver.board, driver.sim, move)
+  if verdict == false then
+    undo()
+    refuse(driver, move, type(cause) == "string" and cause or "the rule refuses it")
+  end
+  if driver.plan.fields.step then driver:advance() end
+end
+
+return moves

@@ -1,0 +1,111 @@
+-- What a sim can print: its answer, its board, its counters and the rule's own outputs.
+local core = require "core"
+local errors = require "script.errors"
+local plans = require "sim.plan"
+
+local outputs = {}
+
+---The names that a rule can print, as a set.
+---@param plan Plan
+---@return table<string, true>
+function outputs.names(plan)
+  local names = {}
+  for _, set in ipairs { plans.STANDARD_OUTPUTS, plan.counters, plan.fields.outputs } do
+    for name in pairs(set) do
+      names[name] = true
+    end
+  end
+  return names
+end
+
+---@param name string
+---@param first any
+---@param ... any
+---@return any
+local function one_value(name, first, ...)
+  if first == nil then errors.fail("%s returned nothing", name) end
+  return select("#", ...) > 0 and { first, ... } or first
+end
+
+---@param driver Driver
+---@param name string
+---@param hook function
+---@return any
+local function call(driver, name, hook) return one_value(name, hook(driver.board, driver.sim)) end
+
+---@param driver Driver
+---@param name string
+---@return any value the board itself is not copied
+function outputs.value(driver, name)
+  local plan = driver:claim()
+  local fields = plan.fields
+  if name == "answer" and type(fields.answer) ~= "function" then name = fields.answer or "board" end
+  local counter = rawget(plan.counters, name)
+  if counter then return driver.machine:counter(counter) end
+  local hook = name == "answer" and fields.answer
+    or name == "board" and fields.view
+    or fields.outputs[name]
+  if hook then
+    name = name == "board" and "view" or name
+    return driver:protect(name, call, driver, name, hook)
+  end
+  if name == "outcome" then return driver.sim.outcome or "none" end
+  if not plans.STANDARD_OUTPUTS[name] then
+    errors.fail("%s", errors.unknown("output", name, errors.names(outputs.names(plan))))
+  end
+  return driver.sim[name]
+end
+
+---@param driver Driver
+---@param grid moongrid.Grid
+---@return moongrid.Grid
+local function spelt(driver, grid)
+  local plan = driver.plan
+  if plan.alphabet then
+    return plan.alphabet:encode(grid, rawequal(grid, driver.board) and driver.layers or nil)
+  end
+  core.check_spelt(grid, plan.chars)
+  return grid
+end
+
+---A grid whose values are places in the rule's symbols, ready to be written with `plan.chars`.
+---@param driver Driver
+---@param grid moongrid.Grid
+---@return moongrid.Grid
+function outputs.spelt(driver, grid) return driver:protect("print", spelt, driver, grid) end
+
+---@param driver Driver
+---@param value any
+---@param depth integer of lists around it
+---@return string
+local function as_text(driver, value, depth)
+  if core.kind(value) then return outputs.spelt(driver, value):to_text(driver.plan.chars or "") end
+  if math.type(value) == "float" then return tostring(math.tointeger(value) or value) end
+  if type(value) == "string" or type(value) == "number" or type(value) == "boolean" then
+    return tostring(value)
+  end
+  if type(value) ~= "table" or depth >= 2 or #value == 0 and next(value) then
+    error(
+      string.format(
+        "%s: cannot print %s; an answer is a number, a string, a grid or a list of them",
+        driver.plan.name,
+        errors.show(value)
+      ),
+      0
+    )
+  end
+  local parts, separator = {}, " "
+  for i, item in ipairs(value) do
+    parts[i] = as_text(driver, item, depth + 1)
+    if type(item) == "table" or core.kind(item) then separator = "\n" end
+  end
+  return table.concat(parts, separator)
+end
+
+---A list is parted by spaces, or by line ends if it holds lists or grids.
+---@param driver Driver
+---@param value any
+---@return string
+function outputs.text(driver, value) return as_text(driver, value, 0) end
+
+return outputs

@@ -1,0 +1,315 @@
+-- Checks a rule's definition, and works out what the engine needs to run it.
+local bytecode = require "script.bytecode"
+local core = require "core"
+local errors = require "script.errors"
+local sealed = require "script.sealed"
+
+---@class Plan
+---@field fields table the definition, with a variant's base filled in
+---@field name string its file, for messages
+---@field params table<string, any>
+---@field header string[]
+---@field layers string[]
+---@field counters table<string, integer> by name, raising for any other
+---@field chars? string the symbols in order; nil for integers
+---@field alphabet? Alphabet
+---@field roots table<string, any> all through which hooks could keep state
+---@field pristine? graph.Snapshot the roots when the rule was built; nil if they cannot change
+---@field reload? fun(): Plan builds the rule afresh
+---@field owner? table the case that last ran these hooks
+
+local plan = {}
+
+local FIELD_TYPES = {
+  extends = "string table",
+  header = "table",
+  symbols = "string table",
+  cells = "string",
+  wrap = "string boolean",
+  params = "table",
+  phases = "number",
+  counters = "table",
+  layers = "table",
+  vars = "table",
+  outputs = "table",
+  answer = "string function",
+  read = "function",
+  setup = "function",
+  step = "function",
+  move = "function",
+  moves = "function",
+  view = "function",
+}
+
+local HOOKS = { "read", "setup", "step", "move", "moves", "view", "answer" }
+local HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true }
+
+---What every rule can print, besides its own counters and outputs.
+plan.STANDARD_OUTPUTS =
+  { answer = true, board = true, steps = true, last_change = true, outcome = true }
+
+---@param definition table
+local function check_types(definition)
+  errors.check_keys(definition, FIELD_TYPES, "key or hook", errors.fail)
+  for _, key in ipairs(errors.names(definition)) do
+    if not FIELD_TYPES[key]:find(type(definition[key]), 1, true) then
+      errors.fail(
+        "'%s' must be a %s, not %s",
+        key,
+        FIELD_TYPES[key]:gsub(" ", " or a "),
+        errors.show(definition[key])
+      )
+    end
+  end
+end
+
+---@param what string
+---@param name any
+local function check_name(what, name)
+  if type(name) ~= "string" or not name:find "^[%a_][%w_]*$" or #name > 40 then
+    errors.fail(
+      "%s: %s is not a name of up to 40 letters, digits and underscores",
+      what,
+      errors.show(name)
+    )
+  end
+end
+
+---@param what string
+---@param list any[]
+---@return table<string, integer> places
+local function index_names(what, list)
+  local places = {}
+  for place, name in next, list do
+    if math.type(place) ~= "integer" or place > #list then
+      errors.fail('%s must be a list of names, such as { "score" }', what)
+    end
+    check_name(what, name)
+    if places[name] then errors.fail("%s: '%s' is listed twice", what, name) end
+    places[name] = place
+  end
+  return places
+end
+
+---@param ... table?
+---@return table
+local function merged(...)
+  local all = {}
+  for i = 1, select("#", ...) do
+    for key, value in next, select(i, ...) or {} do
+      all[key] = value
+    end
+  end
+  return all
+end
+
+---@param base? string[]
+---@param more? string[]
+---@return string[]
+local function joined(base, more)
+  local all = table.move(base or {}, 1, #(base or {}), 1, {})
+  local present = index_names("a list", all)
+  for _, name in ipairs(more or {}) do
+    if not present[name] then all[#all + 1] = name end
+  end
+  return all
+end
+
+---A variant adds to its base's parameters, vars, outputs, counters and layers, and replaces the rest.
+---@param definition table
+---@param base table
+---@return table
+local function inherit(definition, base)
+  local fields = merged(base, definition)
+  for _, key in ipairs { "params", "vars", "outputs" } do
+    fields[key] = merged(base[key], definition[key])
+    for name in next, fields[key] do
+      if key ~= "vars" then check_name(key, name) end
+    end
+  end
+  for _, key in ipairs { "counters", "layers" } do
+    index_names(key, definition[key] or {})
+    fields[key] = joined(base[key], definition[key])
+  end
+  if definition.symbols or definition.cells then
+    fields.symbols, fields.cells = definition.symbols, definition.cells
+  end
+  fields.header, fields.extends = merged(fields.header), nil
+  return fields
+end
+
+---@param fields table
+local function check_header(fields)
+  local places = index_names("header", fields.header)
+  errors.check_keys(
+    places,
+    merged(HEADER_FIELDS, fields.params),
+    "header field or parameter",
+    errors.fail
+  )
+  if places.size and (places.rows or places.cols) then
+    errors.fail "header: 'size' stands for both 'rows' and 'cols'"
+  end
+end
+
+---@param fields table
+local function check_outputs(fields)
+  local names = merged(plan.STANDARD_OUTPUTS)
+  for _, name in ipairs(joined(fields.counters)) do
+    if names[name] then
+      errors.fail("counters: the name '%s' is taken; every rule can print it", name)
+    end
+    names[name] = true
+  end
+  for name, output in pairs(fields.outputs) do
+    if names[name] then errors.fail("outputs: the name '%s' is taken", name) end
+    if type(output) ~= "function" then errors.fail("outputs: '%s' must be a function", name) end
+    names[name] = true
+  end
+  names.answer = nil
+  if type(fields.answer) == "string" then
+    errors.check_keys({ [fields.answer] = true }, names, "counter for the answer", errors.fail)
+  end
+end
+
+---`board = board - melt` is found in the code, so also on a branch that runs only now and then.
+---@param fields table
+local function check_hooks(fields)
+  if not fields.step and not fields.move then
+    errors.fail "a rule needs a 'step' or a 'move' hook"
+  end
+  if fields.moves and not fields.move then
+    errors.fail "a rule that lists 'moves' needs a 'move' hook"
+  end
+  for _, name in ipairs { "setup", "step", "move" } do
+    local line = fields[name] and select(2, bytecode.inspect(fields[name]))
+    if line then
+      local about = debug.getinfo(fields[name], "S")
+      local advice =
+        "assigning to the board only rebinds a local and changes nothing; write board:assign(grid)"
+      error(
+        string.format(
+          "%s:%d: %s (in the %s hook)",
+          about.source:match "^@(.*)" or about.short_src,
+          line,
+          advice,
+          name
+        ),
+        0
+      )
+    end
+  end
+end
+
+---@param self Plan
+local function read_symbols(self)
+  local fields = self.fields
+  if fields.cells and fields.symbols then errors.fail "give 'symbols' or 'cells', not both" end
+  errors.check_keys(
+    { [fields.cells or "integers"] = true },
+    { digits = true, integers = true },
+    "kind of cells",
+    errors.fail
+  )
+  if type(fields.symbols) == "table" then
+    self.alphabet = require("sim.alphabet").new(fields.symbols, self.layers)
+  end
+  self.chars = self.alphabet and self.alphabet.chars
+    or fields.symbols
+    or fields.cells == "digits" and "0123456789"
+    or nil
+  if self.chars == "" then errors.fail "symbols: there are none" end
+end
+
+---Lets the C side refuse now what it would refuse when the rule first runs.
+---@param self Plan
+local function try_out(self)
+  core.input("", "", self.chars, self.header):close()
+  local layers = { core.grid(1, 1):wrapped(self.fields.wrap or false) }
+  for i, name in ipairs(self.layers) do
+    if name == "board" then errors.fail "layers: the name 'board' is taken" end
+    layers[i + 1] = layers[1]
+  end
+  core.machine(layers, {}, self.fields.phases or 1, #self.fields.counters)
+end
+
+---Whether some function could change anything that it reaches. Most rules cannot, and are not watched.
+---@param value any
+---@param seen table<function, true>
+---@return boolean
+local function may_keep_state(value, seen)
+  local kind = type(value)
+  if kind ~= "function" then
+    return (kind == "table" and sealed.state(value) ~= true)
+      or kind == "userdata"
+      or kind == "thread"
+  end
+  if seen[value] or sealed.stateless[value] then return false end
+  seen[value] = true
+  local upvalues = debug.getinfo(value, "u").nups
+  if (upvalues > 0 or debug.getinfo(value, "S").what == "C") and bytecode.inspect(value) then
+    return true
+  end
+  for i = 1, upvalues do
+    if may_keep_state(select(2, debug.getupvalue(value, i)), seen) then return true end
+  end
+  return false
+end
+
+---@param self Plan
+---@param in_program boolean whether code that we did not load shares the hooks' upvalues
+local function find_state(self, in_program)
+  local roots, seen, stateful = {}, {}, in_program
+  for _, name in ipairs(HOOKS) do
+    roots["the " .. name .. " hook"] = self.fields[name]
+  end
+  for name, output in pairs(self.fields.outputs) do
+    roots["the output '" .. name .. "'"] = output
+  end
+  for name, value in pairs(self.params) do
+    roots["sim.params." .. name] = value
+  end
+  for label, root in pairs(roots) do
+    if in_program and type(root) == "function" then require "script.adopt"(root, {}) end
+    if may_keep_state(root, seen) then
+      stateful = true
+    elseif type(root) ~= "function" then
+      roots[label] = nil
+    end
+  end
+  self.roots, self.pristine = roots, stateful and require("sim.graph").capture(roots) or nil
+end
+
+---@param definition any
+---@param find_base fun(base: any): Plan
+---@param file? string nil for a rule that was written inside a program
+---@return Plan
+function plan.new(definition, find_base, file)
+  if type(definition) ~= "table" or sealed.state(definition) then
+    errors.fail("rule: expected a table of hooks and settings, got %s", errors.show(definition))
+  end
+  check_types(definition)
+  local fields =
+    inherit(definition, definition.extends and find_base(definition.extends).fields or {})
+  check_header(fields)
+  check_outputs(fields)
+  check_hooks(fields)
+  local self = {
+    fields = fields,
+    name = file or core.location():match "^(.*):%d+: $" or "the rule",
+    params = fields.params,
+    header = fields.header,
+    layers = fields.layers,
+    counters = setmetatable(index_names("counters", fields.counters), {
+      __index = function(_, name)
+        errors.fail("%s", errors.unknown("counter", name, fields.counters))
+      end,
+    }),
+  }
+  read_symbols(self)
+  try_out(self)
+  find_state(self, file == nil)
+  return self
+end
+
+return plan
