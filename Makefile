@@ -4,9 +4,11 @@
 # make lint     check format, lints, warnings and Lua types (make format mends the first)
 # make sanitize run the tests under ASan and UBSan
 # make bench    compare the rules with hand-written C
-# All but the first install the packages that they lack, and say so first.
+# make install  copy the program, the module and the rules under PREFIX; make uninstall undoes it
+# Those from run to bench install the packages that they lack, and say so first.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 LUA ?= lua5.4
 LUA_PACKAGE ?= lua5.4
@@ -30,7 +32,7 @@ ENGINE_OBJECTS := $(GRID_OBJECTS) $(BUILD)/engine_files.o \
   $(call objects,src/format/*.c src/script/*.c src/sim/*.c src/module/module.c)
 HOST_OBJECTS := $(call objects,src/cli/*.c) $(BUILD)/command_files.o
 
-.PHONY: all run test check lint format sanitize bench clean
+.PHONY: all run test check lint format sanitize bench install uninstall clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/moongrid $(BUILD)/moongrid.so $(BUILD)/rules
@@ -63,7 +65,7 @@ $(BUILD)/grid/kernels-avx512.o: src/grid/kernels.c Makefile | $(BUILD)/.ready
 $(BUILD)/engine_files.c: $(wildcard src/script/*.lua src/sim/*.lua src/module/*.lua)
 $(BUILD)/command_files.c: $(wildcard src/cli/*.lua)
 $(BUILD)/engine_files.c $(BUILD)/command_files.c: scripts/embed.lua | $(BUILD)/.ready
-	@$(LUA) scripts/embed.lua $(basename $(@F)) $(filter %.lua,$^) > $@
+	@$(LUA) scripts/embed.lua $(basename $(@F)) $(filter src/%,$^) > $@
 
 $(BUILD)/%_files.o: $(BUILD)/%_files.c
 	$(COMPILE) -c -o $@ $<
@@ -102,6 +104,18 @@ bench:
 	@scripts/packages.sh build test bench
 	@$(MAKE) --no-print-directory --silent all
 	@CC="$(CC)" $(LUA) scripts/bench/bench.lua $(BUILD)
+
+SHARE = $(DESTDIR)$(PREFIX)/share/moongrid
+
+install: all
+	install -D $(BUILD)/moongrid "$(DESTDIR)$(PREFIX)/bin/moongrid"
+	install -D -m 644 $(BUILD)/moongrid.so "$(DESTDIR)$(PREFIX)/lib/lua/5.4/moongrid.so"
+	find rules -name '*.lua' -exec install -D -m 644 {} "$(SHARE)/{}" ';'
+	install -D -m 644 -t "$(SHARE)/types" src/module/types/moongrid*.lua
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/moongrid" "$(DESTDIR)$(PREFIX)/lib/lua/5.4/moongrid.so"
+	rm -rf "$(SHARE)"
 
 clean:
 	rm -rf $(BUILD)

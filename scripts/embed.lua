@@ -8,10 +8,16 @@ for index = 2, #arg do
   local name = arg[index]:match("^src/(.*)%.lua$"):gsub("/", ".")
   local file <close> = assert(io.open(arg[index]))
   local code = string.dump(assert(load(file:read "a", CHUNK_PREFIX .. name)))
-  local bytes = code:gsub(".", function(byte) return byte:byte() .. (byte == "\0" and ",\n" or ",") end)
+  local bytes = code:gsub(
+    ".",
+    function(byte) return byte:byte() .. (byte == "\0" and ",\n" or ",") end
+  )
   table.insert(lines, ("static const unsigned char code_%d[] = {%s};"):format(index, bytes))
   table.insert(entries, ('{"%s", code_%d, sizeof code_%d},'):format(name, index, index))
 end
-table.insert(lines, ("const embedded_file %s[] = {%s {0}};"):format(arg[1], table.concat(entries, "\n")))
+table.insert(
+  lines,
+  ("const embedded_file %s[] = {%s {0}};"):format(arg[1], table.concat(entries, "\n"))
+)
 assert(io.stdout:write(table.concat(lines, "\n"), "\n"))
 assert(io.stdout:flush())

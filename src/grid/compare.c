@@ -1,19 +1,10 @@
 // Making masks by comparison, and combining them.
 #include "grid/grid.h"
 
-static const word constant_blocks[2][BLOCK_WORDS] __attribute__((aligned(64))) = {
-    {0},
-    {~0ULL, ~0ULL, ~0ULL, ~0ULL, ~0ULL, ~0ULL, ~0ULL, ~0ULL},
-};
-
-void operand_of_number(operand *out, int64_t number, int depth) {
-  out->keep = 0;
-  for (int k = 0; k < depth; k++) out->plane[k] = constant_blocks[(uint64_t)number >> k & 1];
-}
-
-void operand_of_grid(operand *out, const mg_grid *grid, int depth) {
-  out->keep = SIZE_MAX;
-  for (int k = 0; k < depth; k++) out->plane[k] = grid_bit(grid, k);
+void operand_start(operand *out, const mg_grid *grid, int64_t number, int depth) {
+  out->is_number = grid == NULL;
+  out->number = number;
+  for (int k = 0; grid && k < depth; k++) out->plane[k] = grid_bit(grid, k);
 }
 
 static bool holds_for_zero(mg_comparison comparison, int32_t b) {
@@ -39,11 +30,7 @@ word *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) {
   word *planes[MAX_DEPTH];
   for (int k = 0; k < width.depth; k++) planes[k] = grid_bit(a, k);
   operand other;
-  if (b.grid) {
-    operand_of_grid(&other, b.grid, width.depth);
-  } else {
-    operand_of_number(&other, b.number, width.depth);
-  }
+  operand_start(&other, b.grid, b.number, width.depth);
   // The spare bits hold 0, so they need masking off only if 0 passes the test.
   bool spills = holds_for_zero(comparison, b.grid ? 0 : b.number);
   compare_job job = {.a = planes,
@@ -51,8 +38,7 @@ word *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) {
                      .depth = width.depth,
                      .is_signed = width.is_signed,
                      .comparison = comparison,
-                     .inside = spills ? f->ones : constant_blocks[1],
-                     .inside_keep = spills ? SIZE_MAX : 0};
+                     .inside = spills ? f->ones : NULL};
   word *out = plane_new(f);
   if (out) f->kernels->compare(out, &job, f->words);
   return plane_or_zero(f, out);

@@ -70,11 +70,7 @@ void grid_accumulate(mg_grid *grid, mg_value amount, word *mask, bool subtract) 
 
   grid_widen(grid, width);
   operand other;
-  if (amount.grid) {
-    operand_of_grid(&other, amount.grid, width.depth);
-  } else {
-    operand_of_number(&other, number, width.depth);
-  }
+  operand_start(&other, amount.grid, number, width.depth);
   word *next[MAX_DEPTH];
   if (take_successors(grid, next)) {
     add_job job = {next, grid->plane, &other, mask, width.depth, subtract};

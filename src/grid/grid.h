@@ -99,8 +99,8 @@ static inline word *mask_plane(frame *f, const mg_grid *mask, word *absent) {
   return mask ? grid_occupied(mask) : plane_retain(f, absent);
 }
 
-void operand_of_number(operand *out, int64_t number, int depth);
-void operand_of_grid(operand *out, const mg_grid *grid, int depth);
+// `grid` or, when that is NULL, `number`.
+void operand_start(operand *out, const mg_grid *grid, int64_t number, int depth);
 
 // The plane of the cells where the comparison holds.
 word *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b);

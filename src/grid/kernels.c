@@ -31,56 +31,71 @@ static void select_by(word *out, const word *mask, const word *inside, const wor
   }
 }
 
+INLINE vec digit_of(int64_t number, int k) {
+  return all_if((uint64_t)number >> k & 1);
+}
+
 // Goes from the lowest bit up, so that each higher bit overrules the verdict so far.
-INLINE void compare_as(word *restrict out, const compare_job *restrict job, int depth, bool ordered,
+INLINE void compare_as(word *out, const compare_job *job, int depth, bool ordered, bool is_number,
                        size_t n) {
   mg_comparison how = job->comparison;
   const vec on_tie = all_if(how == MG_LE || how == MG_GT);
   const vec negate = all_if(how == MG_EQ || how == MG_GT || how == MG_GE);
   const vec sign = all_if(job->is_signed);
-  const word *a[MAX_DEPTH], *b[MAX_DEPTH];
-  for (int k = 0; k < depth; k++) a[k] = job->a[k], b[k] = job->b->plane[k];
-  const size_t keep = job->b->keep;
+  const word *a[MAX_DEPTH], *b[MAX_DEPTH], *inside = job->inside;
+  vec digits[MAX_DEPTH];
+  for (int k = 0; k < depth; k++) {
+    a[k] = job->a[k];
+    if (is_number) digits[k] = digit_of(job->b->number, k);
+    if (!is_number) b[k] = job->b->plane[k];
+  }
   for (size_t i = 0; i < n; i += LANES) {
     vec verdict = on_tie;
     for (int k = 0; k < depth; k++) {
-      vec x = load(a[k] + i), y = load(b[k] + (i & keep));
+      vec x = load(a[k] + i), y = is_number ? digits[k] : load(b[k] + i);
       vec flip = k == depth - 1 ? sign : all_if(false);
-      verdict = ordered ? majority(~x ^ flip, y ^ flip, verdict) : verdict | (x ^ y);
+      verdict = ordered ? majority(x ^ ~flip, y ^ flip, verdict) : verdict | (x ^ y);
     }
-    store(out + i, (verdict ^ negate) & load(job->inside + (i & job->inside_keep)));
+    store(out + i, inside ? (verdict ^ negate) & load(inside + i) : verdict ^ negate);
   }
 }
 
-INLINE void compare_deep(word *out, const compare_job *job, bool ordered, size_t n) {
+INLINE void compare_with_number(word *out, const compare_job *job, bool ordered, size_t n) {
   switch (job->depth) {
-    case 1: compare_as(out, job, 1, ordered, n); break;
-    case 2: compare_as(out, job, 2, ordered, n); break;
-    case 3: compare_as(out, job, 3, ordered, n); break;
-    case 4: compare_as(out, job, 4, ordered, n); break;
-    default: compare_as(out, job, job->depth, ordered, n);
+    case 1: compare_as(out, job, 1, ordered, true, n); break;
+    case 2: compare_as(out, job, 2, ordered, true, n); break;
+    case 3: compare_as(out, job, 3, ordered, true, n); break;
+    case 4: compare_as(out, job, 4, ordered, true, n); break;
+    default: compare_as(out, job, job->depth, ordered, true, n);
   }
 }
 
 static void compare(word *out, const compare_job *job, size_t n) {
-  if (job->comparison == MG_EQ || job->comparison == MG_NE) {
-    compare_deep(out, job, false, n);
+  bool ordered = job->comparison != MG_EQ && job->comparison != MG_NE;
+  if (!job->b->is_number) {
+    compare_as(out, job, job->depth, ordered, false, n);
+  } else if (ordered) {
+    compare_with_number(out, job, true, n);
   } else {
-    compare_deep(out, job, true, n);
+    compare_with_number(out, job, false, n);
   }
 }
 
-INLINE bool add_as(const add_job *job, int depth, size_t n) {
+INLINE bool add_as(const add_job *job, int depth, bool is_number, size_t n) {
   const vec borrow = all_if(job->subtract);
   word *out[MAX_DEPTH];
   const word *a[MAX_DEPTH], *b[MAX_DEPTH], *mask = job->mask;
-  for (int k = 0; k < depth; k++) out[k] = job->out[k], a[k] = job->a[k], b[k] = job->b->plane[k];
-  const size_t keep = job->b->keep;
-  vec top = {0};
+  vec digits[MAX_DEPTH], top = {0};
+  for (int k = 0; k < depth; k++) {
+    out[k] = job->out[k];
+    a[k] = job->a[k];
+    if (is_number) digits[k] = digit_of(job->b->number, k);
+    if (!is_number) b[k] = job->b->plane[k];
+  }
   for (size_t i = 0; i < n; i += LANES) {
     vec carry = {0}, sum = {0}, m = load(mask + i);
     for (int k = 0; k < depth; k++) {
-      vec x = load(a[k] + i), y = load(b[k] + (i & keep)) & m;
+      vec x = load(a[k] + i), y = (is_number ? digits[k] : load(b[k] + i)) & m;
       sum = x ^ y ^ carry;
       carry = majority(x ^ borrow, y, carry);
       store(out[k] + i, sum);
@@ -91,21 +106,30 @@ INLINE bool add_as(const add_job *job, int depth, size_t n) {
 }
 
 static bool add(const add_job *job, size_t n) {
+  if (!job->b->is_number) return add_as(job, job->depth, false, n);
   switch (job->depth) {
-    case 2: return add_as(job, 2, n);
-    case 3: return add_as(job, 3, n);
-    case 4: return add_as(job, 4, n);
-    default: return add_as(job, job->depth, n);
+    case 2: return add_as(job, 2, true, n);
+    case 3: return add_as(job, 3, true, n);
+    case 4: return add_as(job, 4, true, n);
+    default: return add_as(job, job->depth, true, n);
   }
 }
 
 // ---- Reductions ----
 
+// Most planes show a bit at once, and the others are empty to the end.
 static bool any(const word *a, size_t n) {
-  for (size_t i = 0; i < n; i += LANES) {
-    if (nonzero(load(a + i))) return true;
+  enum { BATCH = 8 * LANES };
+  size_t i = 0;
+  if (nonzero(load(a))) return true;
+  for (; i + BATCH <= n; i += BATCH) {
+    vec bits = {0};
+    for (size_t j = 0; j < BATCH; j += LANES) bits |= load(a + i + j);
+    if (nonzero(bits)) return true;
   }
-  return false;
+  vec bits = {0};
+  for (; i < n; i += LANES) bits |= load(a + i);
+  return nonzero(bits);
 }
 
 static bool equal(const word *a, const word *b, size_t n) {

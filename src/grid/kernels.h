@@ -17,11 +17,11 @@ enum {
   MAX_DEPTH = 50,  // a cell's bits, and room for a sum of MG_MAX_OFFSETS cells
 };
 
-// Planes that are read at `index & keep`. With a `keep` of 0 one block stands for a whole plane,
-// which is how a number serves wherever a grid does without costing memory traffic.
+// The second operand of a comparison or a sum. A number costs no memory traffic.
 typedef struct {
+  bool is_number;
+  int64_t number;
   const word *plane[MAX_DEPTH];
-  size_t keep;
 } operand;
 
 typedef struct {
@@ -30,8 +30,7 @@ typedef struct {
   int depth;
   bool is_signed;
   mg_comparison comparison;
-  const word *inside;  // the result is cut to this, which is read at `index & inside_keep`
-  size_t inside_keep;
+  const word *inside;  // the result is cut to this, unless it is NULL
 } compare_job;
 
 typedef struct {

@@ -4,8 +4,8 @@
 
 #include "script/engine.h"
 
-// One of the engine's Lua files, compiled. scripts/embed.lua writes lists of these, which end with a NULL
-// name.
+// One of the engine's Lua files, compiled. scripts/embed.lua writes lists of these, which end with
+// a NULL name.
 typedef struct {
   const char *name;
   const unsigned char *code;

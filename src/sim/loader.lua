@@ -20,15 +20,26 @@ function loader.folder_of(path) return path:match "^(.*)/[^/]*$" or "." end
 ---@return string?
 function loader.current_file() return running[#running] end
 
----The folders that hold named rules: the user's, then the bundled ones beside the program.
+-- From the build folder, from PREFIX/bin, and from PREFIX/lib/lua/5.4.
+local BUNDLED = { "/rules", "/../share/moongrid/rules", "/../../../share/moongrid/rules" }
+
+---@return string?
+local function bundled_folder()
+  local home = loader.folder_of(core.real_path(core.home) or core.home)
+  for _, way in ipairs(BUNDLED) do
+    local folder = core.real_path(home .. way)
+    if folder then return folder end
+  end
+end
+
+---The folders that hold named rules: the user's, then the bundled ones.
 ---@return string[]
 function loader.folders()
   local folders = {}
   for folder in (os.getenv "MOONGRID_PATH" or ""):gmatch "[^:]+" do
     folders[#folders + 1] = folder
   end
-  folders[#folders + 1] =
-    core.real_path(loader.folder_of(core.real_path(core.home) or core.home) .. "/rules")
+  folders[#folders + 1] = bundled_folder()
   return folders
 end
 

@@ -175,7 +175,7 @@ end
 ---`board = board - melt` is found in the code, so also on a branch that runs only now and then.
 ---@param fields table
 local function check_hooks(fields)
-  if not fields.step and not fields.move then
+  if not fields.step and not fields.move and type(fields.answer) ~= "function" then
     errors.fail "a rule needs a 'step' or a 'move' hook"
   end
   if fields.moves and not fields.move then

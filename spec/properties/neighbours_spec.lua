@@ -1,0 +1,111 @@
+local model = require "spec.support.model"
+
+local function positive(counts)
+  return model.map(counts, function(count) return count > 0 end)
+end
+
+local function scatter(case, values, offsets)
+  local sums = case:cells(0, 0)
+  model.each(values, function(value, row, col)
+    for _, offset in ipairs(offsets) do
+      local r, c = model.step(values, case.wrap, row, col, offset[1], offset[2])
+      if r then sums[r][c] = sums[r][c] + (value == true and 1 or value or 0) end
+    end
+  end)
+  return sums
+end
+
+describe("neighbourhoods", function()
+  it("neighbours and neighbour_count", function()
+    model.for_all(function(case)
+      local flags, shape, offsets = case:flags(), case:shape()
+      local mask, counts = case:mask(flags), scatter(case, flags, offsets)
+      case:expect(counts, mask:neighbour_count(shape))
+      case:expect(positive(counts), mask:neighbours(shape))
+      case:expect(flags, mask)
+    end, 4)
+  end)
+
+  it("neighbour_sum", function()
+    model.for_all(function(case)
+      local values, shape, offsets = case:cells(), case:shape()
+      case:expect(scatter(case, values, offsets), case:grid(values):neighbour_sum(shape))
+    end)
+  end)
+
+  it("around", function()
+    model.for_all(function(case)
+      local values, shape, offsets = case:cells(), case:shape()
+      local row, col, expected, found = math.random(case.rows), math.random(case.cols), {}, {}
+      for _, offset in ipairs(offsets) do
+        local r, c = model.step(values, case.wrap, row, col, offset[1], offset[2])
+        if r then table.insert(expected, { r, c, values[r][c] }) end
+      end
+      for r, c, value in case:grid(values):around(row, col, shape) do
+        table.insert(found, { r, c, value })
+      end
+      assert.same(expected, found)
+    end)
+  end)
+end)
+
+describe("rays", function()
+  -- The cells entered along one offset. A ray that meets another source goes no further than it.
+  local function entered(case, sources, offset, reach, before, on)
+    local lit = case:flags(0)
+    model.each(sources, function(is_source, r, c)
+      for _ = 1, is_source and (reach or case.rows * case.cols) or 0 do
+        r, c = model.step(sources, case.wrap, r, c, offset[1], offset[2])
+        if not r or before[r][c] then break end
+        lit[r][c] = true
+        if on[r][c] or sources[r][c] then break end
+      end
+    end)
+    return lit
+  end
+
+  it("rays and ray_count", function()
+    model.for_all(function(case)
+      local sources, shape, offsets = case:flags(model.pick { 0.01, 0.1 }), case:shape(1)
+      local before, on = case:flags(model.pick { 0, 0.05 }), case:flags(model.pick { 0, 0.05 })
+      local reach, counts =
+        model.pick { false, false, 0, 1, 2, 3, 7, 12, 100 } or nil, case:cells(0, 0)
+      for _, offset in ipairs(offsets) do
+        local lit = entered(case, sources, offset, reach, before, on)
+        counts = model.map(counts, function(count, r, c) return count + (lit[r][c] and 1 or 0) end)
+      end
+      local options = { reach = reach, stop_before = case:mask(before), stop_on = case:mask(on) }
+      case:expect(counts, case:mask(sources):ray_count(shape, options))
+      case:expect(positive(counts), case:mask(sources):rays(shape, options))
+    end, 3)
+  end)
+end)
+
+describe("floods", function()
+  it("flood and distances", function()
+    model.for_all(function(case)
+      local seeds, open, shape, offsets =
+        case:flags(0.02), case:flags(model.pick { 0.45, 0.65, 1 }), case:shape(2)
+      local queue = {}
+      local moves = model.map(seeds, function(is_seed, r, c)
+        if is_seed then table.insert(queue, { r, c }) end
+        return is_seed and 0 or -1
+      end)
+      for _, from in ipairs(queue) do
+        for _, offset in ipairs(offsets) do
+          local r, c = model.step(open, case.wrap, from[1], from[2], offset[1], offset[2])
+          if r and open[r][c] and moves[r][c] < 0 then
+            moves[r][c] = moves[from[1]][from[2]] + 1
+            table.insert(queue, { r, c })
+          end
+        end
+      end
+      moves = model.map(moves, function(count, r, c) return open[r][c] and count or -1 end)
+      case:expect(moves, case:mask(seeds):distances(case:mask(open), shape))
+      case:expect(
+        model.map(moves, function(count) return count >= 0 end),
+        case:mask(seeds):flood(case:mask(open), shape)
+      )
+    end, 4)
+  end)
+end)

@@ -1,0 +1,270 @@
+---@meta moongrid
+-- The public API, for editors. docs/api.md and docs/rules.md give it in full.
+
+---@alias moongrid.Direction "up"|"down"|"left"|"right"|"north"|"south"|"west"|"east"|string
+---@alias moongrid.Axis "horizontal"|"vertical"|"diagonal"|"antidiagonal"
+---@alias moongrid.Wrap boolean|"none"|"horizontal"|"vertical"|"both"
+---@alias moongrid.ShapeName "cross"|"square"|"diamond"|"diagonal"|"hex"|"moore"|"von_neumann"|string
+---@alias moongrid.Pair integer[]|{ row: integer, col: integer }
+---@alias moongrid.Shape moongrid.ShapeName|{ [1]: moongrid.ShapeName, radius: integer }|(moongrid.Pair|moongrid.Direction)[]
+---@alias moongrid.Value integer|moongrid.Grid
+---@alias moongrid.Carry moongrid.Grid|moongrid.Grid[]|table<string, moongrid.Grid>
+---@alias moongrid.Move string|integer|(string|integer)[]
+---@alias moongrid.Board string|string[]|integer[][]|moongrid.Grid
+
+---@class moongrid.CarryOptions
+---@field carry? moongrid.Carry layers that move along
+
+---@class moongrid.MergeOptions: moongrid.CarryOptions
+---@field fixed? moongrid.Mask cells that stay, and hold up what is above them
+---@field holes? moongrid.Mask cells that stay, and let tiles through
+
+---@class moongrid.GravityOptions: moongrid.MergeOptions
+---@field limit? integer the most cells that a tile falls
+
+---@class moongrid.SlideOptions: moongrid.CarryOptions
+---@field fixed? moongrid.Mask
+---@field limit? integer the most rounds
+---@field prefer? moongrid.Direction the side that is tried first
+
+---@class moongrid.DropOptions: moongrid.CarryOptions
+---@field fixed? moongrid.Mask
+---@field limit? integer
+---@field by? moongrid.Grid tiles hold together where this grid is equal
+---@field shape? moongrid.Shape
+
+---@class moongrid.RayOptions
+---@field reach? integer the most cells that a ray enters
+---@field stop_before? moongrid.Mask cells that a ray does not enter
+---@field stop_on? moongrid.Mask cells that a ray enters and ends on
+
+---@class moongrid.GroupOptions
+---@field shape? moongrid.Shape "cross" if left out
+---@field wild? moongrid.Mask cells that belong to every group that reaches them
+
+---@class moongrid.Group
+---@field value integer
+---@field size integer wildcards included
+---@field wildcards integer
+---@field row integer of its first cell that is no wildcard
+---@field col integer
+---@field mask fun(self: moongrid.Group): moongrid.Mask
+
+---Rows by columns of 32-bit integers, counted from 1 at the top left. 0 is empty.
+---@class moongrid.Grid
+---@operator add(moongrid.Value): moongrid.Grid
+---@operator sub(moongrid.Value): moongrid.Grid
+---@operator mul(moongrid.Value): moongrid.Grid
+---@operator idiv(moongrid.Value): moongrid.Grid
+---@operator mod(moongrid.Value): moongrid.Grid
+---@operator unm: moongrid.Grid
+---@field rows fun(self: self): integer
+---@field cols fun(self: self): integer
+---@field size fun(self: self): rows: integer, cols: integer
+---@field contains fun(self: self, row: integer, col: integer): boolean
+---@field get fun(self: self, row: integer, col: integer): any A number, or a boolean in a mask.
+---@field set fun(self: self, row: integer, col: integer, value: moongrid.Value|boolean)
+---@field swap fun(self: self, row: integer, col: integer, other_row: integer, other_col: integer, options?: moongrid.CarryOptions)
+---@field first fun(self: self): row: integer?, col: integer, value: any The first cell that is not empty.
+---@field cells fun(self: self): fun(): integer, integer, any Each cell that is not empty: row, column, value.
+---@field around fun(self: self, row: integer, col: integer, shape: moongrid.Shape, radius?: integer): fun(): integer, integer, any
+---@field assign fun(self: self, source: moongrid.Grid) Replaces the whole grid, at any size.
+---@field equals fun(self: self, other: moongrid.Grid): boolean
+---@field wrap fun(self: self, edges: moongrid.Wrap)
+---@field to_table fun(self: self): any[][]
+---@field to_text fun(self: self, symbols?: string): string
+---@field to_rle fun(self: self, rule?: string): string
+---@field eq fun(self: self, value: moongrid.Value): moongrid.Mask
+---@field ne fun(self: self, value: moongrid.Value): moongrid.Mask
+---@field lt fun(self: self, value: moongrid.Value): moongrid.Mask
+---@field le fun(self: self, value: moongrid.Value): moongrid.Mask
+---@field gt fun(self: self, value: moongrid.Value): moongrid.Mask
+---@field ge fun(self: self, value: moongrid.Value): moongrid.Mask
+---@field among fun(self: self, values: moongrid.Value[]): moongrid.Mask
+---@field fill fun(self: self, mask: moongrid.Mask|moongrid.Value, value?: moongrid.Value|boolean) Without a mask, every cell.
+---@field clear fun(self: self, mask?: moongrid.Mask)
+---@field add fun(self: self, mask: moongrid.Mask|moongrid.Value, amount?: moongrid.Value) Without a mask, to every cell.
+---@field map fun(self: self, lookup: table<integer, integer>|(fun(value: integer): integer?), default?: integer)
+---@field mapped fun(self: self, lookup: table<integer, integer>|(fun(value: integer): integer?), default?: integer): moongrid.Grid
+---@field choose fun(self: self, inside: moongrid.Value, outside: moongrid.Value): moongrid.Grid
+---@field count fun(self: self): integer The cells that are not empty.
+---@field any fun(self: self): boolean
+---@field all fun(self: self): boolean
+---@field sum fun(self: self, within?: moongrid.Mask): integer
+---@field min fun(self: self, within?: moongrid.Mask): integer nil within an empty mask.
+---@field max fun(self: self, within?: moongrid.Mask): integer nil within an empty mask.
+---@field tally fun(self: self, within?: moongrid.Mask): table<integer, integer> How often each value occurs.
+---@field bounds fun(self: self): row: integer, col: integer, rows: integer, cols: integer nil if every cell is empty.
+---@field neighbours fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Mask
+---@field neighbors fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Mask
+---@field neighbour_count fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
+---@field neighbor_count fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
+---@field neighbour_sum fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
+---@field neighbor_sum fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
+---@field rays fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Mask
+---@field ray_count fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Grid
+---@field flood fun(self: self, within: moongrid.Mask, shape?: moongrid.Shape): moongrid.Mask
+---@field distances fun(self: self, within: moongrid.Mask, shape?: moongrid.Shape): moongrid.Grid -1 where it cannot reach.
+---@field shift fun(self: self, way: moongrid.Direction|integer, far?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
+---@field shift_along fun(self: self, path: moongrid.Pair[], distance?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
+---@field rotate fun(self: self, clockwise_quarters?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
+---@field flip fun(self: self, axis: "horizontal"|"vertical", options?: moongrid.CarryOptions)
+---@field transpose fun(self: self, options?: moongrid.CarryOptions)
+---@field crop fun(self: self, row: integer, col: integer, rows: integer, cols: integer, options?: moongrid.CarryOptions)
+---@field pad fun(self: self, margin: integer, options?: moongrid.CarryOptions)
+---@field paste fun(self: self, piece: moongrid.Grid, row: integer, col: integer)
+---@field rect fun(self: self, row: integer, col: integer, rows: integer, cols: integer): moongrid.Mask
+---@field cell fun(self: self, row: integer, col: integer): moongrid.Mask
+---@field row fun(self: self, row: integer): moongrid.Mask
+---@field col fun(self: self, col: integer): moongrid.Mask
+---@field border fun(self: self): moongrid.Mask
+---@field row_numbers fun(self: self): moongrid.Grid
+---@field col_numbers fun(self: self): moongrid.Grid
+---@field blocks fun(self: self, rows: integer, cols?: integer): moongrid.Mask
+---@field runs fun(self: self, length: integer, axis?: moongrid.Axis): moongrid.Mask
+---@field run_lengths fun(self: self, axis: moongrid.Axis): moongrid.Grid
+---@field find fun(self: self, picture: string|string[]|(integer|"?")[][], symbols?: string): covered: moongrid.Mask, corners: moongrid.Mask
+---@field groups fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): fun(): moongrid.Group
+---@field group_count fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): integer
+---@field group_sizes fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): moongrid.Grid
+---@field group_sums fun(self: self, weights: moongrid.Grid, options?: moongrid.GroupOptions|moongrid.ShapeName): moongrid.Grid
+---@field gravity fun(self: self, direction: moongrid.Direction, options?: moongrid.GravityOptions)
+---@field merge fun(self: self, direction: moongrid.Direction, options?: moongrid.MergeOptions): moongrid.Mask
+---@field close_up fun(self: self, direction: moongrid.Direction, options?: moongrid.CarryOptions)
+---@field slide fun(self: self, direction: moongrid.Direction, options?: moongrid.SlideOptions)
+---@field drop_groups fun(self: self, direction: moongrid.Direction, options?: moongrid.DropOptions)
+---@field fill_random fun(self: self, mask: moongrid.Mask|integer|integer[], values?: integer|number[], weights?: number[])
+---@field sample fun(self: self, chance: number): moongrid.Mask
+---@field pick fun(self: self, count: integer): moongrid.Mask
+---@field copy fun(self: self): moongrid.Grid
+---@field wrapped fun(self: self, edges: moongrid.Wrap): moongrid.Grid
+---@field shifted fun(self: self, way: moongrid.Direction|integer, far?: integer): moongrid.Grid
+---@field shifted_along fun(self: self, path: moongrid.Pair[], distance?: integer): moongrid.Grid
+---@field rotated fun(self: self, clockwise_quarters?: integer): moongrid.Grid
+---@field flipped fun(self: self, axis: "horizontal"|"vertical"): moongrid.Grid
+---@field transposed fun(self: self): moongrid.Grid
+---@field cropped fun(self: self, row: integer, col: integer, rows: integer, cols: integer): moongrid.Grid
+---@field padded fun(self: self, margin: integer): moongrid.Grid
+
+---A set of cells, which counts as a grid of 0 and 1.
+---@class moongrid.Mask: moongrid.Grid
+---@operator band(moongrid.Mask): moongrid.Mask
+---@operator bor(moongrid.Mask): moongrid.Mask
+---@operator bxor(moongrid.Mask): moongrid.Mask
+---@operator bnot: moongrid.Mask
+---@operator add(moongrid.Value): moongrid.Grid
+---@operator sub(moongrid.Value): moongrid.Grid
+---@operator mul(moongrid.Value): moongrid.Grid
+---@field copy fun(self: self): moongrid.Mask
+---@field wrapped fun(self: self, edges: moongrid.Wrap): moongrid.Mask
+---@field shifted fun(self: self, way: moongrid.Direction|integer, far?: integer): moongrid.Mask
+---@field shifted_along fun(self: self, path: moongrid.Pair[], distance?: integer): moongrid.Mask
+---@field rotated fun(self: self, clockwise_quarters?: integer): moongrid.Mask
+---@field flipped fun(self: self, axis: "horizontal"|"vertical"): moongrid.Mask
+---@field transposed fun(self: self): moongrid.Mask
+---@field cropped fun(self: self, row: integer, col: integer, rows: integer, cols: integer): moongrid.Mask
+---@field padded fun(self: self, margin: integer): moongrid.Mask
+
+---One run of a rule on a board.
+---@class moongrid.Sim
+---@field board moongrid.Grid
+---@field layers table<string, moongrid.Grid>
+---@field params table<string, any> read-only
+---@field vars table<any, any> the rule's own state
+---@field counters table<string, integer> read-only
+---@field phase integer from 1
+---@field tick integer 1 in the first step
+---@field steps integer finished so far
+---@field last_change integer the last step that changed a layer or vars
+---@field turns integer moves played
+---@field stopped boolean
+---@field outcome string?
+---@field count fun(self: self, counter: string, amount?: integer)
+---@field stop fun(self: self, outcome?: string)
+---@field step fun(self: self, count?: integer|string)
+---@field settle fun(self: self)
+---@field run fun(self: self) Does what its input and options ask.
+---@field play fun(self: self, move: moongrid.Move)
+---@field moves fun(self: self): moongrid.Move[]
+---@field clone fun(self: self): moongrid.Sim
+---@field answer fun(self: self): any
+---@field output fun(self: self, name: string): any
+---@field text fun(self: self, name?: string): string An output as `moongrid run` prints it.
+
+---@class moongrid.SimOptions
+---@field params? table<string, any>
+---@field steps? integer|string
+---@field moves? moongrid.Move[]|string
+---@field seed? integer
+---@field skip? boolean false to take every step
+---@field header? boolean false for a bare board
+
+---@class moongrid.Pattern
+---@field board moongrid.Grid
+---@field rows integer as declared
+---@field cols integer
+---@field rule string?
+---@field row integer? from a Pos comment
+---@field col integer?
+
+---What a `read` hook is given.
+---@class moongrid.Input
+---@field number fun(self: self): integer
+---@field numbers fun(self: self, count?: integer): ...: integer Without a count, to the end of the line.
+---@field word fun(self: self): string
+---@field line fun(self: self): string
+---@field board fun(self: self, rows?: integer, cols?: integer, symbols?: string): moongrid.Grid
+---@field pattern fun(self: self): moongrid.Pattern
+---@field done fun(self: self): boolean
+---@field refuse fun(self: self, cause: string)
+
+---@class moongrid.Case
+---@field board moongrid.Grid
+---@field layers? table<string, moongrid.Grid>
+---@field params? table<string, any>
+---@field vars? table
+---@field steps? integer
+---@field moves? moongrid.Move[]|string
+
+---@alias moongrid.Hook fun(board: moongrid.Grid, sim: moongrid.Sim): any
+
+---@class moongrid.RuleDefinition
+---@field extends? string|moongrid.Rule
+---@field header? string[] "rows", "cols", "size", "steps" or parameters
+---@field symbols? string|table<string, integer|table<string, integer>>
+---@field cells? "integers"|"digits"
+---@field wrap? moongrid.Wrap
+---@field params? table<string, any>
+---@field phases? integer
+---@field counters? string[]
+---@field layers? string[]
+---@field vars? table
+---@field read? fun(input: moongrid.Input): moongrid.Case|moongrid.Grid|nil
+---@field setup? moongrid.Hook
+---@field step? moongrid.Hook
+---@field move? fun(board: moongrid.Grid, sim: moongrid.Sim, move: any): false?, string?
+---@field moves? fun(board: moongrid.Grid, sim: moongrid.Sim): moongrid.Move[]
+---@field view? moongrid.Hook
+---@field answer? string|moongrid.Hook
+---@field outputs? table<string, moongrid.Hook>
+
+---@class moongrid.Rule: moongrid.RuleDefinition
+---@field sim fun(self: self, board: moongrid.Board, options?: moongrid.SimOptions): moongrid.Sim
+---@field run fun(self: self, board: moongrid.Board, options?: moongrid.SimOptions): answer: any, sim: moongrid.Sim
+
+---@class moongrid
+---@field version string
+---@field simd "portable"|"avx2"|"avx512"
+---@field rule fun(definition: moongrid.RuleDefinition): moongrid.Rule
+---@field load fun(name_or_path: string): moongrid.Rule
+---@field grid fun(rows_or_cells: integer|string|integer[][], cols_or_symbols?: integer|string, value?: integer): moongrid.Grid
+---@field mask fun(rows_or_cells: integer|string|(boolean|integer)[][], cols_or_symbols?: integer|string, value?: boolean): moongrid.Mask
+---@field ring fun(row: integer, col: integer, rows: integer, cols: integer): moongrid.Pair[]
+---@field min fun(...: moongrid.Value): moongrid.Grid Cell by cell.
+---@field max fun(...: moongrid.Value): moongrid.Grid Cell by cell.
+---@field kind fun(value: any): "grid"|"mask"|nil
+---@field seed fun(seed: integer) For draws outside any sim.
+---@field refuse fun(cause: string) Ends the run as bad input.
+local moongrid = {}
+
+return moongrid
