@@ -13,10 +13,12 @@ CFLAGS ?= -O3 -g
 LUA ?= lua5.4
 LUA_PACKAGE ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --cflags $(LUA_PACKAGE))
+JSON_CFLAGS ?= $(shell pkg-config --cflags jansson)
+JSON_LIBS ?= $(shell pkg-config --libs jansson)
 LUA_LIBS ?= $(shell pkg-config --libs $(LUA_PACKAGE))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS))
+LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(JSON_CFLAGS))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 # The kernels are compiled once more for each instruction set, and one is chosen at run time.
@@ -38,11 +40,11 @@ HOST_OBJECTS := $(call objects,src/cli/*.c) $(BUILD)/command_files.o
 all: $(BUILD)/moongrid $(BUILD)/moongrid.so $(BUILD)/rules
 
 $(BUILD)/moongrid: $(ENGINE_OBJECTS) $(HOST_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(JSON_LIBS)
 
 # Not linked with Lua: the interpreter that loads it brings its own.
 $(BUILD)/moongrid.so: $(ENGINE_OBJECTS) $(BUILD)/module/entry.o
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -ldl
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(JSON_LIBS) -ldl
 
 # Both find the bundled rules beside themselves.
 $(BUILD)/rules: | $(BUILD)/.ready

@@ -11,10 +11,15 @@ build libc6-dev echo '#include <stdio.h>' | ${CC:-cc} -E -
 build pkg-config command -v pkg-config
 build liblua5.4-dev pkg-config --exists ${LUA_PACKAGE:-lua5.4}
 build lua5.4 command -v ${LUA:-lua5.4}
+build libjansson-dev pkg-config --exists jansson
 test lua-busted ${LUA:-lua5.4} -e 'require "busted.runner"'
 test lua-unit ${LUA:-lua5.4} -e 'require "luaunit"'
 test golly command -v bgolly
 test bsdutils command -v script
+test parallel parallel --version | grep GNU
+test perl command -v prove
+test python3 command -v python3
+test procps command -v pkill
 test time test -x /usr/bin/time
 lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy

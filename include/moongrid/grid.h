@@ -248,9 +248,15 @@ typedef struct {
   mg_point first;     // its first cell that is no wildcard
 } mg_group;
 
-// A cell of `wild`, which may be NULL, belongs to every group that reaches it.
+// Each may be NULL. The two kinds of link need the cross, and do not go with wildcards.
+typedef struct {
+  const mg_grid *wild;        // cells that belong to every group that reaches them
+  const mg_grid *link_right;  // only these cells join the cell on their right
+  const mg_grid *link_down;   // only these join the cell below them
+} mg_group_options;
+
 mg_status mg_groups_new(mg_groups **groups, const mg_grid *grid, const mg_shape *shape,
-                        const mg_grid *wild);
+                        const mg_group_options *options);
 void mg_groups_free(mg_groups *groups);
 int mg_groups_count(const mg_groups *groups);
 mg_group mg_groups_get(const mg_groups *groups, int index);

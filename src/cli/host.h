@@ -7,13 +7,16 @@
 
 enum { EXIT_BAD_INPUT = 2, EXIT_RULE_FAILED = 3 };
 
-extern const luaL_Reg output_functions[], limit_functions[];
+extern const luaL_Reg output_functions[], limit_functions[], process_functions[];
 
 // Writes what is buffered for standard output. A failure is kept, and raised by the next write.
 void output_flush(void);
 
 // For a signal handler: writes the results that are complete, and removes an unfinished file.
 void output_abandon(void);
+
+// Whether a write is under way, which an interrupt would cut in the middle of a result.
+bool output_is_busy(void);
 
 // Retries until everything is written. Safe in a signal handler.
 bool write_all(int descriptor, const char *bytes, size_t count);
@@ -23,6 +26,12 @@ void *limited_allocator(void *context, void *block, size_t old_size, size_t new_
 
 // Installs the signal handlers.
 void limits_start(lua_State *L, engine *e);
+
+// Makes a forked copy's limits its own. Its parent does the talking, so it ends without a word.
+void limits_enter_child(void);
+
+// Ends the process, if an interrupt came while output was busy.
+void limits_resume_interrupt(void);
 
 // Takes the progress line off the terminal.
 void progress_clear(void);

@@ -28,6 +28,11 @@ static struct {
   char verdict[TEXT_ROOM];
   volatile double progress_from;  // 0 for no progress line
   volatile sig_atomic_t progress_shown;
+  volatile sig_atomic_t interrupt;  // the signal that the process is about to end by
+  volatile double interrupted_at;
+  bool is_child, timer_runs;
+  size_t inherited_memory;
+  double verdict_seconds;
 } limits;
 
 // An allocation's own overhead is counted too, or a heap of tiny objects would be twice the limit.
@@ -116,7 +121,7 @@ static void end_process(void) {
   }
   add_text(&l, "\n");
   output_abandon();
-  write_all(STDERR_FILENO, l.bytes, l.length);
+  if (!limits.is_child) write_all(STDERR_FILENO, l.bytes, l.length);
   _exit(EXIT_RULE_FAILED);
 }
 
@@ -140,6 +145,8 @@ static void on_tick(int signal_number) {
   (void)signal_number;
   int saved_errno = errno;
   double time = now(), deadline = limits.deadline, from = limits.progress_from;
+  if (limits.interrupt && time > limits.interrupted_at + GRACE_SECONDS)
+    (void)raise(limits.interrupt);
   if (deadline > 0 && time > deadline + GRACE_SECONDS) end_process();
   if (deadline > 0 && time > deadline) {
     limits.engine->halted = true;
@@ -149,11 +156,28 @@ static void on_tick(int signal_number) {
   errno = saved_errno;
 }
 
+static void start_timer(void) {
+  struct itimerval every = {{0, TICK_MICROSECONDS}, {0, TICK_MICROSECONDS}};
+  if (!limits.timer_runs) setitimer(ITIMER_REAL, &every, NULL);
+  limits.timer_runs = true;
+}
+
 // The handler has been reset, so the signal ends the process as it would have.
-static void on_interrupt(int signal_number) {
+void limits_resume_interrupt(void) {
+  if (!limits.interrupt) return;
   progress_clear();
   output_abandon();
-  (void)raise(signal_number);
+  (void)raise(limits.interrupt);
+}
+
+// A write may finish first, but the timer sees to it that a stalled reader cannot keep us.
+static void on_interrupt(int signal_number) {
+  int saved_errno = errno;
+  limits.interrupted_at = now();
+  limits.interrupt = signal_number;
+  start_timer();
+  if (!output_is_busy()) limits_resume_interrupt();
+  errno = saved_errno;
 }
 
 static void handle_signal(int signal_number, void (*handler)(int), int flags) {
@@ -178,9 +202,12 @@ void limits_start(lua_State *L, engine *e) {
   }
 }
 
-static void start_timer(void) {
-  struct itimerval every = {{0, TICK_MICROSECONDS}, {0, TICK_MICROSECONDS}};
-  setitimer(ITIMER_REAL, &every, NULL);
+void limits_enter_child(void) {
+  limits.is_child = true;
+  limits.timer_runs = false;
+  limits.progress_shown = false;
+  limits.inherited_memory = limits.memory_used;
+  handle_signal(SIGINT, SIG_IGN, 0);
 }
 
 // core.limit_time(seconds, subject) starts the clock, and core.limit_time() stops it.
@@ -189,16 +216,21 @@ static int core_limit_time(lua_State *L) {
   limits.engine->halted = false;
   if (lua_isnoneornil(L, 1)) return 0;
   double seconds = luaL_checknumber(L, 1);
-  (void)snprintf(limits.subject, TEXT_ROOM, "%s", luaL_checkstring(L, 2));
-  (void)snprintf(limits.verdict, TEXT_ROOM, "the time limit of %g s is reached (--timeout)",
-                 seconds);
+  const char *subject = luaL_checkstring(L, 2);
+  if (seconds != limits.verdict_seconds || !limits.is_child) {
+    (void)snprintf(limits.subject, TEXT_ROOM, "%s", subject);
+    (void)snprintf(limits.verdict, TEXT_ROOM, "the time limit of %g s is reached (--timeout)",
+                   seconds);
+    limits.verdict_seconds = seconds;
+  }
   limits.deadline = now() + seconds;
   start_timer();
   return 0;
 }
 
 static int core_limit_memory(lua_State *L) {
-  limits.memory_limit = (size_t)luaL_optinteger(L, 1, 0);
+  limits.memory_limit =
+      lua_isnoneornil(L, 1) ? 0 : limits.inherited_memory + (size_t)luaL_checkinteger(L, 1);
   return 0;
 }
 
@@ -207,6 +239,16 @@ static int core_show_progress(lua_State *L) {
   bool wanted = lua_toboolean(L, 1) && isatty(STDERR_FILENO);
   limits.progress_from = wanted ? now() : 0;
   wanted ? start_timer() : progress_clear();
+  return 0;
+}
+
+// Shows a progress line of the caller's own, until something else is written.
+static int core_progress_line(lua_State *L) {
+  line l = {.length = 0};
+  add_text(&l, "\r\033[K");
+  add_text(&l, luaL_checkstring(L, 1));
+  limits.progress_shown = true;
+  write_all(STDERR_FILENO, l.bytes, l.length);
   return 0;
 }
 
@@ -219,6 +261,7 @@ const luaL_Reg limit_functions[] = {
     {"limit_time", core_limit_time},
     {"limit_memory", core_limit_memory},
     {"show_progress", core_show_progress},
+    {"progress_line", core_progress_line},
     {"now", core_now},
     {NULL, NULL},
 };

@@ -33,4 +33,16 @@ function limits.explain(problem)
   return 3, (tostring(problem):gsub("not enough memory", cause, 1))
 end
 
+---Why a child process ended before its work was done.
+---@param status? integer
+---@param signal? string
+---@param seconds number its time limit
+---@return string
+function limits.explain_death(status, signal, seconds)
+  if status == 3 then
+    return string.format("the time limit of %g s is reached (--timeout)", seconds)
+  end
+  return "its process ended early: " .. (signal or "exit status " .. status)
+end
+
 return limits

@@ -10,6 +10,7 @@ Moongrid runs grid simulations whose rules are short Lua scripts.
 
 Usage:
   moongrid run RULE [FILE]    run a rule on a board, and print the answer
+  moongrid batch PATH...      run scenario files, and check what they expect
   moongrid rules [RULE]       list the bundled rules, or describe one
   moongrid new NAME           write a rule to start from, with its tests
   moongrid --version
@@ -19,7 +20,7 @@ RULE is a bundled name or a path to a .lua file. Each command has its own --help
 Exit status: 0 done, 1 an expectation failed, 2 bad usage or input, 3 the rule failed
 or reached a limit.]]
 
-local COMMANDS = { "run", "rules", "new" }
+local COMMANDS = { "run", "batch", "rules", "new" }
 
 ---@class Command
 ---@field help string
@@ -55,7 +56,7 @@ end
 ---@param arguments string[]
 ---@return integer
 return function(arguments)
-  errors.note = core.note
+  errors.note, options.program = core.note, arguments[0]
   -- Methods of strings are shared by the whole state, so here they are the sandbox's.
   debug.getmetatable("").__index = debug.getmetatable(sandbox.globals.string).__index
   local ok, result = pcall(function()

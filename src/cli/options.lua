@@ -4,6 +4,9 @@ local errors = require "script.errors"
 
 local options = {}
 
+---The name that the program was started by.
+options.program = "moongrid"
+
 ---@class Option
 ---@field read? fun(text: string, flag: string): any nil for a flag that takes no value
 ---@field repeats? boolean its values are gathered in a list
@@ -23,10 +26,11 @@ end
 
 ---@param arguments string[]
 ---@param known table<string, Option> by flag
----@return table<string, any> given by flag, without its leading dashes and with _ for the others
+---@return table<string, any> given by flag, without its leading dashes and with _ for the others;
+---its `spelt` lists them as they were typed
 ---@return string[] operands
 function options.parse(arguments, known)
-  local given, operands, at = {}, {}, 1
+  local given, operands, at = { spelt = {} }, {}, 1
   while arguments[at] and arguments[at] ~= "--" do
     local argument = arguments[at]
     at = at + 1
@@ -43,6 +47,7 @@ function options.parse(arguments, known)
       end
       local key = HELP[flag] and "help" or flag:gsub("^%-+", ""):gsub("%-", "_")
       local value = not option.read or option.read(text --[[@as string]], flag)
+      table.insert(given.spelt, { flag = flag, text = text })
       if option.repeats then
         given[key] = given[key] or {}
         table.insert(given[key], value)
@@ -100,6 +105,28 @@ function options.setting(text, flag)
   local name, value = text:match "^([^=]+)=(.*)$"
   if not name then errors.refuse("%s takes KEY=VALUE, not '%s'", flag, text) end
   return { name = name, text = value }
+end
+
+---Adds the flags that every command which runs a rule has.
+---@param known table<string, Option>
+---@return table<string, Option>
+function options.with_sim_flags(known)
+  known["--steps"] = { read = options.text }
+  known["--moves"] = { read = options.text }
+  known["--set"] = { read = options.setting, repeats = true }
+  known["--seed"] = { read = options.integer }
+  known["--no-header"] = {}
+  known["--no-skip"] = {}
+  known["--timeout"] = { read = options.seconds }
+  known["--max-memory"] = { read = options.bytes }
+  return known
+end
+
+---A word as a shell would need it.
+---@param word string
+---@return string
+function options.quoted(word)
+  return word:find "^[%w_./=:,+@-]+$" and word or "'" .. word:gsub("'", "'\\''") .. "'"
 end
 
 return options

@@ -25,6 +25,7 @@ typedef struct {
 } channel;
 
 static channel standard_output, file;
+static volatile sig_atomic_t busy;
 static char file_path[PATH_MAX], temporary_path[PATH_MAX + sizeof ".XXXXXX"];
 
 bool write_all(int descriptor, const char *bytes, size_t count) {
@@ -38,14 +39,22 @@ bool write_all(int descriptor, const char *bytes, size_t count) {
   return true;
 }
 
+bool output_is_busy(void) {
+  return busy;
+}
+
+// What is buffered is gone from the moment that this starts.
 static void send(channel *c, const char *bytes, size_t count) {
   if (count == 0 || c->error) return;
+  busy = true;
+  c->complete = 0;
   if (c == &standard_output) progress_clear();
   if (!write_all(c == &file ? c->descriptor : STDOUT_FILENO, bytes, count)) c->error = errno;
+  busy = false;
+  limits_resume_interrupt();
 }
 
 static void flush(channel *c) {
-  c->complete = 0;
   send(c, c->buffer, c->used);
   c->used = 0;
 }
@@ -106,6 +115,14 @@ static int core_write(lua_State *L) {
   put(c, text, length);
   if (length == 0 || text[length - 1] != '\n') put(c, "\n", 1);
   return finish_result(L, c);
+}
+
+// core.write_bytes(text) writes a whole result just as it is.
+static int core_write_bytes(lua_State *L) {
+  size_t length;
+  const char *bytes = luaL_checklstring(L, 1, &length);
+  put(&standard_output, bytes, length);
+  return finish_result(L, &standard_output);
 }
 
 // core.write_grid(grid, symbols, to_file) goes a row at a time, so a huge board is never a string.
@@ -192,6 +209,12 @@ static int core_create_file(lua_State *L) {
   return results;
 }
 
+// A failure shows when a file is written there.
+static int core_make_folder(lua_State *L) {
+  mkdir(luaL_checkstring(L, 1), 0777);
+  return 0;
+}
+
 static int core_is_terminal(lua_State *L) {
   lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
   return 1;
@@ -199,6 +222,8 @@ static int core_is_terminal(lua_State *L) {
 
 const luaL_Reg output_functions[] = {
     {"write", core_write},
+    {"write_bytes", core_write_bytes},
+    {"make_folder", core_make_folder},
     {"write_grid", core_write_grid},
     {"flush", core_flush},
     {"open_file", core_open_file},

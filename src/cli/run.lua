@@ -25,21 +25,13 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   --no-header        the file is a bare board
   --no-skip          take every step, and jump over no cycle
   --print NAME       print answer (the default), board, steps, last_change, outcome,
-                     or one of the rule's counters or outputs; may be repeated
+                     or one of the rule's counters, layers or outputs; may be repeated
   -o FILE            write to FILE; an ending such as .rle picks that output of the rule
   --timeout SECONDS  stop after this long (default: no limit)
   --max-memory SIZE  stop above this much memory (default 2G)]],
-  options = {
-    ["--steps"] = { read = options.text },
-    ["--moves"] = { read = options.text },
-    ["--set"] = { read = options.setting, repeats = true },
-    ["--seed"] = { read = options.integer },
-    ["--no-header"] = {},
-    ["--no-skip"] = {},
+  options = options.with_sim_flags {
     ["--print"] = { read = options.text, repeats = true },
     ["-o"] = { read = options.text },
-    ["--timeout"] = { read = options.seconds },
-    ["--max-memory"] = { read = options.bytes },
   },
 }
 
@@ -57,10 +49,7 @@ local function sim_options(plan, given)
     skip = not given.no_skip,
     header = not given.no_header,
   }
-  for _, setting in ipairs(given.set or {}) do
-    chosen.params = chosen.params or {}
-    chosen.params[setting.name] = params.parse(plan.params, setting.name, setting.text)
-  end
+  chosen.params = given.set and params.parse_all(plan.params, given.set)
   return rules.check_options(plan, chosen, errors.refuse)
 end
 
@@ -112,9 +101,7 @@ end
 ---@return file*, string
 local function open_input(path)
   if not path or path == "-" then return io.stdin, "standard input" end
-  local file, problem = io.open(path, "rb")
-  return file or errors.refuse("cannot read %s", problem), --[[@as file*]]
-    path
+  return cases.open_file(path), path
 end
 
 ---@param given table<string, any>

@@ -1,5 +1,6 @@
 #include "format/reader.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "format/pasted.h"
@@ -191,6 +192,16 @@ static bool read_case(reader *r, header *h, mg_grid *board) {
   return read_board(r, &r->layout, h, board);
 }
 
+// A first row of numbers passes for a header, and the fault then shows somewhere else.
+static bool hint_at_header(reader *r) {
+  char *message = r->scanner.message;
+  if (r->cases == 0 && r->layout.count > 0 && r->symbols.numeric && strstr(message, "header")) {
+    size_t length = strlen(message);
+    (void)snprintf(message + length, MESSAGE_ROOM - length, "; for a bare board, give --no-header");
+  }
+  return false;
+}
+
 bool reader_next_case(reader *r, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
   h->given = 0;
@@ -198,7 +209,7 @@ bool reader_next_case(reader *r, header *h, mg_grid *board) {
   if (!skip_blank_lines(s, &r->symbols)) {
     return r->cases == 0 && scanner_fail(s, (position){0, 0}, "the input is empty");
   }
-  if (!read_case(r, h, board)) return false;
+  if (!read_case(r, h, board)) return hint_at_header(r);
   r->cases++;
   return check_no_surplus(r) && !s->failed;
 }

@@ -112,6 +112,14 @@ static bool refill(scanner *s) {
                       "the UTF-16 text ends in the middle of a character");
 }
 
+// The first line end from `from` on, or a zero byte that is not allowed, or the end of the buffer.
+static size_t line_end(const scanner *s, size_t from) {
+  for (;; from++) {
+    from += strcspn(s->buffer + from, "\r\n");
+    if (from == s->filled || s->buffer[from] || !s->allows_zero_bytes) return from;
+  }
+}
+
 // Buffers the next line, and gives its length. False at the end.
 static bool find_line(scanner *s, size_t *length) {
   scanner_progress *p = &s->progress;
@@ -120,7 +128,7 @@ static bool find_line(scanner *s, size_t *length) {
       p->next += s->buffer[p->next] == '\n';
       p->after_cr = false;
     }
-    if (s->buffer) *length += strcspn(s->buffer + p->next + *length, "\r\n");
+    if (s->buffer) *length = line_end(s, p->next + *length) - p->next;
     if (*length > MAX_LINE_BYTES) {
       return scanner_fail(s, next_line_position(s), "the line is longer than the limit of %d MiB",
                           MAX_LINE_BYTES >> 20);
@@ -153,9 +161,7 @@ bool scanner_next_line(scanner *s) {
 bool scanner_has_line(const scanner *s) {
   const scanner_progress *p = &s->progress;
   if (p->next >= s->filled) return false;
-  const char *next = s->buffer + p->next;
-  if (p->after_cr && *next == '\n') next++;
-  return next[strcspn(next, "\r\n")] != '\0';
+  return line_end(s, p->next + (p->after_cr && s->buffer[p->next] == '\n')) < s->filled;
 }
 
 void scanner_mark(scanner *s) {

@@ -37,6 +37,7 @@ typedef struct {
   char *buffer;  // decoded text, NUL-terminated at `filled`
   size_t filled, room;
   bool drained;
+  bool allows_zero_bytes;  // otherwise one is taken for a sign of a binary file
   encoding encoding;
   unsigned char undecoded[4];
   size_t undecoded_count;

@@ -8,13 +8,21 @@ size_t row_text_room(int cols) {
   return padded_cols((size_t)cols) * (LONGEST_CELL + sizeof(int32_t));
 }
 
-mg_status find_unspelt(const mg_grid *grid, const symbols *set, int32_t *value) {
-  if (set->count == 0) return MG_OK;
-  mg_status status = mg_extreme(grid, NULL, grid->is_signed ? MG_MIN : MG_MAX, value);
-  if (status == MG_OK && grid->is_signed && *value >= 0) {
-    status = mg_extreme(grid, NULL, MG_MAX, value);
+mg_status find_unspelt(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value) {
+  if (set->count == 0 || (!grid->is_signed && 1LL << grid->depth <= set->count)) return MG_OK;
+  frame *f = grid->frame;
+  word *plane = grid_compared(grid, MG_GE, (mg_value){.number = set->count});
+  if (grid->is_signed) plane_apply(f, &plane, MG_OR, grid->plane[grid->depth - 1]);
+  mg_grid unspelt;
+  grid_vacate(&unspelt);
+  mg_status status = grid_commit_mask(&unspelt, f, MG_CLOSED, plane);
+  *cell = (mg_point){0, 0};
+  if (status == MG_OK && mg_next_cell(&unspelt, cell)) {
+    mg_get(grid, *cell, value);
+    status = MG_OUT_OF_BOUNDS;
   }
-  return status == MG_OK && (*value < 0 || *value >= set->count) ? MG_OUT_OF_BOUNDS : status;
+  grid_release(&unspelt);
+  return status;
 }
 
 static char *write_integer(char *at, int32_t value) {

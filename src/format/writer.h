@@ -8,8 +8,8 @@
 // The bytes that write_row may need for a row of `cols` cells.
 size_t row_text_room(int cols);
 
-// Finds a value that `set` cannot spell. MG_OK if there is none, and otherwise MG_OUT_OF_BOUNDS.
-mg_status find_unspelt(const mg_grid *grid, const symbols *set, int32_t *value);
+// Finds a cell that `set` cannot spell. MG_OK if there is none, and otherwise MG_OUT_OF_BOUNDS.
+mg_status find_unspelt(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value);
 
 // Writes symbols side by side, or integers parted by spaces, with no line end. `room` is aligned
 // for integers, and the text starts at its first byte. Gives the length.

@@ -129,33 +129,43 @@ static void form_groups(mg_groups *g) {
 }
 
 static void find_groups(mg_groups *g, const mg_grid *grid, const mg_shape *shape,
-                        const mg_grid *wild) {
+                        const mg_group_options *options) {
   frame *f = grid->frame;
+  const mg_grid *wild = options->wild;
+  word *right = options->link_right ? grid_occupied(options->link_right) : NULL;
+  word *down = options->link_down ? grid_occupied(options->link_down) : NULL;
   int offset_count;
   mg_point *offsets = joining_offsets(f->pool, shape, &offset_count);
   int32_t *values = cells_of(grid);
   word *wild_cells = mask_plane(f, wild, f->zero);
   g->labels = pool_alloc(f->pool, cell_count(f), sizeof *g->labels);
   if (!f->pool->starved) {
-    region_rule rule = {f, grid->wrap, values, wild_cells, offsets, offset_count};
+    region_rule rule = {f, grid->wrap, values, wild_cells, offsets, offset_count, right, down};
     g->region_count = label_regions(g->labels, &rule);
     if (describe_regions(g, &rule) && (!wild || find_shares(g, &rule, wild))) form_groups(g);
   }
+  plane_release(f, right);
+  plane_release(f, down);
   plane_release(f, wild_cells);
   pool_free(f->pool, values);
   pool_free(f->pool, offsets);
 }
 
 mg_status mg_groups_new(mg_groups **groups, const mg_grid *grid, const mg_shape *shape,
-                        const mg_grid *wild) {
+                        const mg_group_options *options) {
   *groups = NULL;
-  if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
-  if (!fits_frame(grid, wild)) return MG_SIZE_MISMATCH;
+  bool corners, may_link = shape_is_nearest(shape, &corners) && !corners && !options->wild;
+  if (!shape_is_valid(shape) || ((options->link_right || options->link_down) && !may_link))
+    return MG_BAD_ARGUMENT;
+  if (!fits_frame(grid, options->wild) || !fits_frame(grid, options->link_right) ||
+      !fits_frame(grid, options->link_down)) {
+    return MG_SIZE_MISMATCH;
+  }
   mg_pool *pool = grid->frame->pool;
   mg_groups *g = pool_alloc_zeroed(pool, 1, sizeof *g);
   if (g) {
     grid_start(&g->like, grid->frame, grid->wrap);
-    find_groups(g, grid, shape, wild);
+    find_groups(g, grid, shape, options);
   }
   if (pool->starved) {
     mg_groups_free(g);

@@ -22,6 +22,9 @@ static void join_neighbours(int32_t *parent, const region_rule *rule, mg_point c
     if (!step_cell(f, rule->wrap, &other, rule->offsets[i])) continue;
     int32_t there = cell_index(f, other);
     if (!wild && rule->values[there] != rule->values[here]) continue;
+    // The cross's backward offsets lead up and left, so a link is the other cell's.
+    const word *link = rule->offsets[i].row ? rule->link_down : rule->link_right;
+    if (link && !plane_has(f, link, other)) continue;
     if (!has_wild || wild == plane_has(f, rule->wild, other)) set_join(parent, here, there);
   }
 }

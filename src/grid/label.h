@@ -15,6 +15,7 @@ typedef struct {
   const word *wild;
   const mg_point *offsets;
   int offset_count;
+  const word *link_right, *link_down;  // NULL, or else the shape is the cross
 } region_rule;
 
 // Gives each cell its region, numbered from 0 by first cell, or NO_REGION. Returns their number.

@@ -109,8 +109,8 @@ static int32_t label_tiles(const pile *p, int32_t *labels, const mg_grid *kinds,
     }
     int32_t cells = (int32_t)cell_count(f);
     for (int32_t i = 0; i < cells; i++) values[i] *= plane_has(f, p->tiles, cell_at(f, i));
-    count =
-        label_regions(labels, &(region_rule){f, MG_CLOSED, values, f->zero, offsets, offset_count});
+    count = label_regions(
+        labels, &(region_rule){f, MG_CLOSED, values, f->zero, offsets, offset_count, NULL, NULL});
     // A tile of no kind falls alone.
     for (int32_t i = 0; i < cells; i++) {
       if (labels[i] == NO_REGION && plane_has(f, p->tiles, cell_at(f, i))) labels[i] = count++;

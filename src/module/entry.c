@@ -15,8 +15,27 @@ static int open_public(lua_State *L, const char *name) {
   return 1;
 }
 
+// A helper for a test framework is a function of the program's own `require`.
+static int open_helper(lua_State *L, const char *name) {
+  open_public(L, name);
+  lua_getglobal(L, "require");
+  lua_call(L, 1, 1);
+  return 1;
+}
+
+// Lua also looks in moongrid.so for the modules called "moongrid.NAME".
 EXPORT int luaopen_moongrid(lua_State *L);
+EXPORT int luaopen_moongrid_busted(lua_State *L);
+EXPORT int luaopen_moongrid_luaunit(lua_State *L);
 
 int luaopen_moongrid(lua_State *L) {
   return open_public(L, "module.moongrid");
+}
+
+int luaopen_moongrid_busted(lua_State *L) {
+  return open_helper(L, "module.busted");
+}
+
+int luaopen_moongrid_luaunit(lua_State *L) {
+  return open_helper(L, "module.luaunit");
 }

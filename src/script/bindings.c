@@ -27,6 +27,21 @@ static int core_keep(lua_State *L) {
   return 0;
 }
 
+static int call_upvalue(lua_State *L) {
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_insert(L, 1);
+  lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+  return lua_gettop(L);
+}
+
+// Wraps a Lua function in a C one. `return f()` erases its caller from the stack only if f is Lua,
+// and errors need the caller's line.
+static int core_anchored(lua_State *L) {
+  lua_settop(L, 1);
+  lua_pushcclosure(L, call_upvalue, 1);
+  return 1;
+}
+
 static int core_in_hook(lua_State *L) {
   lua_pushboolean(L, engine_of(L)->context.board != NULL);
   return 1;
@@ -42,12 +57,15 @@ static int core_halted(lua_State *L) {
   return 1;
 }
 
-// Like xpcall, for a rule's file: it has no generator, and what it makes is never lent.
+// core.run_file(chunk, handler, may_draw) is like xpcall. What a file makes is never lent, and it
+// has no generator unless it may draw, and then one that always starts alike.
 static int core_run_file(lua_State *L) {
   engine *e = engine_of(L);
   hook_context outer = e->context;
   engine_write_off(L, e);
-  e->context = (hook_context){0};
+  mg_random random;
+  mg_random_seed(&random, 0);
+  e->context = (hook_context){.random = lua_toboolean(L, 3) ? &random : NULL};
   lua_settop(L, 2);
   lua_insert(L, 1);
   int status = lua_pcall(L, 0, 1, 1);
@@ -62,6 +80,7 @@ static const luaL_Reg engine_functions[] = {
     {"kind", core_kind},
     {"identical", core_identical},
     {"keep", core_keep},
+    {"anchored", core_anchored},
     {"in_hook", core_in_hook},
     {"note_outside_read", core_note_outside_read},
     {"halted", core_halted},
@@ -76,7 +95,7 @@ static void bind_all(lua_State *L, const luaL_Reg *const *lists) {
 void open_bindings(lua_State *L) {
   bind_all(L, (const luaL_Reg *const[]){engine_functions, cell_functions, value_functions,
                                         match_functions, chance_functions, input_functions,
-                                        text_functions, system_functions, NULL});
+                                        text_functions, json_functions, system_functions, NULL});
   lua_pushstring(L, mg_pool_simd(engine_pool(L)));
   lua_setfield(L, -2, "simd");
   lua_pushliteral(L, MG_VERSION);

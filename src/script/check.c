@@ -15,10 +15,12 @@ void push_script_location(lua_State *L) {
   lua_pushliteral(L, "");
 }
 
-// Operators and iterators have no name that the script wrote.
+// Operators, iterators and the engine's own calls have no name that the script wrote.
 static void push_method_name(lua_State *L) {
-  lua_Debug call;
-  bool named = lua_getstack(L, 0, &call) && lua_getinfo(L, "n", &call) &&
+  lua_Debug call, caller;
+  bool by_script = lua_getstack(L, 1, &caller) && lua_getinfo(L, "S", &caller) &&
+                   !is_engine_source(caller.source);
+  bool named = by_script && lua_getstack(L, 0, &call) && lua_getinfo(L, "n", &call) &&
                (strcmp(call.namewhat, "method") == 0 || strcmp(call.namewhat, "field") == 0);
   lua_pushfstring(L, named ? "%s: " : "", named ? call.name : "");
 }
@@ -113,8 +115,10 @@ const mg_grid *check_mask(lua_State *L, int index, const mg_grid *like) {
   return check_size(L, &h->grid, like);
 }
 
-const mg_grid *optional_mask(lua_State *L, int index, const mg_grid *like) {
-  return lua_isnoneornil(L, index) ? NULL : check_mask(L, index, like);
+const mg_grid *check_method_within(lua_State *L, handle **self) {
+  bool masked = lua_gettop(L) > 1;
+  *self = check_method(L, 1);
+  return masked ? check_mask(L, 2, &(*self)->grid) : NULL;
 }
 
 // Lua would take the string "1" for a number, which hides the mistake of passing a symbol.

@@ -26,6 +26,10 @@ void push_script_location(lua_State *L);
 // Gives the receiver, refuses more than `arity` arguments besides, and pads the missing with nil.
 handle *check_method(lua_State *L, int arity);
 
+// The same for a method whose one argument is an optional mask, which it gives. An explicit nil is
+// a misspelt variable, and must not mean the whole board.
+const mg_grid *check_method_within(lua_State *L, handle **self);
+
 // The same for a verb that could leave values other than 0 and 1, and so is not for masks.
 mg_grid *check_grid_verb(lua_State *L, int arity);
 
@@ -34,7 +38,6 @@ handle *check_handle(lua_State *L, int index);
 // These also check that the size is that of `like`.
 mg_grid *check_grid(lua_State *L, int index, const mg_grid *like);
 const mg_grid *check_mask(lua_State *L, int index, const mg_grid *like);
-const mg_grid *optional_mask(lua_State *L, int index, const mg_grid *like);
 mg_value check_value(lua_State *L, int index, const mg_grid *like);
 
 // A value that `target` can hold: for a mask, a boolean, 0, 1 or another mask.

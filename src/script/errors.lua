@@ -103,6 +103,18 @@ local function nearest(word, names)
   return best
 end
 
+---Whether a table has the keys 1 to n, and no others.
+---@param t table
+---@return boolean
+function errors.is_list(t)
+  local count = 0
+  for _ in next, t do
+    count = count + 1
+    if rawget(t, count) == nil then return false end
+  end
+  return true
+end
+
 ---The string keys of a table, sorted.
 ---@param set table
 ---@return string[]
@@ -169,7 +181,7 @@ function errors.locate(message)
       end
     end
   end
-  return core.location() .. message
+  return message:find "^[^\n]-%.lua:%d+: " and message or core.location() .. message
 end
 
 return errors

@@ -107,13 +107,13 @@ static motion read_path(lua_State *L, const mg_grid *grid) {
 }
 
 static mg_status apply_rotation(mg_grid *out, const mg_grid *grid, const motion *how) {
-  return mg_rotate(out, grid, (int)(how->amount % 4));
+  return mg_rotate(out, grid, (int)how->amount);
 }
 
 static motion read_rotation(lua_State *L, const mg_grid *grid) {
   (void)grid;
   motion how = {.apply = apply_rotation, .options = 2};
-  how.amount = optional_amount(L, &how.options, "the quarter turns", LUA_MAXINTEGER);
+  how.amount = optional_amount(L, &how.options, "the number of quarter turns", 4);
   return how;
 }
 
@@ -154,7 +154,11 @@ static void check_inside(lua_State *L, const mg_grid *grid, mg_rect area) {
 }
 
 static mg_status apply_crop(mg_grid *out, const mg_grid *grid, const motion *how) {
-  return mg_crop(out, grid, how->window);
+  mg_wrap wrap = grid->wrap;
+  mg_status status = mg_crop(out, grid, how->window);
+  // A verb works in place, and a board keeps its edges as it does through `assign`.
+  if (out == grid) out->wrap = wrap;
+  return status;
 }
 
 static motion read_crop(lua_State *L, const mg_grid *grid) {

@@ -142,9 +142,7 @@ function methods.find(self, picture, symbols)
   return core.find(self, read_picture(picture, symbols))
 end
 
-for _, method in pairs(methods) do
-  sealed.stateless[method] = true
-end
+sealed.publish(methods)
 
 setmetatable(methods, {
   __index = function(_, name)

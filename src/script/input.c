@@ -1,6 +1,7 @@
 // The board reader as a Lua object. Bad input is raised through errors.refuse, which sets it apart
 // from a fault in the script.
 #include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,12 +19,18 @@ typedef struct {
   bool closed;
   span text;            // what is left of a string, or
   luaL_Stream *stream;  // a file, read without its buffer so that a terminal's lines arrive at once
+  int descriptor;       // or a bare descriptor; -1 for none
   void (*before_read)(void);
 } input;
 
+// -1 for a string, and for a file that has been closed.
+static int descriptor_of(const input *in) {
+  return in->stream && in->stream->closef ? fileno(in->stream->f) : in->descriptor;
+}
+
 static ptrdiff_t read_source(void *context, char *buffer, size_t room) {
   input *in = context;
-  if (!in->stream) {
+  if (!in->stream && in->descriptor < 0) {
     size_t left = (size_t)(in->text.end - in->text.at), count = left < room ? left : room;
     memcpy(buffer, in->text.at, count);
     in->text.at += count;
@@ -32,7 +39,7 @@ static ptrdiff_t read_source(void *context, char *buffer, size_t room) {
   if (in->before_read) in->before_read();
   ptrdiff_t count;
   do {
-    count = read(in->stream->closef ? fileno(in->stream->f) : -1, buffer, room);
+    count = read(descriptor_of(in), buffer, room);
   } while (count < 0 && errno == EINTR);
   return count;
 }
@@ -167,9 +174,20 @@ static int input_line(lua_State *L) {
 static int input_raw_line(lua_State *L) {
   input *in = check_input(L);
   scanner *s = &in->reader.scanner;
+  s->allows_zero_bytes = true;
   bool found = scanner_next_line(s);
   check_reading(L, in);
   found ? (void)push_span(L, s->rest) : lua_pushnil(L);
+  return 1;
+}
+
+// The descriptor to wait for, if asking for another line would block.
+static int input_awaited(lua_State *L) {
+  const input *in = check_input(L);
+  struct pollfd source = {.fd = descriptor_of(in), .events = POLLIN};
+  const scanner *s = &in->reader.scanner;
+  if (s->drained || scanner_has_line(s) || poll(&source, 1, 0) > 0) return 0;
+  lua_pushinteger(L, source.fd);
   return 1;
 }
 
@@ -182,19 +200,13 @@ static int input_place(lua_State *L) {
 }
 
 static const luaL_Reg input_methods[] = {
-    {"case", input_case},
-    {"board", input_board},
-    {"pattern", input_pattern},
-    {"done", input_done},
-    {"line_done", input_line_done},
-    {"word", input_word},
-    {"number", input_number},
-    {"line", input_line},
-    {"place", input_place},
-    {"raw_line", input_raw_line},
-    {"close", input_close},
-    {"__gc", input_close},
-    {NULL, NULL},
+    {"case", input_case},           {"board", input_board},
+    {"pattern", input_pattern},     {"done", input_done},
+    {"line_done", input_line_done}, {"word", input_word},
+    {"number", input_number},       {"line", input_line},
+    {"place", input_place},         {"raw_line", input_raw_line},
+    {"awaited", input_awaited},     {"close", input_close},
+    {"__gc", input_close},          {NULL, NULL},
 };
 
 static void check_layout(lua_State *L, int index, header_layout *layout) {
@@ -206,7 +218,7 @@ static void check_layout(lua_State *L, int index, header_layout *layout) {
   }
 }
 
-// core.input(text or file, name, symbols, header, steps_optional)
+// core.input(text or file or descriptor, name, symbols, header, steps_optional)
 static int core_input(lua_State *L) {
   lua_settop(L, 5);
   mg_pool *pool = engine_pool(L);
@@ -216,7 +228,8 @@ static int core_input(lua_State *L) {
   in->before_read = engine_of(L)->before_read;
   in->stream = luaL_testudata(L, 1, LUA_FILEHANDLE);
   size_t length = 0;
-  in->text.at = in->stream ? "" : luaL_checklstring(L, 1, &length);
+  in->descriptor = lua_isinteger(L, 1) ? (int)lua_tointeger(L, 1) : -1;
+  in->text.at = in->stream || in->descriptor >= 0 ? "" : luaL_checklstring(L, 1, &length);
   in->text.end = in->text.at + length;
   reader_start(&in->reader, pool, read_source, in);
   if (luaL_newmetatable(L, INPUT_TYPE)) {

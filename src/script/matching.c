@@ -51,10 +51,17 @@ static int core_find(lua_State *L) {
 
 // The options are a table, or just a shape's name.
 static mg_status find_groups(lua_State *L, mg_groups **groups, const mg_grid *grid, int options) {
+  static const char *const names[] = {"shape", "wild", "link_right", "link_down", NULL};
   bool is_name = lua_type(L, options) == LUA_TSTRING;
-  if (!is_name) check_options(L, options, (const char *const[]){"shape", "wild", NULL});
+  if (!is_name) check_options(L, options, names);
   mg_shape shape = optional_shape(L, is_name ? options : push_option(L, options, "shape"));
-  return mg_groups_new(groups, grid, &shape, mask_option(L, options, "wild", grid));
+  mg_group_options masks = {mask_option(L, options, "wild", grid),
+                            mask_option(L, options, "link_right", grid),
+                            mask_option(L, options, "link_down", grid)};
+  mg_status status = mg_groups_new(groups, grid, &shape, &masks);
+  if (status == MG_BAD_ARGUMENT)
+    fail(L, "links go with neither wildcards nor another shape than the cross");
+  return status;
 }
 
 static int grid_group_count(lua_State *L) {
@@ -120,6 +127,11 @@ static void set_integer(lua_State *L, const char *key, lua_Integer value) {
   lua_setfield(L, -2, key);
 }
 
+static int refuse_group_field(lua_State *L) {
+  static const char *const names[] = {"value", "size", "wildcards", "row", "col", "mask", NULL};
+  fail_unknown(L, 2, "field of a group", names);
+}
+
 static int next_group(lua_State *L) {
   group_walk *walk = walk_of(L);
   if (walk->next == mg_groups_count(walk->groups)) return 0;
@@ -134,6 +146,13 @@ static int next_group(lua_State *L) {
   lua_pushinteger(L, walk->next++);
   engine_push_closure(L, group_mask, 2);
   lua_setfield(L, -2, "mask");
+  if (luaL_newmetatable(L, "moongrid.group")) {
+    lua_pushcfunction(L, refuse_group_field);
+    lua_setfield(L, -2, "__index");
+    lua_pushliteral(L, "group");
+    lua_setfield(L, -2, "__metatable");
+  }
+  lua_setmetatable(L, -2);
   return 1;
 }
 

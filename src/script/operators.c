@@ -71,7 +71,9 @@ static int equal(lua_State *L) {
 }
 
 static int refuse_order(lua_State *L) {
-  fail(L, "<, <=, > and >= cannot give a mask; write grid:lt(n), :le(n), :gt(n) or :ge(n)");
+  fail(L,
+       "<, <=, >, >=, math.min and math.max do not work on grids; write grid:lt(n), :le(n), "
+       ":gt(n), :ge(n), moongrid.min(a, b) or moongrid.max(a, b)");
 }
 
 static int refuse_division(lua_State *L) {
@@ -79,7 +81,7 @@ static int refuse_division(lua_State *L) {
 }
 
 static int refuse_power(lua_State *L) {
-  fail(L, "^ does not work on grids; the exclusive or of two masks is a ~ b");
+  fail(L, "^ does not work on grids; write a * a for a square, and a ~ b for an exclusive or");
 }
 
 static int refuse_shift(lua_State *L) {

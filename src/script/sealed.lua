@@ -1,5 +1,6 @@
 -- The engine's objects that scripts hold: proxies whose insides no script can reach or change.
 -- Each says, for the sake of src/sim/graph.lua, what state lies behind it.
+local core = require "core"
 local errors = require "script.errors"
 
 local sealed = {}
@@ -47,14 +48,26 @@ function sealed.lister(contents)
   end
 end
 
+---Readies a table of stateless functions for scripts to call.
+---@generic T: table
+---@param functions T
+---@return T
+function sealed.publish(functions)
+  for name, member in next, functions do
+    if type(member) == "function" then
+      functions[name] = debug.getinfo(member, "S").what == "C" and member or core.anchored(member)
+      sealed.stateless[functions[name]] = true
+    end
+  end
+  return functions
+end
+
 ---A read-only view of a library, whose functions are stateless.
 ---@param name string
 ---@param contents table
 ---@return any
 function sealed.library(name, contents)
-  for _, member in next, contents do
-    if type(member) == "function" then sealed.stateless[member] = true end
-  end
+  sealed.publish(contents)
   setmetatable(contents, {
     __index = function(_, key)
       errors.fail("%s", errors.unknown("name in " .. name, key, errors.names(contents)))

@@ -6,13 +6,14 @@
 
 #include "script/bindings.h"
 
-// "folder", "file" or "other"; or nil and a message.
+// "folder", "file" or "other", and the size in bytes; or nil and a message.
 static int core_file_kind(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   struct stat about;
   if (stat(path, &about) != 0) return luaL_fileresult(L, 0, path);
   lua_pushstring(L, S_ISDIR(about.st_mode) ? "folder" : S_ISREG(about.st_mode) ? "file" : "other");
-  return 1;
+  lua_pushinteger(L, about.st_size);
+  return 2;
 }
 
 static int core_real_path(lua_State *L) {

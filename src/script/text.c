@@ -18,9 +18,13 @@ void check_symbols(lua_State *L, int index, symbols *set) {
 
 void check_spelt(lua_State *L, const mg_grid *grid, const symbols *set) {
   int32_t value;
-  mg_status status = find_unspelt(grid, set, &value);
+  mg_point cell;
+  mg_status status = find_unspelt(grid, set, &cell, &value);
   if (status == MG_OUT_OF_BOUNDS) {
-    fail(L, "the value %d has no symbol; there are symbols for 0 to %d", value, set->count - 1);
+    fail(L,
+         "row %d, column %d holds %d, and there are symbols only for 0 to %d; a view can map it, "
+         "and grid:to_text() gives integers",
+         cell.row + 1, cell.col + 1, value, set->count - 1);
   }
   check_status(L, status);
 }

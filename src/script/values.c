@@ -56,11 +56,10 @@ static int grid_fill(lua_State *L) {
   return 0;
 }
 
-// An explicit nil is a misspelt variable, and must not clear the whole board.
 static int grid_clear(lua_State *L) {
-  bool masked = lua_gettop(L) > 1;
-  mg_grid *grid = &check_method(L, 1)->grid;
-  check_status(L, mg_fill(grid, masked ? check_mask(L, 2, grid) : NULL, (mg_value){0}));
+  handle *self;
+  const mg_grid *mask = check_method_within(L, &self);
+  check_status(L, mg_fill(&self->grid, mask, (mg_value){0}));
   return 0;
 }
 
@@ -104,6 +103,11 @@ static int cellwise_max(lua_State *L) {
 // ---- Reductions ----
 
 static int grid_count(lua_State *L) {
+  if (lua_gettop(L) > 1) {
+    fail(L,
+         "takes no argument; count a value with grid:eq(n):count(), and add to a counter with "
+         "sim:count(name), where sim is a hook's second parameter");
+  }
   lua_pushinteger(L, mg_count(&check_method(L, 0)->grid));
   return 1;
 }
@@ -120,22 +124,24 @@ static int grid_all(lua_State *L) {
 }
 
 static int grid_sum(lua_State *L) {
-  const mg_grid *grid = &check_method(L, 1)->grid;
+  handle *self;
+  const mg_grid *mask = check_method_within(L, &self);
   int64_t sum;
-  check_status(L, mg_sum(grid, optional_mask(L, 2, grid), &sum));
+  check_status(L, mg_sum(&self->grid, mask, &sum));
   lua_pushinteger(L, sum);
   return 1;
 }
 
 static int extreme(lua_State *L, mg_operator which) {
-  const mg_grid *grid = &check_method(L, 1)->grid;
   const handle *other = to_handle(L, 2);
   if (lua_isnumber(L, 2) || (other && !other->is_mask)) {
     const char *name = which == MG_MIN ? "min" : "max";
     fail(L, "gives one number for the whole grid; cell by cell, write moongrid.%s(a, b)", name);
   }
+  handle *self;
+  const mg_grid *mask = check_method_within(L, &self);
   int32_t value;
-  mg_status status = mg_extreme(grid, optional_mask(L, 2, grid), which, &value);
+  mg_status status = mg_extreme(&self->grid, mask, which, &value);
   if (status == MG_OUT_OF_BOUNDS) {
     lua_pushnil(L);
     return 1;
@@ -166,10 +172,11 @@ static int tally_to_table(lua_State *L) {
 }
 
 static int grid_tally(lua_State *L) {
-  const mg_grid *grid = &check_method(L, 1)->grid;
+  handle *self;
+  const mg_grid *mask = check_method_within(L, &self), *grid = &self->grid;
   mg_tally_entry *entries;
   size_t count;
-  check_status(L, mg_tally(grid, optional_mask(L, 2, grid), &entries, &count));
+  check_status(L, mg_tally(grid, mask, &entries, &count));
   lua_pushcfunction(L, tally_to_table);
   lua_pushlightuserdata(L, entries);
   lua_pushinteger(L, (lua_Integer)count);

@@ -112,16 +112,34 @@ static bool state_repeats(run *r) {
   return r->obstacle == NULL;
 }
 
+static void push_reporter(lua_State *L, const char *name) {
+  engine_require(L, "sim.cycles");
+  lua_getfield(L, -1, name);
+  lua_remove(L, -2);
+  lua_pushvalue(L, SIM);
+}
+
+// Only layers and vars keep a run going, which surprises a rule that waits for something else.
+static void report_unrest(const run *r) {
+  const machine *m = r->machine;
+  bool counting = false;
+  for (int i = 0; i < m->counter_count; i++) {
+    counting |=
+        m->counter_read[i] == m->progress.tick && m->counters[i] != m->before_step.counters[i];
+  }
+  if (!counting && m->may_lend) return;
+  push_reporter(r->L, "report_unrest");
+  lua_pushboolean(r->L, counting);
+  lua_call(r->L, 2, 0);
+}
+
 static void report_obstacle(const run *r) {
   lua_State *L = r->L;
-  engine_require(L, "sim.cycles");
-  lua_getfield(L, -1, "report_obstacle");
-  lua_pushvalue(L, SIM);
+  push_reporter(L, "report_obstacle");
   lua_pushstring(L, r->obstacle);
   lua_pushinteger(L, r->window);
   lua_pushboolean(L, r->open_ended);
   lua_call(L, 4, 0);
-  lua_pop(L, 1);
 }
 
 static void set_checkpoint(run *r) {
@@ -191,7 +209,11 @@ static int run_steps(lua_State *L) {
   while (!m->stopped && p->tick < r.last_tick) {
     bool changed = take_step(&r);
     if (changed) p->last_change = p->tick;
-    if (m->stopped || (r.open_ended && has_settled(&r, changed))) break;
+    if (m->stopped) break;
+    if (r.open_ended && has_settled(&r, changed)) {
+      report_unrest(&r);
+      break;
+    }
     if (!r.searching) continue;
     if (!state_repeats(&r)) {
       if (p->tick == r.next_checkpoint) set_checkpoint(&r);

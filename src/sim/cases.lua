@@ -49,6 +49,27 @@ local function standard_reader(plan, input, header)
   return function() return finish(input:case(read)) end
 end
 
+---For a file that opens with the number of its cases.
+---@param read fun(): Case?
+---@param input core.Input
+---@param name string
+---@return fun(): Case?
+local function counted(read, input, name)
+  local promised, seen = input:number(), 0
+  return function()
+    if input:done() ~= (seen == promised) then
+      local cause = string.format(
+        "the file promises %d case(s) and has %s",
+        promised,
+        seen == promised and "more" or seen
+      )
+      errors.refuse_at(name, input:place(), 0, cause)
+    end
+    seen = seen + 1
+    return seen <= promised and read() or nil
+  end
+end
+
 ---Gives a function that starts the driver on the next case, and says whether there was one.
 ---@param driver Driver
 ---@param source string|file*
@@ -63,30 +84,57 @@ function cases.open(driver, source, name)
       and options.header ~= false
       and require("sim.reading").reader(driver, input, name)
     or standard_reader(plan, input, header)
-  return function()
+  if plan.fields.case_count and options.header ~= false then read = counted(read, input, name) end
+  local function start_next()
     driver:renew()
     local case = read()
     if case then driver:start(case) end
     return case and true
-  end,
-    input
+  end
+  return start_next, input
 end
 
----Starts the driver on a text that holds one case, a list of rows, or a grid.
----@param driver Driver
+---@param path string
+---@return file*
+function cases.open_file(path)
+  local file, problem = io.open(path, "rb")
+  if not file then errors.refuse("cannot read %s", problem) end
+  return file --[[@as file*]]
+end
+
+---A board that is given as text, as a grid, or as a list of rows of either kind.
 ---@param given any
+---@param name string for messages
+---@return string|moongrid.Grid
+function cases.text_or_grid(given, name)
+  if type(given) == "string" or core.kind(given) then return given end
+  if type(given) ~= "table" or given[1] == nil or not errors.is_list(given) then
+    errors.refuse("%s must be text, a list of rows or a grid, not %s", name, errors.show(given))
+  end
+  local lines = {}
+  for i, row in ipairs(given) do
+    local ok, line = true, row
+    if type(row) == "table" and type(row[1]) == "string" then
+      ok, line = pcall(table.concat, row, " ")
+    end
+    if not ok or type(line) ~= "string" then break end
+    if not line:find "%S" then errors.refuse("%s: row %d is empty", name, i) end
+    lines[i] = line
+  end
+  if #lines == #given then return table.concat(lines, "\n") end
+  local ok, grid = pcall(core.grid, given)
+  if not ok and errors.is_fatal(grid) then error(grid, 0) end
+  return ok and grid or errors.refuse("%s: %s", name, grid) --[[@as moongrid.Grid]]
+end
+
+---Starts the driver on a text that holds one case, or on a grid.
+---@param driver Driver
+---@param given string|moongrid.Grid
 ---@param name string
 function cases.start_one(driver, given, name)
-  if type(given) == "table" and type(given[1]) == "string" then
-    given = table.concat(given, "\n")
-  end
-  if type(given) == "table" then given = core.grid(given) end
-  if core.kind(given) then
+  if type(given) ~= "string" then
     driver:renew()
     return driver:start { board = given }
-  end
-  if type(given) ~= "string" then
-    errors.fail("expected a board as text, rows or a grid, got %s", errors.show(given))
   end
   local start_next, input = cases.open(driver, given, name)
   if not start_next() then errors.refuse("%s: there is no case", name) end

@@ -31,6 +31,27 @@ function cycles.report_obstacle(sim, obstacle, window, open_ended)
   )
 end
 
+---Called by advance.c when a run has settled, though perhaps not as its author meant.
+---@param sim moongrid.Sim
+---@param counting boolean whether the last step read a counter that it changed
+function cycles.report_unrest(sim, counting)
+  local driver = sealed.inner(sim, "sim") --[[@as Driver]]
+  local hidden = driver.memory and driver.memory.hidden
+  local moving = counting and "a counter that it reads"
+    or hidden and graph.difference(hidden, hidden.roots)
+  if driver.reported or not moving then return end
+  driver.reported = true
+  local advice = "only the board, layers and sim.vars keep a run going"
+  errors.note(
+    string.format(
+      "%s: the run has settled, though the rule changes %s; %s",
+      driver.plan.name,
+      moving,
+      advice
+    )
+  )
+end
+
 ---@param a Driver
 ---@param b Driver
 ---@return boolean
@@ -38,7 +59,8 @@ local function alike(a, b)
   if not a.machine:matches(b.machine) then return false end
   a:vars()
   b:vars()
-  return graph.difference(a.memory:capture_vars(), b.kept) == nil
+  local a_as_b = graph.copy(a.memory:capture_vars(), a:counterparts(b))
+  return graph.difference(b.memory:capture_vars(), a_as_b) == nil
 end
 
 ---Runs two copies from the start of the run, one period apart, to see when they last differ.

@@ -22,7 +22,7 @@ local face = require "sim.face"
 ---@field moves? moongrid.Move[]
 ---@field turns integer
 ---@field busy? boolean
----@field reported? boolean why time is not skipped
+---@field reported? boolean a note has been given on hidden state
 local Driver = {}
 Driver.__index = Driver
 
@@ -96,6 +96,18 @@ function Driver:protect(hook, body, ...)
   local was_busy = self.busy
   self.busy = true
   return self:finish_hook(hook, was_busy, self.machine:call(locate, body, ...))
+end
+
+---Calls `setup` or `move`, which change the board and cannot replace it.
+---@param hook "setup"|"move"
+---@param ... any
+---@return any, any
+function Driver:call_verb(hook, ...)
+  local result, cause = self:protect(hook, self.plan.fields[hook], self.board, self.sim, ...)
+  if core.kind(result) == "grid" and not rawequal(result, self.board) then
+    self:raise(hook, hook .. " returned a grid, which changes nothing; write board:assign(grid)")
+  end
+  return result, cause
 end
 
 ---Makes sure that the hooks hold no state but this case's, by loading the rule afresh if need be.
@@ -186,7 +198,7 @@ function Driver:take_layers(given)
     layer:wrap(self.plan.fields.wrap or false)
   end
   for name, layer in pairs(given) do
-    self.sim.layers[name] = layer
+    self.sim.layers[name]:assign(layer)
   end
 end
 
@@ -206,7 +218,7 @@ function Driver:start(case)
   if self.moves and self.steps then
     errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
   end
-  if fields.setup then self:protect("setup", fields.setup, board, self.sim) end
+  if fields.setup then self:call_verb "setup" end
 end
 
 -- ---- Running ----
@@ -272,8 +284,9 @@ function Driver:capture_vars()
 end
 
 ---@param vars? graph.Snapshot
-function Driver:restore_vars(vars)
-  self:set_kept(vars and require("sim.graph").copy(vars))
+---@param stand_ins? table<any, any>
+function Driver:restore_vars(vars, stand_ins)
+  self:set_kept(vars and require("sim.graph").copy(vars, stand_ins))
   self:apply_params()
 end
 
@@ -289,13 +302,27 @@ function Driver:begin_turn()
   end
 end
 
+---Vars that hold this sim's board, or another of its parts, must hold the twin's in the twin.
+---@param twin Driver
+---@return table<any, any>
+function Driver:counterparts(twin)
+  local parts = { [self.sim] = twin.sim, [self.board] = twin.board }
+  for name, layer in pairs(self.layers) do
+    parts[layer] = twin.layers[name]
+  end
+  for name, value in pairs(self.fields) do
+    if self.own_objects[value] then parts[value] = twin.sim[name] end
+  end
+  return parts
+end
+
 ---@param vars? graph.Snapshot
 ---@return Driver
 function Driver:twin(vars)
   local twin = Driver.new(self.plan, self.options)
   twin.overrides, twin.steps, twin.moves, twin.turns =
     self.overrides, self.steps, self.moves, self.turns
-  twin:restore_vars(vars)
+  twin:restore_vars(vars, vars and self:counterparts(twin))
   return twin
 end
 

@@ -52,9 +52,7 @@ function methods.text(sim, name)
   return outputs.text(driver, outputs.value(driver, name or "answer"))
 end
 
-for _, method in pairs(methods) do
-  sealed.stateless[method] = true
-end
+sealed.publish(methods)
 
 ---@param driver Driver
 ---@param metatable table
@@ -93,7 +91,10 @@ local function layers_proxy(driver)
       if math.type(key) == "integer" then return driver.layers[names[key]] end
       return find(key)
     end,
-    __newindex = function(_, name, grid) find(name):assign(grid) end,
+    __newindex = function(_, name)
+      find(name)
+      errors.fail("a layer cannot be replaced; write sim.layers.%s:assign(grid)", name)
+    end,
     __len = function() return #names end,
     __pairs = sealed.lister(driver.layers),
   })

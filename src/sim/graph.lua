@@ -185,9 +185,10 @@ end
 
 ---Rebuilds the roots as they were. Functions cannot be copied, and are shared.
 ---@param snapshot graph.Snapshot
+---@param stand_ins? table<any, any> what replaces the objects that the snapshot stopped at
 ---@return table
-function graph.copy(snapshot)
-  local copies = {}
+function graph.copy(snapshot, stand_ins)
+  local copies = setmetatable({}, { __index = stand_ins })
   for object, node in next, snapshot.nodes do
     if type(object) ~= "function" then copies[object] = node.grid and node.grid:copy() or {} end
   end

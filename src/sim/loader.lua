@@ -107,8 +107,9 @@ end
 ---@param text string
 ---@param path string
 ---@param environment table
+---@param may_draw? boolean random numbers
 ---@return any
-function loader.run(text, path, environment)
+function loader.run(text, path, environment, may_draw)
   if #running >= MOST_NESTED then
     errors.fail("files load each other more than %d deep; is there a circle?", MOST_NESTED)
   end
@@ -120,7 +121,7 @@ function loader.run(text, path, environment)
     error(path .. ((problem or ""):match "^.-(:%d+: .*)$" or ": " .. problem), 0)
   end
   running[#running + 1] = path
-  local ok, result = core.run_file(chunk, errors.locate)
+  local ok, result = core.run_file(chunk, errors.locate, may_draw)
   running[#running] = nil
   if not ok then error(result == "not enough memory" and path .. ": " .. result or result, 0) end
   return result

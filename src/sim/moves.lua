@@ -48,7 +48,7 @@ function moves.list(given, raise)
     end
     return list
   end
-  if type(given) ~= "table" or #given == 0 and next(given) then
+  if type(given) ~= "table" or not errors.is_list(given) then
     raise("expected a list of moves, got %s", errors.show(given))
   end
   for i, move in ipairs(given) do
@@ -111,9 +111,8 @@ function moves.play(driver, move)
   if driver.plan.fields.moves then move = find_legal(driver, move) end
   driver:claim()
   local undo = driver:begin_turn()
-  local verdict, cause =
-    driver:protect("move", driver.plan.fields.move, driver.board, driver.sim, move)
-  if verdict == false then
+  local verdict, cause = driver:call_verb("move", move)
+  if verdict == false or verdict == nil and cause ~= nil then
     undo()
     refuse(driver, move, type(cause) == "string" and cause or "the rule refuses it")
   end

@@ -15,6 +15,9 @@ function outputs.names(plan)
       names[name] = true
     end
   end
+  for _, name in ipairs(plan.layers) do
+    names[name] = true
+  end
   return names
 end
 
@@ -23,8 +26,13 @@ end
 ---@param ... any
 ---@return any
 local function one_value(name, first, ...)
-  if first == nil then errors.fail("%s returned nothing", name) end
-  return select("#", ...) > 0 and { first, ... } or first
+  local values = table.pack(first, ...)
+  for i = 1, values.n do
+    if values[i] == nil then
+      errors.fail("%s returned nil%s", name, values.n > 1 and " as result " .. i or "")
+    end
+  end
+  return values.n > 1 and { first, ... } or first
 end
 
 ---@param driver Driver
@@ -49,6 +57,7 @@ function outputs.value(driver, name)
     name = name == "board" and "view" or name
     return driver:protect(name, call, driver, name, hook)
   end
+  if driver.layers[name] then return driver.layers[name]:to_text() end
   if name == "outcome" then return driver.sim.outcome or "none" end
   if not plans.STANDARD_OUTPUTS[name] then
     errors.fail("%s", errors.unknown("output", name, errors.names(outputs.names(plan))))
@@ -72,7 +81,7 @@ end
 ---@param driver Driver
 ---@param grid moongrid.Grid
 ---@return moongrid.Grid
-function outputs.spelt(driver, grid) return driver:protect("print", spelt, driver, grid) end
+function outputs.spelt(driver, grid) return driver:protect("printing", spelt, driver, grid) end
 
 ---@param driver Driver
 ---@param value any
@@ -84,7 +93,7 @@ local function as_text(driver, value, depth)
   if type(value) == "string" or type(value) == "number" or type(value) == "boolean" then
     return tostring(value)
   end
-  if type(value) ~= "table" or depth >= 2 or #value == 0 and next(value) then
+  if type(value) ~= "table" or depth >= 2 or not errors.is_list(value) then
     error(
       string.format(
         "%s: cannot print %s; an answer is a number, a string, a grid or a list of them",

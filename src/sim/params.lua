@@ -31,7 +31,7 @@ end
 ---@param name string
 ---@param text string
 ---@return any
-function params.parse(defaults, name, text)
+local function parse(defaults, name, text)
   errors.check_keys({ [name] = text }, defaults, "parameter", errors.refuse)
   local default = defaults[name]
   if type(default) == "string" then return text end
@@ -39,9 +39,17 @@ function params.parse(defaults, name, text)
     if type(default[1]) == "table" or #default == 0 and next(default) then
       return to_number(text) or text
     end
-    return to_list(text)
+    local list = to_list(text)
+    for _, item in ipairs(type(default[1]) == "number" and list or {}) do
+      if type(item) ~= "number" then
+        errors.refuse("the parameter '%s' takes numbers, not '%s'", name, item)
+      end
+    end
+    return list
   end
-  if type(default) == "boolean" and BOOLEANS[text] ~= nil then return BOOLEANS[text] end
+  if type(default) == "boolean" and BOOLEANS[text:lower()] ~= nil then
+    return BOOLEANS[text:lower()]
+  end
   local value = type(default) ~= "function" and default ~= true and to_number(text)
     or default == false and text
   if value then return value end
@@ -51,6 +59,17 @@ function params.parse(defaults, name, text)
     default == true and "true or false" or "a " .. type(default),
     text
   )
+end
+
+---@param defaults table<string, any>
+---@param settings { name: string, text: string }[]
+---@return table<string, any>
+function params.parse_all(defaults, settings)
+  local values = {}
+  for _, setting in ipairs(settings) do
+    values[setting.name] = parse(defaults, setting.name, setting.text)
+  end
+  return values
 end
 
 ---Numbers must stay numbers, so that "3" is not silently unequal to 3.

@@ -23,6 +23,7 @@ local plan = {}
 local FIELD_TYPES = {
   extends = "string table",
   header = "table",
+  case_count = "boolean",
   symbols = "string table",
   cells = "string",
   wrap = "string boolean",
@@ -48,9 +49,31 @@ local HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true }
 plan.STANDARD_OUTPUTS =
   { answer = true, board = true, steps = true, last_change = true, outcome = true }
 
+---@param hook function
+---@param line? integer its first, if left out
+---@param message string
+local function fail_in(hook, line, message)
+  local about = debug.getinfo(hook, "S")
+  if about.what == "C" then errors.fail("%s", message) end
+  error(
+    string.format(
+      "%s:%d: %s",
+      about.source:match "^@(.*)" or about.short_src,
+      line or about.linedefined,
+      message
+    ),
+    0
+  )
+end
+
 ---@param definition table
 local function check_types(definition)
-  errors.check_keys(definition, FIELD_TYPES, "key or hook", errors.fail)
+  for _, key in ipairs(errors.names(definition)) do
+    if not FIELD_TYPES[key] and type(definition[key]) == "function" then
+      fail_in(definition[key], nil, errors.unknown("hook", key, HOOKS))
+    end
+  end
+  errors.check_keys(definition, FIELD_TYPES, "key", errors.fail)
   for _, key in ipairs(errors.names(definition)) do
     if not FIELD_TYPES[key]:find(type(definition[key]), 1, true) then
       errors.fail(
@@ -155,11 +178,13 @@ end
 ---@param fields table
 local function check_outputs(fields)
   local names = merged(plan.STANDARD_OUTPUTS)
-  for _, name in ipairs(joined(fields.counters)) do
-    if names[name] then
-      errors.fail("counters: the name '%s' is taken; every rule can print it", name)
+  for _, key in ipairs { "counters", "layers" } do
+    for _, name in ipairs(fields[key]) do
+      if names[name] then
+        errors.fail("%s: the name '%s' is taken by something else that can be printed", key, name)
+      end
+      names[name] = true
     end
-    names[name] = true
   end
   for name, output in pairs(fields.outputs) do
     if names[name] then errors.fail("outputs: the name '%s' is taken", name) end
@@ -183,21 +208,8 @@ local function check_hooks(fields)
   end
   for _, name in ipairs { "setup", "step", "move" } do
     local line = fields[name] and select(2, bytecode.inspect(fields[name]))
-    if line then
-      local about = debug.getinfo(fields[name], "S")
-      local advice =
-        "assigning to the board only rebinds a local and changes nothing; write board:assign(grid)"
-      error(
-        string.format(
-          "%s:%d: %s (in the %s hook)",
-          about.source:match "^@(.*)" or about.short_src,
-          line,
-          advice,
-          name
-        ),
-        0
-      )
-    end
+    local advice = "assigning to the board only rebinds a local; write board:assign(grid)"
+    if line then fail_in(fields[name], line, advice .. " (in the " .. name .. " hook)") end
   end
 end
 
@@ -226,8 +238,7 @@ end
 local function try_out(self)
   core.input("", "", self.chars, self.header):close()
   local layers = { core.grid(1, 1):wrapped(self.fields.wrap or false) }
-  for i, name in ipairs(self.layers) do
-    if name == "board" then errors.fail "layers: the name 'board' is taken" end
+  for i in ipairs(self.layers) do
     layers[i + 1] = layers[1]
   end
   core.machine(layers, {}, self.fields.phases or 1, #self.fields.counters)

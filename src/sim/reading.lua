@@ -110,12 +110,15 @@ function reading.reader(driver, input, name)
   local proxy, count = seal(state), 0
   local function read()
     local line, offset = input:place()
-    local case = driver.plan.fields.read(proxy)
+    local case, surplus = driver.plan.fields.read(proxy)
+    if surplus ~= nil then
+      errors.fail "read returned two values; return one table, such as { board = grid, moves = list }"
+    end
     local new_line, new_offset = input:place()
     if line == new_line and offset == new_offset and not input:done() then
       errors.fail "read took nothing from the input"
     end
-    if case ~= nil or count == 1 and not input:done() then return check_case(state, case) end
+    if case ~= nil or count == 1 then return check_case(state, case) end
     if not input:done() then methods.refuse(state, "more input follows the end of the cases") end
   end
   return function()

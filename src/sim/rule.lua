@@ -1,5 +1,6 @@
 -- The rule that scripts hold: its definition, read-only, and the ways to start a sim.
 local Driver = require "sim.driver"
+local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.errors"
 local loader = require "sim.loader"
@@ -71,7 +72,7 @@ function methods.sim(self, input, options)
   local plan = sealed.inner(self, "rule")
     or errors.fail "call a method with a colon, as in rule:sim(board)"
   local driver = Driver.new(plan, rule.check_options(plan, options or {}, errors.fail))
-  require("sim.cases").start_one(driver, input, "the board")
+  cases.start_one(driver, cases.text_or_grid(input, "the board"), "the board")
   return driver.sim
 end
 
@@ -86,7 +87,7 @@ function methods.run(self, input, options)
   return (sim:answer()), sim
 end
 
-sealed.stateless[methods.sim], sealed.stateless[methods.run] = true, true
+sealed.publish(methods)
 
 ---Tables are handed out as copies, so that nobody changes a rule once it has been checked.
 ---@param plan Plan

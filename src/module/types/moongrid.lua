@@ -41,6 +41,8 @@
 ---@class moongrid.GroupOptions
 ---@field shape? moongrid.Shape "cross" if left out
 ---@field wild? moongrid.Mask cells that belong to every group that reaches them
+---@field link_right? moongrid.Mask only these cells join the cell on their right
+---@field link_down? moongrid.Mask only these join the cell below them
 
 ---@class moongrid.Group
 ---@field value integer
@@ -231,6 +233,7 @@
 ---@class moongrid.RuleDefinition
 ---@field extends? string|moongrid.Rule
 ---@field header? string[] "rows", "cols", "size", "steps" or parameters
+---@field case_count? boolean a file opens with the number of its cases
 ---@field symbols? string|table<string, integer|table<string, integer>>
 ---@field cells? "integers"|"digits"
 ---@field wrap? moongrid.Wrap
@@ -262,6 +265,7 @@
 ---@field ring fun(row: integer, col: integer, rows: integer, cols: integer): moongrid.Pair[]
 ---@field min fun(...: moongrid.Value): moongrid.Grid Cell by cell.
 ---@field max fun(...: moongrid.Value): moongrid.Grid Cell by cell.
+---@field abs fun(grid: moongrid.Grid): moongrid.Grid
 ---@field kind fun(value: any): "grid"|"mask"|nil
 ---@field seed fun(seed: integer) For draws outside any sim.
 ---@field refuse fun(cause: string) Ends the run as bad input.

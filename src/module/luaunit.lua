@@ -1,0 +1,49 @@
+-- require "moongrid.luaunit": assertions for boards, and scenarios as a test class.
+local suite = require "module.suite"
+
+---@param user_require fun(name: string): any
+---@return table
+return function(user_require)
+  local luaunit, helper = user_require "luaunit", {}
+
+  ---@param actual moongrid.Board|moongrid.Sim
+  ---@param expected moongrid.Board
+  ---@param symbols? string
+  function helper.assertBoard(actual, expected, symbols)
+    local problem = suite.compare(expected, actual, symbols)
+    if problem then return luaunit.fail(problem) end
+  end
+
+  ---@param actual moongrid.Board|moongrid.Sim
+  ---@param expected moongrid.Board
+  ---@param symbols? string
+  function helper.assertNotBoard(actual, expected, symbols)
+    if not suite.compare(expected, actual, symbols) then
+      return luaunit.fail "expected the boards to differ, and they are the same"
+    end
+  end
+
+  ---LuaUnit runs methods in the order of their names, and reads a dot as "class.method".
+  ---@param path string
+  ---@param options? table
+  ---@return table<string, function>
+  function helper.scenarios(path, options)
+    local class, tests = {}, suite.tests(path, options)
+    for index, test in ipairs(tests) do
+      class[string.format(
+        "test %0" .. #tostring(#tests) .. "d %s",
+        index,
+        (test.name:gsub("[.%c]", "_"))
+      )] = function()
+        local failure, verdict = test.run()
+        if failure then luaunit.fail(failure) end
+        if verdict.status == "unchecked" then
+          luaunit.skip("nothing is expected; the answer is " .. verdict.answer)
+        end
+      end
+    end
+    return class
+  end
+
+  return helper
+end

@@ -1,0 +1,150 @@
+-- What the helpers for Busted and LuaUnit share: comparing boards, and scenarios as plain tests.
+local cases = require "sim.cases"
+local core = require "core"
+local difference = require "sim.difference"
+local errors = require "script.errors"
+local expectation = require "sim.expectation"
+local judge = require "sim.judge"
+local loader = require "sim.loader"
+local scenario = require "sim.scenario"
+local sealed = require "script.sealed"
+local sources = require "sim.sources"
+
+require "module.moongrid"
+
+local suite = {}
+
+---The characters of the texts among some boards, if those are not integers.
+---@param ... any
+---@return string?
+local function symbols_in(...)
+  local seen, chars, has_word = { ["."] = true }, { "." }, false
+  for _, board in ipairs { ... } do
+    local text = type(board) == "table" and type(board[1]) == "string" and table.concat(board)
+      or board
+    for char in (type(text) == "string" and text or ""):gmatch(utf8.charpattern) do
+      has_word = has_word or not char:find "[-%d%s,;%[%]]"
+      if not seen[char] and not char:find "[%s,;]" then
+        seen[char], chars[#chars + 1] = true, char
+      end
+    end
+  end
+  return has_word and table.concat(chars) or nil
+end
+
+---@param expected moongrid.Board
+---@param actual moongrid.Board|moongrid.Sim a sim is compared as it prints its board
+---@param symbols? string
+---@return string? problem nil if they are the same
+function suite.compare(expected, actual, symbols)
+  local driver = sealed.inner(actual, "sim")
+  if driver then return expectation.compare(driver, "board", expected) end
+  if not symbols and core.kind(actual) == "mask" and symbols_in(expected) then symbols = ".#" end
+  if not symbols and not core.kind(actual) then symbols = symbols_in(expected, actual) end
+  if not symbols and symbols_in(expected) then
+    errors.fail 'give the symbols of the expected board, such as ".O", as a third argument'
+  end
+  local wanted, got =
+    expectation.board(expected, symbols, "the expected board"),
+    expectation.board(actual, symbols, "the actual board")
+  return difference.boards(wanted, got, symbols)
+end
+
+---@class suite.Test
+---@field name string
+---@field expects boolean false if it can only be unchecked, or an error
+---@field run fun(): string?, Verdict gives the failure, if there is one
+
+---@class suite.Entry
+---@field line? integer
+---@field name? any
+---@field expects boolean
+---@field run fun(): Verdict
+
+---@param problem string
+---@param line? integer
+---@return suite.Entry
+local function broken(problem, line)
+  return { line = line, expects = true, run = function() error(problem, 0) end }
+end
+
+---@param source Source
+---@param add fun(entry: suite.Entry)
+---@param settings Settings
+local function list_source(source, add, settings)
+  local function add_spec(line, spec, problem)
+    if problem then return add(broken(problem, line)) end
+    local function run() return scenario.run(spec, loader.folder_of(source.path), settings) end
+    add {
+      line = line,
+      name = type(spec) == "table" and spec.name,
+      expects = scenario.expects(spec),
+      run = run,
+    }
+  end
+  if source.kind == "broken" then return add(broken(source.problem)) end
+  if source.kind == "judge" then
+    local function run() return judge.run(source.path, settings) end
+    return add { expects = select(2, judge.answer_files(source.path)), run = run }
+  end
+  if source.kind == "lua" then return sources.run_lua(source.path, add_spec) end
+  local file <close> = cases.open_file(source.path)
+  local input, number = core.input(file, source.path, nil, {}), 0
+  for line in input.raw_line, input do
+    number = number + 1
+    local ok, spec = pcall(sources.parse_json, line)
+    if line:find "%S" then add_spec(number, ok and spec, not ok and spec) end
+  end
+end
+
+local OPTIONS = {
+  rule = true,
+  params = true,
+  steps = true,
+  moves = true,
+  seed = true,
+  skip = true,
+  header = true,
+  strict = true,
+}
+
+---@param entry suite.Entry
+---@param path string
+---@param strict? boolean
+---@return suite.Test
+local function as_test(entry, path, strict)
+  local place = path .. (entry.line and ":" .. entry.line or "")
+  local function run()
+    local ok, verdict = pcall(entry.run)
+    if not ok then verdict = { status = "error", message = tostring(verdict) } end
+    if strict and verdict.status == "unchecked" then
+      verdict.message = "nothing is expected of it"
+    end
+    return verdict.message and place .. ": " .. verdict.message, verdict
+  end
+  return {
+    name = type(entry.name) == "string" and entry.name or place,
+    expects = entry.expects,
+    run = run,
+  }
+end
+
+---One test for each scenario. A file that cannot be read is a test that fails.
+---@param path string
+---@param options? table
+---@return suite.Test[]
+function suite.tests(path, options)
+  options = options or {}
+  errors.check_keys(options, OPTIONS, "option", errors.fail)
+  scenario.forget_rules()
+  local tests = {}
+  for _, source in ipairs(sources.find({ path }, options.rule ~= nil)) do
+    local function add(entry) table.insert(tests, as_test(entry, source.path, options.strict)) end
+    local ok, problem = pcall(list_source, source, add, options)
+    if not ok then add(broken(tostring(problem))) end
+  end
+  if not tests[1] then errors.fail("no scenario was found in %s", path) end
+  return tests
+end
+
+return suite

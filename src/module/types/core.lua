@@ -1,0 +1,92 @@
+---@meta core
+-- What the C side gives the engine's Lua files. It is private, and no rule can reach it.
+
+---@class core.Input
+---@field case fun(self: self, into: moongrid.Grid): boolean, ...: integer? the header's fields
+---@field board fun(self: self, rows: integer, cols: integer, symbols: string?): moongrid.Grid 0 leaves a side to the picture
+---@field pattern fun(self: self): moongrid.Pattern
+---@field number fun(self: self): integer
+---@field word fun(self: self): string
+---@field line fun(self: self): string
+---@field raw_line fun(self: self): string?
+---@field done fun(self: self): boolean
+---@field line_done fun(self: self): boolean
+---@field awaited fun(self: self): integer? a descriptor, if the next line has not arrived
+---@field place fun(self: self): line: integer, offset: integer
+---@field close fun(self: self)
+
+---@class core.Machine
+---@field advance fun(self: self, handler: function, step: function, board: moongrid.Grid, sim: moongrid.Sim, count: integer?, skip: boolean): boolean, ...
+---@field call fun(self: self, handler: function, hook: function, ...): boolean, ...
+---@field restart fun(self: self, seed: integer)
+---@field watch fun(self: self, memory: Memory?, may_lend: boolean)
+---@field clock fun(self: self): tick: integer, steps: integer, last_change: integer
+---@field counter fun(self: self, index: integer): integer
+---@field stopped fun(self: self): boolean
+---@field begin_turn fun(self: self)
+---@field load fun(self: self, source: core.Machine)
+---@field load_origin fun(self: self, source: core.Machine)
+---@field matches fun(self: self, other: core.Machine): boolean
+---@field count_method fun(self: self, counters: table): function
+---@field stop_method fun(self: self, fields: table): function
+
+---@class core
+---@field version string
+---@field simd string
+---@field home string the path of the program or the module
+---@field methods table<string, function> of grids
+---@field metatable table of grids
+---@field grid fun(...): moongrid.Grid
+---@field mask fun(...): moongrid.Mask
+---@field min fun(...): moongrid.Grid
+---@field max fun(...): moongrid.Grid
+---@field map fun(grid: moongrid.Grid, keys: integer[], values: integer[]): moongrid.Grid
+---@field find fun(grid: moongrid.Grid, values: moongrid.Grid, wanted: moongrid.Mask): moongrid.Mask, moongrid.Mask
+---@field kind fun(value: any): "grid"|"mask"|nil
+---@field identical fun(a: moongrid.Grid, b: moongrid.Grid): boolean
+---@field keep fun(grid: moongrid.Grid) from being taken back at the end of the step
+---@field check_spelt fun(grid: moongrid.Grid, symbols: string?)
+---@field random function
+---@field seed fun(seed: integer)
+---@field location fun(): string "file:line: " in the user's script, or ""
+---@field anchored fun(f: function): function
+---@field in_hook fun(): boolean
+---@field note_outside_read fun()
+---@field halted fun(): boolean
+---@field run_file fun(chunk: function, handler: function, may_draw: boolean?): boolean, any
+---@field machine fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer): core.Machine
+---@field input fun(source: string|file*|integer, name: string, symbols: string?, header: string[], steps_optional: boolean?): core.Input
+---@field parse_integer fun(text: string): integer?, too_large: boolean
+---@field parse_json fun(text: string): any, problem: string?, column: integer?
+---@field file_kind fun(path: string): "file"|"folder"|"other"|nil, size_or_problem: any
+---@field real_path fun(path: string): string?
+---@field list_folder fun(path: string): string[]?, problem: string?
+local core = {}
+
+---The rest are the program's, and the module lacks them.
+---@class core
+---@field write fun(line: string|integer, to_file: boolean?)
+---@field write_bytes fun(bytes: string)
+---@field write_grid fun(grid: moongrid.Grid, symbols: string?, to_file: boolean?)
+---@field flush fun()
+---@field note fun(line: string)
+---@field open_file fun(path: string)
+---@field close_file fun()
+---@field discard_file fun()
+---@field create_file fun(path: string, text: string): true?, problem: string?
+---@field make_folder fun(path: string)
+---@field is_terminal fun(descriptor: integer): boolean
+---@field limit_time fun(seconds: number?, subject: string?)
+---@field limit_memory fun(bytes: integer?)
+---@field show_progress fun(wanted: boolean)
+---@field progress_line fun(text: string)
+---@field now fun(): number
+---@field fork fun(): socket: integer, child: integer both nil in the child
+---@field exit fun(status: integer)
+---@field reap fun(socket: integer, child: integer, stop: boolean?): status: integer?, signal: string?
+---@field send fun(socket: integer, bytes: string)
+---@field receive fun(socket: integer): string?
+---@field wait fun(descriptors: integer[], seconds: number): table<integer, true>
+---@field cores fun(): integer
+
+return core

@@ -1,0 +1,21 @@
+---@meta moongrid.luaunit
+
+local helper = {}
+
+---@param actual moongrid.Board|moongrid.Sim
+---@param expected moongrid.Board
+---@param symbols? string
+function helper.assertBoard(actual, expected, symbols) end
+
+---@param actual moongrid.Board|moongrid.Sim
+---@param expected moongrid.Board
+---@param symbols? string
+function helper.assertNotBoard(actual, expected, symbols) end
+
+---A test class with a method for each scenario in a file or a folder.
+---@param path string
+---@param options? moongrid.ScenarioOptions
+---@return table<string, function>
+function helper.scenarios(path, options) end
+
+return helper

@@ -1,0 +1,128 @@
+-- A judge's files: an input, which may hold many cases, and the answers in a file beside it.
+local Driver = require "sim.driver"
+local cases = require "sim.cases"
+local core = require "core"
+local difference = require "sim.difference"
+local errors = require "script.errors"
+local loader = require "sim.loader"
+local outputs = require "sim.outputs"
+local scenario = require "sim.scenario"
+
+local judge = {}
+
+---HackerRank keeps input/input00.txt beside output/output00.txt.
+---@param path string
+---@return string? answer_path
+local function hackerrank_answer(path)
+  local folder, number = ("/" .. path):match "^(.*)/input(%d+)%.txt$"
+  if not folder then return nil end
+  local beside = folder:sub(2) .. (folder == "" and "" or "/")
+  if folder:find "/input$" then
+    return beside:sub(1, -#"input/" - 1) .. "output/output" .. number .. ".txt"
+  end
+  local in_input_folder = (core.real_path(beside .. ".") or ""):find "/input$"
+  return beside .. (in_input_folder and "../output/output" or "output") .. number .. ".txt"
+end
+
+---@param path string
+---@return boolean
+function judge.is_input(path) return path:find "%.in$" ~= nil or hackerrank_answer(path) ~= nil end
+
+---@param path string
+---@return string
+local function read_text(path)
+  local file <close> = cases.open_file(path)
+  return loader.decode(file, path)
+end
+
+---Where the answers are, or would go.
+---@param path string
+---@return string[] paths
+---@return boolean exist
+function judge.answer_files(path)
+  local stem, found = path:gsub("%.[^./]*$", ""), {}
+  local names = { hackerrank_answer(path) }
+  if not names[1] then names = { stem .. ".out", stem .. ".ans" } end
+  if names[1] == path or names[2] == path then
+    errors.refuse "this is an answer file; name the input beside it"
+  end
+  for _, name in ipairs(names) do
+    found[#found + 1] = core.file_kind(name) and name
+  end
+  return found[1] and found or { names[1] }, found[1] ~= nil
+end
+
+---@class judge.Answer
+---@field text string
+---@field board? moongrid.Grid in the rule's symbols
+
+---@param path string
+---@param settings Settings
+---@return judge.Answer[]
+---@return string? chars
+local function run_cases(path, settings)
+  local plan =
+    scenario.plan(settings.rule or errors.refuse "a judge's file needs --rule" --[[@as string]])
+  local driver, answers = Driver.new(plan, scenario.options(plan, {}, settings)), {}
+  local file <close> = cases.open_file(path)
+  for _ in (cases.open(driver, file, path)) do
+    driver:run()
+    local value = outputs.value(driver, "answer")
+    answers[#answers + 1] = {
+      text = outputs.text(driver, value),
+      board = core.kind(value) and outputs.spelt(driver, value):copy(),
+    }
+  end
+  return answers, plan.chars
+end
+
+---Compares answer by answer, reading each board in whatever spelling it has. Raises if the text
+---does not fit that.
+---@param answers judge.Answer[]
+---@param text string
+---@param chars? string
+---@param paint? Paint
+---@return string? problem
+local function compare_as_boards(answers, text, chars, paint)
+  local input = core.input(text, "", chars, {})
+  for index, answer in ipairs(answers) do
+    local board = answer.board
+    if board then
+      local expected = input:board(#answers > 1 and board:rows() or 0, 0, chars)
+      local problem = difference.boards(expected, board, chars, paint)
+      if problem then return (#answers > 1 and "case " .. index .. ": " or "") .. problem end
+    end
+    for _, line in ipairs(board and {} or difference.lines(answer.text)) do
+      assert(line == "" or input:line() == line)
+    end
+  end
+  assert(input:done())
+end
+
+---@param path string
+---@param settings Settings
+---@return Verdict
+function judge.run(path, settings)
+  local paths, exist = judge.answer_files(path)
+  local answers, chars = run_cases(path, settings)
+  local texts, has_board = {}, false
+  for i, answer in ipairs(answers) do
+    texts[i], has_board = answer.text:gsub("\n$", ""), has_board or answer.board ~= nil
+  end
+  local verdict = { status = exist and "passed" or "unchecked", answer = table.concat(texts, "\n") }
+  for _, answer_path in ipairs(exist and paths or {}) do
+    local text = read_text(answer_path)
+    local problem =
+      difference.texts(difference.lines(text), difference.lines(verdict.answer), settings.paint)
+    if problem and has_board then
+      local readable, on_boards = pcall(compare_as_boards, answers, text, chars, settings.paint)
+      if readable then problem = on_boards end
+    end
+    if problem then
+      verdict.status, verdict.message = "failed", answer_path .. ": " .. problem
+    end
+  end
+  return verdict
+end
+
+return judge
