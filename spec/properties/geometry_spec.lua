@@ -62,7 +62,7 @@ describe("geometry", function()
 
   it("rotate", function()
     model.for_all(function(case)
-      local turns = math.random(-5, 5)
+      local turns = math.random(-4, 4)
       check_motion(case, "rotate", "rotated", function(board)
         for _ = 1, turns % 4 do
           board = turned(board)

@@ -115,6 +115,36 @@ describe("matching", function()
     end)
   end)
 
+  it("groups, through links", function()
+    model.for_all(function(case)
+      local board, links = case:tiles(), { right = case:flags(0.6), down = case:flags(0.6) }
+      local groups = model.map(
+        board,
+        function(value, r, c) return { value ~= 0 and { r, c } or nil } end
+      )
+      for direction, linked in pairs(links) do
+        model.each(board, function(value, row, col)
+          local r, c = model.step(board, case.wrap, row, col, table.unpack(model.STEPS[direction]))
+          if
+            not (r and linked[row][col] and board[r][c] == value)
+            or groups[r][c] == groups[row][col]
+          then
+            return
+          end
+          for _, cell in ipairs(groups[r][c]) do
+            table.insert(groups[row][col], cell)
+            groups[cell[1]][cell[2]] = groups[row][col]
+          end
+        end)
+      end
+      local options = { link_right = case:mask(links.right), link_down = case:mask(links.down) }
+      case:expect(
+        model.map(groups, function(group) return #group end),
+        case:grid(board):group_sizes(options)
+      )
+    end, 1)
+  end)
+
   it("groups, with and without wildcards", function()
     model.for_all(function(case)
       local board, weights, shape, offsets = case:tiles(), case:cells(), case:shape(2)

@@ -213,16 +213,13 @@ describe("reductions", function()
         expected.sum, expected.tally[v] = expected.sum + v, (expected.tally[v] or 0) + 1
         expected.min, expected.max = math.min(expected.min or v, v), math.max(expected.max or v, v)
       end)
-      local grid, mask = case:grid(a), flags and case:mask(flags) or nil
-      assert.same(
-        expected,
-        {
-          sum = grid:sum(mask),
-          min = grid:min(mask),
-          max = grid:max(mask),
-          tally = grid:tally(mask),
-        }
-      )
+      local grid, within = case:grid(a), { flags and case:mask(flags) or nil }
+      assert.same(expected, {
+        sum = grid:sum(table.unpack(within)),
+        min = grid:min(table.unpack(within)),
+        max = grid:max(table.unpack(within)),
+        tally = grid:tally(table.unpack(within)),
+      })
     end)
   end)
 

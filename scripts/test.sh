@@ -1,0 +1,46 @@
+#!/bin/sh
+# Runs every suite against one build, and ends with their totals: test.sh BUILD_FOLDER
+set -eu
+export MOONGRID_BUILD="$1" LUA_CPATH="$1/?.so;;"
+unset MOONGRID_SIMD MOONGRID_PATH
+log=$1/test.log
+
+# Stock Lua can load a sanitized module only with the sanitizer's library ahead of it. That must not
+# reach the programs that specs start, so it is given to the loader and not put in the environment.
+lua=${LUA:-lua5.4}
+if [ -n "${MOONGRID_PRELOAD-}" ]; then
+  lua=$(command -v "$lua")
+  lua="$(ldd "$lua" | awk '/ld-linux/ { print $1 }') --preload $MOONGRID_PRELOAD $lua"
+fi
+export MOONGRID_LUA="$lua"
+busted="$lua $(command -v busted) --output TAP"
+
+# A suite that fails without saying which test did, as in a crash, counts as one failure.
+suite() {
+  title=$1
+  shift
+  echo "$title"
+  "$@" >"$log.part" 2>&1 || grep -q '^not ok' "$log.part" || echo "not ok - $title" >>"$log.part"
+  grep -q '^ok' "$log.part" || echo "not ok - $title ran no test" >>"$log.part"
+  if grep -q '^not ok' "$log.part"; then grep -v '^ok' "$log.part"; fi
+  cat "$log.part" >>"$log"
+}
+
+: >"$log"
+# shellcheck disable=SC2086 # the commands are meant to be split
+for simd in portable avx2 avx512; do
+  if MOONGRID_SIMD=$simd "$1/moongrid" --version >/dev/null 2>&1; then
+    suite "Failed allocations, $simd" env MOONGRID_SIMD=$simd "$1/core_test"
+    suite "Primitives, $simd" env MOONGRID_SIMD=$simd $lua spec/unit/primitives.lua
+    suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted spec/properties
+  else
+    echo "ok - # SKIP this processor has no $simd" | tee -a "$log"
+  fi
+done
+# shellcheck disable=SC2086
+suite "Rules, sims, the command line and the docs" $busted spec/rules spec/sim spec/cli spec/docs_spec.lua
+
+skipped=$(grep -c '^ok [0-9 ]*- # SKIP' "$log" || true)
+failed=$(grep -c '^not ok' "$log" || true)
+echo "$(($(grep -c '^ok' "$log") - skipped)) passed, $failed failed, $skipped skipped"
+[ "$failed" = 0 ]

@@ -1,0 +1,133 @@
+require "moongrid.busted"
+local model = require "spec.support.model"
+local moongrid = require "moongrid"
+local shell = require "spec.support.shell"
+
+local life = moongrid.load "life"
+local GLIDER = ".O.\n..O\nOOO"
+
+local function after(steps, text, rule)
+  return select(2, life:run(text, { steps = steps, params = { rule = rule } }))
+end
+
+describe("life", function()
+  local here = shell.scratch(before_each, after_each)
+
+  describe("reads", function()
+    for name, text in pairs {
+      ["RLE"] = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\nmore words",
+      ["RLE without spaces, or a final mark"] = "x=3,y=3\r\nbo$2bo$3o",
+      ["RLE without a header"] = "bo$2bo$3o!",
+      ["RLE in letters, split over lines"] = "x = 3, y = 3\n.A$2\n#C a comment\n.A$3\nA!",
+      ["RLE that is larger than it says"] = "x = 1, y = 1\nbo$2bo$3o!",
+      ["plaintext"] = "!Name: Glider\n!\n.O\n..O\nOOO\n",
+      ["plaintext in stars"] = "\n.*.\n..*\n***\n\n",
+    } do
+      it(name, function() assert.board(GLIDER, after(0, text)) end)
+    end
+
+    it("blank rows", function()
+      assert.board("O\n.\n.\nO", after(0, "o3$o!"))
+      assert.board("O\n.\nO", after(0, "O\n\nO"))
+    end)
+
+    it("all 255 states, and writes them back", function()
+      local text = "x = 5, y = 1, rule = /2/256\nAXpAyO2B!"
+      assert.equal("1 24 25 255 2 2", after(0, text):text())
+      assert.equal("x = 6, y = 1, rule = /2/256\nAXpAyO2B!", after(0, text):text "rle")
+    end)
+
+    it("every spelling of a rule", function()
+      for spelling, name in pairs {
+        b3s23 = "B3/S23",
+        ["S23/B3"] = "B3/S23",
+        ["23/3"] = "B3/S23",
+        ["B2/S"] = "B2/S",
+        ["b2/s34h"] = "B2/S34H",
+        ["B2/S345/C4"] = "345/2/4",
+        ["B3/S23:t5"] = "B3/S23:T5,5",
+      } do
+        assert.equal(name, after(0, "o!", spelling):text("rle"):match "rule = (%S+)")
+      end
+    end)
+
+    it("bounds, and centres the declared box in them", function()
+      assert.board(".....\n.OO..\n.....\n.....", after(0, "x = 3, y = 2, rule = B3/S23:P5,4\n2o!"))
+      assert.board(
+        "O..\n...\n...",
+        after(0, "#CXRLE Pos=-1,-1\nx = 1, y = 1, rule = B3/S23:P3\no!")
+      )
+    end)
+  end)
+
+  for text, cause in pairs {
+    ["x = 1, y = 1, rule = B2-a/S12\no!"] = "non-totalistic",
+    ["x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!"] = "Larger than Life",
+    ["x = 1, y = 1, rule = WireWorld\no!"] = "rule table",
+    ["x = 1, y = 1, rule = B3/S23:K10*,10\no!"] = "Klein bottle",
+    ["x = 1, y = 1, rule = B3/S23:T0,10\no!"] = "infinite strip",
+    ["x = 1, y = 1, rule = B9/S\no!"] = "counts 9 neighbours",
+    ["x = 1, y = 1, rule = B0/S\no!"] = "infinite universe",
+    ["x = 5, y = 1, rule = B3/S23:P3,3\n5o!"] = "does not fit",
+    ["x = 1, y = 1\nC!"] = "2 states",
+    ["x = 1, y = 1\n2o%!"] = "line 2, column 3",
+    ["x = 1, y = 1\n3o$2"] = "finish the last item",
+    ["99999999999o!"] = "1048576",
+    ["#Life 1.06\n0 0"] = "Life 1.05 and 1.06",
+    [".0.\nOOO"] = "the letter O",
+  } do
+    it(
+      "refuses " .. cause,
+      function() here:fails(2, "moongrid run life --steps 1", text, cause) end
+    )
+  end
+
+  it("follows a glider for ever", function() assert.board(GLIDER, after("1e18", GLIDER)) end)
+
+  it(
+    "counts a cell as several neighbours on a tiny torus",
+    function() assert.board("O", after(1, "o!", "B/S8:T1")) end
+  )
+
+  it("writes RLE in lines of at most 70, which it reads back", function()
+    moongrid.seed(1)
+    local soup = moongrid.mask(40, 90, true):sample(0.4)
+    here:write("soup.rle", soup:to_rle "B3/S23:T90,40")
+    assert.equal(
+      soup:count() .. "\n",
+      here:output "moongrid run life soup.rle --steps 0 -o out.rle --print population"
+    )
+    assert.equal("", here:output "awk 'length > 70' out.rle")
+    assert.board(soup, after(0, here:read "out.rle"))
+  end)
+
+  describe("agrees with bgolly", function()
+    local function live_cells(text)
+      local board = after(0, text).board
+      return board:any() and board:cropped(board:bounds()) or moongrid.grid(1, 1)
+    end
+
+    for _, rule in ipairs {
+      "B3/S23",
+      "B36/S23",
+      "B2/S",
+      "B2/S34H",
+      "B13/S012V",
+      "345/2/4",
+      "/2/3",
+      "23/34/30",
+    } do
+      for _, bounds in ipairs { "", ":P23,14", ":T23,14", ":T9,70" } do
+        it("on " .. rule .. bounds, function()
+          math.randomseed(#rule + #bounds)
+          local soup = moongrid.grid(model.make(11, 8, function() return math.random(0, 1) end))
+          here:write("in.rle", soup:to_rle(rule .. bounds) .. "\n")
+          local algorithm = rule:find "^B" and "QuickLife" or "Generations"
+          here:output(("bgolly -q -q -a %s -m 40 -o golly.rle in.rle"):format(algorithm))
+          here:output "moongrid run life in.rle --steps 40 -o ours.rle"
+          assert.board(live_cells(here:read "golly.rle"), live_cells(here:read "ours.rle"))
+        end)
+      end
+    end
+  end)
+end)
