@@ -5,5 +5,5 @@ files["spec"] = { std = "+busted" }
 files["**/*_spec.lua"] = { std = "+busted" }
 files["**/*.scenario.lua"] = { read_globals = { "scenario", "defaults" } }
 
--- Annotations declare functions without bodies.
-files["src/module/types"] = { unused = false, ignore = { "241" } }
+-- Annotations declare functions without bodies, and each must stand on one line.
+files["src/module/types"] = { max_line_length = false, unused = false, ignore = { "241" } }

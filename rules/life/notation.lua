@@ -73,7 +73,7 @@ local function add_bounds(text, law, bounds)
   end
   if bounds:find "^t.*[-+]" then refuse(text, "is on a shifted torus, which is not supported") end
   if not kind then refuse(text, "has bounds that are not :Pwidth,height or :Twidth,height") end
-  local cols, rows = tonumber(width), tonumber(height ~= "" and height or width)
+  local cols, rows = tonumber(width) or 0, tonumber(height ~= "" and height or width) or 0
   if cols == 0 or rows == 0 then
     refuse(text, "is on an infinite strip or tube, which is not supported")
   end

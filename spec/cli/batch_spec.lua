@@ -25,12 +25,13 @@ describe("batch", function()
       for input, answer in pairs {
         ["t/a.in"] = "t/a.out",
         ["t/b.in"] = "t/b.ans",
+        ["t/C.IN"] = "t/C.OUT",
         ["t/input/input00.txt"] = "t/output/output00.txt",
       } do
         here:write(input, "2 2\nAA\nAA\n1 1\nA\n")
         here:write(answer, "\u{FEFF}4  \r\n0\r\n\r\n")
       end
-      batch(0, "3 passed, 0 failed", "t --rule friends4")
+      batch(0, "4 passed, 0 failed", "t --rule friends4")
       batch(0, "1 passed, 0 failed", "t/input --rule friends4")
       assert.equal(
         "1 passed, 0 failed\n",
@@ -99,7 +100,8 @@ describe("batch", function()
           shared.board, shared.expect.answer = ("A"):rep(n), n
           scenario(shared)
         end
-        scenario { board = require("moongrid").grid(2, 2, math.random(9)), params = { size = 2 }, expect = { counters = { removed = 4 } } }]]
+        scenario { board = require("moongrid").grid(2, 2, math.random(9)),
+          params = { size = 2 }, expect = { counters = { removed = 4 } } }]]
       )
       batch(0, "21 passed, 0 failed", "t")
     end)
@@ -107,7 +109,8 @@ describe("batch", function()
     it("shows a failure's place, boards and a command that replays it", function()
       here:write(
         "a b.scenario.lua",
-        '\nfor n = 2, 3 do\n  scenario { name = "n = " .. n, board = { "O..", "..." },\nsteps = n, expect = { board = "OOO\\nOOO" } } end'
+        '\nfor n = 2, 3 do\n  scenario { name = "n = " .. n, board = { "O..", "..." },\nsteps = \z
+          n, expect = { board = "OOO\\nOOO" } } end'
       )
       local report = batch(1, "1 passed, 1 failed", ". --rule bomberman")
       contains(
@@ -187,7 +190,8 @@ describe("batch", function()
           "-",
           table.concat {
             '{"rule": "match3", "board": [[1, 1, 1, 2]], "expect": {"answer": [[0, 0, 0, 2]]}}\r\n\r\n',
-            '{"rule": "bomberman", "board": [["O", "."]], "steps": 999999999999999999, "expect": {"steps": 999999999999999999}}\n',
+            '{"rule": "bomberman", "board": [["O", "."]], "steps": 999999999999999999, \z
+              "expect": {"steps": 999999999999999999}}\n',
             '{"rule": "life", "board": "3o!", "steps": "1e18", "expect": {"board": ["OOO"], "population": 3}}',
           }
         )
@@ -233,7 +237,8 @@ describe("batch", function()
 
     it("reports each line before the next arrives", function()
       local dialogue =
-        "coproc moongrid batch - --format tap; read -r <&${COPROC[0]}; for _ in 1 2; do cat .in >&${COPROC[1]}; read -r -t 60 record <&${COPROC[0]}; echo $record; done"
+        "coproc moongrid batch - --format tap; read -r <&${COPROC[0]}; for _ in 1 2; do cat .in \z
+          >&${COPROC[1]}; read -r -t 60 record <&${COPROC[0]}; echo $record; done"
       assert.equal(
         "ok 1 - standard input:1\nok 2 - standard input:2\n",
         (here:output(dialogue, PASS))
@@ -274,7 +279,8 @@ describe("batch", function()
     it("a process that is killed", function()
       here:rule 'step = function() print "stuck"; while true do end end'
       local killer = "moongrid batch .in.jsonl -j 1 --timeout 100 2>err & batch=$!\n"
-        .. "while kill -0 $batch 2>/dev/null; do grep -qs stuck err && : >err && pkill -KILL -P $batch; sleep 0.05; done; wait $batch"
+        .. "while kill -0 $batch 2>/dev/null; do grep -qs stuck err && : >err && pkill -KILL -P \z
+          $batch; sleep 0.05; done; wait $batch"
       here:write(".in.jsonl", between_passes "r.lua")
       contains(
         here:fails(3, killer),
@@ -345,14 +351,16 @@ describe("batch", function()
 
   it("leaves whole records after an interrupt", function()
     local status = here:run(
-      'set -m; yes "$(cat .in)" | moongrid batch - --format jsonl > records & until [ -s records ]; do sleep 0.05; done; kill -INT %1; wait $!',
+      'set -m; yes "$(cat .in)" | moongrid batch - --format jsonl > records & until [ -s \z
+        records ]; do sleep 0.05; done; kill -INT %1; wait $!',
       PASS
     )
     assert.equal(130, status)
     assert.equal(
       "",
       (
-        here:output [[python3 -c 'import json; [json.loads(line) for line in open("records")]'; tail -c 1 records | tr -d '\n']]
+        here:output [[python3 -c 'import json; [json.loads(line) for line in open("records")]'
+          tail -c 1 records | tr -d '\n']]
       )
     )
   end)
@@ -476,11 +484,7 @@ assert (suite.get("tests"), suite.get("failures"), len(suite.findall("*/failure"
 
   it("writes JUnit of any length", function()
     here:output("moongrid batch - --format junit > report", PASS:rep(2000))
-    assert.equal(
-      "2000\n",
-      (
-        here:output [[python3 -c 'import xml.etree.ElementTree as x; print(sum(int(s.get("tests")) for s in x.parse("report").getroot()))']]
-      )
-    )
+    assert.equal("2000\n", (here:output [[python3 -c 'import xml.etree.ElementTree as x
+print(sum(int(s.get("tests")) for s in x.parse("report").getroot()))']]))
   end)
 end)

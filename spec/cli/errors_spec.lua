@@ -53,11 +53,8 @@ describe("a wrong script", function()
     ["local function f() return f() + 1 end; f()"] = "stack overflow",
   } do
     it("explains " .. code, function()
-      here:rule(
-        'params = { fuse = 3 }, counters = { "score" }, layers = { "ice" },\nstep = function(board, sim) if sim.tick < 2 then return end; '
-          .. code
-          .. " end"
-      )
+      here:rule('params = { fuse = 3 }, counters = { "score" }, layers = { "ice" },\nstep = \z
+          function(board, sim) if sim.tick < 2 then return end; ' .. code .. " end")
       assert.equal(
         "",
         (here:fails(3, "moongrid run r.lua", "1 2", "moongrid: r.lua:4: ", says, "(in step 2)"))
@@ -77,7 +74,8 @@ describe("a wrong script", function()
     ['wrap = "horizontl", step = print'] = "did you mean 'horizontal'",
     ["step = 3"] = "'step' must be a function",
     ['extends = "r.lua"'] = "is there a circle",
-    ["step = function(board)\nif board:all() then\nboard = board - 1 end end"] = "r.lua:5: assigning to the board only rebinds a local; write board:assign(grid)",
+    ["step = function(board)\nif board:all() then\nboard = board - 1 end end"] = "r.lua:5: \z
+      assigning to the board only rebinds a local; write board:assign(grid)",
     ["step = function("] = "r.lua:4:",
     ["vars = { x = math.random() }, step = print"] = "draw in a hook",
     ["setup = function(board) return board + 1 end, step = print"] = "setup returned a grid",

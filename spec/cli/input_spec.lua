@@ -42,6 +42,7 @@ describe("the board reader", function()
     ["big-endian UTF-16"] = "\xFE\xFF" .. utf16("2 3\nAAB\nAAB", "\0%0"),
     ["UTF-16 without a mark"] = utf16("2 3\nAAB\nAAB", "%0\0"),
     ["Windows-1252"] = "2\xA03 [\x93AAB\x94, \x93AAB\x94]",
+    ["a Markdown fence"] = "```text\n2 3\nAAB\nAAB\n```\n",
     ["indentation"] = "\t2 3\n    AAB  \n  AAB",
     ["a header on two lines"] = "2\n3\nAAB\nAAB",
     ["a spreadsheet's commas"] = "2,3,\nA,A,B\nA,A,B\n,,\n",
@@ -152,7 +153,8 @@ describe("the board reader", function()
     end)
 
     it("takes one size, and a parameter that --set overrides", function()
-      here:rule 'header = { "size", "k" }, params = { k = 0 }, answer = function(board, sim) return board:sum() * sim.params.k end'
+      here:rule 'header = { "size", "k" }, params = { k = 0 }, answer = function(board, sim) \z
+        return board:sum() * sim.params.k end'
       assert.equal("40\n3\n", (here:output("moongrid run r.lua", "2 10\n1 1\n1 1\n1 3\n1")))
       assert.equal("2\n", (here:output("moongrid run r.lua --set k=2", "1 3\n1")))
     end)
@@ -166,8 +168,9 @@ describe("the board reader", function()
   end)
 
   it("answers each case before it waits for the next", function()
-    local dialogue =
-      [[coproc moongrid run friends4; for row in AA AB; do printf '2 2\nAA\n%s\n' $row >&${COPROC[1]}; read -r -t 60 answer <&${COPROC[0]}; echo $answer; done]]
+    local dialogue = [[coproc moongrid run friends4
+        for row in AA AB; do printf '2 2\nAA\n%s\n' $row >&${COPROC[1]}
+        read -r -t 60 answer <&${COPROC[0]}; echo $answer; done]]
     assert.equal("4\n0\n", (here:output(dialogue)))
   end)
 

@@ -42,14 +42,15 @@ describe("an installed Moongrid", function()
       [[
       require "moongrid.busted"
       local moongrid = require "moongrid"
-      it("same", function() assert.board(".O", moongrid.grid "0 1", ".O"); assert.is_not.board("#.", moongrid.mask ".#") end)
+      it("same", function() assert.board(".O", moongrid.grid "0 1", ".O")
+        assert.is_not.board("#.", moongrid.mask ".#") end)
       it("differs", function() assert.board("1 20", moongrid.grid "1 3") end)]]
     )
     local status, out = here:run(LUA .. ' "$(command -v busted)"')
     assert.equal(1, status)
     assert.matches("2 successes / 2 failures / 0 errors / 1 pending", out)
     assert.matches("tests/a.scenario.lua:3: board: 1 cell differs", out)
-    assert.matches("second_spec.lua:4: .*1 20 +1  3 +%.  ^", out)
+    assert.matches("second_spec.lua:5: .*1 20 +1  3 +%.  ^", out)
   end)
 
   it("serves a user's LuaUnit suite", function()

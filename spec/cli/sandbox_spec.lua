@@ -82,7 +82,8 @@ describe("the sandbox", function()
       ["pcall as the last call"] = "return pcall(" .. LOOP .. ")",
       ["an xpcall handler"] = "xpcall(error, " .. LOOP .. ")",
       ["a coroutine"] = "coroutine.resume(coroutine.create(" .. LOOP .. "))",
-      ["__close in a killed coroutine"] = "local co = coroutine.create(function() local _ <close> = setmetatable({}, { __close = "
+      ["__close in a killed coroutine"] = "local co = coroutine.create(function() local _ \z
+        <close> = setmetatable({}, { __close = "
         .. LOOP
         .. " }); coroutine.yield() end); coroutine.resume(co); coroutine.close(co)",
       ["string.rep"] = 'string.rep("", 1 << 62)',

@@ -47,7 +47,8 @@ describe("memory stays flat", function()
   end)
 
   it("within one long step", function()
-    here:rule 'symbols = ".O", params = { n = 0 }, step = function(board, sim) for _ = 1, sim.params.n do board:eq(0):any() end end'
+    here:rule 'symbols = ".O", params = { n = 0 }, step = function(board, sim) for _ = 1, \z
+      sim.params.n do board:eq(0):any() end end'
     check("moongrid run r.lua --set n=%d", 500000)
   end)
 end)

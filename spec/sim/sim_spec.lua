@@ -59,7 +59,8 @@ describe("a sim", function()
 
   describe("keeps private state", function()
     local HOOKS =
-      'header = { "rows", "cols", "steps" }, symbols = ".O", step = function() t.n = t.n + 1 end, answer = function() return t.n end'
+      'header = { "rows", "cols", "steps" }, symbols = ".O", step = function() t.n = t.n + 1 \z
+        end, answer = function() return t.n end'
 
     it("from the next case", function()
       here:rule(HOOKS, "local t = { n = 0 }")
@@ -103,9 +104,9 @@ describe("a sim", function()
     } do
       it("in " .. name, function()
         local rule = load_rule(
-          ("step = function(board, sim) board:assign(board + 1); if board:sum() == 3 then %s = board * 10 end end,"):format(
-            place
-          ) .. ("answer = function(_, sim) return %s end"):format(place),
+          ("step = function(board, sim) board:assign(board + 1); if board:sum() == 3 then %s = \z
+            board * 10 end end,"):format(place)
+            .. ("answer = function(_, sim) return %s end"):format(place),
           "local kept, box = nil, {}"
         )
         assert.board("30", (rule:run("0", { steps = 50 })))

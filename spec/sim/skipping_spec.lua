@@ -113,7 +113,8 @@ describe("skipping time", function()
   it("tells apart tables that are shared from tables that are alike", function()
     rule(
       "local t = { a = { 0 }, b = { 0 } }",
-      "if t.a == t.b then board:fill(7) elseif board:get(1, 1) == 17 then t.b = t.a else board:set(1, 1, board:get(1, 1) + 1) end"
+      "if t.a == t.b then board:fill(7) elseif board:get(1, 1) == 17 then t.b = t.a else \z
+        board:set(1, 1, board:get(1, 1) + 1) end"
     )
     assert.matches("^7 7 7\n", (same_with_and_without(100)))
   end)
@@ -126,7 +127,8 @@ describe("skipping time", function()
   it("reports a cycle that never settles, with or without skipping", function()
     rule(
       "",
-      "if board:get(1, 4) < 40 then board:add(board:col(4), 1) else board:shift_along { { 1, 1 }, { 1, 2 }, { 1, 3 } } end"
+      "if board:get(1, 4) < 40 then board:add(board:col(4), 1) else board:shift_along { { 1, 1 \z
+        }, { 1, 2 }, { 1, 3 } } end"
     )
     for _, flag in ipairs { "", " --no-skip" } do
       here:fails(3, "moongrid run r.lua" .. flag, "1 0 0 0", "period 3 at step 40")

@@ -35,8 +35,8 @@ end
 ---@param text string
 ---@return { index: integer, count: integer }
 local function read_shard(text)
-  local index, count = text:match "^(%d+)/(%d+)$"
-  index, count = core.parse_integer(index or ""), core.parse_integer(count or "")
+  local part, whole = text:match "^(%d+)/(%d+)$"
+  local index, count = core.parse_integer(part or ""), core.parse_integer(whole or "")
   if not (index and count and index >= 1 and index <= count) then
     errors.refuse("--shard takes I/N, with I from 1 to N, not '%s'", text)
   end

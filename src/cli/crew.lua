@@ -173,9 +173,7 @@ end
 function Crew:hand_on(report)
   while self.head.next and self.head.next.state == "done" do
     local parcel = self.head.next --[[@as Queued]]
-    local records, at =
-      parcel.records, --[[@as string]]
-      1
+    local records, at = assert(parcel.records), 1
     while at <= #records do
       local status, exit, text, past = string.unpack(worker.RECORD, records, at)
       if not report:add(status, exit, text) then return false end

@@ -16,12 +16,22 @@ local MOST_BYTES = 64 << 10
 ---@field texts string[] for a broken source, the exit status and then the cause
 ---@field progress? number how far through the batch it ends, from 0 to 1
 
+---A source that is being read line by line.
+---@class Stream
+---@field input core.Input
+---@field number integer lines so far
+---@field bytes integer so far
+---@field size? integer
+---@field file? file* of JSONL
+---@field socket? integer from the child that lists a .scenario.lua file
+---@field child? integer
+
 ---@class Feed
 ---@field sources Source[]
 ---@field given table<string, any> the flags
 ---@field at integer the source being read
 ---@field seen integer scenarios so far, in all shards
----@field stream? { input: core.Input, number: integer, bytes: integer, size: integer?, file: file*?, socket: integer?, child: integer? }
+---@field stream? Stream
 local Feed = {}
 Feed.__index = Feed
 

@@ -42,7 +42,7 @@ function limits.explain_death(status, signal, seconds)
   if status == 3 then
     return string.format("the time limit of %g s is reached (--timeout)", seconds)
   end
-  return "its process ended early: " .. (signal or "exit status " .. status)
+  return "its process ended early: " .. (signal or ("exit status " .. status))
 end
 
 return limits

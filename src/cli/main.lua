@@ -31,7 +31,7 @@ local COMMANDS = { "run", "batch", "rules", "new" }
 ---@return Command
 local function find_command(name)
   for _, known in ipairs(COMMANDS) do
-    if name == known then return require("cli." .. name) end
+    if name == known then return (require("cli." .. name)) end
   end
   return errors.refuse("%s; see moongrid --help", errors.unknown("command", name, COMMANDS)) --[[@as Command]]
 end
@@ -56,7 +56,7 @@ end
 ---@param arguments string[]
 ---@return integer
 return function(arguments)
-  errors.note, options.program = core.note, arguments[0]
+  errors.write_note, options.program = core.note, arguments[0]
   -- Methods of strings are shared by the whole state, so here they are the sandbox's.
   debug.getmetatable("").__index = debug.getmetatable(sandbox.globals.string).__index
   local ok, result = pcall(function()

@@ -40,7 +40,7 @@ local FORMATS = { rle = true, cells = true, html = true, gif = true, png = true 
 
 ---@param plan Plan
 ---@param given table<string, any>
----@return moongrid.SimOptions
+---@return Options
 local function sim_options(plan, given)
   local chosen = {
     steps = given.steps,

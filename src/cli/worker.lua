@@ -99,8 +99,10 @@ end
 function worker.record(job, parcel, index, death)
   local started, entry = core.now(), unpack_entry(parcel, index)
   local file = parcel.path == "-" and "standard input" or parcel.path
-  local name = type(entry.spec) == "table" and entry.spec.name
-  if type(name) ~= "string" then name = entry.line and file .. ":" .. entry.line or file end
+  local name = entry.line and file .. ":" .. entry.line or file
+  if type(entry.spec) == "table" and type(entry.spec.name) == "string" then
+    name = entry.spec.name
+  end
   local filter = job.given.filter
   if
     filter

@@ -46,17 +46,20 @@ static position next_line_position(const scanner *s) {
 // Drops the text that is done with, and makes room for another chunk.
 static bool make_room(scanner *s) {
   size_t done = s->marked ? s->mark_line : s->progress.next;
-  if (done > 0) memmove(s->buffer, s->buffer + done, s->filled - done + 1);
+  if (s->buffer) memmove(s->buffer, s->buffer + done, s->filled - done + 1);
   s->filled -= done;
   s->progress.next -= done;
   if (s->marked) {
     s->mark_line -= done, s->mark_at -= done, s->mark_end -= done;
     s->mark_progress.next -= done;
   }
-  if (s->filled + DECODED_CHUNK < s->room) return true;
+  if (s->buffer && s->filled + DECODED_CHUNK < s->room) return true;
   size_t room = s->room + s->room / 2 + DECODED_CHUNK + 1;
   char *larger = pool_grow(s->pool, s->buffer, room, 1);
-  if (!larger) return scanner_fail_status(s, pool_status(s->pool));
+  if (!larger) {
+    scanner_fail_status(s, pool_status(s->pool));
+    return false;
+  }
   s->buffer = larger;
   s->room = room;
   return true;
@@ -124,7 +127,7 @@ static size_t line_end(const scanner *s, size_t from) {
 static bool find_line(scanner *s, size_t *length) {
   scanner_progress *p = &s->progress;
   for (*length = 0; !s->failed; refill(s)) {
-    if (p->after_cr && p->next < s->filled) {
+    if (s->buffer && p->after_cr && p->next < s->filled) {
       p->next += s->buffer[p->next] == '\n';
       p->after_cr = false;
     }

@@ -1,5 +1,7 @@
 #include "format/token.h"
 
+#include <string.h>
+
 gap take_gap(span *text, const symbols *set) {
   gap found = {0, 0};
   for (skip_spaces(text); is_syntax(set, first_char(*text), ",;"); skip_spaces(text)) {
@@ -41,7 +43,12 @@ token take_token(span *text, const symbols *set, const char *stops) {
 
 bool is_blank(span text, const symbols *set) {
   take_gap(&text, set);
-  return is_empty(text);
+  if (is_empty(text)) return true;
+  if (*text.at != '`' || text.end - text.at < 3 || memcmp(text.at, "```", 3) != 0) return false;
+  text.at += 3;
+  while (is_letter(first_char(text))) text.at++;
+  skip_spaces(&text);
+  return is_empty(text) && symbols_find(set, '`') == NO_SYMBOL;
 }
 
 bool skip_blank_lines(scanner *s, const symbols *set) {

@@ -142,7 +142,8 @@ void grid_trim(mg_grid *grid) {
 }
 
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status) {
-  if (result->frame && pool_status(result->frame->pool) != MG_OK) status = MG_NO_MEMORY;
+  if (!result->frame) return status;
+  if (pool_status(result->frame->pool) != MG_OK) status = MG_NO_MEMORY;
   if (status == MG_OK) {
     grid_trim(result);
     if (result->depth - result->is_signed >= CELL_BITS) status = MG_OVERFLOW;

@@ -85,7 +85,8 @@ void grid_trim(mg_grid *grid);
 // way `result` is left vacant.
 mg_status grid_commit(mg_grid *out, mg_grid *result);
 
-// Commits if `status` is MG_OK, and otherwise releases `result` and passes the status on.
+// Commits if `status` is MG_OK, and otherwise releases `result` and passes the status on. Only a
+// failure may leave `result` vacant.
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status);
 
 // Commits a mask, and takes over the reference to its plane.

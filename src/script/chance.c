@@ -83,8 +83,8 @@ static int core_random(lua_State *L) {
   lua_Integer high = check_integer(L, given, "a bound", LUA_MININTEGER, LUA_MAXINTEGER);
   if (given == 1 && high == 0) low = LUA_MININTEGER, high = LUA_MAXINTEGER;
   if (low > high) fail(L, "there is no number from %I to %I", low, high);
-  uint64_t offset = mg_random_up_to(random, (uint64_t)high - (uint64_t)low);
-  lua_pushinteger(L, (lua_Integer)((uint64_t)low + offset));
+  uint64_t drawn = (uint64_t)low + mg_random_up_to(random, (uint64_t)high - (uint64_t)low);
+  lua_pushinteger(L, (lua_Integer)drawn);
   return 1;
 }
 

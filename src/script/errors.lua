@@ -45,9 +45,17 @@ function errors.is_fatal(message)
     or type(message) == "string" and message:find("not enough memory", 1, true) ~= nil
 end
 
----Says something that is not an error. Batches redirect this.
+---Where notes go. The program sends them after its buffered results.
+---@type fun(line: string)
+errors.write_note = function(line) io.stderr:write(line, "\n") end
+
+errors.quiet = false
+
+---Says something that is not an error.
 ---@param text string
-function errors.note(text) io.stderr:write(text, "\n") end
+function errors.note(text)
+  if not errors.quiet then errors.write_note(text) end
+end
 
 ---A value as a message shows it, without an address.
 ---@param value any
@@ -64,12 +72,13 @@ end
 ---@param b string
 ---@return integer
 local function distance(a, b)
-  local before, above, row = {}, {}, {}
+  local above, row = {}, {}
   for j = 0, #b do
     row[j] = j
   end
   for i = 1, #a do
-    before, above, row = above, row, { [0] = i }
+    local before = above
+    above, row = row, { [0] = i }
     for j = 1, #b do
       local replace = above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1)
       row[j] = math.min(replace, above[j] + 1, row[j - 1] + 1)

@@ -86,10 +86,9 @@ end
 ---@param period integer
 ---@param inside integer
 function cycles.refuse_endless(driver, period, inside)
-  local note = errors.note
-  errors.note = function() end -- the replay would repeat what the rule prints
+  errors.quiet = true -- the replay would repeat what the rule prints
   local ok, start = pcall(find_start, driver, period, inside)
-  errors.note = note
+  errors.quiet = false
   if not ok then error(start, 0) end
   local where = start and "step " .. start or "step " .. inside .. " or earlier"
   local advice = driver.turns > 0 and "" or "; give a step count, such as --steps 100"

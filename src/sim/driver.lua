@@ -4,9 +4,14 @@ local core = require "core"
 local errors = require "script.errors"
 local face = require "sim.face"
 
+---A sim's options once they have been checked.
+---@class Options: moongrid.SimOptions
+---@field steps? integer
+---@field moves? moongrid.Move[]
+
 ---@class Driver
 ---@field plan Plan
----@field options moongrid.SimOptions
+---@field options Options
 ---@field machine core.Machine
 ---@field sim moongrid.Sim
 ---@field fields table what the sim shows
@@ -29,7 +34,7 @@ Driver.__index = Driver
 local locate = errors.locate
 
 ---@param plan Plan
----@param options moongrid.SimOptions
+---@param options Options
 ---@return Driver
 function Driver.new(plan, options)
   local board = core.grid(1, 1)

@@ -117,9 +117,7 @@ end
 ---@param same fun(old: any, new: any): boolean
 ---@return any
 local function changed_slot(node, object, same)
-  local slots, count =
-    node.slots, --[[@as table]]
-    0
+  local slots, count = assert(node.slots), 0
   for key, value in walker(object), object do
     if not same(slots[key], value) then return key end
     count = count + 1

@@ -26,7 +26,9 @@ end
 
 ---@param path string
 ---@return boolean
-function judge.is_input(path) return path:find "%.in$" ~= nil or hackerrank_answer(path) ~= nil end
+function judge.is_input(path)
+  return path:lower():find "%.in$" ~= nil or hackerrank_answer(path) ~= nil
+end
 
 ---@param path string
 ---@return string
@@ -42,6 +44,7 @@ end
 function judge.answer_files(path)
   local stem, found = path:gsub("%.[^./]*$", ""), {}
   local names = { hackerrank_answer(path) }
+  if path:find "%.IN$" then names = { stem .. ".OUT", stem .. ".ANS" } end
   if not names[1] then names = { stem .. ".out", stem .. ".ans" } end
   if names[1] == path or names[2] == path then
     errors.refuse "this is an answer file; name the input beside it"

@@ -63,7 +63,7 @@ end
 ---@return string? path
 ---@return string? problem
 function loader.find(name, from)
-  if name:find "%.lua$" then
+  if name:lower():find "%.lua$" then
     return (from and from ~= "." and name:sub(1, 1) ~= "/") and from .. "/" .. name:gsub("^%./", "")
       or name
   end
@@ -118,7 +118,7 @@ function loader.run(text, path, environment, may_draw)
   end
   local chunk, problem = load(text, "@" .. path, "t", environment)
   if not chunk then
-    error(path .. ((problem or ""):match "^.-(:%d+: .*)$" or ": " .. problem), 0)
+    error(path .. ((problem or ""):match "^.-(:%d+: .*)$" or (": " .. problem)), 0)
   end
   running[#running + 1] = path
   local ok, result = core.run_file(chunk, errors.locate, may_draw)
@@ -143,7 +143,7 @@ end
 ---@param extras table<string, any>
 ---@return table
 function loader.environment(path, extras)
-  local loaded, environment = {}, nil
+  local loaded = {}
   function extras.require(name)
     if name == "moongrid" then return require "module.moongrid" end
     if core.in_hook() then errors.fail "require: call it at the top of the file, not in a hook" end
@@ -157,12 +157,11 @@ function loader.environment(path, extras)
       local file = find_helper(name:gsub("%.", "/") .. ".lua", loader.folder_of(path))
       local text, problem = loader.read(file)
       if not text then errors.fail("require: %s", problem) end
-      loaded[name] = loader.run(text --[[@as string]], file, environment) or true
+      loaded[name] = loader.run(text --[[@as string]], file, extras._G) or true
     end
     return loaded[name]
   end
-  environment = sandbox.environment(extras)
-  return environment
+  return sandbox.environment(extras)
 end
 
 ---@param text string

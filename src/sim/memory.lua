@@ -99,11 +99,10 @@ function Memory:checkpoint() self.saved = graph.capture(self:all_roots(), self.d
 
 ---@return boolean
 function Memory:repeats()
-  local saved = self.saved
-  local changed = not saved and "sim.vars"
-    or not saved.opaque and graph.difference(saved, self:all_roots())
-  self.obstacle = saved and saved.opaque or changed and changed .. " does not" or nil
-  self.obstacle_in_vars = changed and changed:find "^sim%.vars" ~= nil
+  local saved, changed = self.saved, "sim.vars" ---@type graph.Snapshot?, string?
+  if saved then changed = not saved.opaque and graph.difference(saved, self:all_roots()) or nil end
+  self.obstacle = saved and saved.opaque or changed and changed .. " does not"
+  self.obstacle_in_vars = changed ~= nil and changed:find "^sim%.vars" ~= nil
   return self.obstacle == nil
 end
 

@@ -16,13 +16,15 @@ local CELL_KINDS = { integers = "", digits = "0123456789" }
 ---@field plan Plan
 ---@field layers table<moongrid.Grid, table> what the symbols of each board said about other layers
 
----@type table<string, fun(self: Reading, ...): ...>
 local methods = {}
 
 for _, name in ipairs { "number", "word", "line", "done", "pattern" } do
   methods[name] = function(self) return self.input[name](self.input) end
 end
 
+---@param self Reading
+---@param count? integer
+---@return integer ...
 function methods.numbers(self, count)
   if count ~= nil and (math.type(count) ~= "integer") then
     errors.fail("numbers: expected how many to read, got %s", errors.show(count))
@@ -35,6 +37,11 @@ function methods.numbers(self, count)
   return table.unpack(numbers)
 end
 
+---@param self Reading
+---@param rows? integer
+---@param cols? integer
+---@param symbols? string
+---@return moongrid.Grid
 function methods.board(self, rows, cols, symbols)
   for _, side in ipairs { rows or 1, cols or 1 } do
     if math.type(side) == "integer" and (side < 1 or side > 1 << 20) then
@@ -49,6 +56,8 @@ function methods.board(self, rows, cols, symbols)
   return decoded
 end
 
+---@param self Reading
+---@param cause string
 function methods.refuse(self, cause)
   errors.refuse_at(self.name, self.input:place(), 0, tostring(cause))
 end
@@ -59,13 +68,12 @@ local function seal(state)
   local proxy
   proxy = sealed.new({
     __index = function(_, name)
-      local method = methods[name]
-        or errors.fail("%s", errors.unknown("method", name, errors.names(methods)))
+      errors.check_keys({ [name] = true }, methods, "method", errors.fail)
       return function(self, ...)
         if self ~= proxy then
           errors.fail("%s: call a method with a colon, as in input:%s()", name, name)
         end
-        return method(state, ...)
+        return methods[name](state, ...)
       end
     end,
   }, "input", "the input")

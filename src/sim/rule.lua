@@ -20,7 +20,8 @@ local OPTIONS =
 function rule.check_steps(steps, raise)
   if math.type(steps) == "float" and math.abs(steps) > 2 ^ 53 then
     raise(
-      'the step count %s is a float above 2^53, which has lost its last digits; write an integer, or a string such as "1e18"',
+      'the step count %s is a float above 2^53, which has lost its last digits; write an \z
+        integer, or a string such as "1e18"',
       steps
     )
   end
@@ -39,7 +40,7 @@ end
 ---@param plan Plan
 ---@param options any
 ---@param raise fun(format: string, ...: any)
----@return moongrid.SimOptions
+---@return Options
 function rule.check_options(plan, options, raise)
   if type(options) ~= "table" then
     raise("expected a table of options, got %s", errors.show(options))

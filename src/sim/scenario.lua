@@ -68,7 +68,7 @@ end
 ---@param plan Plan
 ---@param spec table
 ---@param settings Settings
----@return moongrid.SimOptions
+---@return Options
 function scenario.options(plan, spec, settings)
   local chosen =
     { seed = settings.seed, skip = settings.skip, header = settings.header, params = spec.params }
@@ -131,7 +131,7 @@ end
 ---reader understands, such as RLE, goes to that.
 ---@param plan Plan
 ---@param spec table
----@param options moongrid.SimOptions
+---@param options Options
 ---@return Driver
 local function start(plan, spec, options)
   if (spec.board == nil) == (spec.input == nil) then

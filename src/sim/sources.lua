@@ -16,8 +16,8 @@ local sources = {}
 ---@param path string
 ---@return "lua"|"jsonl"|"judge"|nil
 local function kind_of(path)
-  if path:find "%.scenario%.lua$" then return "lua" end
-  if path == "-" or path:find "%.jsonl$" then return "jsonl" end
+  if path:lower():find "%.scenario%.lua$" then return "lua" end
+  if path == "-" or path:lower():find "%.jsonl$" then return "jsonl" end
   return judge.is_input(path) and "judge" or nil
 end
 
@@ -64,7 +64,7 @@ function sources.find(paths, judging)
     local file_kind, problem = core.file_kind(path)
     local kind = kind_of(path)
       or file_kind == "other" and "jsonl"
-      or judging and not path:find "%.lua$" and "judge"
+      or judging and not path:lower():find "%.lua$" and "judge"
     if file_kind == "folder" then
       walk_folder(walk, path)
     elseif kind and (file_kind or path == "-") then
