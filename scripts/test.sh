@@ -11,6 +11,10 @@ lua=${LUA:-lua5.4}
 if [ -n "${MOONGRID_PRELOAD-}" ]; then
   lua=$(command -v "$lua")
   lua="$(ldd "$lua" | awk '/ld-linux/ { print $1 }') --preload $MOONGRID_PRELOAD $lua"
+  # The loader itself never frees its copy of that library's name.
+  echo 'leak:add_name_to_object' >"$1/leaks.txt"
+  LSAN_OPTIONS="suppressions=$(realpath "$1")/leaks.txt:print_suppressions=0"
+  export LSAN_OPTIONS
 fi
 export MOONGRID_LUA="$lua"
 busted="$lua $(command -v busted) --output TAP"

@@ -111,6 +111,9 @@ end
 local function read_picture(picture, symbols)
   if type(picture) == "string" then
     symbols = symbols or "0123456789"
+    if type(symbols) ~= "string" then
+      errors.fail("find: expected a string of symbols, got %s", errors.show(symbols))
+    end
     if symbols:find("?", 1, true) then
       errors.fail "find: '?' matches anything, so it cannot be a symbol"
     end
@@ -120,10 +123,16 @@ local function read_picture(picture, symbols)
   if type(picture) ~= "table" then
     errors.fail("find: expected a picture, got %s", errors.show(picture))
   end
-  local values, wanted = {}, {}
+  local values, wanted, lines = {}, {}, {}
+  for row, line in ipairs(picture) do
+    lines[row] = type(line) == "string" and line or nil
+  end
+  if lines[1] and #lines == #picture then
+    return read_picture(table.concat(lines, "\n"), symbols)
+  end
   for row, cells in ipairs(picture) do
     if type(cells) ~= "table" then
-      return read_picture(table.concat(picture --[[@as table]], "\n"), symbols)
+      errors.fail("find: expected a row of a picture, got %s", errors.show(cells))
     end
     values[row], wanted[row] = {}, {}
     for col, cell in ipairs(cells) do
