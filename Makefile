@@ -3,6 +3,7 @@
 # make test     build, and run the tests
 # make lint     check format, lints, warnings and Lua types (make format mends the first)
 # make sanitize run the tests under ASan and UBSan
+# make browser  try the HTML pages in headless Chromium
 # make bench    compare the rules with hand-written C
 # make install  copy the program, the module and the rules under PREFIX; make uninstall undoes it
 # Those from run to bench install the packages that they lack, and say so first.
@@ -15,10 +16,12 @@ LUA_PACKAGE ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --cflags $(LUA_PACKAGE))
 JSON_CFLAGS ?= $(shell pkg-config --cflags jansson)
 JSON_LIBS ?= $(shell pkg-config --libs jansson)
+PICTURE_CFLAGS ?= $(shell pkg-config --cflags libpng)
+PICTURE_LIBS ?= $(shell pkg-config --libs libpng) -lgif
 LUA_LIBS ?= $(shell pkg-config --libs $(LUA_PACKAGE))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(JSON_CFLAGS))
+LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(JSON_CFLAGS) $(PICTURE_CFLAGS))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 # The kernels are compiled once more for each instruction set, and one is chosen at run time.
@@ -34,13 +37,13 @@ ENGINE_OBJECTS := $(GRID_OBJECTS) $(BUILD)/engine_files.o \
   $(call objects,src/format/*.c src/script/*.c src/sim/*.c src/module/module.c)
 HOST_OBJECTS := $(call objects,src/cli/*.c) $(BUILD)/command_files.o
 
-.PHONY: all run test check lint format sanitize bench install uninstall clean
+.PHONY: all run test check lint format sanitize browser bench install uninstall clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/moongrid $(BUILD)/moongrid.so $(BUILD)/rules
 
 $(BUILD)/moongrid: $(ENGINE_OBJECTS) $(HOST_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(JSON_LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(JSON_LIBS) $(PICTURE_LIBS)
 
 # Not linked with Lua: the interpreter that loads it brings its own.
 $(BUILD)/moongrid.so: $(ENGINE_OBJECTS) $(BUILD)/module/entry.o
@@ -65,7 +68,7 @@ $(BUILD)/grid/kernels-avx512.o: src/grid/kernels.c Makefile | $(BUILD)/.ready
 	$(COMPILE) $(AVX512_FLAGS) -c -o $@ $<
 
 $(BUILD)/engine_files.c: $(wildcard src/script/*.lua src/sim/*.lua src/module/*.lua)
-$(BUILD)/command_files.c: $(wildcard src/cli/*.lua)
+$(BUILD)/command_files.c: $(wildcard src/cli/*.lua src/cli/pages/*)
 $(BUILD)/engine_files.c $(BUILD)/command_files.c: scripts/embed.lua | $(BUILD)/.ready
 	@$(LUA) scripts/embed.lua $(basename $(@F)) $(filter src/%,$^) > $@
 
@@ -101,6 +104,11 @@ lint:
 format:
 	@scripts/packages.sh lint
 	@scripts/lint.sh $(BUILD) --mend
+
+browser:
+	@scripts/packages.sh build test browser
+	@$(MAKE) --no-print-directory --silent all
+	@MOONGRID_BUILD=$(BUILD) $(LUA) "$$(command -v busted)" spec/browser
 
 bench:
 	@scripts/packages.sh build test bench

@@ -13,6 +13,10 @@ return moongrid.rule {
   params = { spawn = false },
   counters = { "score" },
 
+  generate = function(board, params)
+    if not params.spawn then board:fill_random { 0, 2, 2, 4, 8 } end
+  end,
+
   setup = function(board, sim)
     if sim.params.spawn and not board:any() then spawn(board, 2) end
   end,

@@ -9,6 +9,7 @@ local WALL, CRATE = -1, -2
 return moongrid.rule {
   extends = "bomberman",
   symbols = { ["."] = 0, O = 1, ["#"] = WALL, X = CRATE },
+  colours = { O = "red", ["#"] = "grey", X = "orange" },
   params = { reach = 2 },
 
   step = function(board, sim)

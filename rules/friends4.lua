@@ -18,4 +18,6 @@ return moongrid.rule {
     board:clear(matched)
     board:gravity "down"
   end,
+
+  generate = function(board, _, kinds) board:fill_random(kinds) end, -- the judge has no gaps
 }

@@ -16,6 +16,8 @@ return moongrid.rule {
     return { board = pattern.board, params = { rule = pattern.rule }, vars = { box = box } }
   end,
 
+  generate = function(board) board:fill_random({ 0, 1 }, { 0.65, 0.35 }) end,
+
   setup = function(board, sim)
     sim.vars.law = notation.parse(sim.params.rule)
     universe.create(board, sim.vars.law, sim.vars.box)

@@ -1,13 +1,15 @@
 -- Writes C source that holds Lua files, compiled: lua5.4 embed.lua LIST_NAME src/FOLDER/FILE.lua...
 -- Each is named as the engine requires it, FOLDER.FILE. Compiling at start-up instead would take
--- longer than most runs.
+-- longer than most runs. Any other file becomes a module that returns its text.
 local CHUNK_PREFIX = "=[moongrid] " -- as in src/script/engine.h
 
 local lines, entries = { '#include "module/module.h"' }, {}
 for index = 2, #arg do
-  local name = arg[index]:match("^src/(.*)%.lua$"):gsub("/", ".")
+  local name = arg[index]:match("^src/(.*)$"):gsub("%.lua$", ""):gsub("/", ".")
   local file <close> = assert(io.open(arg[index]))
-  local code = string.dump(assert(load(file:read "a", CHUNK_PREFIX .. name)))
+  local source = file:read "a"
+  if not arg[index]:find "%.lua$" then source = ("return %q"):format(source) end
+  local code = string.dump(assert(load(source, CHUNK_PREFIX .. name)))
   local bytes = code:gsub(
     ".",
     function(byte) return byte:byte() .. (byte == "\0" and ",\n" or ",") end

@@ -12,6 +12,10 @@ build pkg-config command -v pkg-config
 build liblua5.4-dev pkg-config --exists ${LUA_PACKAGE:-lua5.4}
 build lua5.4 command -v ${LUA:-lua5.4}
 build libjansson-dev pkg-config --exists jansson
+build libpng-dev pkg-config --exists libpng
+build libgif-dev echo '#include <gif_lib.h>' | ${CC:-cc} -E -
+test tmux command -v tmux
+test netpbm command -v giftopnm
 test lua-busted ${LUA:-lua5.4} -e 'require "busted.runner"'
 test lua-unit ${LUA:-lua5.4} -e 'require "luaunit"'
 test golly command -v bgolly
@@ -25,6 +29,7 @@ lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
 lint lua-check command -v luacheck
 lint npm command -v npm
+browser chromium command -v chromium
 bench hyperfine command -v hyperfine
 NEEDS
 }

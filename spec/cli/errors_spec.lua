@@ -72,6 +72,8 @@ describe("a wrong script", function()
     ['counters = { "steps" }, step = print'] = "is taken",
     ["phases = 0, step = print"] = "phases is 0",
     ['wrap = "horizontl", step = print'] = "did you mean 'horizontal'",
+    ['symbols = ".O", colours = { O = "rde" }, step = print'] = "did you mean 'red'",
+    ['symbols = ".O", colours = { X = "red" }, step = print'] = "neither a symbol nor a value",
     ["step = 3"] = "'step' must be a function",
     ['extends = "r.lua"'] = "is there a circle",
     ["step = function(board)\nif board:all() then\nboard = board - 1 end end"] = "r.lua:5: \z

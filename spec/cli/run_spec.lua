@@ -31,6 +31,14 @@ describe("the command line", function()
     ["run friends4 --print remove"] = "did you mean 'removed'",
     ["run friends4 --moves left"] = "takes no moves",
     ["run friends4 --max-memory lots"] = "such as 512M",
+    ["run friends4 --json --print board"] = "not both",
+    ["watch friends4"] = "needs a terminal",
+    ["diff friends4"] = "two rules",
+    ["diff friends4 --cmd no-such-program"] = "cannot run the program",
+    ["sweep friends4 --size 9by9"] = "ROWSxCOLS",
+    ["sweep friends4 --size 0x9"] = "from 1 to 1048576",
+    ["sweep friends4 --player random"] = "'moves' hook",
+    ["sweep 2048 --player gredy"] = "did you mean 'greedy'",
     ["run friends4 -o out.rle"] = "no output called 'rle'",
   } do
     it(

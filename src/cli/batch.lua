@@ -14,35 +14,6 @@ local DEFAULT_SECONDS, MOST_JOBS, LONGEST_ECHO = 10, 512, 2000
 
 local FORMATS = { text = true, jsonl = true, csv = true, tap = true, junit = true }
 
----@param text string
----@return string
-local function read_format(text)
-  errors.check_keys({ [text] = true }, FORMATS, "format", errors.refuse)
-  return text
-end
-
----@param text string
----@param flag string
----@return integer
-local function read_jobs(text, flag)
-  local jobs = options.integer(text, flag)
-  if jobs < 1 or jobs > MOST_JOBS then
-    errors.refuse("%s takes from 1 to %d jobs, not %d", flag, MOST_JOBS, jobs)
-  end
-  return jobs
-end
-
----@param text string
----@return { index: integer, count: integer }
-local function read_shard(text)
-  local part, whole = text:match "^(%d+)/(%d+)$"
-  local index, count = core.parse_integer(part or ""), core.parse_integer(whole or "")
-  if not (index and count and index >= 1 and index <= count) then
-    errors.refuse("--shard takes I/N, with I from 1 to N, not '%s'", text)
-  end
-  return { index = index, count = count }
-end
-
 ---@class Command
 local batch = {
   help = [[
@@ -67,14 +38,14 @@ with --rule, a judge's X.in with X.out or X.ans, or input/input00.txt with outpu
 where a scenario does not say otherwise.]],
   options = options.with_sim_flags {
     ["--rule"] = { read = options.text },
-    ["--format"] = { read = read_format },
+    ["--format"] = { read = options.choice("format", FORMATS) },
     ["--filter"] = { read = options.text },
     ["--only"] = { read = options.integer },
     ["--fail-fast"] = {},
     ["--strict"] = {},
     ["--update"] = {},
-    ["-j"] = { read = read_jobs },
-    ["--shard"] = { read = read_shard },
+    ["-j"] = { read = options.between(1, MOST_JOBS) },
+    ["--shard"] = { read = options.shard },
   },
 }
 
@@ -119,9 +90,7 @@ local function settings_of(given)
     if path then problem = select(2, loader.read(path)) end
     if problem then errors.refuse("%s", problem) end
   end
-  local coloured = (given.format or "text") == "text"
-    and core.is_terminal(1)
-    and (os.getenv "NO_COLOR" or "") == ""
+  local coloured = (given.format or "text") == "text" and formats.wants_colour()
   return {
     rule = given.rule,
     set = given.set,
@@ -130,7 +99,7 @@ local function settings_of(given)
     seed = given.seed,
     skip = not given.no_skip,
     header = not given.no_header,
-    paint = coloured and formats.paint or nil,
+    style = { paint = coloured and formats.paint or nil },
   }
 end
 
@@ -143,7 +112,7 @@ function batch.run(given, paths)
   end
   given.timeout = given.timeout or DEFAULT_SECONDS
   local settings = settings_of(given)
-  local format = formats[given.format or "text"](settings.paint)
+  local format = formats[given.format or "text"](settings.style.paint)
   local feed = Feed.new(sources.find(paths, given.rule ~= nil), given)
   local report = Report.new(format, given.fail_fast)
   local job =

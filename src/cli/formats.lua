@@ -1,5 +1,10 @@
 -- The formats of a batch's report. A record is spelt by the worker that ran it; whatever needs
 -- a count of the records before it is added when it is written.
+local core = require "core"
+local escape = require "cli.escape"
+
+local csv, json, one_line, xml = escape.csv, escape.json, escape.one_line, escape.xml
+
 local formats = {}
 
 ---@class Format
@@ -7,32 +12,6 @@ local formats = {}
 ---@field record fun(record: Record): string
 ---@field place? fun(text: string, number: integer, status: string): string? the text to write now
 ---@field closing? fun(counts: table<string, integer>): string
-
-local REPLACEMENT = "\u{FFFD}"
-
----@param text string
----@return string
-local function valid_utf8(text)
-  if utf8.len(text) then return text end
-  return (
-    text:gsub(
-      "[\x80-\xFF][\x80-\xBF]*",
-      function(bytes) return utf8.len(bytes) and bytes or REPLACEMENT end
-    )
-  )
-end
-
----Text on one line, with nothing that a terminal would obey.
----@param text string
----@return string
-local function one_line(text)
-  return (
-    valid_utf8(text):gsub(
-      "%c",
-      function(char) return char == "\n" and "\\n" or string.format("\\x%02X", char:byte()) end
-    )
-  )
-end
 
 ---@param text string
 ---@param prefix string
@@ -67,6 +46,9 @@ local COLOURS = {
 ---@param role string
 ---@return string
 function formats.paint(text, role) return "\27[" .. COLOURS[role] .. "m" .. text .. "\27[0m" end
+
+---@return boolean
+function formats.wants_colour() return core.is_terminal(1) and (os.getenv "NO_COLOR" or "") == "" end
 
 ---@param paint? fun(text: string, role: string): string
 ---@return Format
@@ -104,20 +86,6 @@ end
 
 -- ---- JSONL ----
 
-local JSON_ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n" }
-
----@param value string|integer|nil
----@return string
-local function json(value)
-  if type(value) ~= "string" then return value and tostring(value) or "null" end
-  return '"'
-    .. valid_utf8(value):gsub(
-      '[%c"\\]',
-      function(char) return JSON_ESCAPES[char] or string.format("\\u%04x", char:byte()) end
-    )
-    .. '"'
-end
-
 ---@return Format
 function formats.jsonl()
   local FIELDS =
@@ -140,18 +108,6 @@ function formats.jsonl()
 end
 
 -- ---- CSV ----
-
----A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
----@param value string|integer|nil
----@return string
-local function csv(value)
-  if type(value) ~= "string" then return value and tostring(value) or "" end
-  if value:find "^%s*[=+@-]" and not value:find "^%-%d+$" or value:find "^[\t\r]" then
-    value = "'" .. value
-  end
-  value = valid_utf8(value):gsub("%z", REPLACEMENT)
-  return value:find '[,;"%c]' and '"' .. value:gsub('"', '""') .. '"' or value
-end
 
 ---Spreadsheets take the file for UTF-8 only after a byte-order mark. A reader that does not know the
 ---mark sees it in the first column's name, so that column is one that nobody needs.
@@ -197,27 +153,6 @@ function formats.tap()
 end
 
 -- ---- JUnit ----
-
-local XML_ESCAPES = {
-  ["<"] = "&lt;",
-  [">"] = "&gt;",
-  ["&"] = "&amp;",
-  ['"'] = "&quot;",
-  ["\n"] = "&#10;",
-  ["\r"] = "&#13;",
-  ["\t"] = "&#9;",
-}
-
----XML has no way to spell most control characters, nor U+FFFE and U+FFFF.
----@param text string
----@return string
-local function xml(text)
-  return (
-    valid_utf8(text)
-      :gsub("\xEF\xBF[\xBE\xBF]", REPLACEMENT)
-      :gsub('[%c<>&"]', function(char) return XML_ESCAPES[char] or REPLACEMENT end)
-  )
-end
 
 ---@param record Record
 ---@return string

@@ -30,7 +30,7 @@ static struct {
   volatile sig_atomic_t progress_shown;
   volatile sig_atomic_t interrupt;  // the signal that the process is about to end by
   volatile double interrupted_at;
-  bool is_child, timer_runs;
+  bool silent, timer_runs;
   size_t inherited_memory;
   double verdict_seconds;
 } limits;
@@ -58,7 +58,7 @@ void *limited_allocator(void *context, void *block, size_t old_size, size_t new_
   return moved;
 }
 
-static double now(void) {
+double monotonic_seconds(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
@@ -107,8 +107,15 @@ static void show_progress(double seconds) {
   limits.progress_shown = true;
 }
 
-static void end_process(void) {
+// Leaves the terminal, other processes and the output as a user would want to find them.
+static void tidy_up(void) {
+  program_stop();
+  screen_leave();
   progress_clear();
+  output_abandon();
+}
+
+static void end_process(void) {
   line l = {.length = 0};
   add_text(&l, "moongrid: ");
   add_text(&l, limits.subject);
@@ -120,8 +127,8 @@ static void end_process(void) {
     add_text(&l, ")");
   }
   add_text(&l, "\n");
-  output_abandon();
-  if (!limits.is_child) write_all(STDERR_FILENO, l.bytes, l.length);
+  tidy_up();
+  if (!limits.silent) write_all(STDERR_FILENO, l.bytes, l.length);
   _exit(EXIT_RULE_FAILED);
 }
 
@@ -144,7 +151,7 @@ static void raise_timeout(lua_State *L, lua_Debug *event) {
 static void on_tick(int signal_number) {
   (void)signal_number;
   int saved_errno = errno;
-  double time = now(), deadline = limits.deadline, from = limits.progress_from;
+  double time = monotonic_seconds(), deadline = limits.deadline, from = limits.progress_from;
   if (limits.interrupt && time > limits.interrupted_at + GRACE_SECONDS)
     (void)raise(limits.interrupt);
   if (deadline > 0 && time > deadline + GRACE_SECONDS) end_process();
@@ -165,15 +172,14 @@ static void start_timer(void) {
 // The handler has been reset, so the signal ends the process as it would have.
 void limits_resume_interrupt(void) {
   if (!limits.interrupt) return;
-  progress_clear();
-  output_abandon();
+  tidy_up();
   (void)raise(limits.interrupt);
 }
 
 // A write may finish first, but the timer sees to it that a stalled reader cannot keep us.
 static void on_interrupt(int signal_number) {
   int saved_errno = errno;
-  limits.interrupted_at = now();
+  limits.interrupted_at = monotonic_seconds();
   limits.interrupt = signal_number;
   start_timer();
   if (!output_is_busy()) limits_resume_interrupt();
@@ -196,14 +202,14 @@ void limits_start(lua_State *L, engine *e) {
   handle_signal(SIGALRM, on_tick, SA_RESTART);
   handle_signal(SIGPIPE, SIG_IGN, 0);
   handle_signal(SIGXFSZ, SIG_IGN, 0);
-  const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+  const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
   for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
     handle_signal(endings[i], on_interrupt, (int)(SA_RESETHAND | SA_NODEFER));
   }
 }
 
-void limits_enter_child(void) {
-  limits.is_child = true;
+void limits_enter_child(bool talks) {
+  limits.silent = !talks;
   limits.timer_runs = false;
   limits.progress_shown = false;
   limits.inherited_memory = limits.memory_used;
@@ -217,13 +223,13 @@ static int core_limit_time(lua_State *L) {
   if (lua_isnoneornil(L, 1)) return 0;
   double seconds = luaL_checknumber(L, 1);
   const char *subject = luaL_checkstring(L, 2);
-  if (seconds != limits.verdict_seconds || !limits.is_child) {
+  if (seconds != limits.verdict_seconds || !limits.silent) {
     (void)snprintf(limits.subject, TEXT_ROOM, "%s", subject);
     (void)snprintf(limits.verdict, TEXT_ROOM, "the time limit of %g s is reached (--timeout)",
                    seconds);
     limits.verdict_seconds = seconds;
   }
-  limits.deadline = now() + seconds;
+  limits.deadline = monotonic_seconds() + seconds;
   start_timer();
   return 0;
 }
@@ -237,7 +243,7 @@ static int core_limit_memory(lua_State *L) {
 // core.show_progress(true) shows a line from two seconds on, if standard error is a terminal.
 static int core_show_progress(lua_State *L) {
   bool wanted = lua_toboolean(L, 1) && isatty(STDERR_FILENO);
-  limits.progress_from = wanted ? now() : 0;
+  limits.progress_from = wanted ? monotonic_seconds() : 0;
   wanted ? start_timer() : progress_clear();
   return 0;
 }
@@ -253,7 +259,7 @@ static int core_progress_line(lua_State *L) {
 }
 
 static int core_now(lua_State *L) {
-  lua_pushnumber(L, now());
+  lua_pushnumber(L, monotonic_seconds());
   return 1;
 }
 

@@ -20,7 +20,6 @@ end
 function limits.lift()
   core.limit_memory()
   core.limit_time()
-  core.show_progress(false)
 end
 
 ---@param problem any what was raised

@@ -9,8 +9,13 @@
 extern const embedded_file command_files[];
 
 static int run_command(lua_State *L) {
-  static const luaL_Reg *const host_functions[] = {output_functions, limit_functions,
-                                                   process_functions, NULL};
+  static const luaL_Reg *const host_functions[] = {output_functions,
+                                                   limit_functions,
+                                                   process_functions,
+                                                   picture_functions,
+                                                   screen_functions,
+                                                   program_functions,
+                                                   NULL};
   int count = (int)lua_tointeger(L, 1);
   char **arguments = lua_touserdata(L, 2);
   luaL_openlibs(L);

@@ -11,16 +11,19 @@ Moongrid runs grid simulations whose rules are short Lua scripts.
 Usage:
   moongrid run RULE [FILE]    run a rule on a board, and print the answer
   moongrid batch PATH...      run scenario files, and check what they expect
+  moongrid watch RULE [FILE]  play a run in the terminal
+  moongrid diff RULE OTHER    find a small board on which two rules, or a program, disagree
+  moongrid sweep RULE         measure a rule over many runs and parameters
   moongrid rules [RULE]       list the bundled rules, or describe one
   moongrid new NAME           write a rule to start from, with its tests
   moongrid --version
 
 RULE is a bundled name or a path to a .lua file. Each command has its own --help.
 
-Exit status: 0 done, 1 an expectation failed, 2 bad usage or input, 3 the rule failed
-or reached a limit.]]
+Exit status: 0 done, 1 an expectation failed or a difference was found, 2 bad usage or
+input, 3 the rule failed or reached a limit.]]
 
-local COMMANDS = { "run", "batch", "rules", "new" }
+local COMMANDS = { "run", "batch", "watch", "diff", "sweep", "rules", "new" }
 
 ---@class Command
 ---@field help string
@@ -65,6 +68,8 @@ return function(arguments)
     return status
   end)
   limits.lift()
+  core.show_progress(false)
+  core.leave_screen()
   if ok then return result or 0 end
   core.discard_file()
   local status, message = limits.explain(result)

@@ -107,6 +107,53 @@ function options.setting(text, flag)
   return { name = name, text = value }
 end
 
+---@param least integer
+---@param most integer
+---@return fun(text: string, flag: string): integer
+function options.between(least, most)
+  return function(text, flag)
+    local number = options.integer(text, flag)
+    if number < least or number > most then
+      errors.refuse("%s takes from %d to %d, not %d", flag, least, most, number)
+    end
+    return number
+  end
+end
+
+---@param kind string
+---@param known table<string, any>
+---@return fun(text: string): string
+function options.choice(kind, known)
+  return function(text)
+    errors.check_keys({ [text] = true }, known, kind, errors.refuse)
+    return text
+  end
+end
+
+---@param text string
+---@return { index: integer, count: integer }
+function options.shard(text)
+  local part, whole = text:match "^(%d+)/(%d+)$"
+  local index, count = core.parse_integer(part or ""), core.parse_integer(whole or "")
+  if not (index and count and index >= 1 and index <= count) then
+    errors.refuse("--shard takes I/N, with I from 1 to N, not '%s'", text)
+  end
+  return { index = index, count = count }
+end
+
+---@param text string
+---@return { rows: integer, cols: integer }
+function options.size(text)
+  local height, width = text:match "^(%d+)[xX](%d+)$"
+  local rows, cols = core.parse_integer(height or text), core.parse_integer(width or text)
+  if not (rows and cols) then
+    errors.refuse("--size takes ROWSxCOLS, such as 9x9, not '%s'", text)
+  end
+  local allowed, problem = pcall(core.grid, rows, cols)
+  if not allowed then errors.refuse("--size %s", problem) end
+  return { rows = rows, cols = cols }
+end
+
 ---Adds the flags that every command which runs a rule has.
 ---@param known table<string, Option>
 ---@return table<string, Option>

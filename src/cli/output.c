@@ -84,6 +84,10 @@ static void put(channel *c, const char *bytes, size_t count) {
   }
 }
 
+void output_put_file(const void *bytes, size_t count) {
+  put(&file, bytes, count);
+}
+
 // Raises a failure as bad input, whose exit status a file that cannot be written shares.
 static int check_written(lua_State *L, channel *c) {
   if (!c->error) return 0;

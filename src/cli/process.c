@@ -14,15 +14,15 @@
 
 enum { RECEIVE_BYTES = 64 << 10 };
 
-static void become_child(int socket, pid_t parent) {
+static void become_child(int socket, pid_t parent, bool talks) {
   dup2(socket, STDOUT_FILENO);
   close(socket);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getppid() != parent) _exit(EXIT_RULE_FAILED);
-  limits_enter_child();
+  limits_enter_child(talks);
 }
 
-// Gives the child's socket and number; in the child, nothing.
+// core.fork(talks) gives the child's socket and number; in the child, nothing.
 static int core_fork(lua_State *L) {
   int sockets[2];
   output_flush();
@@ -31,7 +31,7 @@ static int core_fork(lua_State *L) {
   int error = errno;
   close(sockets[child == 0 ? 0 : 1]);
   if (child == 0) {
-    become_child(sockets[1], parent);
+    become_child(sockets[1], parent, lua_toboolean(L, 1));
     return 0;
   }
   if (child < 0) {

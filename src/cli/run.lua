@@ -24,19 +24,27 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   --seed N           seed the rule's random numbers (default 0)
   --no-header        the file is a bare board
   --no-skip          take every step, and jump over no cycle
-  --print NAME       print answer (the default), board, steps, last_change, outcome,
+  --print NAME       print answer (the default), board, steps, last_change, turns, outcome,
                      or one of the rule's counters, layers or outputs; may be repeated
-  -o FILE            write to FILE; an ending such as .rle picks that output of the rule
+  --json             print the answer, board, counters, steps and cycle as a line of JSON
+  --trace            show each step's board and counters, on standard error
+  --trace-verbs      also show each verb's line, and the cells that it changed
+  -o FILE            write to FILE: a replay (.html), an animation (.gif), the last board
+                     (.png), the rule's output of that name (.rle), or else the text
   --timeout SECONDS  stop after this long (default: no limit)
   --max-memory SIZE  stop above this much memory (default 2G)]],
   options = options.with_sim_flags {
     ["--print"] = { read = options.text, repeats = true },
+    ["--json"] = {},
+    ["--trace"] = {},
+    ["--trace-verbs"] = {},
     ["-o"] = { read = options.text },
   },
 }
 
 -- Endings that promise a format. Plain text under such a name would only mislead.
-local FORMATS = { rle = true, cells = true, html = true, gif = true, png = true }
+local FORMATS = { rle = true, cells = true }
+local FILMS = { html = true, gif = true, png = true }
 
 ---@param plan Plan
 ---@param given table<string, any>
@@ -57,24 +65,31 @@ end
 ---@param plan Plan
 ---@param given table<string, any>
 ---@return { name: string, to_file: boolean }[]
+---@return string? film the format of a picture to make
 local function choose_outputs(plan, given)
   local ending = given.o and given.o:lower():match "%.(%w+)$"
   local format = plan.fields.outputs[ending] and ending
+  local film = not format and FILMS[ending] and ending or nil
   if FORMATS[ending] and not format then
     errors.refuse("%s has no output called '%s' to write to %s", plan.name, ending, given.o)
   end
-  local chosen = { format and { name = format, to_file = true } or nil }
-  for _, name in ipairs(given.print or { not format and "answer" or nil }) do
+  if given.json and given.print then errors.refuse "give --json or --print, not both" end
+  local chosen, to_file =
+    { format and { name = format, to_file = true } or nil },
+    given.o ~= nil and not format and not film
+  if given.json then table.insert(chosen, { to_file = to_file }) end
+  for _, name in ipairs(given.print or { not format and not given.json and "answer" or nil }) do
     errors.check_keys({ [name] = true }, outputs.names(plan), "thing to print", errors.refuse)
-    chosen[#chosen + 1] = { name = name, to_file = given.o ~= nil and not format }
+    table.insert(chosen, { name = name, to_file = to_file })
   end
-  return chosen
+  return chosen, film
 end
 
 ---@param driver Driver
----@param name string
+---@param name? string nil for the whole run as JSON
 ---@param to_file boolean
 local function write(driver, name, to_file)
+  if not name then return core.write(require("cli.showing").json(driver), to_file) end
   local value = outputs.value(driver, name)
   if math.type(value) == "integer" then
     core.write(value, to_file)
@@ -97,36 +112,45 @@ local function report_ending(driver, unplayed)
   end
 end
 
----@param path? string
----@return file*, string
-local function open_input(path)
-  if not path or path == "-" then return io.stdin, "standard input" end
-  return cases.open_file(path), path
+---Loads the rule within its limits, and opens its input.
+---@param command string
+---@param given table<string, any>
+---@param operands string[]
+---@return Driver
+---@return fun(): true? start_next
+---@return boolean typed whether someone is typing the input
+function run.open(command, given, operands)
+  if #operands < 1 or #operands > 2 then
+    errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
+  end
+  limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
+  local plan, path = sealed.inner(loader.load(operands[1]), "rule"), operands[2] or "-"
+  local driver = Driver.new(plan, sim_options(plan, given))
+  local file = path == "-" and io.stdin or cases.open_file(path)
+  return driver,
+    cases.open(driver, file, path == "-" and "standard input" or path),
+    path == "-" and core.is_terminal(0)
 end
 
 ---@param given table<string, any>
 ---@param operands string[]
 function run.run(given, operands)
-  if #operands < 1 or #operands > 2 then
-    errors.refuse "run takes a rule and at most one file; see moongrid run --help"
-  end
-  limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
-  local plan = sealed.inner(loader.load(operands[1]), "rule")
-  local driver, chosen = Driver.new(plan, sim_options(plan, given)), choose_outputs(plan, given)
-  local file, name = open_input(operands[2])
-  local typed = file == io.stdin and core.is_terminal(0)
+  local driver, start_next, typed = run.open("run", given, operands)
+  local chosen, film = choose_outputs(driver.plan, given)
+  local shown = film or given.json or given.trace or given.trace_verbs
+  local run_case = shown and require("cli.showing").runner(driver, given, film) or driver.run
   if given.o then core.open_file(given.o) end
   core.show_progress(not typed)
-  for _ in cases.open(driver, file, name) do
+  for _ in start_next do
     if typed then core.show_progress(true) end
-    local unplayed = driver:run()
+    local unplayed = run_case(driver)
     for i = 1, #chosen do
       write(driver, chosen[i].name, chosen[i].to_file)
     end
     report_ending(driver, unplayed)
     if typed then core.show_progress(false) end
   end
-  if given.o then core.close_file() end
+  if given.o and not film then core.close_file() end
 end
 
 return run

@@ -7,11 +7,11 @@
 // anything unwatchable, and memory.lua finds vars and private state alike.
 #include "sim/machine.h"
 
-// Most runs are over by then, and pay nothing.
+// Most runs are over by then, and pay nothing. An observed run looks from its first step.
 enum { FIRST_WINDOW = 16 };
 
 // The arguments of machine:advance, which run_steps gets too, and what it pushes after them.
-enum { MACHINE = 1, HANDLER, STEP, BOARD, SIM, COUNT, SKIP, FIELDS, PHASE_KEY };
+enum { MACHINE = 1, HANDLER, STEP, BOARD, SIM, COUNT, SKIP, OBSERVER, FIELDS, PHASE_KEY };
 
 typedef struct {
   lua_State *L;
@@ -22,10 +22,12 @@ typedef struct {
   int64_t last_tick;
   int quiet_steps;
 
+  bool observed;
   bool searching;
   bool has_checkpoint;
   int64_t next_checkpoint, window;
-  const char *obstacle;  // why the layers' repeat in this window was not one of the whole state
+  int64_t period, inside;  // of the first repeat found, and a step in its cycle; or 0
+  const char *obstacle;    // why the layers' repeat in this window was not one of the whole state
 } run;
 
 // Calls a method of the sim's memory, and gives its result as a boolean.
@@ -142,12 +144,13 @@ static void report_obstacle(const run *r) {
   lua_call(L, 4, 0);
 }
 
-static void set_checkpoint(run *r) {
+// The first checkpoint keeps the window that the run began with.
+static void set_checkpoint(run *r, int64_t window) {
   machine *m = r->machine;
-  if (r->obstacle) report_obstacle(r);
+  if (r->obstacle && r->window >= FIRST_WINDOW && lua_toboolean(r->L, SKIP)) report_obstacle(r);
   snapshot_take(&m->checkpoint, m);
   if (m->has_memory) ask_memory(r->L, "checkpoint");
-  if (r->has_checkpoint) r->window *= 2;
+  if (r->has_checkpoint) r->window = window;
   r->has_checkpoint = true;
   r->obstacle = NULL;
   r->next_checkpoint = r->window < INT64_MAX - m->progress.tick ? m->progress.tick + r->window : 0;
@@ -185,45 +188,69 @@ static void jump(run *r) {
 
 static run start_run(lua_State *L) {
   machine *m = check_machine(L);
-  run r = {.L = L, .engine = engine_of(L), .machine = m, .window = FIRST_WINDOW};
+  run r = {.L = L, .engine = engine_of(L), .machine = m};
   r.is_outermost = !r.engine->context.lending;
   r.open_ended = lua_isnil(L, COUNT);
+  r.observed = !lua_isnil(L, OBSERVER);
+  r.window = r.observed ? 1 : FIRST_WINDOW;
   // An endless cycle is an error with or without skipping, so the search goes on either way.
-  r.searching = r.open_ended || lua_toboolean(L, SKIP);
+  r.searching = r.open_ended || r.observed || lua_toboolean(L, SKIP);
   int64_t room = INT64_MAX - m->progress.tick;
   r.last_tick =
       m->progress.tick + (r.open_ended ? room : check_integer(L, COUNT, "the step count", 0, room));
-  r.next_checkpoint = room > FIRST_WINDOW ? m->progress.tick + FIRST_WINDOW : 0;
+  r.next_checkpoint = room > r.window ? m->progress.tick + r.window : 0;
   if (r.is_outermost) r.engine->last_tick = r.open_ended ? 0 : r.last_tick;
-  if (r.open_ended) snapshot_take(&m->origin, m);
+  if (r.open_ended || r.observed) snapshot_take(&m->origin, m);
   lua_getiuservalue(L, MACHINE, FIELDS_VALUE);
   lua_pushliteral(L, "phase");
   return r;
 }
 
-// Gives nothing, or the period and a step within the cycle if an open-ended run would never end.
+// Shows the step to the observer, and gives whether it wants to see the next one too.
+static bool observe(const run *r) {
+  lua_pushvalue(r->L, OBSERVER);
+  lua_call(r->L, 0, 1);
+  bool wants_more = lua_toboolean(r->L, -1);
+  lua_pop(r->L, 1);
+  return wants_more;
+}
+
+// Acts on a repeat, if this step completes one.
+static void search(run *r, bool may_jump) {
+  machine *m = r->machine;
+  if (!state_repeats(r)) {
+    if (m->progress.tick == r->next_checkpoint) set_checkpoint(r, 2 * r->window);
+    return;
+  }
+  int64_t period = m->progress.tick - m->checkpoint.progress.tick;
+  if (r->period == 0) r->period = period, r->inside = m->checkpoint.progress.tick;
+  if (r->open_ended || !lua_toboolean(r->L, SKIP)) {
+    r->searching = false;
+  } else if (may_jump) {
+    jump(r);
+  } else {
+    set_checkpoint(r, period);
+  }
+}
+
+// Gives the period of a cycle and a step within it, if the run would never end or is observed.
 static int run_steps(lua_State *L) {
   run r = start_run(L);
   machine *m = r.machine;
   progress *p = &m->progress;
-  while (!m->stopped && p->tick < r.last_tick) {
+  while (!m->stopped && p->tick < r.last_tick && !(r.open_ended && r.period > 0)) {
     bool changed = take_step(&r);
     if (changed) p->last_change = p->tick;
-    if (m->stopped) break;
-    if (r.open_ended && has_settled(&r, changed)) {
-      report_unrest(&r);
-      break;
-    }
-    if (!r.searching) continue;
-    if (!state_repeats(&r)) {
-      if (p->tick == r.next_checkpoint) set_checkpoint(&r);
-    } else if (r.open_ended) {
-      lua_pushinteger(L, p->tick - m->checkpoint.progress.tick);
-      lua_pushinteger(L, m->checkpoint.progress.tick);
-      return 2;
-    } else {
-      jump(&r);
-    }
+    bool settled = r.open_ended && !m->stopped && has_settled(&r, changed);
+    if (settled) report_unrest(&r);
+    bool watched = r.observed && observe(&r);
+    if (settled || m->stopped) break;
+    if (r.searching) search(&r, !watched);
+  }
+  if (r.period > 0 && (r.open_ended || r.observed)) {
+    lua_pushinteger(L, r.period);
+    lua_pushinteger(L, r.inside);
+    return 2;
   }
   snapshot_release(&m->origin, m);
   return 0;
@@ -235,12 +262,11 @@ static int machine_advance(lua_State *L) {
   machine *m = check_machine(L);
   engine *e = engine_of(L);
   if (m->stepping) fail(L, "a sim cannot be stepped from inside its own step; step a clone");
-  lua_settop(L, SKIP);
-  lua_pushvalue(L, lua_upvalueindex(RUN_UPVALUE));
-  for (int i = MACHINE; i <= SKIP; i++) lua_pushvalue(L, i);
+  lua_settop(L, OBSERVER);
   lua_pushvalue(L, HANDLER);
-  lua_insert(L, SKIP + 1);
-  int results = call_as_hook(L, m, SKIP + 1, SKIP);
+  lua_pushvalue(L, lua_upvalueindex(RUN_UPVALUE));
+  for (int i = MACHINE; i <= OBSERVER; i++) lua_pushvalue(L, i);
+  int results = call_as_hook(L, m, OBSERVER + 1, OBSERVER);
   m->stepping = false;
   if (!e->context.lending) engine_write_off(L, e);
   snapshot_release(&m->before_step, m);

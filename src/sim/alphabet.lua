@@ -76,8 +76,8 @@ end
 
 ---@param board moongrid.Grid
 ---@param layers? table<string, moongrid.Grid> without them, all count as 0
----@return moongrid.Grid places
-function Alphabet:encode(board, layers)
+---@return moongrid.Grid places -1 where no symbol fits
+function Alphabet:places(board, layers)
   local places = core.grid(board:rows(), board:cols(), -1)
   for place = #self.meanings, 0, -1 do
     local meaning = self.meanings[place]
@@ -87,6 +87,14 @@ function Alphabet:encode(board, layers)
     end
     places:fill(cells, place)
   end
+  return places
+end
+
+---@param board moongrid.Grid
+---@param layers? table<string, moongrid.Grid>
+---@return moongrid.Grid places
+function Alphabet:encode(board, layers)
+  local places = self:places(board, layers)
   local row, col = places:lt(0):first()
   if row then
     local held = { "the value " .. (board + 0):get(row, col) }

@@ -81,27 +81,25 @@ local function find_start(driver, period, inside)
   return start
 end
 
----Raises the error for a run that would never settle.
+---The step after which the cycle that a run has met begins.
 ---@param driver Driver
----@param period integer
----@param inside integer
-function cycles.refuse_endless(driver, period, inside)
+---@return integer? start nil if the rule's own state keeps that from being known
+function cycles.start(driver)
   errors.quiet = true -- the replay would repeat what the rule prints
-  local ok, start = pcall(find_start, driver, period, inside)
+  local ok, start = pcall(find_start, driver, driver.cycle.period, driver.cycle.inside)
   errors.quiet = false
   if not ok then error(start, 0) end
-  local where = start and "step " .. start or "step " .. inside .. " or earlier"
+  return start
+end
+
+---Raises the error for a run that would never settle.
+---@param driver Driver
+function cycles.refuse_endless(driver)
+  local start, cycle = cycles.start(driver), assert(driver.cycle)
+  local where = start or (cycle.inside .. " or earlier")
   local advice = driver.turns > 0 and "" or "; give a step count, such as --steps 100"
-  error(
-    string.format(
-      "%s: the run never settles: it enters a cycle of period %d at %s%s",
-      driver.plan.name,
-      period,
-      where,
-      advice
-    ),
-    0
-  )
+  local message = "%s: the run never settles: it enters a cycle of period %d at step %s%s"
+  error(string.format(message, driver.plan.name, cycle.period, where, advice), 0)
 end
 
 return cycles

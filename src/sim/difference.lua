@@ -5,11 +5,18 @@ local difference = {}
 
 local MOST_ROWS, PANEL_WIDTH, CONTEXT = 20, 30, 2
 
----How marks look. Colour is the report's choice.
----@alias Paint fun(text: string, side: "expected"|"actual"): string
+---How a difference is shown.
+---@class Style
+---@field paint? fun(text: string, side: "expected"|"actual"): string
+---@field titles? string[] of the two sides, in place of "expected" and "actual"
 
----@type Paint
-local function unpainted(text) return text end
+---@param style? Style
+---@return fun(text: string, side: string): string paint
+---@return string, string titles
+local function read_style(style)
+  local titles = style and style.titles or { "expected", "actual" }
+  return style and style.paint or function(text) return text end, titles[1], titles[2]
+end
 
 ---The stretch of at most `room` places that shows the most from `first` to `last`.
 ---@param first integer
@@ -63,73 +70,72 @@ end
 local function headline(expected, actual, mask)
   if expected:rows() ~= actual:rows() or expected:cols() ~= actual:cols() then
     return string.format(
-      "expected %dx%d cells, got %dx%d",
+      "the sizes differ: %dx%d and %dx%d",
       expected:rows(),
       expected:cols(),
       actual:size()
     )
   end
   local count = mask:count()
-  return string.format(
-    "%d %s, first at row %d, column %d",
-    count,
-    count == 1 and "cell differs" or "cells differ",
-    mask:first()
-  )
+  local cells = count == 1 and "cell differs" or "cells differ"
+  return string.format("%d %s, first at row %d, column %d", count, cells, mask:first())
+end
+
+---The rows and columns to show.
+---@param mask moongrid.Mask
+---@param width integer of a cell
+---@return integer top, integer bottom, integer left, integer right
+local function crop(mask, width)
+  local row, col, rows, cols = mask:bounds()
+  local room = math.max(PANEL_WIDTH // width, 2 * CONTEXT + 1)
+  local first = cols > room - CONTEXT and select(2, mask:first()) or col
+  local top, bottom = window(row, row + rows - 1, mask:rows(), MOST_ROWS)
+  return top, bottom, window(first, col + cols - 1, mask:cols(), room)
 end
 
 ---@param expected moongrid.Grid
 ---@param actual moongrid.Grid
 ---@param chars? string the symbols of 0, 1, 2 and so on
----@param paint? Paint
+---@param style? Style
 ---@return string? text nil if they are equal
-function difference.boards(expected, actual, chars, paint)
+function difference.boards(expected, actual, chars, style)
   if expected:equals(actual) then return nil end
-  expected, actual, paint = expected + 0, actual + 0, paint or unpainted
-  local mask = differing(expected, actual)
-  local spell, width = speller({ expected, actual }, chars)
-  local row, col, rows, cols = mask:bounds()
-  local room = math.max(PANEL_WIDTH // width, 2 * CONTEXT + 1)
-  local top, bottom = window(row, row + rows - 1, mask:rows(), MOST_ROWS)
-  local left, right = window(
-    cols > room - CONTEXT and select(2, mask:first()) or col,
-    col + cols - 1,
-    mask:cols(),
-    room
-  )
-  local panel = math.max((right - left + 1) * width, #"expected")
-  local padding, blank = (" "):rep(panel - (right - left + 1) * width + 3), (" "):rep(width)
+  local grids, paint, left_title, right_title =
+    { expected = expected + 0, actual = actual + 0 }, read_style(style)
+  local mask = differing(grids.expected, grids.actual)
+  local spell, width = speller({ grids.expected, grids.actual }, chars)
+  local top, bottom, left, right = crop(mask, width)
+  local used, blank, margin =
+    (right - left + 1) * width, (" "):rep(width), "%" .. #tostring(bottom) .. "s  "
+  local panel = math.max(used, #left_title, #right_title) + 3
 
-  local lines, margin = { headline(expected, actual, mask) }, "%" .. #tostring(bottom) .. "s  "
+  ---@param side? "expected"|"actual" nil for the marks
+  local function draw(side, row)
+    local cells = {}
+    for col = left, right do
+      local cell = blank:sub(3) .. (mask:get(row, col) and "^" or ".") .. blank:sub(2, 2)
+      if side then
+        cell = grids[side]:contains(row, col) and spell(grids[side]:get(row, col)) or blank
+      end
+      cells[#cells + 1] = side and mask:get(row, col) and paint(cell, side) or cell
+    end
+    return table.concat(cells) .. (" "):rep(panel - used)
+  end
+
+  local titles = left_title
+    .. (" "):rep(panel - #left_title)
+    .. right_title
+    .. (" "):rep(panel - #right_title)
+  local lines = { headline(expected, actual, mask), margin:format "" .. titles .. "differs" }
   if bottom - top + 1 < mask:rows() or right - left + 1 < mask:cols() then
     lines[1] =
       string.format("%s; showing rows %d-%d, columns %d-%d", lines[1], top, bottom, left, right)
   end
-  lines[2] = string.format(
-    margin .. "%-" .. panel + 3 .. "s%-" .. panel + 3 .. "sdiffers",
-    "",
-    "expected",
-    "actual"
-  )
-  for r = top, bottom do
-    local panels = { expected = {}, actual = {}, marks = {} }
-    for c = left, right do
-      for side, grid in pairs { expected = expected, actual = actual } do
-        local cell = grid:contains(r, c) and spell(grid:get(r, c)) or blank
-        table.insert(panels[side], mask:get(r, c) and paint(cell, side) or cell)
-      end
-      table.insert(
-        panels.marks,
-        (blank:sub(3) .. (mask:get(r, c) and "^" or ".") .. (width > 1 and " " or ""))
-      )
-    end
-    local line = string.format(margin, r)
-      .. table.concat(panels.expected)
-      .. padding
-      .. table.concat(panels.actual)
-      .. padding
-      .. table.concat(panels.marks)
-    lines[#lines + 1] = line:gsub(" +$", "")
+  for row = top, bottom do
+    lines[#lines + 1] = (margin:format(row) .. draw("expected", row) .. draw("actual", row) .. draw(
+      nil,
+      row
+    )):gsub(" +$", "")
   end
   return table.concat(lines, "\n")
 end
@@ -161,10 +167,10 @@ end
 
 ---@param expected string[]
 ---@param actual string[]
----@param paint? Paint
+---@param style? Style
 ---@return string? text nil if they are equal
-function difference.texts(expected, actual, paint)
-  paint = paint or unpainted
+function difference.texts(expected, actual, style)
+  local paint, left_title, right_title = read_style(style)
   local first, count = 1, math.max(#expected, #actual)
   while first <= count and expected[first] == actual[first] do
     first = first + 1
@@ -176,8 +182,9 @@ function difference.texts(expected, actual, paint)
   end
   from = from > PANEL_WIDTH - 5 and from - 10 or 1
   if count == 1 then
+    local form = style and style.titles and "%s against %s" or "expected %s, got %s"
     return string.format(
-      "expected %s, got %s",
+      form,
       paint(excerpt(expected[1], from), "expected"),
       paint(excerpt(actual[1], from), "actual")
     )
@@ -185,7 +192,7 @@ function difference.texts(expected, actual, paint)
   local margin = "%" .. #tostring(count) .. "s  "
   local lines = {
     string.format("line %d differs", first),
-    string.format(margin .. "%-38sactual", "", "expected"),
+    string.format(margin .. "%-38s%s", "", left_title, right_title),
   }
   local top, bottom = window(first, count, count, MOST_ROWS)
   for i = top, bottom do

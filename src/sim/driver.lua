@@ -26,6 +26,8 @@ local face = require "sim.face"
 ---@field steps? integer what `run` goes to
 ---@field moves? moongrid.Move[]
 ---@field turns integer
+---@field observer? fun(): boolean? called after each move and step; true asks for no jump yet
+---@field cycle? { period: integer, inside: integer } met by the latest run, if observed or endless
 ---@field busy? boolean
 ---@field reported? boolean a note has been given on hidden state
 local Driver = {}
@@ -246,7 +248,8 @@ function Driver:run_steps(count)
       self.board,
       self.sim,
       count,
-      self.options.skip ~= false
+      self.options.skip ~= false,
+      self.observer
     )
   )
 end
@@ -260,9 +263,8 @@ function Driver:advance(count)
     return
   end
   local period, inside = self:run_steps(count)
-  if period then
-    require("sim.cycles").refuse_endless(self, period, inside --[[@as integer]])
-  end
+  self.cycle = period and { period = period, inside = inside or 0 }
+  if period and not count then require("sim.cycles").refuse_endless(self) end
 end
 
 ---Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
@@ -350,8 +352,9 @@ local function uncopyable(snapshot)
   return snapshot and snapshot.opaque
 end
 
+---@param seed? integer
 ---@return Driver
-function Driver:clone()
+function Driver:clone(seed)
   local graph, pristine = require "sim.graph", self:claim().pristine
   local changed = pristine and graph.difference(pristine, pristine.roots)
   local vars = self.kept and graph.capture(self.kept, self.own_objects, pristine and pristine.nodes)
@@ -366,6 +369,7 @@ function Driver:clone()
   end
   local twin = self:twin(vars)
   twin.machine:load(self.machine)
+  if seed then twin.machine:reseed(seed) end
   twin.ticket = pristine and {} or false
   twin.fields.phase, twin.fields.outcome = self.fields.phase, rawget(self.fields, "outcome")
   return twin

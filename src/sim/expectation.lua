@@ -25,15 +25,15 @@ end
 ---@param expected any
 ---@param actual moongrid.Grid
 ---@param name string
----@param paint? Paint
+---@param style? Style
 ---@return string?
-local function compare_boards(driver, expected, actual, name, paint)
+local function compare_boards(driver, expected, actual, name, style)
   local plan = driver.plan
   local board, spelt = expectation.board(expected, plan.chars, "the expected " .. name)
   if spelt then
-    return difference.boards(board, outputs.spelt(driver, actual), plan.chars, paint)
+    return difference.boards(board, outputs.spelt(driver, actual), plan.chars, style)
   end
-  return difference.boards(board, actual, not plan.alphabet and plan.chars or nil, paint)
+  return difference.boards(board, actual, not plan.alphabet and plan.chars or nil, style)
 end
 
 ---Lines as a long string in an indented file gives them.
@@ -63,9 +63,9 @@ end
 ---@param driver Driver
 ---@param name string an output
 ---@param expected any
----@param paint? Paint
+---@param style? Style
 ---@return string? problem
-function expectation.compare(driver, name, expected, paint)
+function expectation.compare(driver, name, expected, style)
   local actual = outputs.value(driver, name)
   if
     math.type(expected) == "float"
@@ -84,12 +84,12 @@ function expectation.compare(driver, name, expected, paint)
   if actual == expected then return nil end
   local problem
   if core.kind(actual) and type(expected) ~= "number" and type(expected) ~= "boolean" then
-    problem = compare_boards(driver, expected, actual, name, paint)
+    problem = compare_boards(driver, expected, actual, name, style)
   else
     problem = difference.texts(
       unindented(as_text(driver, expected)),
       unindented(outputs.text(driver, actual)),
-      paint
+      style
     )
   end
   return problem and name .. ": " .. problem

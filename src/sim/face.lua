@@ -38,7 +38,12 @@ function methods.play(sim, move) require("sim.moves").play(idle(sim), move) end
 
 function methods.moves(sim) return require("sim.moves").legal(driver_of(sim)) end
 
-function methods.clone(sim) return driver_of(sim):clone().sim end
+function methods.clone(sim, seed)
+  if seed ~= nil and math.type(seed) ~= "integer" then
+    errors.fail("clone: the seed must be an integer, not %s", errors.show(seed))
+  end
+  return driver_of(sim):clone(seed).sim
+end
 
 function methods.output(sim, name)
   local value = require("sim.outputs").value(driver_of(sim), name)

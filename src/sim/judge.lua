@@ -59,6 +59,17 @@ end
 ---@field text string
 ---@field board? moongrid.Grid in the rule's symbols
 
+---@param driver Driver
+---@param name string an output
+---@return judge.Answer
+function judge.answer(driver, name)
+  local value = outputs.value(driver, name)
+  return {
+    text = outputs.text(driver, value),
+    board = core.kind(value) and outputs.spelt(driver, value):copy(),
+  }
+end
+
 ---@param path string
 ---@param settings Settings
 ---@return judge.Answer[]
@@ -70,11 +81,7 @@ local function run_cases(path, settings)
   local file <close> = cases.open_file(path)
   for _ in (cases.open(driver, file, path)) do
     driver:run()
-    local value = outputs.value(driver, "answer")
-    answers[#answers + 1] = {
-      text = outputs.text(driver, value),
-      board = core.kind(value) and outputs.spelt(driver, value):copy(),
-    }
+    answers[#answers + 1] = judge.answer(driver, "answer")
   end
   return answers, plan.chars
 end
@@ -84,15 +91,15 @@ end
 ---@param answers judge.Answer[]
 ---@param text string
 ---@param chars? string
----@param paint? Paint
+---@param style? Style
 ---@return string? problem
-local function compare_as_boards(answers, text, chars, paint)
+local function compare_as_boards(answers, text, chars, style)
   local input = core.input(text, "", chars, {})
   for index, answer in ipairs(answers) do
     local board = answer.board
     if board then
       local expected = input:board(#answers > 1 and board:rows() or 0, 0, chars)
-      local problem = difference.boards(expected, board, chars, paint)
+      local problem = difference.boards(expected, board, chars, style)
       if problem then return (#answers > 1 and "case " .. index .. ": " or "") .. problem end
     end
     for _, line in ipairs(board and {} or difference.lines(answer.text)) do
@@ -102,25 +109,42 @@ local function compare_as_boards(answers, text, chars, paint)
   assert(input:done())
 end
 
+---@param answers judge.Answer[]
+---@return string
+local function joined(answers)
+  local texts = {}
+  for i, answer in ipairs(answers) do
+    texts[i] = answer.text:gsub("\n$", "")
+  end
+  return table.concat(texts, "\n")
+end
+
+---Compares a judge's text with answers, as lines or else as boards.
+---@param text string
+---@param answers judge.Answer[]
+---@param chars? string
+---@param style? Style
+---@return string? problem
+function judge.compare(text, answers, chars, style)
+  local problem = difference.texts(difference.lines(text), difference.lines(joined(answers)), style)
+  for _, answer in ipairs(problem and answers or {}) do
+    if answer.board then
+      local readable, on_boards = pcall(compare_as_boards, answers, text, chars, style)
+      return not readable and problem or on_boards
+    end
+  end
+  return problem
+end
+
 ---@param path string
 ---@param settings Settings
 ---@return Verdict
 function judge.run(path, settings)
   local paths, exist = judge.answer_files(path)
   local answers, chars = run_cases(path, settings)
-  local texts, has_board = {}, false
-  for i, answer in ipairs(answers) do
-    texts[i], has_board = answer.text:gsub("\n$", ""), has_board or answer.board ~= nil
-  end
-  local verdict = { status = exist and "passed" or "unchecked", answer = table.concat(texts, "\n") }
+  local verdict = { status = exist and "passed" or "unchecked", answer = joined(answers) }
   for _, answer_path in ipairs(exist and paths or {}) do
-    local text = read_text(answer_path)
-    local problem =
-      difference.texts(difference.lines(text), difference.lines(verdict.answer), settings.paint)
-    if problem and has_board then
-      local readable, on_boards = pcall(compare_as_boards, answers, text, chars, settings.paint)
-      if readable then problem = on_boards end
-    end
+    local problem = judge.compare(read_text(answer_path), answers, chars, settings.style)
     if problem then
       verdict.status, verdict.message = "failed", answer_path .. ": " .. problem
     end

@@ -67,10 +67,27 @@ static int machine_call(lua_State *L) {
   return call_as_hook(L, check_machine(L), 2, lua_gettop(L) - 3);
 }
 
+// Like machine:call, and then puts the machine back as it was.
+static int machine_call_aside(lua_State *L) {
+  machine *m = check_machine(L);
+  bool stopped = m->stopped;
+  snapshot_take(&m->aside, m);
+  int results = machine_call(L);
+  restore(m, &m->aside);
+  snapshot_release(&m->aside, m);
+  m->stopped = stopped;
+  return results;
+}
+
+static int machine_reseed(lua_State *L) {
+  mg_random_seed(&check_machine(L)->progress.random, (uint64_t)luaL_checkinteger(L, 2));
+  return 0;
+}
+
 static int machine_restart(lua_State *L) {
   machine *m = check_machine(L);
   m->progress = (progress){0};
-  mg_random_seed(&m->progress.random, (uint64_t)luaL_checkinteger(L, 2));
+  machine_reseed(L);
   m->stopped = false;
   m->clock_read = m->outside_read = 0;
   memset(m->counters, 0, counter_bytes(m));
@@ -216,6 +233,8 @@ static int machine_close(lua_State *L) {
 
 static const luaL_Reg machine_methods[] = {
     {"call", machine_call},
+    {"call_aside", machine_call_aside},
+    {"reseed", machine_reseed},
     {"restart", machine_restart},
     {"watch", machine_watch},
     {"clock", machine_clock},
@@ -233,7 +252,7 @@ static const luaL_Reg machine_methods[] = {
 
 // The arrays follow the machine in its userdata: the snapshots' grids, then all the counters.
 static machine *push_machine(lua_State *L, int layer_count, int counter_count) {
-  enum { SNAPSHOTS = 3 };
+  enum { SNAPSHOTS = 4 };
   size_t layers = (size_t)layer_count, counters = (size_t)counter_count;
   size_t size = sizeof(machine) + SNAPSHOTS * layers * sizeof(mg_grid) +
                 (SNAPSHOTS + 2) * counters * sizeof(int64_t);
@@ -244,7 +263,7 @@ static machine *push_machine(lua_State *L, int layer_count, int counter_count) {
   mg_grid *grids = (mg_grid *)(m + 1);
   m->counters = (int64_t *)(grids + SNAPSHOTS * layers);
   m->counter_read = m->counters + counters;
-  snapshot *all[SNAPSHOTS] = {&m->before_step, &m->checkpoint, &m->origin};
+  snapshot *all[SNAPSHOTS] = {&m->before_step, &m->checkpoint, &m->origin, &m->aside};
   for (size_t i = 0; i < SNAPSHOTS; i++) {
     all[i]->layers = grids + i * layers;
     all[i]->counters = m->counters + (2 + i) * counters;

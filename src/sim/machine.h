@@ -42,6 +42,7 @@ typedef struct {
   snapshot before_step;  // to tell whether the step changed anything
   snapshot checkpoint;   // to find a repeat
   snapshot origin;       // the start of a run that has to settle, or of a move that may be illegal
+  snapshot aside;        // to undo whatever a hook does that is called only to look
 } machine;
 
 // The machine is always a binding's first argument.
@@ -56,8 +57,8 @@ bool random_matches(const snapshot *s, const machine *m);
 // handler at `handler`. Leaves true and its results, or false and a message, above the handler.
 int call_as_hook(lua_State *L, machine *m, int handler, int count);
 
-// Pushes machine:advance(handler, step, board, sim, count, skip), which returns as call_as_hook
-// does.
+// Pushes machine:advance(handler, step, board, sim, count, skip, observer), which returns as
+// call_as_hook does.
 void push_advance_method(lua_State *L);
 
 extern const luaL_Reg machine_functions[];

@@ -37,6 +37,17 @@ local function spell(move, raise)
   return table.concat(words, " ")
 end
 
+---Moves as --moves takes them.
+---@param list moongrid.Move[]
+---@return string
+function moves.text(list)
+  local texts = {}
+  for i, move in ipairs(list) do
+    texts[i] = spell(move, errors.fail)
+  end
+  return table.concat(texts, ",")
+end
+
 ---@param given any text, or a list of moves
 ---@param raise fun(format: string, ...: any)
 ---@return moongrid.Move[]
@@ -101,14 +112,15 @@ end
 ---One turn: the move, then steps until the sim settles. An illegal move changes nothing.
 ---@param driver Driver
 ---@param move moongrid.Move
-function moves.play(driver, move)
+---@param listed? boolean it is known to be among the legal moves
+function moves.play(driver, move, listed)
   if not driver.plan.fields.move then
     errors.refuse("%s takes no moves: it has no 'move' hook", driver.plan.name)
   end
   if type(move) == "string" then move = moves.parse(move) end
   spell(move, errors.fail)
   if driver.machine:stopped() then refuse(driver, move, "the game is over") end
-  if driver.plan.fields.moves then move = find_legal(driver, move) end
+  if driver.plan.fields.moves and not listed then move = find_legal(driver, move) end
   driver:claim()
   local undo = driver:begin_turn()
   local verdict, cause = driver:call_verb("move", move)
@@ -116,6 +128,7 @@ function moves.play(driver, move)
     undo()
     refuse(driver, move, type(cause) == "string" and cause or "the rule refuses it")
   end
+  if driver.observer then driver.observer() end
   if driver.plan.fields.step then driver:advance() end
 end
 

@@ -40,14 +40,17 @@ local FIELD_TYPES = {
   move = "function",
   moves = "function",
   view = "function",
+  generate = "function",
+  colours = "table",
+  colors = "table",
 }
 
-local HOOKS = { "read", "setup", "step", "move", "moves", "view", "answer" }
+local HOOKS = { "read", "setup", "step", "move", "moves", "view", "answer", "generate" }
 local HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true }
 
 ---What every rule can print, besides its own counters and outputs.
 plan.STANDARD_OUTPUTS =
-  { answer = true, board = true, steps = true, last_change = true, outcome = true }
+  { answer = true, board = true, steps = true, last_change = true, turns = true, outcome = true }
 
 ---@param hook function
 ---@param line? integer its first, if left out
@@ -157,6 +160,7 @@ local function inherit(definition, base)
   if definition.symbols or definition.cells then
     fields.symbols, fields.cells = definition.symbols, definition.cells
   end
+  fields.colours, fields.colors = merged(base.colours, definition.colours, definition.colors), nil
   fields.header, fields.extends = merged(fields.header), nil
   return fields
 end
@@ -318,6 +322,7 @@ function plan.new(definition, find_base, file)
     }),
   }
   read_symbols(self)
+  if next(fields.colours) then require("sim.looks").check(self) end
   try_out(self)
   find_state(self, file == nil)
   return self

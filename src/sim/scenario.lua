@@ -33,7 +33,7 @@ scenario.KEYS = {
 ---@field seed? integer
 ---@field skip? boolean
 ---@field header? boolean
----@field paint? Paint
+---@field style? Style
 
 ---@class Verdict
 ---@field status "passed"|"failed"|"unchecked"|"updated"|"error"
@@ -181,7 +181,7 @@ function scenario.run(spec, folder, settings)
   driver:run()
   local problems = {}
   for _, name in ipairs(names) do
-    problems[#problems + 1] = expectation.compare(driver, name, values[name], settings.paint)
+    problems[#problems + 1] = expectation.compare(driver, name, values[name], settings.style)
   end
   return {
     status = problems[1] and "failed" or names[1] and "passed" or "unchecked",

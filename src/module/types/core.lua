@@ -16,7 +16,9 @@
 ---@field close fun(self: self)
 
 ---@class core.Machine
----@field advance fun(self: self, handler: function, step: function, board: moongrid.Grid, sim: moongrid.Sim, count: integer?, skip: boolean): boolean, ...
+---@field advance fun(self: self, handler: function, step: function, board: moongrid.Grid, sim: moongrid.Sim, count: integer?, skip: boolean, observer: function?): boolean, ...
+---@field call_aside fun(self: self, handler: function, hook: function, ...): boolean, ...
+---@field reseed fun(self: self, seed: integer)
 ---@field call fun(self: self, handler: function, hook: function, ...): boolean, ...
 ---@field restart fun(self: self, seed: integer)
 ---@field watch fun(self: self, memory: Memory?, may_lend: boolean)
@@ -81,7 +83,13 @@ local core = {}
 ---@field show_progress fun(wanted: boolean)
 ---@field progress_line fun(text: string)
 ---@field now fun(): number
----@field fork fun(): socket: integer, child: integer both nil in the child
+---@field write_png fun(picture: Picture)
+---@field write_gif fun(picture: Picture)
+---@field enter_screen fun(): integer? the descriptor of the keyboard; nil if there is no terminal
+---@field leave_screen fun()
+---@field screen_size fun(): rows: integer, cols: integer
+---@field run_program fun(command: string, input: string, seconds: number): output: string, complaints: string, fault: string?
+---@field fork fun(talks: boolean?): socket: integer, child: integer both nil in the child
 ---@field exit fun(status: integer)
 ---@field reap fun(socket: integer, child: integer, stop: boolean?): status: integer?, signal: string?
 ---@field send fun(socket: integer, bytes: string)

@@ -188,7 +188,7 @@
 ---@field run fun(self: self) Does what its input and options ask.
 ---@field play fun(self: self, move: moongrid.Move)
 ---@field moves fun(self: self): moongrid.Move[]
----@field clone fun(self: self): moongrid.Sim
+---@field clone fun(self: self, seed?: integer): moongrid.Sim
 ---@field answer fun(self: self): any
 ---@field output fun(self: self, name: string): any
 ---@field text fun(self: self, name?: string): string An output as `moongrid run` prints it.
@@ -248,6 +248,9 @@
 ---@field move? fun(board: moongrid.Grid, sim: moongrid.Sim, move: any): false?, string?
 ---@field moves? fun(board: moongrid.Grid, sim: moongrid.Sim): moongrid.Move[]
 ---@field view? moongrid.Hook
+---@field generate? fun(board: moongrid.Grid, params: table<string, any>, kinds: integer): string?
+---@field colours? table<string|integer, string>
+---@field colors? table<string|integer, string>
 ---@field answer? string|moongrid.Hook
 ---@field outputs? table<string, moongrid.Hook>
 

@@ -1,0 +1,168 @@
+local shell = require "spec.support.shell"
+
+describe("diff", function()
+  local here = shell.scratch(before_each, after_each)
+
+  -- Builds a baseline, with one piece of its source replaced.
+  local function program(rule, old, new)
+    local source = shell.read(("scripts/bench/baselines/%s.c"):format(rule))
+    local from, to = source:find(old or "", 1, true)
+    here:write("program.c", source:sub(1, from - 1) .. (new or "") .. source:sub(to + 1))
+    here:output "cc -o program program.c"
+  end
+
+  for _, rule in ipairs { "bomberman", "friends4" } do
+    it("finds nothing wrong with the baseline of " .. rule, function()
+      program(rule)
+      assert.equal(
+        "No difference in 500 cases.\n",
+        (here:output("moongrid diff " .. rule .. " --cmd ./program --runs 500"))
+      )
+    end)
+  end
+
+  local LOOP = "for (long t = 1;"
+  for name, bug in pairs {
+    ["n modulo 4"] = { "bomberman", 1, LOOP, "seconds %= 4; " .. LOOP },
+    ["second 5 as second 1"] = {
+      "bomberman",
+      2,
+      LOOP,
+      "if (seconds % 4 == 1) seconds = 1; " .. LOOP,
+    },
+    ["a blast that erases a bomb which is due"] = {
+      "bomberman",
+      4,
+      "if (*cell != 1) *cell = 0;",
+      "*cell = 0;",
+    },
+    ["squares deleted as they are found"] = {
+      "friends4",
+      6,
+      "marked[i + cols + 1] = 1;",
+      "marked[i + cols + 1] = 1, board[i] = board[i + 1] = board[i + cols] = board[i + cols + 1] = 0;",
+    },
+    ["stopping after one round"] = { "friends4", 8, "drop(board, rows, cols);", "break;" },
+  } do
+    it("finds, and shrinks, " .. name, function()
+      program(bug[1], bug[3], bug[4])
+      assert.matches(
+        "The answers differ",
+        (here:fails(1, "moongrid diff " .. bug[1] .. " --cmd ./program -o case.in"))
+      )
+      local rows, cols = here:read("case.in"):match "^(%d+) (%d+)"
+      assert.is_true(rows * cols <= bug[2], here:read "case.in")
+      assert.not_equal(
+        here:output "./program < case.in",
+        (here:output("moongrid run " .. bug[1] .. " case.in"))
+      )
+    end)
+  end
+
+  for command, says in pairs {
+    ["kill -SEGV $$"] = "crashes: Segmentation fault",
+    ["echo why >&2; exit 7"] = "exits with status 7:\nwhy",
+    ["sleep 100"] = "does not finish in time",
+    ["yes"] = "more than 16 MiB",
+  } do
+    it("reports a program that " .. says:match "[^:]*", function()
+      local out = here:fails(
+        1,
+        "moongrid diff friends4 --size 1x1 --timeout "
+          .. (command == "yes" and 60 or 0.5)
+          .. " --cmd "
+          .. shell.quoted(command)
+      )
+      assert.truthy(out:find(says, 1, true), out)
+    end)
+  end
+
+  it("stops all that a program started", function()
+    here:fails(
+      1,
+      "moongrid diff friends4 --size 1x1 --cmd '(sleep 1; touch late) & echo 1'; status=$?; sleep 2; exit $status"
+    )
+    assert.is_nil(here:read "late")
+  end)
+
+  it(
+    "takes a program's board in any spelling",
+    function()
+      here:output [[moongrid diff bomberman --runs 20 --cmd "moongrid run bomberman | sed 's/./& /g'"]]
+    end
+  )
+
+  it("finds no difference between a rule and itself", function()
+    for _, rule in ipairs { "bomberman-arcade", "puyo", "match3", "2048", "tilt", "life" } do
+      assert.equal(
+        "No difference in 60 cases.\n",
+        (here:output(("moongrid diff %s %s --runs 60"):format(rule, rule)))
+      )
+    end
+  end)
+
+  it("prints commands that show two rules' difference", function()
+    for _, arguments in ipairs {
+      "life life --set-other rule=B36/S23",
+      "match3 match3 --set-other striped=true",
+      "bomberman bomberman-arcade",
+    } do
+      local report = here:fails(1, "moongrid diff " .. arguments .. " -o case.in")
+      local first, second = report:match "They part at .*To run it:\n  ([^\n]*)\n  ([^\n]*)"
+      assert.not_equal(here:output(first), (here:output(second)))
+    end
+  end)
+
+  it("shrinks a large case from a file", function()
+    here:write(
+      "big.in",
+      "1 1 1\n.\n40 50 999999999\n"
+        .. (("."):rep(50) .. "\n"):rep(20)
+        .. ((".O"):rep(25) .. "\n"):rep(20)
+    )
+    assert.matches(
+      "found in case 2",
+      (
+        here:fails(
+          1,
+          "moongrid diff bomberman bomberman big.in --set-other blast=square -o case.in"
+        )
+      )
+    )
+    assert.matches("^2 2 3\n", here:read "case.in")
+  end)
+
+  it("keeps a square board square, and shows counters that part", function()
+    here:rule 'header = { "size" }, counters = { "n" }, params = { most = 99 }, answer = "n", step = function(board, sim) sim:count("n", math.min(board:count(), sim.params.most)) end'
+    assert.matches(
+      "They part at step 1: n=[234] against n=1",
+      (here:fails(1, "moongrid diff r.lua r.lua --set-other most=1 -o case.in"))
+    )
+    assert.matches("^2\n%d %d\n%d %d\n$", here:read "case.in")
+  end)
+
+  it("counts it a difference if one rule fails, and an error if both always do", function()
+    here:rule 'extends = "puyo", setup = function(board) assert(board:rows() < 3, "too tall") end'
+    assert.matches(
+      "Only one of them fails: r.lua:3: too tall",
+      (here:fails(1, "moongrid diff puyo r.lua"))
+    )
+    here:fails(
+      3,
+      "moongrid diff r.lua r.lua --size 3x3 --runs 3",
+      "",
+      "nothing could be compared",
+      "too tall"
+    )
+  end)
+
+  it("uses a rule's own text for its own reader", function()
+    local reader =
+      "read = function(input) return moongrid.grid(1, 1, input:number()) end, answer = function(board) return board:sum() end"
+    here:rule(reader)
+    here:fails(2, "moongrid diff r.lua --cmd cat", "", "'generate' hook")
+    here:rule(reader .. ', generate = function() return math.random(99) .. "\\n" end')
+    here:output "moongrid diff r.lua --cmd cat --runs 20"
+    here:fails(1, "moongrid diff r.lua --cmd 'echo 0'")
+  end)
+end)

@@ -1,0 +1,224 @@
+local shell = require "spec.support.shell"
+
+describe("seeing a run", function()
+  local here = shell.scratch(before_each, after_each)
+  local BOMBS = "1 3 6\nO..\n"
+
+  describe("--trace", function()
+    it("shows every step, and leaves the answer alone", function()
+      local out, trace = here:output("moongrid run bomberman --trace --steps 100", BOMBS)
+      assert.equal("OOO\n", out)
+      assert.equal(101, select(2, trace:gsub("step %d+\n[.O]+\n", "")))
+    end)
+
+    it(
+      "says what it skips",
+      function()
+        assert.matches(
+          "steps 10%d%d to %d+ repeat",
+          select(2, here:output("moongrid run bomberman --trace --steps 1e18", BOMBS))
+        )
+      end
+    )
+
+    it("shows moves, and cells that have no symbol", function()
+      here:rule 'symbols = { ["."] = 0, X = 5 }, move = function(board, _, n) board:set(1, 2, n) end'
+      assert.matches(
+        "move 1, step 0\n X 12\n\nmove 2, step 0\nXX\n",
+        select(2, here:output("moongrid run r.lua --trace --moves 12,5", "X."))
+      )
+    end)
+
+    it("is not disturbed by a view that draws, counts or changes the board", function()
+      here:rule [[counters = { "n" }, step = function(board) board:add(math.random(9)) end,
+        view = function(board, sim) board:add(math.random(9)); sim:count "n"; return board end]]
+      local command = "moongrid run r.lua --steps 9 --print n --print board"
+      assert.equal(here:output(command, "0"), (here:output(command .. " --trace", "0")))
+    end)
+
+    it("shows a verb's layers, and verbs on other grids", function()
+      here:rule [[layers = { "marks" }, setup = function(_, sim) sim.layers.marks:set(1, 1, 7) end,
+        step = function(board, sim)
+          board:copy():clear(board:eq(9))
+          return board:shift("right", { carry = sim.layers })
+        end]]
+      local _, trace = here:output("moongrid run r.lua --trace-verbs --steps 1", "1 0")
+      assert.matches("r.lua:3: [^\n]*\n    set changed marks, 1 cell: %(1,1%) 0>7", trace)
+      assert.matches("r.lua:5: [^\n]*\n    clear changed nothing", trace)
+      assert.matches(
+        "r.lua:6: return board:shift[^\n]*\n    shift changed board, 2 cells[^\n]*\n    shift changed marks",
+        trace
+      )
+    end)
+  end)
+
+  describe("--json", function()
+    it("gives a line for each case", function()
+      local reader =
+        [[python3 -c 'import json, sys; print([(r["answer"], r["board"], r["counters"], r["steps"], r["cycle"])
+        for r in map(json.loads, sys.stdin)])']]
+      local out = here:output("moongrid run friends4 --json | " .. reader, "2 2\nAA\nAA\n1 1\nB")
+      assert.equal(
+        "[(4, ['..', '..'], {'removed': 4}, 2, None), (0, ['B'], {'removed': 0}, 1, None)]\n",
+        out
+      )
+    end)
+
+    it("gives the cycle, with or without skipping", function()
+      here:rule "step = function(board) board:fill(board:sum() < 12 and board + 1 or 8) end"
+      for _, flags in ipairs { "--steps 1e18", "--steps 60 --no-skip" } do
+        assert.matches(
+          '"board":%[%[10%]%],"counters":{},"cycle":{"period":5,"start":8}',
+          (here:output("moongrid run r.lua --json " .. flags, "0"))
+        )
+      end
+    end)
+  end)
+
+  describe("pictures", function()
+    -- The colour at a pixel, as an independent decoder sees it.
+    local function pixel(decoder, x, y)
+      return (
+        here:output(
+          ("%s | pamcut %d %d 1 1 | ppmtoppm | tail -c 3 | od -An -tx1 | tr -d ' \\n'"):format(
+            decoder,
+            x,
+            y
+          )
+        )
+      )
+    end
+
+    it("draw the last board in the rule's colours, or the palette's", function()
+      here:rule 'symbols = ".AB", colours = { B = "#123456" }, step = function(board) board:gravity "right" end'
+      assert.equal(".AB\n", (here:output("moongrid run r.lua -o board.png", "AB.")))
+      assert.matches("72 by 24", (here:output "pngtopnm board.png | pamfile"))
+      assert.same(
+        { "232833", "e69f00", "123456" },
+        {
+          pixel("pngtopnm board.png", 5, 5),
+          pixel("pngtopnm board.png", 30, 5),
+          pixel("pngtopnm board.png", 55, 5),
+        }
+      )
+    end)
+
+    it("animate each step", function()
+      here:output("moongrid run bomberman -o run.gif", BOMBS)
+      assert.equal("7\n", (here:output "giftopnm -image=all run.gif | pamfile -allimages | wc -l"))
+      assert.same(
+        { "e69f00", "232833" },
+        { pixel("giftopnm -image=3 run.gif", 30, 5), pixel("giftopnm -image=4 run.gif", 30, 5) }
+      )
+    end)
+
+    it("are bounded, and say what they leave out", function()
+      local _, note = here:output("moongrid run bomberman --steps 1e18 -o run.gif", BOMBS)
+      assert.equal(
+        "run.gif: what lies between step 499 and step 1000000000000000000 is left out\n",
+        note
+      )
+      _, note = here:output(
+        "moongrid run bomberman --steps 100 -o run.html",
+        (("."):rep(300) .. "\n"):rep(300)
+      )
+      assert.matches("is left out\n.*the board is 300x300, and only its first 256", note)
+      assert.is_true(#here:read "run.html" < 8 << 20)
+    end)
+
+    it("show a run that fails as far as it got", function()
+      here:rule 'step = function(board) board:add(1); assert(board:sum() < 3, "too hot") end'
+      here:fails(3, "moongrid run r.lua -o run.html", "0", "too hot")
+      assert.matches('"title":"step 2".*too hot', here:read "run.html")
+    end)
+
+    it("leave an old file alone when they cannot be made", function()
+      here:write("run.gif", "old")
+      here:fails(2, "moongrid run bomberman -o run.gif", "1 1 1\n?")
+      here:fails(
+        2,
+        "ulimit -f 1; moongrid run bomberman --steps 300 -o run.gif",
+        BOMBS,
+        "cannot write"
+      )
+      assert.same({ "old", "run.gif\n" }, { here:read "run.gif", (here:output "ls") })
+    end)
+
+    it("include the README's, which the docs' command makes", function()
+      here:output((shell.read("docs/seeing.md"):match "%$ (yes [^\n]*)"))
+      assert.equal(
+        here:output "giftopnm -image=all match3.gif | cksum",
+        (here:output("giftopnm -image=all " .. shell.root .. "/docs/match3.gif | cksum"))
+      )
+    end)
+  end)
+
+  describe("watch", function()
+    local function tmux(arguments) return (here:output("tmux -S socket " .. arguments)) end
+
+    local function wait_for(pattern)
+      for _ = 1, 600 do
+        local screen = tmux "capture-pane -p"
+        if screen:find(pattern) then return screen end
+        os.execute "sleep 0.05"
+      end
+      error("never saw " .. pattern .. " on:\n" .. tmux "capture-pane -p")
+    end
+
+    local function start(command)
+      here:write(
+        "session",
+        "trap : INT; stty -g > before; echo shell; "
+          .. command
+          .. '; status=$?; stty -g > after; echo "status $status"; sleep 100'
+      )
+      here:output "NO_COLOR= tmux -S socket -f /dev/null new -d -x 100 -y 8 'bash session' >/dev/null 2>&1"
+      finally(function() here:run "tmux -S socket kill-server" end)
+    end
+
+    local function ends_with(status)
+      assert.matches("^shell\n", wait_for("status " .. status))
+      assert.equal(here:read "before", here:read "after")
+      assert.equal("0 1\n", tmux "display -p '#{alternate_on} #{cursor_flag}'")
+    end
+
+    it("steps both ways, plays to the end, and quits", function()
+      start "printf 'O..' | moongrid watch bomberman --steps 6 --paused"
+      wait_for "^O %. %.\nstep 0  %[paused%]"
+      assert.matches("\27%[[%d;]*48;", tmux "capture-pane -p -e")
+      tmux "send-keys Right Right Right"
+      wait_for "^%. %. O\nstep 3"
+      tmux "send-keys ,"
+      wait_for "^O O O\nstep 2"
+      tmux "send-keys + + Space"
+      wait_for "step 6  %[the end%]"
+      tmux "send-keys 0"
+      wait_for "step 0"
+      tmux "send-keys q"
+      ends_with(0)
+    end)
+
+    it("pans, plays a cycle for ever, and stops on Ctrl-C", function()
+      here:write("wide", (("."):rep(80) .. "\n"):rep(20))
+      start "moongrid watch bomberman wide --speed 1000"
+      wait_for "step %d%d%d+  %[1000 steps/s%]  rows 1%-6, columns 1%-50 of 20x80"
+      tmux "send-keys s d d"
+      wait_for "rows 5%-10, columns 9%-58"
+      tmux "send-keys C-c"
+      ends_with(130)
+    end)
+
+    it("restores the terminal before it reports an error", function()
+      here:rule 'step = function() error "mine" end'
+      start "echo 1 | moongrid watch r.lua"
+      ends_with(3)
+      wait_for "r.lua:3: mine %(in step 1%)"
+    end)
+
+    it("and when a rule has to be ended by force", function()
+      here:rule 'step = function() string.rep("", 1 << 62) end'
+      start "echo 1 | moongrid watch r.lua --timeout 0.2"
+      ends_with(3)
+    end)
+  end)
+end)

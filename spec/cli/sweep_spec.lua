@@ -1,0 +1,128 @@
+local shell = require "spec.support.shell"
+
+describe("sweep", function()
+  local here = shell.scratch(before_each, after_each)
+  local GAME =
+    "moongrid sweep match3 --size 6x6 --set colours=4,5 --set target=30 --runs 41 --budget 4 "
+
+  -- Runs Python statements over the records of some JSONL.
+  local function check(command, statements)
+    here:write(
+      "check.py",
+      "import json, math, statistics, sys\nrecords = [json.loads(line) for line in sys.stdin]\n"
+        .. statements
+    )
+    assert.equal("ok\n", (here:output(command .. " --format jsonl | python3 check.py && echo ok")))
+  end
+
+  it("tries every combination, and gets its statistics right", function()
+    here:rule [[params = { sides = 6, bonus = 0 }, counters = { "roll" },
+      step = function(_, sim) sim:count("roll", math.random(sim.params.sides) + sim.params.bonus); sim:stop(sim.counters.roll == 1 and "won" or "lost") end]]
+    check(
+      "moongrid sweep r.lua --runs 5000 --set sides=6,20 --set bonus=0,-100",
+      [[
+assert [r["params"] for r in records] == [[f"sides={s}", f"bonus={b}"] for s in (6, 20) for b in (0, -100)]
+for record, mean in zip(records, (3.5, -96.5, 10.5, -89.5)):
+    m = record["measures"][0]
+    rolls = sorted(value for value, count, _ in m["counts"] for _ in range(count))
+    margin = 1.96 * statistics.stdev(rolls) / math.sqrt(5000)
+    assert len(rolls) == 5000 and math.isclose(m["mean"], statistics.mean(rolls)) and abs(m["mean"] - mean) < 2 * margin
+    assert math.isclose(m["high"] - m["low"], 2 * margin, rel_tol=1e-3)
+    assert [m[key] for key in ("min", "p5", "median", "p95", "max")] == [rolls[i] for i in (0, 249, 2499, 4749, -1)]
+won = records[0]["outcomes"][1]
+assert won["name"] == "won" and won["low"] < 1 / 6 < won["high"] < won["low"] + 0.025]]
+    )
+    assert.matches(
+      "won: 0.00%% %(95%%: 0.00 to 27.75%)",
+      (here:output "moongrid sweep r.lua --runs 10 --set sides=1 --set bonus=0,1")
+    )
+  end)
+
+  it("draws counters of any size", function()
+    here:rule 'counters = { "n" }, step = function(_, sim) sim:count("n", math.random(0)); sim:stop() end'
+    assert.matches("█", (here:output "moongrid sweep r.lua --runs 50 -o report.html"))
+  end)
+
+  for _, player in ipairs { "random", "greedy", "mine.lua" } do
+    it("depends on the seed alone, with the player " .. player, function()
+      here:write(
+        "mine.lua",
+        "local calls = 0\nreturn function(_, moves) calls = calls + 1; return moves[(calls + math.random(2)) % #moves + 1] end"
+      )
+      local command = GAME .. "--player " .. player
+      local whole = here:output(command .. " -j 1")
+      assert.equal(whole, (here:output(command .. " -j 5")))
+      assert.not_equal(whole, (here:output(command .. " --seed 1")))
+      here:output("for i in 1 2 3; do " .. command .. " --shard $i/3 -o part$i.jsonl; done")
+      assert.equal(
+        whole,
+        (here:output "moongrid sweep --combine part3.jsonl part1.jsonl part2.jsonl")
+      )
+    end)
+  end
+
+  it("refuses shards that do not add up", function()
+    here:output(
+      "for i in 1 2; do "
+        .. GAME
+        .. "--shard $i/2 -o part$i.jsonl; done; "
+        .. GAME
+        .. "--shard 2/2 --seed 1 -o other.jsonl; echo '{}' > junk"
+    )
+    here:fails(2, "moongrid sweep --combine part1.jsonl", "", "shard 2/2 is missing")
+    here:fails(2, "moongrid sweep --combine part1.jsonl part1.jsonl", "", "shard 1 is given twice")
+    here:fails(
+      2,
+      "moongrid sweep --combine part1.jsonl other.jsonl",
+      "",
+      "other.jsonl: line 1",
+      "another sweep"
+    )
+    here:fails(2, "moongrid sweep --combine part1.jsonl junk", "", "junk: line 1")
+  end)
+
+  it("replays any run with `moongrid run`", function()
+    here:write("level", "1 2 1 3\n2 1 3 3\n4 4 1 2")
+    for _, command in ipairs {
+      "moongrid sweep match3 --set colours=4 --player greedy --budget 3 --runs 30",
+      "moongrid sweep match3 level --set colours=4 --player random --runs 30",
+      "moongrid sweep match3 --set colours=4 --runs 30",
+    } do
+      local most, run = here:output(command):match "max (%d+) %(run (%d+)%)"
+      local again = here:output(command .. " --replay " .. run):gsub("\n$", " --print score")
+      assert.equal(most .. "\n", (here:output(again)))
+    end
+  end)
+
+  it("has a greedy player that beats the random one, and cannot see the draws to come", function()
+    local function mean(rule, player)
+      return tonumber((here:output(rule .. " --player " .. player):match "mean (%S+)"))
+    end
+    local game = "moongrid sweep match3 --set colours=5 --runs 60 --budget 5"
+    assert.is_true(mean(game, "greedy") > mean(game, "random") + 5)
+    here:rule [[counters = { "right" }, moves = function() return { 1, 2 } end,
+      move = function(_, sim, guess) if math.random(2) == guess then sim:count "right" end end]]
+    assert.near(5, mean("moongrid sweep r.lua --budget 10 --runs 400", "greedy"), 0.4)
+  end)
+
+  it("writes CSV that a reader takes", function()
+    here:output(GAME .. "--player random -o report.csv")
+    local reader =
+      [[python3 -c 'import csv; rows = list(csv.DictReader(open("report.csv", encoding="utf-8-sig")))
+print(rows[0]["params"], [r["name"] for r in rows if r["kind"] == "measure"][:3], float(rows[0]["mean"]) > 0)']]
+    assert.equal("colours=4 target=30 ['score', 'steps', 'turns'] True\n", (here:output(reader)))
+  end)
+
+  it("names the first run that fails, whatever the number of processes", function()
+    here:rule 'step = function(_, sim) assert(math.random(50) > 1, "unlucky"); sim:stop() end'
+    local _, problem =
+      here:fails(3, "moongrid sweep r.lua -j 1", "", "r.lua:3: unlucky", "--replay")
+    assert.equal(problem, select(2, here:fails(3, "moongrid sweep r.lua -j 4")))
+    here:fails(3, "moongrid sweep r.lua " .. problem:match "%-%-replay %d+", "", "unlucky")
+  end)
+
+  it("ends a run that cannot be interrupted", function()
+    here:rule 'step = function() string.rep("", 1 << 62) end'
+    here:fails(3, "moongrid sweep r.lua -j 1 --timeout 0.2", "", "in run 1: the time limit")
+  end)
+end)

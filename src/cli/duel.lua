@@ -1,0 +1,188 @@
+-- The two sides of `moongrid diff`: runs both on a sample, and says whether and how they differ.
+local Driver = require "sim.driver"
+local Looks = require "sim.looks"
+local core = require "core"
+local difference = require "sim.difference"
+local errors = require "script.errors"
+local frames = require "sim.frames"
+local judge = require "sim.judge"
+local limits = require "cli.limits"
+local samples = require "sim.samples"
+
+local MOST_FRAMES, LONGEST_COMPLAINT = 2000, 600
+
+---@class Duel
+---@field plan Plan the first rule, for which samples are made
+---@field options Options[] of each rule
+---@field other? Plan
+---@field command? string in place of another rule
+---@field names string[] as the user gave them
+---@field given table<string, any> the flags
+---@field style Style
+local Duel = {}
+Duel.__index = Duel
+
+---@param fields Duel
+---@return Duel
+function Duel.new(fields) return setmetatable(fields, Duel) end
+
+---@class Side
+---@field answer? judge.Answer
+---@field board? judge.Answer
+---@field problem? string if the rule failed, or refused the case
+
+---@param side 1|2
+---@return Driver
+function Duel:driver(side)
+  return Driver.new(side == 1 and self.plan or self.other, self.options[side])
+end
+
+---Runs `body` on a started sim, within the limits.
+---@param side 1|2
+---@param sample Sample
+---@param body fun(driver: Driver): any
+---@return boolean ok
+---@return any result or the problem
+function Duel:try(side, sample, body)
+  local driver = self:driver(side)
+  -- A board's steps and moves travel with it, so that they can be shrunk.
+  driver.options.steps = not sample.board and self.given.steps or nil
+  driver.options.moves = not sample.board and self.given.moves or nil
+  limits.impose(self.given.timeout, self.given.max_memory, driver.plan.name)
+  local ok, result = pcall(function()
+    samples.start(driver, sample, self.plan)
+    return body(driver)
+  end)
+  limits.lift()
+  return ok, ok and result or select(2, limits.explain(result))
+end
+
+---@param side 1|2
+---@param sample Sample
+---@return Side
+function Duel:run(side, sample)
+  local ok, result = self:try(side, sample, function(driver)
+    driver:run()
+    return {
+      answer = judge.answer(driver, "answer"),
+      board = self.other and judge.answer(driver, "board"),
+    }
+  end)
+  return ok and result or { problem = result }
+end
+
+---The first rule's parameters, with --set applied.
+---@return table<string, any>
+function Duel:params()
+  local values = {}
+  for name, default in pairs(self.plan.params) do
+    values[name] = self.options[1].params[name] or default
+  end
+  return values
+end
+
+---@param sample Sample
+---@return string
+---@return boolean bare
+function Duel:text(sample) return samples.text(self.plan, sample, self:params()) end
+
+---@param sample Sample
+---@param ours Side
+---@return string? finding
+function Duel:against_program(sample, ours)
+  local output, complaints, fault =
+    core.run_program(self.command, (self:text(sample)), self.given.timeout)
+  complaints = complaints:sub(-LONGEST_COMPLAINT):gsub("%s+$", ""):gsub("[%z\1-\8\11-\31]", "?")
+  if fault == "exits with status 127" or fault == "exits with status 126" then
+    errors.refuse("cannot run the program: %s", complaints)
+  end
+  if fault then
+    return "The program " .. fault .. (complaints ~= "" and ":\n" .. complaints or "")
+  end
+  local problem =
+    judge.compare(output:gsub("[%z\27]", "?"), { ours.answer }, self.plan.chars, self.style)
+  return problem and "The answers differ: " .. problem
+end
+
+---@param ours Side
+---@param theirs Side
+---@return string? finding
+function Duel:against_rule(ours, theirs)
+  if ours.problem or theirs.problem then
+    return not (ours.problem and theirs.problem)
+        and "Only one of them fails: " .. (ours.problem or theirs.problem)
+      or nil
+  end
+  for _, name in ipairs { "answer", "board" } do
+    local problem = judge.compare(ours[name].text, { theirs[name] }, self.other.chars, self.style)
+    if problem then return string.format("The %ss differ: %s", name, problem) end
+  end
+end
+
+---@param sample Sample
+---@return string? finding
+---@return string? problem why nothing could be compared
+function Duel:compare(sample)
+  local ours = self:run(1, sample)
+  if self.command then
+    return not ours.problem and self:against_program(sample, ours) or nil, ours.problem
+  end
+  local finding = self:against_rule(ours, self:run(2, sample))
+  return finding, not finding and ours.problem or nil
+end
+
+---@param side 1|2
+---@param sample Sample
+---@return { frame: Frame, text: string, counts: string }[]
+function Duel:record(side, sample)
+  local list = {}
+  self:try(side, sample, function(driver)
+    local looks = Looks.new(driver.plan)
+    function driver.observer()
+      if #list == MOST_FRAMES then error "enough" end
+      local frame = frames.take(driver, looks)
+      list[#list + 1] = {
+        frame = frame,
+        text = looks:text(frame.codes),
+        counts = frames.counts(frame, driver.plan),
+      }
+      return true
+    end
+    driver.observer()
+    driver:run()
+  end)
+  return list
+end
+
+---Where two rules' runs first show something different.
+---@param sample Sample
+---@return string?
+function Duel:parting(sample)
+  local ours, theirs = self:record(1, sample), self:record(2, sample)
+  local same_counters = table.concat(self.plan.fields.counters, " ")
+    == table.concat(self.other.fields.counters, " ")
+  for place = 1, math.min(#ours, #theirs) do
+    local a, b = ours[place], theirs[place]
+    local problem = a.text ~= b.text
+      and (
+        self.plan.chars == self.other.chars
+          and difference.boards(a.frame.codes, b.frame.codes, self.plan.chars, self.style)
+        or difference.texts(difference.lines(a.text), difference.lines(b.text), self.style)
+      )
+    if not problem and same_counters and a.counts ~= b.counts then
+      problem = a.counts .. " against " .. b.counts
+    end
+    if problem then return string.format("They part at %s: %s", frames.title(a.frame), problem) end
+  end
+  local shorter = #ours < #theirs and 1 or 2
+  local ending = #ours ~= #theirs and (shorter == 1 and ours or theirs)[math.min(#ours, #theirs)]
+  return ending
+      and string.format(
+        "They part after %s, where only %s ends",
+        frames.title(ending.frame),
+        self.style.titles[shorter]
+      )
+    or nil
+end
+
+return Duel

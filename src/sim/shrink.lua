@@ -1,0 +1,146 @@
+-- Makes a failing sample smaller, for as long as it still fails: fewer moves, steps, rows and
+-- columns, and plainer cells. The result is minimal in that no one such change keeps the failure.
+local core = require "core"
+
+local shrink = {}
+
+local SMALL_STEPS, MOST_CELLS_TRIED_SINGLY = 16, 400
+
+---@class shrink.Search
+---@field best Sample
+---@field fails fun(sample: Sample): boolean
+---@field square boolean the board must stay so
+---@field least_steps integer
+---@field deadline number
+
+---@param search shrink.Search
+---@param key string
+---@param value any
+---@return boolean taken
+local function attempt(search, key, value)
+  if core.now() > search.deadline then return false end
+  local best = search.best
+  local candidate =
+    { board = best.board, params = best.params, steps = best.steps, moves = best.moves }
+  candidate[key] = value
+  if not search.fails(candidate) then return false end
+  search.best = candidate
+  return true
+end
+
+---@param search shrink.Search
+---@return boolean
+local function fewer_moves(search)
+  local moves = search.best.moves or {}
+  for place = #moves, 1, -1 do
+    local rest = table.move(moves, place + 1, #moves, place, table.move(moves, 1, place - 1, 1, {}))
+    if attempt(search, "moves", rest) then return true end
+  end
+  return false
+end
+
+---Failures come and go with the phase, so every small count is tried, and then ever shorter leaps.
+---@param search shrink.Search
+---@return boolean
+local function fewer_steps(search)
+  local steps = search.best.steps or 0
+  for fewer = search.least_steps, math.min(steps - 1, SMALL_STEPS) do
+    if attempt(search, "steps", fewer) then return true end
+  end
+  for power = 62, 0, -1 do
+    if steps - (1 << power) > SMALL_STEPS and attempt(search, "steps", steps - (1 << power)) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param board moongrid.Grid
+---@param first integer
+---@param count integer
+---@return moongrid.Grid
+local function without_rows(board, first, count)
+  local rows, cols = board:size()
+  local rest = board:cropped(1, 1, rows - count, cols)
+  if first + count <= rows then
+    rest:paste(board:cropped(first + count, 1, rows - first - count + 1, cols), first, 1)
+  end
+  return rest
+end
+
+---@param board moongrid.Grid
+---@param first integer
+---@param count integer
+---@return moongrid.Grid
+local function without_cols(board, first, count)
+  return without_rows(board:transposed(), first, count):transposed()
+end
+
+---@param board moongrid.Grid
+---@param first integer
+---@param count integer
+---@return moongrid.Grid
+local function without_both(board, first, count)
+  return without_cols(without_rows(board, first, count), first, count)
+end
+
+---Cuts halves, then quarters, and so on down to single lines.
+---@param search shrink.Search
+---@param cut fun(board: moongrid.Grid, first: integer, count: integer): moongrid.Grid
+---@param side integer
+---@return boolean
+local function fewer_lines(search, cut, side)
+  local count = side // 2
+  while count >= 1 do
+    for first = side - count + 1, 1, -count do
+      if attempt(search, "board", cut(search.best.board, first, count)) then return true end
+    end
+    if side % count ~= 0 and attempt(search, "board", cut(search.best.board, 1, count)) then
+      return true
+    end
+    count = count // 2
+  end
+  return false
+end
+
+---A cell only ever becomes a value that is on the board already, so a valid board stays one.
+---@param search shrink.Search
+---@return boolean
+local function plainer_cells(search)
+  local board = search.best.board --[[@as moongrid.Grid]]
+  local plainest = board:eq(0):any() and 0 or board:min()
+  local others, parts = board:ne(plainest), {}
+  for row = 1, board:rows() do
+    parts[row] = others & board:row(row)
+  end
+  for row, col in (others:count() <= MOST_CELLS_TRIED_SINGLY and others or others ~ others):cells() do
+    parts[#parts + 1] = board:cell(row, col)
+  end
+  for _, part in ipairs(parts) do
+    if part:any() and attempt(search, "board", part:choose(plainest, board)) then return true end
+  end
+  return false
+end
+
+---@param search shrink.Search
+---@return boolean
+local function improve(search)
+  if fewer_moves(search) or fewer_steps(search) then return true end
+  local rows, cols = search.best.board:size()
+  if search.square then return fewer_lines(search, without_both, rows) or plainer_cells(search) end
+  return fewer_lines(search, without_rows, rows)
+    or fewer_lines(search, without_cols, cols)
+    or plainer_cells(search)
+end
+
+---@param search shrink.Search
+---@return Sample
+---@return boolean finished false if time ran out first
+function shrink.minimise(search)
+  while search.best.board and improve(search) do
+    if core.now() > search.deadline then break end
+  end
+  return search.best, core.now() <= search.deadline
+end
+
+return shrink
