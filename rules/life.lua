@@ -40,7 +40,10 @@ return moongrid.rule {
 
   outputs = {
     population = function(board) return board:count() end,
-    rle = function(board, sim) return universe.shown(board, sim.vars.law):to_rle(sim.vars.law.name) end,
+    rle = function(board, sim)
+      local law = sim.vars.law
+      return universe.shown(board, law):to_rle(law.name)
+    end,
     cells = function(board, sim) return universe.shown(board, sim.vars.law):to_text ".O" end,
   },
 }

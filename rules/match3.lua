@@ -32,9 +32,10 @@ return moongrid.rule {
     if params.colours > 0 then board:fill_random(board:eq(0), params.colours) end
   end,
 
+  move = function(board, sim, move) swaps.play(board, move, sim.layers) end,
+  moves = function(board, sim) return swaps.list(board:eq(sim.params.blocker):choose(0, board)) end,
+
   generate = function(board, params, kinds)
     board:fill_random(params.colours > 0 and params.colours or kinds)
   end,
-  move = function(board, sim, move) swaps.play(board, move, sim.layers) end,
-  moves = function(board, sim) return swaps.list(board:eq(sim.params.blocker):choose(0, board)) end,
 }

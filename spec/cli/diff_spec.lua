@@ -77,6 +77,14 @@ describe("diff", function()
     end)
   end
 
+  it("keeps to a size that is given", function()
+    here:fails(1, "moongrid diff puyo --size 12x6 --cmd 'echo 0' -o case.in")
+    assert.same(
+      { 12 * 7, 4 },
+      { #here:read "case.in", select(2, here:read("case.in"):gsub("%u", "")) }
+    )
+  end)
+
   it("stops all that a program started", function()
     here:fails(
       1,
@@ -133,7 +141,8 @@ describe("diff", function()
   end)
 
   it("keeps a square board square, and shows counters that part", function()
-    here:rule 'header = { "size" }, counters = { "n" }, params = { most = 99 }, answer = "n", step = function(board, sim) sim:count("n", math.min(board:count(), sim.params.most)) end'
+    here:rule 'header = { "size" }, counters = { "n" }, params = { most = 99 }, answer = "n", \z
+      step = function(board, sim) sim:count("n", math.min(board:count(), sim.params.most)) end'
     assert.matches(
       "They part at step 1: n=[234] against n=1",
       (here:fails(1, "moongrid diff r.lua r.lua --set-other most=1 -o case.in"))
@@ -157,8 +166,8 @@ describe("diff", function()
   end)
 
   it("uses a rule's own text for its own reader", function()
-    local reader =
-      "read = function(input) return moongrid.grid(1, 1, input:number()) end, answer = function(board) return board:sum() end"
+    local reader = "read = function(input) return moongrid.grid(1, 1, input:number()) end, \z
+      answer = function(board) return board:sum() end"
     here:rule(reader)
     here:fails(2, "moongrid diff r.lua --cmd cat", "", "'generate' hook")
     here:rule(reader .. ', generate = function() return math.random(99) .. "\\n" end')

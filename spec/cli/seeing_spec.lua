@@ -93,14 +93,11 @@ describe("seeing a run", function()
       here:rule 'symbols = ".AB", colours = { B = "#123456" }, step = function(board) board:gravity "right" end'
       assert.equal(".AB\n", (here:output("moongrid run r.lua -o board.png", "AB.")))
       assert.matches("72 by 24", (here:output "pngtopnm board.png | pamfile"))
-      assert.same(
-        { "232833", "e69f00", "123456" },
-        {
-          pixel("pngtopnm board.png", 5, 5),
-          pixel("pngtopnm board.png", 30, 5),
-          pixel("pngtopnm board.png", 55, 5),
-        }
-      )
+      assert.same({ "232833", "e69f00", "123456" }, {
+        pixel("pngtopnm board.png", 5, 5),
+        pixel("pngtopnm board.png", 30, 5),
+        pixel("pngtopnm board.png", 55, 5),
+      })
     end)
 
     it("animate each step", function()

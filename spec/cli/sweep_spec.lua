@@ -17,7 +17,8 @@ describe("sweep", function()
 
   it("tries every combination, and gets its statistics right", function()
     here:rule [[params = { sides = 6, bonus = 0 }, counters = { "roll" },
-      step = function(_, sim) sim:count("roll", math.random(sim.params.sides) + sim.params.bonus); sim:stop(sim.counters.roll == 1 and "won" or "lost") end]]
+      step = function(_, sim) sim:count("roll", math.random(sim.params.sides) + sim.params.bonus)
+        sim:stop(sim.counters.roll == 1 and "won" or "lost") end]]
     check(
       "moongrid sweep r.lua --runs 5000 --set sides=6,20 --set bonus=0,-100",
       [[
@@ -47,7 +48,8 @@ assert won["name"] == "won" and won["low"] < 1 / 6 < won["high"] < won["low"] + 
     it("depends on the seed alone, with the player " .. player, function()
       here:write(
         "mine.lua",
-        "local calls = 0\nreturn function(_, moves) calls = calls + 1; return moves[(calls + math.random(2)) % #moves + 1] end"
+        "local calls = 0\nreturn function(_, moves) calls = calls + 1; \z
+          return moves[(calls + math.random(2)) % #moves + 1] end"
       )
       local command = GAME .. "--player " .. player
       local whole = here:output(command .. " -j 1")

@@ -41,6 +41,13 @@ describe("a sim", function()
       )
     end)
 
+    it("even if its step looks at a clone", function()
+      assert.same(
+        { 4, 3 },
+        steps_of { step = function(board, sim) return sim:clone().board:any() and melt(board) end }
+      )
+    end)
+
     it("not while it draws", function()
       assert.is_true(
         steps_of({ step = function(_, sim) return math.random(1000) == 1 and sim:stop() end })[1]

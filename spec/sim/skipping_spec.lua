@@ -57,7 +57,11 @@ describe("skipping time", function()
       "the local 'cell' holds",
     },
     ["sim.tick"] = { "", "if sim.tick == 700 then board:fill(7) end", "sim.tick" },
-    ["a clone's tick"] = { "", "if sim:clone().tick == 700 then board:fill(7) end", "sim.tick" },
+    ["a clone's tick"] = {
+      "",
+      "if sim:clone().tick == 700 then board:fill(7) end",
+      "clones its sim",
+    },
     ["a counter that is read"] = {
       "",
       'sim:count "n"; if sim.counters.n == 700 then board:fill(7) end',

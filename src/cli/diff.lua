@@ -24,7 +24,7 @@ differ. A program gets each case on its standard input, in the judge's format.
 
   --cmd 'PROGRAM'        a shell command; crashing or hanging counts as a difference
   --runs N               how many cases to try (default 2000, or as many as 5 seconds allow)
-  --size ROWSxCOLS       try only this size, and shrink from there
+  --size ROWSxCOLS       keep to this size, in shrinking too
   --seed N               seed the cases and the rules (default 0)
   --set KEY=VALUE        change a parameter of both rules
   --set-other KEY=VALUE  change one of OTHER alone
@@ -188,6 +188,7 @@ local function minimise(duel, sample, finding, from_file)
   local smallest, finished = shrink.minimise {
     best = sample,
     square = hunt.header_has(duel.plan, "size"),
+    fixed_size = duel.given.size ~= nil,
     least_steps = duel.command and 1 or 0,
     deadline = core.now() + (from_file and SHRINK_FILE_SECONDS or SHRINK_SECONDS),
     -- A smaller case must fail in the same way, or a wrong answer could shrink into an illegal move.
@@ -217,7 +218,8 @@ function diff.run(given, operands)
   for sample in samples_of(duel, operands) do
     if duel.command and select(2, duel:text(sample)) then
       errors.refuse(
-        "%s has a reader or a header that a random board cannot fill; give files, or a 'generate' hook that returns text",
+        "%s has a reader or a header that a random board cannot fill; \z
+          give files, or a 'generate' hook that returns text",
         duel.plan.name
       )
     end

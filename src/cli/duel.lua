@@ -34,7 +34,7 @@ function Duel.new(fields) return setmetatable(fields, Duel) end
 ---@param side 1|2
 ---@return Driver
 function Duel:driver(side)
-  return Driver.new(side == 1 and self.plan or self.other, self.options[side])
+  return Driver.new(side == 2 and self.other or self.plan, self.options[side])
 end
 
 ---Runs `body` on a started sim, within the limits.

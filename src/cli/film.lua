@@ -30,17 +30,14 @@ Film.__index = Film
 ---@param looks Looks
 ---@return Film
 function Film.new(format, driver, looks)
-  return setmetatable(
-    {
-      format = format,
-      driver = driver,
-      looks = looks,
-      frames = {},
-      cells = 0,
-      full = format == "png",
-    },
-    Film
-  )
+  return setmetatable({
+    format = format,
+    driver = driver,
+    looks = looks,
+    frames = {},
+    cells = 0,
+    full = format == "png",
+  }, Film)
 end
 
 ---@param grid moongrid.Grid

@@ -59,7 +59,8 @@ end
 ---@param arguments string[]
 ---@return integer
 return function(arguments)
-  errors.write_note, options.program = core.note, arguments[0]
+  options.program = arguments[0]
+  errors.redirect(core.note)
   -- Methods of strings are shared by the whole state, so here they are the sandbox's.
   debug.getmetatable("").__index = debug.getmetatable(sandbox.globals.string).__index
   local ok, result = pcall(function()

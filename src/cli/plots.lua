@@ -57,9 +57,7 @@ end
 ---@return string
 local function histogram(measure, least, most)
   local bins, tallest, bars =
-    tally.bins({ min = least, max = most, counts = measure.counts } --[[@as Measure]], MOST_BINS),
-    0,
-    {}
+    tally.bins({ min = least, max = most, counts = measure.counts }, MOST_BINS), 0, {}
   local x = scale(least, most + 1.0)
   for _, bin in ipairs(bins) do
     tallest = math.max(tallest, bin.count)
@@ -147,11 +145,10 @@ local function outcome_panel(results)
   local rows = {}
   for _, result in ipairs(results) do
     for i, o in ipairs(summaries.outcomes(result, results)) do
-      local share = string.format("%.2f%% (%.2f to %.2f)", 100 * o.rate, 100 * o.low, 100 * o.high)
       rows[#rows + 1] = {
         i == 1 and escape.xml(summaries.title(result)) or "",
         escape.xml(o.name),
-        share,
+        summaries.share(o),
         interval(scale(0, 1), o.rate, o.low, o.high),
       }
     end

@@ -70,7 +70,7 @@ end
 ---@param driver Driver
 ---@param given table<string, any>
 ---@param format? string of a picture, which is made of the first case
----@return fun(): integer
+---@return fun(driver: Driver): integer
 function showing.runner(driver, given, format)
   local looks, count = Looks.new(driver.plan), 0
   if given.trace_verbs then require("cli.trace").verbs(driver) end

@@ -83,50 +83,57 @@ local function add_histogram(measure, lines)
   end
 end
 
+---@param rate Rate
+---@return string
+function summaries.share(rate)
+  return string.format(
+    "%.2f%% (95%%: %.2f to %.2f)",
+    100 * rate.rate,
+    100 * rate.low,
+    100 * rate.high
+  )
+end
+
+---@param m Measure
+---@param lines string[]
+local function add_measure(m, lines)
+  local number = summaries.number
+  local least = string.format("min %d (run %d)", m.min, m.counts[1][3])
+  local most = string.format("max %d (run %d)", m.max, m.counts[#m.counts][3])
+  local middle = ("p5 %d, p25 %d, median %d, p75 %d, p95 %d"):format(
+    m.p5,
+    m.p25,
+    m.median,
+    m.p75,
+    m.p95
+  )
+  table.insert(
+    lines,
+    ("  %s: mean %s (95%%: %s to %s)"):format(m.name, number(m.mean), number(m.low), number(m.high))
+  )
+  table.insert(lines, "    " .. table.concat({ least, middle, most }, ", "))
+  if m.min < m.max then add_histogram(m, lines) end
+end
+
 ---@param results Result[]
 ---@return string
 function summaries.text(results)
-  local lines, number = {}, summaries.number
+  local lines = {}
   for _, result in ipairs(results) do
-    lines[#lines + 1] = string.format(
-      "%s: %d run%s",
-      escape.one_line(summaries.title(result)),
-      result.runs,
-      result.runs == 1 and "" or "s"
-    )
-    for _, o in ipairs(summaries.outcomes(result, results)) do
-      lines[#lines + 1] = string.format(
-        "  %s: %.2f%% (95%%: %.2f to %.2f)%s",
-        escape.one_line(o.name),
-        100 * o.rate,
-        100 * o.low,
-        100 * o.high,
-        o.first_run and ", first in run " .. o.first_run or ""
+    local title, runs =
+      escape.one_line(summaries.title(result)), result.runs == 1 and " run" or " runs"
+    table.insert(lines, title .. ": " .. result.runs .. runs)
+    for _, outcome in ipairs(summaries.outcomes(result, results)) do
+      local first = outcome.first_run and ", first in run " .. outcome.first_run or ""
+      table.insert(
+        lines,
+        "  " .. escape.one_line(outcome.name) .. ": " .. summaries.share(outcome) .. first
       )
     end
-    for _, m in ipairs(result.measures) do
-      lines[#lines + 1] = string.format(
-        "  %s: mean %s (95%%: %s to %s)",
-        m.name,
-        number(m.mean),
-        number(m.low),
-        number(m.high)
-      )
-      lines[#lines + 1] = string.format(
-        "    min %d (run %d), p5 %d, p25 %d, median %d, p75 %d, p95 %d, max %d (run %d)",
-        m.min,
-        m.counts[1][3],
-        m.p5,
-        m.p25,
-        m.median,
-        m.p75,
-        m.p95,
-        m.max,
-        m.counts[#m.counts][3]
-      )
-      if m.min < m.max then add_histogram(m, lines) end
+    for _, measure in ipairs(result.measures) do
+      add_measure(measure, lines)
     end
-    lines[#lines + 1] = ""
+    table.insert(lines, "")
   end
   return table.concat(lines, "\n")
 end

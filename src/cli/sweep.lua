@@ -259,15 +259,11 @@ local function measure(job)
     error(message, 0)
   end
   for i, combination in ipairs(job.combinations) do
-    results[i] = summaries.result(
-      state.tallies[i],
-      job.names,
-      {
-        sweep = about,
-        params = spelt(combination),
-        shard = { job.given.shard.index, job.given.shard.count },
-      }
-    )
+    results[i] = summaries.result(state.tallies[i], job.names, {
+      sweep = about,
+      params = spelt(combination),
+      shard = { job.given.shard.index, job.given.shard.count },
+    })
   end
   return results
 end

@@ -194,7 +194,7 @@ function watch.run(given, operands)
   local driver, start_next = run.open("watch", given, operands)
   start_next()
   local player = new_player(driver, given)
-  errors.write_note = function(line) player.note = line end
+  errors.redirect(function(line) player.note = line end)
   function driver.observer()
     limits.lift()
     player:remember(frames.take(driver, player.looks))

@@ -45,16 +45,19 @@ function errors.is_fatal(message)
     or type(message) == "string" and message:find("not enough memory", 1, true) ~= nil
 end
 
----Where notes go. The program sends them after its buffered results.
 ---@type fun(line: string)
-errors.write_note = function(line) io.stderr:write(line, "\n") end
+local write_note = function(line) io.stderr:write(line, "\n") end
+
+---Sends notes elsewhere: the program puts them after its buffered results, or on its screen.
+---@param write fun(line: string)
+function errors.redirect(write) write_note = write end
 
 errors.quiet = false
 
 ---Says something that is not an error.
 ---@param text string
 function errors.note(text)
-  if not errors.quiet then errors.write_note(text) end
+  if not errors.quiet then write_note(text) end
 end
 
 ---A value as a message shows it, without an address.

@@ -99,6 +99,7 @@ static const char *find_obstacle(const run *r) {
   const machine *m = r->machine;
   int64_t since = m->checkpoint.progress.tick;
   if (m->clock_read > since) return "clock";
+  if (m->cloned > since) return "clone";
   if (m->outside_read > since) return "outside";
   for (int i = 0; i < m->counter_count; i++) {
     if (m->counter_read[i] > since && m->counters[i] != m->checkpoint.counters[i]) return "counter";

@@ -1,4 +1,5 @@
 -- What the user is told about cycles: why one cannot be skipped, and where an endless one starts.
+local copies = require "sim.copies"
 local errors = require "script.errors"
 local graph = require "sim.graph"
 local sealed = require "script.sealed"
@@ -7,6 +8,7 @@ local cycles = {}
 
 local OBSTACLES = {
   clock = "the rule reads sim.tick, sim.steps or sim.last_change",
+  clone = "the rule clones its sim, and so can read the clock",
   counter = "the rule reads a counter that keeps changing",
   outside = "the rule uses globals of the program around it",
 }
@@ -59,7 +61,7 @@ local function alike(a, b)
   if not a.machine:matches(b.machine) then return false end
   a:vars()
   b:vars()
-  local a_as_b = graph.copy(a.memory:capture_vars(), a:counterparts(b))
+  local a_as_b = graph.copy(a.memory:capture_vars(), copies.counterparts(a, b))
   return graph.difference(b.memory:capture_vars(), a_as_b) == nil
 end
 
@@ -70,7 +72,7 @@ end
 ---@return integer? start nil if the copies would disturb each other through the rule's own state
 local function find_start(driver, period, inside)
   local hidden = driver.memory and driver.memory.hidden
-  local behind, ahead = driver:replica(), driver:replica()
+  local behind, ahead = copies.replica(driver), copies.replica(driver)
   local start = behind.machine:clock()
   for step = start - period, inside - 1 do
     if hidden and not graph.intact(hidden) then return nil end

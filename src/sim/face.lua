@@ -42,7 +42,7 @@ function methods.clone(sim, seed)
   if seed ~= nil and math.type(seed) ~= "integer" then
     errors.fail("clone: the seed must be an integer, not %s", errors.show(seed))
   end
-  return driver_of(sim):clone(seed).sim
+  return require("sim.copies").clone(driver_of(sim), seed).sim
 end
 
 function methods.output(sim, name)

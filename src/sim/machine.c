@@ -89,7 +89,7 @@ static int machine_restart(lua_State *L) {
   m->progress = (progress){0};
   machine_reseed(L);
   m->stopped = false;
-  m->clock_read = m->outside_read = 0;
+  m->clock_read = m->outside_read = m->cloned = 0;
   memset(m->counters, 0, counter_bytes(m));
   memset(m->counter_read, 0, counter_bytes(m));
   return 0;
@@ -150,7 +150,7 @@ static int machine_load(lua_State *L) {
   snapshot_release(&m->origin, m);
   m->stopped = source->stopped;
   // A step can learn the tick and the counters from a copy as well as from the original.
-  if (source->stepping) source->clock_read = source->progress.tick;
+  if (source->stepping) source->cloned = source->progress.tick;
   return 0;
 }
 

@@ -33,6 +33,7 @@ typedef struct {
   bool may_lend;
 
   int64_t clock_read;    // the last step that read the clock
+  int64_t cloned;        // the last step that cloned the sim
   int64_t outside_read;  // the last step that read something that cannot be watched
 
   mg_grid *layers[MAX_LAYERS];  // the board first; their handles are in LAYERS_VALUE

@@ -2,6 +2,7 @@
 --
 -- A move is a word, a number, or a list of these. In text, commas part moves and spaces or colons
 -- part the words of one: "left, 3 4 up" is "left" and { 3, 4, "up" }.
+local copies = require "sim.copies"
 local core = require "core"
 local errors = require "script.errors"
 
@@ -122,7 +123,7 @@ function moves.play(driver, move, listed)
   if driver.machine:stopped() then refuse(driver, move, "the game is over") end
   if driver.plan.fields.moves and not listed then move = find_legal(driver, move) end
   driver:claim()
-  local undo = driver:begin_turn()
+  local undo = copies.begin_turn(driver)
   local verdict, cause = driver:call_verb("move", move)
   if verdict == false or verdict == nil and cause ~= nil then
     undo()

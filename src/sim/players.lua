@@ -1,5 +1,6 @@
 -- Players for a sweep. Each picks one of the legal moves, and none can see the draws to come: what
 -- they try out is a clone with a generator of its own.
+local copies = require "sim.copies"
 local errors = require "script.errors"
 local loader = require "sim.loader"
 local moves = require "sim.moves"
@@ -19,7 +20,7 @@ local function greedy(counter)
   return function(driver, legal, seed)
     local best, most, best_wins = {}, math.mininteger, false
     for _, move in ipairs(legal) do
-      local trial = driver:clone(samples.seed(seed, 1))
+      local trial = copies.clone(driver, samples.seed(seed, 1))
       moves.play(trial, move, true)
       local count, wins =
         trial.machine:counter(trial.plan.counters[counter]), trial.sim.outcome == "won"
@@ -44,7 +45,7 @@ local function from_file(path)
       error(path .. ": the file must end with: return function(sim, moves) ... end", 0)
     end
     return function(driver, legal, seed)
-      local view = driver:clone(seed)
+      local view = copies.clone(driver, seed)
       local ok, move = view.machine:call(errors.locate, choose, view.sim, legal)
       if not ok then error(move, 0) end
       return move == nil and error(path .. ": the player returned no move", 0) or move

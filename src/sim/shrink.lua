@@ -10,6 +10,7 @@ local SMALL_STEPS, MOST_CELLS_TRIED_SINGLY = 16, 400
 ---@field best Sample
 ---@field fails fun(sample: Sample): boolean
 ---@field square boolean the board must stay so
+---@field fixed_size boolean
 ---@field least_steps integer
 ---@field deadline number
 
@@ -126,6 +127,7 @@ end
 ---@return boolean
 local function improve(search)
   if fewer_moves(search) or fewer_steps(search) then return true end
+  if search.fixed_size then return plainer_cells(search) end
   local rows, cols = search.best.board:size()
   if search.square then return fewer_lines(search, without_both, rows) or plainer_cells(search) end
   return fewer_lines(search, without_rows, rows)

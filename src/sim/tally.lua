@@ -80,7 +80,8 @@ local function measure(name, counts, runs)
     squares = squares + (row[1] - result.mean) ^ 2 * row[2]
   end
   if runs > 1 then
-    local margin = (T[runs - 1] or 1.96 + 2.5 / (runs - 1)) * math.sqrt(squares / (runs - 1) / runs)
+    local margin = (T[runs - 1] or (1.96 + 2.5 / (runs - 1)))
+      * math.sqrt(squares / (runs - 1) / runs)
     result.low, result.high = result.mean - margin, result.mean + margin
   end
   return result
@@ -149,7 +150,7 @@ function tally.merge(into, summary)
 end
 
 ---Bins of one whole width that cover a measure.
----@param from Measure
+---@param from Measure|{ min: integer, max: integer, counts: integer[][] }
 ---@param most integer bins
 ---@return { from: integer, to: integer, count: integer }[]
 function tally.bins(from, most)
