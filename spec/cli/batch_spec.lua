@@ -85,6 +85,9 @@ describe("batch", function()
         "1 judge file(s) were passed over",
         "no scenario was found"
       )
+      contains(batch(2, "0 passed, 1 failed", ". --strict"), "needs --rule")
+      here:write("b.out", "4")
+      here:fails(0, "moongrid batch . --rule friends4", "", "b.out: an answer file with no input")
     end)
   end)
 

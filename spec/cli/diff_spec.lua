@@ -109,11 +109,19 @@ describe("diff", function()
     end
   end)
 
+  it("prints a command that gives the case to the whole of a pipeline", function()
+    local report =
+      here:fails(1, "moongrid diff friends4 --size 1x1 --cmd 'cat | head -n 1' -o case.in")
+    assert.equal("1 1\n", (here:output(report:match "([^\n]*)\n$")))
+  end)
+
   it("prints commands that show two rules' difference", function()
+    here:rule 'extends = "friends4", header = {}, params = { size = 3 }'
     for _, arguments in ipairs {
       "life life --set-other rule=B36/S23",
       "match3 match3 --set-other striped=true",
       "bomberman bomberman-arcade",
+      "friends4 r.lua",
     } do
       local report = here:fails(1, "moongrid diff " .. arguments .. " -o case.in")
       local first, second = report:match "They part at .*To run it:\n  ([^\n]*)\n  ([^\n]*)"
@@ -153,14 +161,14 @@ describe("diff", function()
   it("counts it a difference if one rule fails, and an error if both always do", function()
     here:rule 'extends = "puyo", setup = function(board) assert(board:rows() < 3, "too tall") end'
     assert.matches(
-      "Only one of them fails: r.lua:3: too tall",
+      "Only one fails, r.lua: r.lua:3: too tall",
       (here:fails(1, "moongrid diff puyo r.lua"))
     )
     here:fails(
       3,
       "moongrid diff r.lua r.lua --size 3x3 --runs 3",
       "",
-      "nothing could be compared",
+      "only 0 of 3 cases could be compared",
       "too tall"
     )
   end)

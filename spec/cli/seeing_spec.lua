@@ -36,6 +36,14 @@ describe("seeing a run", function()
       assert.equal(here:output(command, "0"), (here:output(command .. " --trace", "0")))
     end)
 
+    it("shows the board itself where the view fails", function()
+      here:rule "step = function(board) board:add(1) end, view = function(board) return 10 // (board % 2) end"
+      assert.same(
+        { "10\n", "step 0\n0\n\nstep 1\n10\n\n" },
+        { here:output("moongrid run r.lua --steps 1 --trace", "0") }
+      )
+    end)
+
     it("shows a verb's layers, and verbs on other grids", function()
       here:rule [[layers = { "marks" }, setup = function(_, sim) sim.layers.marks:set(1, 1, 7) end,
         step = function(board, sim)
@@ -127,6 +135,8 @@ describe("seeing a run", function()
       here:rule 'step = function(board) board:add(1); assert(board:sum() < 3, "too hot") end'
       here:fails(3, "moongrid run r.lua -o run.html", "0", "too hot")
       assert.matches('"title":"step 2".*too hot', here:read "run.html")
+      here:fails(2, "moongrid run 2048 --moves left,left -o run.html", "2 2", "illegal")
+      assert.matches('"title":"move 1, step 0".*illegal', here:read "run.html")
     end)
 
     it("leave an old file alone when they cannot be made", function()

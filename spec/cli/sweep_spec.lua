@@ -83,6 +83,26 @@ assert won["name"] == "won" and won["low"] < 1 / 6 < won["high"] < won["low"] + 
     here:fails(2, "moongrid sweep --combine part1.jsonl junk", "", "junk: line 1")
   end)
 
+  it("refuses shards whose player or base rule was edited between them", function()
+    here:rule 'extends = "base.lua"'
+    for _, file in ipairs { "base.lua", "mine.lua" } do
+      here:write("base.lua", 'return require("moongrid").rule { extends = "2048" }')
+      here:write("mine.lua", "return function(_, moves) return moves[1] end")
+      here:output(
+        "for i in 1 2; do moongrid sweep r.lua --player mine.lua --runs 4 --shard $i/2 -o $i.jsonl; echo ' ' >> "
+          .. file
+          .. "; done"
+      )
+      here:fails(2, "moongrid sweep --combine 1.jsonl 2.jsonl", "", "another sweep")
+    end
+  end)
+
+  it("joins the lists of one parameter, whose values may hold commas", function()
+    local out =
+      here:output [[moongrid sweep life --steps 1 --runs 1 --set 'rule=23/3:T9\,8' --set rule=/2 | grep ^rule]]
+    assert.equal("rule=23/3:T9,8: 1 run\nrule=/2: 1 run\n", out)
+  end)
+
   it("replays any run with `moongrid run`", function()
     here:write("level", "1 2 1 3\n2 1 3 3\n4 4 1 2")
     for _, command in ipairs {

@@ -113,7 +113,7 @@ function batch.run(given, paths)
   given.timeout = given.timeout or DEFAULT_SECONDS
   local settings = settings_of(given)
   local format = formats[given.format or "text"](settings.style.paint)
-  local feed = Feed.new(sources.find(paths, given.rule ~= nil), given)
+  local feed = Feed.new(sources.find(paths, given.rule ~= nil, given.strict), given)
   local report = Report.new(format, given.fail_fast)
   local job =
     { given = given, settings = settings, format = format, replay = replayer(given.spelt) }

@@ -175,7 +175,15 @@ local function report(duel, sample, finding, heading)
       )
     )
   end
-  if duel.command then core.write(string.format("  %s < %s", duel.command, file)) end
+  if duel.command then
+    core.write(
+      string.format(
+        duel.command:find "[;&|\n]" and "  (%s) < %s" or "  %s < %s",
+        duel.command,
+        file
+      )
+    )
+  end
 end
 
 ---@param duel Duel
@@ -240,7 +248,16 @@ function diff.run(given, operands)
       return 1
     end
   end
-  if compared == 0 then error("nothing could be compared: " .. tostring(last_problem), 0) end
+  if compared == 0 or passed_over > compared then
+    local message = string.format(
+      "only %d of %d cases could be compared: %s",
+      compared,
+      compared + passed_over,
+      last_problem
+    )
+    if errors.is_refusal(last_problem) then errors.refuse("%s", message) end
+    error(message, 0)
+  end
   core.write(string.format("No difference in %d case%s.", compared, compared == 1 and "" or "s"))
   if passed_over > 0 then
     core.note(

@@ -84,7 +84,16 @@ end
 ---@param sample Sample
 ---@return string
 ---@return boolean bare
-function Duel:text(sample) return samples.text(self.plan, sample, self:params()) end
+function Duel:text(sample)
+  local other = self.other or self.plan
+  local same_header = table.concat(other.header, " ") == table.concat(self.plan.header, " ")
+    and other.fields.case_count == self.plan.fields.case_count
+    and not other.fields.read
+  if sample.board and not same_header then
+    return sample.board:to_text(self.plan.chars or "") .. "\n", true
+  end
+  return samples.text(self.plan, sample, self:params())
+end
 
 ---@param sample Sample
 ---@param ours Side
@@ -110,7 +119,11 @@ end
 function Duel:against_rule(ours, theirs)
   if ours.problem or theirs.problem then
     return not (ours.problem and theirs.problem)
-        and "Only one of them fails: " .. (ours.problem or theirs.problem)
+        and string.format(
+          "Only one fails, %s: %s",
+          self.style.titles[ours.problem and 1 or 2],
+          ours.problem or theirs.problem
+        )
       or nil
   end
   for _, name in ipairs { "answer", "board" } do

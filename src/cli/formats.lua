@@ -1,6 +1,7 @@
 -- The formats of a batch's report. A record is spelt by the worker that ran it; whatever needs
 -- a count of the records before it is added when it is written.
 local core = require "core"
+local errors = require "script.errors"
 local escape = require "cli.escape"
 
 local csv, json, one_line, xml = escape.csv, escape.json, escape.one_line, escape.xml
@@ -140,7 +141,7 @@ function formats.tap()
     record = function(record)
       local line = " - " .. one_line((record.name:gsub("[\\#]", "\\%0")))
       if record.message then
-        return line .. "\n" .. prefixed(place_of(record) .. ": " .. explanation(record), "# ")
+        return line .. "\n" .. prefixed(errors.placed(place_of(record), explanation(record)), "# ")
       end
       if record.status == "passed" then return line .. "\n" end
       return line .. " # SKIP " .. record.status .. "\n" .. prefixed(tostring(record.answer), "# ")

@@ -53,6 +53,11 @@ local function dispatch(arguments)
   local command = find_command(name)
   local given, operands = options.parse(arguments, command.options)
   if given.help then return core.write(command.help) end
+  for _, operand in ipairs(given.o and core.file_kind(given.o) == "file" and operands or {}) do
+    if core.real_path(operand) == core.real_path(given.o) then
+      errors.refuse("-o would overwrite %s, which this command reads", operand)
+    end
+  end
   return command.run(given, operands)
 end
 

@@ -60,9 +60,7 @@ local function run_filmed(driver, film, path)
     film:write(path, driver.sim.outcome and "outcome: " .. driver.sim.outcome)
     return result
   end
-  if not errors.is_fatal(result) and not errors.is_refusal(result) then
-    pcall(film.write, film, path, result)
-  end
+  if not errors.is_fatal(result) then pcall(film.write, film, path, result) end
   error(result, 0)
 end
 

@@ -58,21 +58,37 @@ parameters, and summarises each counter and outcome.
   },
 }
 
+---The values to try, in the order given. A parameter that is given twice has both lists.
+---@param settings { name: string, text: string }[]
+---@return { name: string, text: string }[][] choices for each parameter
+local function split_settings(settings)
+  local choices, by_name = {}, {}
+  for _, setting in ipairs(settings) do
+    if not by_name[setting.name] then
+      by_name[setting.name] = {}
+      table.insert(choices, by_name[setting.name])
+    end
+    for text in (setting.text:gsub("\\,", "\0") .. ","):gmatch "([^,]*)," do
+      table.insert(by_name[setting.name], { name = setting.name, text = text:gsub("%z", ",") })
+    end
+  end
+  return choices
+end
+
 ---The last parameter varies fastest.
 ---@param plan Plan
 ---@param given table<string, any>
 ---@return Combination[]
 local function combine_settings(plan, given)
   local lists, combinations = { {} }, {}
-  for _, setting in ipairs(given.set or {}) do
+  for _, choices in ipairs(split_settings(given.set or {})) do
+    if #lists * #choices > MOST_COMBINATIONS then
+      errors.refuse("there are more than %d combinations", MOST_COMBINATIONS)
+    end
     local longer = {}
     for _, list in ipairs(lists) do
-      for text in (setting.text .. ","):gmatch "([^,]*)," do
-        longer[#longer + 1] =
-          table.move(list, 1, #list, 1, { [#list + 1] = { name = setting.name, text = text } })
-      end
-      if #longer > MOST_COMBINATIONS then
-        errors.refuse("there are more than %d combinations", MOST_COMBINATIONS)
+      for _, choice in ipairs(choices) do
+        table.insert(longer, table.move(list, 1, #list, 1, { [#list + 1] = choice }))
       end
     end
     lists = longer
@@ -224,10 +240,14 @@ end
 ---@param job Sweep
 ---@return table<string, any>
 local function describe(job)
-  local given = job.given
+  local given, scripts = job.given, 0
+  if job.new_game then job.new_game() end -- so that a player's files have been run too
+  for _, text in pairs(loader.texts) do
+    scripts = scripts ~ fingerprint(text)
+  end
   return {
     rule = given.rule:match "[^/]*$",
-    rule_text = fingerprint((loader.read(job.plan.name))),
+    script_text = scripts,
     level_text = fingerprint(job.level),
     size = given.size and given.size.rows .. "x" .. given.size.cols,
     kinds = given.size and given.kinds,
@@ -246,7 +266,10 @@ end
 ---@param job Sweep
 ---@return Result[]
 local function measure(job)
-  local state, results, about = trials.run_all(job), {}, describe(job)
+  limits.impose(job.given.timeout, job.given.max_memory, job.given.player or job.plan.name)
+  local about = describe(job)
+  limits.lift()
+  local state, results = trials.run_all(job), {}
   local failed = state.failure
   if failed then
     local where = table.concat(
@@ -272,6 +295,19 @@ end
 ---@param operands string[]
 ---@return integer?
 function sweep.run(given, operands)
+  for _, option in ipairs(given.spelt) do
+    local shapes_report = option.flag == "--format" or option.flag == "-o"
+    if
+      given.combine and not shapes_report and option.flag ~= "--combine"
+      or given.replay and shapes_report
+    then
+      errors.refuse(
+        "%s does not go with %s",
+        option.flag,
+        given.combine and "--combine" or "--replay"
+      )
+    end
+  end
   local job = not given.combine and prepare(given, operands)
   if job and given.replay then return replay(job, given.replay) end
   local ending = given.o and given.o:lower():match "%.(%w+)$"

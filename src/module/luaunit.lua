@@ -36,7 +36,7 @@ return function(user_require)
         (test.name:gsub("[.%c]", "_"))
       )] = function()
         local failure, verdict = test.run()
-        if failure then luaunit.fail(failure) end
+        if failure then return luaunit.fail(failure) end
         if verdict.status == "unchecked" then
           luaunit.skip("nothing is expected; the answer is " .. verdict.answer)
         end

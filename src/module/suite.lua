@@ -120,7 +120,7 @@ local function as_test(entry, path, strict)
     if strict and verdict.status == "unchecked" then
       verdict.message = "nothing is expected of it"
     end
-    return verdict.message and place .. ": " .. verdict.message, verdict
+    return verdict.message and errors.placed(place, verdict.message), verdict
   end
   return {
     name = type(entry.name) == "string" and entry.name or place,
@@ -138,7 +138,7 @@ function suite.tests(path, options)
   errors.check_keys(options, OPTIONS, "option", errors.fail)
   scenario.forget_rules()
   local tests = {}
-  for _, source in ipairs(sources.find({ path }, options.rule ~= nil)) do
+  for _, source in ipairs(sources.find({ path }, options.rule ~= nil, options.strict)) do
     local function add(entry) table.insert(tests, as_test(entry, source.path, options.strict)) end
     local ok, problem = pcall(list_source, source, add, options)
     if not ok then add(broken(tostring(problem))) end

@@ -60,6 +60,14 @@ function errors.note(text)
   if not errors.quiet then write_note(text) end
 end
 
+---"place: message", unless the message starts so already.
+---@param place string
+---@param message string
+---@return string
+function errors.placed(place, message)
+  return message:sub(1, #place + 1) == place .. ":" and message or place .. ": " .. message
+end
+
 ---A value as a message shows it, without an address.
 ---@param value any
 ---@return string

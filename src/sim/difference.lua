@@ -182,12 +182,10 @@ function difference.texts(expected, actual, style)
   end
   from = from > PANEL_WIDTH - 5 and from - 10 or 1
   if count == 1 then
-    local form = style and style.titles and "%s against %s" or "expected %s, got %s"
-    return string.format(
-      form,
-      paint(excerpt(expected[1], from), "expected"),
-      paint(excerpt(actual[1], from), "actual")
-    )
+    local left, right =
+      paint(excerpt(expected[1], from), "expected"), paint(excerpt(actual[1], from), "actual")
+    if not (style and style.titles) then return "expected " .. left .. ", got " .. right end
+    return string.format("%s gives %s, and %s %s", left_title, left, right_title, right)
   end
   local margin = "%" .. #tostring(count) .. "s  "
   local lines = {

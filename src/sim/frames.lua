@@ -11,7 +11,8 @@ local frames = {}
 ---@field layers table<string, moongrid.Grid> the board as "board", and the other layers
 ---@field counters integer[]
 
----What the rule's view gives. It is called aside, so looking changes neither the board nor the draws.
+---What the rule's view gives, if that is a grid: one may be written for the last board alone, and fail
+---on the others. It is called aside, so looking changes neither the board nor the draws.
 ---@param driver Driver
 ---@return moongrid.Grid?
 local function viewed(driver)
@@ -25,8 +26,8 @@ local function viewed(driver)
   errors.quiet = true
   local ok, shown = driver.machine:call_aside(errors.locate, look)
   errors.quiet = was_quiet
-  if not ok then error(shown, 0) end
-  return shown
+  if not ok and errors.is_fatal(shown) then error(shown, 0) end
+  return ok and shown or nil
 end
 
 ---Its grids share storage with the sim's until that changes.

@@ -30,6 +30,14 @@ function judge.is_input(path)
   return path:lower():find "%.in$" ~= nil or hackerrank_answer(path) ~= nil
 end
 
+---Whether this is an answer file that has lost its input.
+---@param path string
+---@return boolean
+function judge.is_orphan(path)
+  local stem = path:match "^(.*)%.out$" or path:match "^(.*)%.ans$"
+  return stem ~= nil and not core.file_kind(stem .. ".in")
+end
+
 ---@param path string
 ---@return string
 local function read_text(path)

@@ -12,6 +12,10 @@ local MOST_NESTED = 32
 ---@type string[]
 local running = {}
 
+---The text of each file that has been run, by path.
+---@type table<string, string>
+loader.texts = {}
+
 ---@param path string
 ---@return string
 function loader.folder_of(path) return path:match "^(.*)/[^/]*$" or "." end
@@ -120,7 +124,7 @@ function loader.run(text, path, environment, may_draw)
   if not chunk then
     error(path .. ((problem or ""):match "^.-(:%d+: .*)$" or (": " .. problem)), 0)
   end
-  running[#running + 1] = path
+  running[#running + 1], loader.texts[path] = path, text
   local ok, result = core.run_file(chunk, errors.locate, may_draw)
   running[#running] = nil
   if not ok then error(result == "not enough memory" and path .. ": " .. result or result, 0) end

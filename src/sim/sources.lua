@@ -25,6 +25,7 @@ end
 ---@field found Source[]
 ---@field visited table<string, true> folders, by real path, so that a link cannot lead in a circle
 ---@field judging boolean
+---@field strict? boolean
 ---@field passed_over integer judge files, for want of a rule
 
 ---@param walk sources.Walk
@@ -46,7 +47,9 @@ local function walk_folder(walk, folder)
     local kind = core.file_kind(path) == "folder" and "folder" or kind_of(path)
     if kind == "folder" then
       walk_folder(walk, path)
-    elseif kind == "judge" and not walk.judging then
+    elseif walk.judging and judge.is_orphan(path) then
+      errors.note(path .. ": an answer file with no input beside it")
+    elseif kind == "judge" and not walk.judging and not walk.strict then
       walk.passed_over = walk.passed_over + 1
     elseif kind then
       table.insert(walk.found, { kind = kind, path = path })
@@ -57,9 +60,10 @@ end
 ---Folders are walked in the order of their names' bytes, without the hidden ones.
 ---@param paths string[]
 ---@param judging boolean whether there is a rule for judge files
+---@param strict? boolean keep them even if there is none, so that they fail
 ---@return Source[]
-function sources.find(paths, judging)
-  local walk = { found = {}, visited = {}, judging = judging, passed_over = 0 }
+function sources.find(paths, judging, strict)
+  local walk = { found = {}, visited = {}, judging = judging, strict = strict, passed_over = 0 }
   for _, path in ipairs(paths) do
     local file_kind, problem = core.file_kind(path)
     local kind = kind_of(path)
