@@ -2,7 +2,7 @@
 --
 --   ```lua that opens with "-- NAME.lua"   is saved as that file
 --   other ```lua                           is run, with `moongrid` in scope
---   ```console                             is a session; "$ cat FILE" also writes that file
+--   ```console                             is commands and their output; "$ cat FILE" also writes that file
 --   ```picture                             is checked column by column
 local moongrid = require "moongrid"
 local pictures = require "spec.support.pictures"
@@ -19,8 +19,8 @@ describe("the examples in", function()
     assert(load(code, "=example", "t", setmetatable({ moongrid = moongrid }, { __index = _G })))()
   end
 
-  function check.console(session)
-    for command, shown in (session .. "\0"):gsub("\n%$ ", "\n\0$ "):gmatch "%$ ([^\n]*)\n(.-)%z" do
+  function check.console(text)
+    for command, shown in (text .. "\0"):gsub("\n%$ ", "\n\0$ "):gmatch "%$ ([^\n]*)\n(.-)%z" do
       local file = command:match "^cat (%S+)$"
       if file and not here:read(file) then here:write(file, shown) end
       assert.equal(

@@ -174,12 +174,12 @@ describe("seeing a run", function()
 
     local function start(command)
       here:write(
-        "session",
+        "commands",
         "trap : INT; stty -g > before; echo shell; "
           .. command
           .. '; status=$?; stty -g > after; echo "status $status"; sleep 100'
       )
-      here:output "NO_COLOR= tmux -S socket -f /dev/null new -d -x 100 -y 8 'bash session' >/dev/null 2>&1"
+      here:output "NO_COLOR= tmux -S socket -f /dev/null new -d -x 100 -y 8 'bash commands' >/dev/null 2>&1"
       finally(function() here:run "tmux -S socket kill-server" end)
     end
 
