@@ -253,6 +253,17 @@ describe("reductions", function()
 end)
 
 describe("text", function()
+  it("round-trips the largest set of symbols", function()
+    local symbols, rows = {}, { {}, {} }
+    for value = 0, 254 do
+      symbols[value + 1] =
+        utf8.char(value < 128 and 0x400 + value or value < 154 and value - 63 or 0x500 + value)
+      rows[1][value + 1], rows[2][value + 1] = value, 128 + value % 26
+    end
+    local grid, spelling = moongrid.grid(rows), table.concat(symbols)
+    assert.is_true(grid == moongrid.grid(grid:to_text(spelling), spelling))
+  end)
+
   it("round-trips as integers and as symbols", function()
     model.for_all(function(case)
       local integers, symbols = case:cells(), case:cells(0, 4)

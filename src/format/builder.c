@@ -198,13 +198,13 @@ static bool add_tokens(builder *r, span text, bool as_rows) {
 static bool add_plain_row(builder *r, span text) {
   size_t count = (size_t)(text.end - text.at);
   if (count == 0 || count > r->room) return false;
-  uint8_t *bytes = (uint8_t *)(r->cells + r->room);
-  for (size_t i = 0; i < count; i++) {
-    bytes[i] = r->symbols->by_byte[(unsigned char)text.at[i]];
-    if (bytes[i] == NO_SYMBOL) return false;
-  }
+  uint8_t *bytes = (uint8_t *)(r->cells + r->room), digits = 0;
+  const uint8_t *by_byte = r->symbols->by_byte;
+  for (size_t i = 0; i < count; i++) digits |= bytes[i] = by_byte[(unsigned char)text.at[i]];
+  // NO_SYMBOL has every bit set. So, rarely, have the values of a large set taken together.
+  if (digits == NO_SYMBOL) return false;
   if (check_row(r, count) && make_room_for_row(r)) {
-    grid_set_row_bytes(&r->grid, r->rows++, bytes);
+    grid_set_row_bytes(&r->grid, r->rows++, bytes, digits);
     succeeded(r, pool_status(r->scanner->pool));
   }
   return true;

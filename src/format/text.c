@@ -106,7 +106,19 @@ static number_status parse_scaled(span text, uint64_t *value) {
   return NUMBER_OK;
 }
 
+// The usual number: a few digits and nothing else.
+static bool parse_plain(span text, int64_t *value) {
+  enum { SAFE_DIGITS = 18 };
+  if (is_empty(text) || text.end - text.at > SAFE_DIGITS) return false;
+  int64_t sum = 0;
+  for (; !is_empty(text) && is_digit((uint32_t)*text.at); text.at++)
+    sum = sum * 10 + (*text.at - '0');
+  if (is_empty(text)) *value = sum;
+  return is_empty(text);
+}
+
 number_status parse_integer(span text, int64_t *value) {
+  if (parse_plain(text, value)) return NUMBER_OK;
   bool negative = !take_if(&text, '+') && (take_if(&text, '-') || take_if(&text, MINUS_SIGN));
   span whole = take_digits(&text);
   if (is_empty(whole)) return NOT_A_NUMBER;

@@ -42,6 +42,9 @@ token take_token(span *text, const symbols *set, const char *stops) {
 }
 
 bool is_blank(span text, const symbols *set) {
+  if (is_empty(text)) return true;
+  if (set->by_byte[(unsigned char)*text.at] != NO_SYMBOL || is_digit((uint32_t)*text.at))
+    return false;
   take_gap(&text, set);
   if (is_empty(text)) return true;
   if (*text.at != '`' || text.end - text.at < 3 || memcmp(text.at, "```", 3) != 0) return false;

@@ -99,16 +99,14 @@ void grid_set_row(mg_grid *grid, int row, int32_t *cells) {
   }
 }
 
-void grid_set_row_bytes(mg_grid *grid, int row, uint8_t *cells) {
+void grid_set_row_bytes(mg_grid *grid, int row, const uint8_t *cells, uint8_t bits_used) {
   const frame *f = grid->frame;
-  size_t cols = (size_t)f->cols, padded = padded_cols(cols);
-  memset(cells + cols, 0, padded - cols);
-  uint8_t digits = 0;
-  for (size_t i = 0; i < padded; i++) digits |= cells[i];
-  if (!prepare_to_write(grid, width_of_number(digits))) return;
-  for (int col = 0; col < f->cols; col += WORD_BITS) {
-    f->kernels->pack_bytes(grid->plane, grid->depth, word_index(f, row, col), cells + col);
+  if (!prepare_to_write(grid, width_of_number(bits_used))) return;
+  size_t at = word_index(f, row, 0);
+  for (int col = 0; col < f->cols; col += WORD_BITS, at++) {
+    f->kernels->pack_bytes(grid->plane, grid->depth, at, cells + col);
   }
+  for (int k = 0; k < grid->depth; k++) grid->plane[k][at - 1] &= f->ones[at - 1];
 }
 
 int32_t *cells_of(const mg_grid *grid) {

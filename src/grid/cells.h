@@ -12,9 +12,12 @@ static inline size_t padded_cols(size_t cols) {
 
 void grid_get_row(const mg_grid *grid, int row, int32_t *cells);
 
-// Deepen the grid as the row requires. They zero the padding of `cells`, and may starve the pool.
+// Deepens the grid as the row requires, zeroes the padding of `cells`, and may starve the pool.
 void grid_set_row(mg_grid *grid, int row, int32_t *cells);
-void grid_set_row_bytes(mg_grid *grid, int row, uint8_t *cells);
+
+// The same for bytes, whose bitwise or is `bits_used`. Their padding is read, and may hold
+// anything.
+void grid_set_row_bytes(mg_grid *grid, int row, const uint8_t *cells, uint8_t bits_used);
 
 // Every cell, row by row, in working memory of the grid's pool. NULL when starved.
 int32_t *cells_of(const mg_grid *grid);
