@@ -60,6 +60,7 @@ static mg_status group_sums(operands *o) {
   X(invert, mg_invert(o->extra, o->grid)) \
   X(fill, mg_fill(o->grid, o->layer, (mg_value){.number = -300})) \
   X(add, mg_add(o->grid, o->layer, LAYER)) \
+  X(count_down, mg_add(o->grid, o->layer, (mg_value){.number = -2})) \
   X(multiply, mg_calculate(o->grid, GRID, MG_MULTIPLY, LAYER)) \
   X(divide, mg_calculate(o->grid, GRID, MG_DIVIDE, (mg_value){.number = 2})) \
   X(modulo, mg_calculate(o->grid, GRID, MG_MODULO, (mg_value){.number = -2})) \

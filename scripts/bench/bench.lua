@@ -5,7 +5,7 @@
 local build = assert(arg[1], "usage: bench.lua BUILD_FOLDER")
 local folder, moongrid = build .. "/bench", build .. "/moongrid"
 
-local ROUNDS = 7
+local ROUNDS = 11
 
 ---@param command string
 ---@return string

@@ -21,10 +21,11 @@ static bool holds_for_zero(mg_comparison comparison, int32_t b) {
 
 word *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) {
   frame *f = a->frame;
-  bool is_own_mask = !b.grid && a->depth <= 1 && !a->is_signed &&
-                     ((comparison == MG_EQ && b.number == 1) ||
-                      ((comparison == MG_NE || comparison == MG_GT) && b.number == 0));
-  if (is_own_mask) return grid_occupied(a);
+  bool by_number = !b.grid && !a->is_signed;
+  if (by_number && comparison == MG_GT && b.number == 0) comparison = MG_NE;
+  bool asks_for_tiles = (comparison == MG_NE && b.number == 0 && a->depth <= 2) ||
+                        (comparison == MG_EQ && b.number == 1 && a->depth <= 1);
+  if (by_number && asks_for_tiles) return grid_occupied(a);
 
   cell_width width = width_of_both(width_of_grid(a), width_of_value(b));
   word *planes[MAX_DEPTH];
@@ -40,8 +41,10 @@ word *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) {
                      .comparison = comparison,
                      .inside = spills ? f->ones : NULL};
   word *out = plane_new(f);
-  if (out) f->kernels->compare(out, &job, f->words);
-  return plane_or_zero(f, out);
+  if (out && f->kernels->compare(out, &job, f->words)) return out;
+  // Whatever is done with the plane of zeros takes no pass at all.
+  plane_release(f, out);
+  return plane_retain(f, f->zero);
 }
 
 mg_status mg_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b) {

@@ -22,13 +22,9 @@ static void fill_planes(mg_grid *grid, const word *mask, mg_value value) {
   word *next[MAX_DEPTH];
   grid_widen(grid, width_of_both(width_of_grid(grid), width_of_value(value)));
   if (!take_successors(grid, next)) return;
-  for (int k = 0; k < grid->depth; k++) {
-    if (value.grid) {
-      f->kernels->select(next[k], mask, grid_bit(value.grid, k), grid->plane[k], f->words);
-    } else {
-      mg_logic op = (uint32_t)value.number >> k & 1 ? MG_OR : MG_AND_NOT;
-      f->kernels->logic(next[k], grid->plane[k], op, mask, f->words);
-    }
+  if (!value.grid) f->kernels->fill(next, grid->plane, grid->depth, mask, value.number, f->words);
+  for (int k = 0; value.grid && k < grid->depth; k++) {
+    f->kernels->select(next[k], mask, grid_bit(value.grid, k), grid->plane[k], f->words);
   }
   adopt_successors(grid, next);
 }
@@ -59,6 +55,33 @@ mg_status mg_choose(mg_grid *out, const mg_grid *mask, mg_value inside, mg_value
   return grid_finish(out, &result, mg_fill(&result, mask, inside));
 }
 
+// One pass of the adder over the grid's present planes. False if the pool starves.
+static bool add_planes(mg_grid *grid, const operand *amount, word *mask, bool subtract,
+                       add_result *result) {
+  word *next[MAX_DEPTH];
+  if (!take_successors(grid, next)) return false;
+  add_job job = {next, grid->plane, amount, mask, grid->depth, subtract};
+  *result = grid->frame->kernels->add(&job, grid->frame->words);
+  adopt_successors(grid, next);
+  return true;
+}
+
+// Cells that count down seldom pass 0, so no sign plane is written unless one does. Those that did
+// have wrapped round to the top `number` values, which no other cell of the mask can hold.
+static void count_down(mg_grid *grid, const operand *amount, word *mask) {
+  frame *f = grid->frame;
+  word *reserve = plane_new(f);  // so that nothing can fail once the cells have changed
+  add_result result;
+  bool done = reserve && add_planes(grid, amount, mask, true, &result);
+  plane_release(f, reserve);
+  if (!done || !result.carried) return;
+  mg_value lowest_wrapped = {.number = (int32_t)(((int64_t)1 << grid->depth) - amount->number)};
+  word *sign = grid_compared(grid, MG_GE, lowest_wrapped);
+  plane_apply(f, &sign, MG_AND, mask);
+  grid->plane[grid->depth++] = sign;
+  grid->is_signed = true;
+}
+
 void grid_accumulate(mg_grid *grid, mg_value amount, word *mask, bool subtract) {
   frame *f = grid->frame;
   // Subtracting a magnitude keeps a sign plane out of sums such as `timer - 1`.
@@ -66,17 +89,18 @@ void grid_accumulate(mg_grid *grid, mg_value amount, word *mask, bool subtract) 
   if (!amount.grid && amount.number < 0) subtract = !subtract;
   cell_width width = width_of_both(
       width_of_grid(grid), amount.grid ? width_of_grid(amount.grid) : width_of_number(number));
-  width = (cell_width){width.depth + 1, width.is_signed || subtract};
+  bool counts_down =
+      subtract && !amount.grid && number > 0 && !width.is_signed && width.depth < CELL_BITS - 1;
+  if (!counts_down) width = (cell_width){width.depth + 1, width.is_signed || subtract};
 
   grid_widen(grid, width);
   operand other;
   operand_start(&other, amount.grid, number, width.depth);
-  word *next[MAX_DEPTH];
-  if (take_successors(grid, next)) {
-    add_job job = {next, grid->plane, &other, mask, width.depth, subtract};
-    bool top_used = f->kernels->add(&job, f->words);
-    adopt_successors(grid, next);
-    if (!top_used) plane_replace(f, &grid->plane[width.depth - 1], plane_retain(f, f->zero));
+  add_result result;
+  if (counts_down) {
+    count_down(grid, &other, mask);
+  } else if (add_planes(grid, &other, mask, subtract, &result) && !result.top_used) {
+    plane_replace(f, &grid->plane[width.depth - 1], plane_retain(f, f->zero));
   }
   grid_trim(grid);
 }

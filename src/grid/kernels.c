@@ -35,15 +35,32 @@ INLINE vec digit_of(int64_t number, int k) {
   return all_if((uint64_t)number >> k & 1);
 }
 
+// Two planes at a time, which halves the reads of the mask.
+static void fill(word *const *out, word *const *in, int depth, const word *mask, int32_t number,
+                 size_t n) {
+  int k = 0;
+  for (; k + 1 < depth; k += 2) {
+    word *low_out = out[k], *high_out = out[k + 1];
+    const word *low = in[k], *high = in[k + 1];
+    const vec low_digit = digit_of(number, k), high_digit = digit_of(number, k + 1);
+    for (size_t i = 0; i < n; i += LANES) {
+      vec m = load(mask + i);
+      store(low_out + i, (m & low_digit) | (~m & load(low + i)));
+      store(high_out + i, (m & high_digit) | (~m & load(high + i)));
+    }
+  }
+  if (k < depth) logic(out[k], in[k], (uint32_t)number >> k & 1 ? MG_OR : MG_AND_NOT, mask, n);
+}
+
 // Goes from the lowest bit up, so that each higher bit overrules the verdict so far.
-INLINE void compare_as(word *out, const compare_job *job, int depth, bool ordered, bool is_number,
+INLINE bool compare_as(word *out, const compare_job *job, int depth, bool ordered, bool is_number,
                        size_t n) {
   mg_comparison how = job->comparison;
   const vec on_tie = all_if(how == MG_LE || how == MG_GT);
   const vec negate = all_if(how == MG_EQ || how == MG_GT || how == MG_GE);
   const vec sign = all_if(job->is_signed);
   const word *a[MAX_DEPTH], *b[MAX_DEPTH], *inside = job->inside;
-  vec digits[MAX_DEPTH];
+  vec digits[MAX_DEPTH], found = {0};
   for (int k = 0; k < depth; k++) {
     a[k] = job->a[k];
     if (is_number) digits[k] = digit_of(job->b->number, k);
@@ -56,36 +73,34 @@ INLINE void compare_as(word *out, const compare_job *job, int depth, bool ordere
       vec flip = k == depth - 1 ? sign : all_if(false);
       verdict = ordered ? majority(x ^ ~flip, y ^ flip, verdict) : verdict | (x ^ y);
     }
-    store(out + i, inside ? (verdict ^ negate) & load(inside + i) : verdict ^ negate);
+    verdict = inside ? (verdict ^ negate) & load(inside + i) : verdict ^ negate;
+    store(out + i, verdict);
+    found |= verdict;
   }
+  return nonzero(found);
 }
 
-INLINE void compare_with_number(word *out, const compare_job *job, bool ordered, size_t n) {
+INLINE bool compare_with_number(word *out, const compare_job *job, bool ordered, size_t n) {
   switch (job->depth) {
-    case 1: compare_as(out, job, 1, ordered, true, n); break;
-    case 2: compare_as(out, job, 2, ordered, true, n); break;
-    case 3: compare_as(out, job, 3, ordered, true, n); break;
-    case 4: compare_as(out, job, 4, ordered, true, n); break;
-    default: compare_as(out, job, job->depth, ordered, true, n);
+    case 1: return compare_as(out, job, 1, ordered, true, n);
+    case 2: return compare_as(out, job, 2, ordered, true, n);
+    case 3: return compare_as(out, job, 3, ordered, true, n);
+    case 4: return compare_as(out, job, 4, ordered, true, n);
+    default: return compare_as(out, job, job->depth, ordered, true, n);
   }
 }
 
-static void compare(word *out, const compare_job *job, size_t n) {
+static bool compare(word *out, const compare_job *job, size_t n) {
   bool ordered = job->comparison != MG_EQ && job->comparison != MG_NE;
-  if (!job->b->is_number) {
-    compare_as(out, job, job->depth, ordered, false, n);
-  } else if (ordered) {
-    compare_with_number(out, job, true, n);
-  } else {
-    compare_with_number(out, job, false, n);
-  }
+  if (!job->b->is_number) return compare_as(out, job, job->depth, ordered, false, n);
+  return ordered ? compare_with_number(out, job, true, n) : compare_with_number(out, job, false, n);
 }
 
-INLINE bool add_as(const add_job *job, int depth, bool is_number, size_t n) {
+INLINE add_result add_as(const add_job *job, int depth, bool is_number, size_t n) {
   const vec borrow = all_if(job->subtract);
   word *out[MAX_DEPTH];
   const word *a[MAX_DEPTH], *b[MAX_DEPTH], *mask = job->mask;
-  vec digits[MAX_DEPTH], top = {0};
+  vec digits[MAX_DEPTH], top = {0}, carried = {0};
   for (int k = 0; k < depth; k++) {
     out[k] = job->out[k];
     a[k] = job->a[k];
@@ -101,11 +116,12 @@ INLINE bool add_as(const add_job *job, int depth, bool is_number, size_t n) {
       store(out[k] + i, sum);
     }
     top |= sum;
+    carried |= carry;
   }
-  return nonzero(top);
+  return (add_result){nonzero(top), nonzero(carried)};
 }
 
-static bool add(const add_job *job, size_t n) {
+static add_result add(const add_job *job, size_t n) {
   if (!job->b->is_number) return add_as(job, job->depth, false, n);
   switch (job->depth) {
     case 2: return add_as(job, 2, true, n);
@@ -159,7 +175,7 @@ INLINE void dilate_as(word *out, const word *in, bool corners, const word *insid
                       size_t n) {
   for (size_t i = 0; i < n; i += LANES) {
     const word *at = in + i, *above = at - stride, *below = at + stride;
-    vec near = west(at) | east(at) | load(above) | load(below);
+    vec near = beside(at) | load(above) | load(below);
     if (corners) near |= west(above) | east(above) | west(below) | east(below);
     store(out + i, near & load(inside + i));
   }
@@ -336,6 +352,7 @@ const kernels TARGET_TABLE = {
     .name = TARGET_NAME,
     .logic = logic,
     .select = select_by,
+    .fill = fill,
     .compare = compare,
     .add = add,
     .any = any,

@@ -42,6 +42,11 @@ typedef struct {
   bool subtract;
 } add_job;
 
+typedef struct {
+  bool top_used;  // the top plane has a bit set
+  bool carried;   // out of it, or borrowed
+} add_result;
+
 // One binary digit of every tile's distance to fall; gravity.c explains the method.
 typedef struct {
   word *moving;  // out: the tiles whose digit is 1
@@ -57,8 +62,10 @@ typedef struct {
 
   void (*logic)(word *out, const word *a, mg_logic op, const word *b, size_t n);
   void (*select)(word *out, const word *mask, const word *inside, const word *outside, size_t n);
-  void (*compare)(word *out, const compare_job *job, size_t n);
-  bool (*add)(const add_job *job, size_t n);  // whether the top plane has a bit set
+  void (*fill)(word *const *out, word *const *in, int depth, const word *mask, int32_t number,
+               size_t n);
+  bool (*compare)(word *out, const compare_job *job, size_t n);  // whether it holds anywhere
+  add_result (*add)(const add_job *job, size_t n);
 
   bool (*any)(const word *a, size_t n);
   bool (*equal)(const word *a, const word *b, size_t n);

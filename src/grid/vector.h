@@ -61,6 +61,19 @@ INLINE vec east(const word *at) {
   return load(at) >> 1 | load(at + 1) << (WORD_BITS - 1);
 }
 
+// Both at once, for a whole block of a plane. Where lanes can be moved between vectors, aligned
+// loads serve; the others straddle two cache lines each.
+INLINE vec beside(const word *at) {
+#if defined(TARGET_AVX512)
+  __m512i here = (__m512i)load(at);
+  vec before = (vec)_mm512_alignr_epi64(here, (__m512i)load(at - LANES), LANES - 1);
+  vec after = (vec)_mm512_alignr_epi64((__m512i)load(at + LANES), here, 1);
+  return (vec)here << 1 | before >> (WORD_BITS - 1) | (vec)here >> 1 | after << (WORD_BITS - 1);
+#else
+  return west(at) | east(at);
+#endif
+}
+
 INLINE bool nonzero(vec v) {
 #if defined(TARGET_AVX512)
   return _mm512_test_epi64_mask((__m512i)v, (__m512i)v) != 0;
