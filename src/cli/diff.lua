@@ -2,15 +2,13 @@
 local Duel = require "cli.duel"
 local core = require "core"
 local errors = require "script.errors"
+local files = require "cli.files"
 local formats = require "cli.formats"
 local hunt = require "cli.hunt"
 local limits = require "cli.limits"
 local loader = require "sim.loader"
 local moves = require "sim.moves"
 local options = require "cli.options"
-local params = require "sim.params"
-local rules = require "sim.rule"
-local sealed = require "script.sealed"
 local shrink = require "sim.shrink"
 
 ---@class Command
@@ -51,16 +49,11 @@ local SHRINK_SECONDS, SHRINK_FILE_SECONDS = 2.5, 30
 ---@return Options
 local function load_side(name, given, settings)
   limits.impose(given.timeout, given.max_memory, name)
-  local plan = sealed.inner(loader.load(name), "rule")
+  local plan = loader.plan(name)
   limits.lift()
-  local chosen = {
-    params = params.parse_all(plan.params, settings),
-    steps = given.steps,
-    moves = given.moves,
-    seed = given.seed,
-    skip = not given.no_skip,
-  }
-  return plan, rules.check_options(plan, chosen, errors.refuse)
+  local chosen = options.for_sim(plan, given, settings)
+  chosen.header = nil -- --no-header is about the given files, and not a rule's generated text
+  return plan, chosen
 end
 
 ---@param given table<string, any>
@@ -157,11 +150,7 @@ local function report(duel, sample, finding, heading)
   local text, path = duel:text(sample), duel.given.o
   local parting = duel.other and duel:parting(sample)
   core.write(heading .. "\n\n" .. text .. "\n" .. (parting and parting .. "\n\n" or "") .. finding)
-  if path then
-    core.open_file(path)
-    core.write(text, true)
-    core.close_file()
-  end
+  if path then files.save(path, text) end
   local file = options.quoted(path or "CASE")
   core.write(path and "\nTo run it:" or "\nTo run it, save it with -o CASE:")
   for side = 1, duel.other and 2 or 1 do

@@ -48,12 +48,10 @@ function Duel:try(side, sample, body)
   -- A board's steps and moves travel with it, so that they can be shrunk.
   driver.options.steps = not sample.board and self.given.steps or nil
   driver.options.moves = not sample.board and self.given.moves or nil
-  limits.impose(self.given.timeout, self.given.max_memory, driver.plan.name)
-  local ok, result = pcall(function()
+  local ok, result = limits.try(self.given, driver.plan.name, function()
     samples.start(driver, sample, self.plan)
     return body(driver)
   end)
-  limits.lift()
   return ok, ok and result or select(2, limits.explain(result))
 end
 

@@ -1,8 +1,8 @@
 -- Turns a batch's sources into parcels of work, reading no further than it is asked to.
 -- Nothing here runs a user's code: a .scenario.lua file is run by a child, which lists its scenarios.
-local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.errors"
+local files = require "cli.files"
 local limits = require "cli.limits"
 local sources = require "sim.sources"
 
@@ -98,7 +98,7 @@ function Feed:open(source)
       core.exit(pcall(list_scenarios, source.path, self.given) and 0 or 1)
     end
   else
-    stream.file = source.path == "-" and io.stdin or cases.open_file(source.path)
+    stream.file = files.open(source.path)
     local kind, size = core.file_kind(source.path)
     if kind == "file" and source.path ~= "-" then stream.size = size end
   end

@@ -1,8 +1,8 @@
 -- The samples that `moongrid diff` tries: those in given files, or random ones that start small and
 -- with few symbols, where mistakes are both likeliest and easiest to read.
-local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.errors"
+local files = require "cli.files"
 local loader = require "sim.loader"
 local samples = require "sim.samples"
 
@@ -119,7 +119,7 @@ end
 ---@param path string
 ---@return fun(): Sample?
 function hunt.file(duel, path)
-  local plan, file = duel.plan, path == "-" and io.stdin or cases.open_file(path)
+  local plan, file = duel.plan, files.open(path)
   if plan.fields.read and not duel.given.no_header then
     local list = { { text = loader.decode(file, path) .. "\n" } }
     return function() return table.remove(list) end

@@ -22,6 +22,24 @@ function limits.lift()
   core.limit_time()
 end
 
+---@param ... any
+---@return any ...
+local function lifted(...)
+  limits.lift()
+  return ...
+end
+
+---Like pcall, within the limits that the flags set.
+---@param given table<string, any>
+---@param subject string
+---@param body function
+---@param ... any
+---@return boolean, any ...
+function limits.try(given, subject, body, ...)
+  limits.impose(given.timeout, given.max_memory, subject)
+  return lifted(pcall(body, ...))
+end
+
 ---@param problem any what was raised
 ---@return integer status
 ---@return string message

@@ -125,7 +125,7 @@ end
 ---@return fun(text: string): string
 function options.choice(kind, known)
   return function(text)
-    errors.check_keys({ [text] = true }, known, kind, errors.refuse)
+    errors.check_name(text, known, kind, errors.refuse)
     return text
   end
 end
@@ -167,6 +167,23 @@ function options.with_sim_flags(known)
   known["--timeout"] = { read = options.seconds }
   known["--max-memory"] = { read = options.bytes }
   return known
+end
+
+---Those flags, checked against a rule.
+---@param plan Plan
+---@param given table<string, any>
+---@param settings? { name: string, text: string }[] of parameters
+---@return Options
+function options.for_sim(plan, given, settings)
+  local params, rules = require "sim.params", require "sim.rule" -- not needed for --help
+  return rules.check_options(plan, {
+    params = settings and params.parse_all(plan.params, settings),
+    steps = given.steps,
+    moves = given.moves,
+    seed = given.seed,
+    skip = not given.no_skip,
+    header = not given.no_header,
+  }, errors.refuse)
 end
 
 ---A word as a shell would need it.

@@ -4,7 +4,6 @@ local errors = require "script.errors"
 local limits = require "cli.limits"
 local loader = require "sim.loader"
 local outputs = require "sim.outputs"
-local sealed = require "script.sealed"
 
 ---@class Command
 local rules = {
@@ -75,7 +74,7 @@ end
 ---@param name string
 local function describe(name)
   limits.impose(LOAD_SECONDS, nil, name)
-  local plan = sealed.inner(loader.load(name), "rule")
+  local plan = loader.plan(name)
   local comment = opening_comment(loader.find(name) --[[@as string]])
   if comment[1] then core.write(table.concat(comment, "\n") .. "\n\n") end
   for _, fact in ipairs(facts(plan)) do

@@ -3,13 +3,11 @@ local Driver = require "sim.driver"
 local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.errors"
+local files = require "cli.files"
 local limits = require "cli.limits"
 local loader = require "sim.loader"
 local options = require "cli.options"
 local outputs = require "sim.outputs"
-local params = require "sim.params"
-local rules = require "sim.rule"
-local sealed = require "script.sealed"
 
 ---@class Command
 local run = {
@@ -46,21 +44,6 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
 local FORMATS = { rle = true, cells = true }
 local FILMS = { html = true, gif = true, png = true }
 
----@param plan Plan
----@param given table<string, any>
----@return Options
-local function sim_options(plan, given)
-  local chosen = {
-    steps = given.steps,
-    moves = given.moves,
-    seed = given.seed,
-    skip = not given.no_skip,
-    header = not given.no_header,
-  }
-  chosen.params = given.set and params.parse_all(plan.params, given.set)
-  return rules.check_options(plan, chosen, errors.refuse)
-end
-
 ---What to print for each case, and whether it goes to the file.
 ---@param plan Plan
 ---@param given table<string, any>
@@ -79,7 +62,7 @@ local function choose_outputs(plan, given)
     given.o ~= nil and not format and not film
   if given.json then table.insert(chosen, { to_file = to_file }) end
   for _, name in ipairs(given.print or { not format and not given.json and "answer" or nil }) do
-    errors.check_keys({ [name] = true }, outputs.names(plan), "thing to print", errors.refuse)
+    errors.check_name(name, outputs.names(plan), "thing to print", errors.refuse)
     table.insert(chosen, { name = name, to_file = to_file })
   end
   return chosen, film
@@ -124,9 +107,9 @@ function run.open(command, given, operands)
     errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
   end
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
-  local plan, path = sealed.inner(loader.load(operands[1]), "rule"), operands[2] or "-"
-  local driver = Driver.new(plan, sim_options(plan, given))
-  local file = path == "-" and io.stdin or cases.open_file(path)
+  local plan, path = loader.plan(operands[1]), operands[2] or "-"
+  local driver = Driver.new(plan, options.for_sim(plan, given, given.set))
+  local file = files.open(path)
   return driver,
     cases.open(driver, file, path == "-" and "standard input" or path),
     path == "-" and core.is_terminal(0)

@@ -1,8 +1,8 @@
 -- A sweep's results as text, CSV and JSONL, and the merging of shards' JSONL.
-local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.errors"
 local escape = require "cli.escape"
+local files = require "cli.files"
 local loader = require "sim.loader"
 local tally = require "sim.tally"
 
@@ -203,9 +203,7 @@ end
 ---@param path string
 local function merge_file(merged, path)
   local number = 0
-  for line in
-    (loader.decode(path == "-" and io.stdin or cases.open_file(path), path) .. "\n"):gmatch "([^\n]*)\n"
-  do
+  for line in (loader.decode(files.open(path), path) .. "\n"):gmatch "([^\n]*)\n" do
     number = number + 1
     local ok, problem = true, nil
     if line:find "%S" then

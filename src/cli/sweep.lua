@@ -1,17 +1,14 @@
 -- moongrid sweep: measures a rule over many seeded runs, for every combination of some parameters.
 local Driver = require "sim.driver"
-local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.errors"
+local files = require "cli.files"
 local limits = require "cli.limits"
 local loader = require "sim.loader"
 local moves = require "sim.moves"
 local options = require "cli.options"
-local params = require "sim.params"
 local players = require "sim.players"
-local rules = require "sim.rule"
 local samples = require "sim.samples"
-local sealed = require "script.sealed"
 local summaries = require "cli.summaries"
 local trials = require "cli.trials"
 
@@ -94,15 +91,7 @@ local function combine_settings(plan, given)
     lists = longer
   end
   for i, settings in ipairs(lists) do
-    local chosen = {
-      params = params.parse_all(plan.params, settings),
-      steps = given.steps,
-      moves = given.moves,
-      skip = not given.no_skip,
-      header = not given.no_header,
-    }
-    combinations[i] =
-      { settings = settings, options = rules.check_options(plan, chosen, errors.refuse) }
+    combinations[i] = { settings = settings, options = options.for_sim(plan, given, settings) }
   end
   return combinations
 end
@@ -136,7 +125,7 @@ local function prepare(given, operands)
   end
   given.rule, given.level = operands[1], operands[2]
   limits.impose(given.timeout or 10, given.max_memory, given.rule)
-  local plan = sealed.inner(loader.load(given.rule), "rule")
+  local plan = loader.plan(given.rule)
   limits.lift()
   apply_defaults(given, plan)
   local names = { table.unpack(plan.fields.counters) }
@@ -145,10 +134,7 @@ local function prepare(given, operands)
     plan = plan,
     given = given,
     combinations = combine_settings(plan, given),
-    level = given.level and loader.decode(
-      given.level == "-" and io.stdin or cases.open_file(given.level),
-      given.level
-    ),
+    level = given.level and loader.decode(files.open(given.level), given.level),
     new_game = given.player and players.new(plan, given.player, given.goal),
     names = names,
   }
@@ -204,9 +190,8 @@ local function replay(job, run)
   local status = 0
   for _, combination in ipairs(job.combinations) do
     local driver, trial = Driver.new(job.plan, combination.options), {}
-    limits.impose(job.given.timeout, job.given.max_memory, job.plan.name)
-    local ok, measures, outcome = pcall(trials.run, job, driver, run, trial)
-    limits.lift()
+    local ok, measures, outcome =
+      limits.try(job.given, job.plan.name, trials.run, job, driver, run, trial)
     local facts = { "# run " .. run, table.unpack(spelt(combination)) }
     for _, name in ipairs(ok and job.names or {}) do
       facts[#facts + 1] = name .. ": " .. measures[name]
@@ -314,13 +299,9 @@ function sweep.run(given, operands)
   local results = job and measure(job) or summaries.combine(operands)
   core.write(summaries[given.format or "text"](results))
   if not given.o then return end
-  core.open_file(given.o)
-  core.write(
-    ending == "html" and require("cli.plots").page(results)
-      or summaries[FORMATS[ending] and ending or "text"](results),
-    true
-  )
-  core.close_file()
+  local report = ending == "html" and require("cli.plots").page(results)
+    or summaries[FORMATS[ending] and ending or "text"](results)
+  files.save(given.o, report)
 end
 
 return sweep

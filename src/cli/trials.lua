@@ -84,9 +84,8 @@ local function work(sweep, first, stride)
   for index, combination in ipairs(sweep.combinations) do
     local driver, results = Driver.new(sweep.plan, combination.options), tally.new()
     for run = first, given.runs, stride do
-      limits.impose(given.timeout, given.max_memory, sweep.plan.name .. ", in run " .. run)
-      local ok, measures, outcome = pcall(trials.run, sweep, driver, run, {})
-      limits.lift()
+      local ok, measures, outcome =
+        limits.try(given, sweep.plan.name .. ", in run " .. run, trials.run, sweep, driver, run, {})
       if not ok then
         return send { index = index, run = run, failure = { limits.explain(measures) } }
       end

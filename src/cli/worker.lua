@@ -2,6 +2,7 @@
 -- that a scenario which cannot be stopped, or which crashes, takes nothing else with it.
 local core = require "core"
 local errors = require "script.errors"
+local files = require "cli.files"
 local judge = require "sim.judge"
 local limits = require "cli.limits"
 local loader = require "sim.loader"
@@ -49,9 +50,7 @@ end
 local function update_answers(path, verdict)
   for _, answer_path in ipairs((judge.answer_files(path))) do
     core.make_folder(loader.folder_of(answer_path))
-    core.open_file(answer_path)
-    core.write(verdict.answer, true)
-    core.close_file()
+    files.save(answer_path, verdict.answer)
   end
   verdict.status, verdict.message = "updated", nil
 end
@@ -75,9 +74,7 @@ end
 ---@return Verdict
 ---@return integer exit
 local function run_within_limits(job, parcel, spec)
-  limits.impose(job.given.timeout, job.given.max_memory, parcel.path)
-  local ok, verdict = pcall(run, job, parcel, spec)
-  limits.lift()
+  local ok, verdict = limits.try(job.given, parcel.path, run, job, parcel, spec)
   if ok and verdict.status == "unchecked" and job.given.strict then
     verdict.status, verdict.message = "failed", "nothing is expected of it, and --strict was given"
   end

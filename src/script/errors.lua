@@ -180,6 +180,15 @@ function errors.check_keys(given, known, kind, raise)
   end
 end
 
+---Refuses a name that is not a key of `known`.
+---@param name any
+---@param known table<string, any>
+---@param kind string
+---@param raise fun(format: string, ...: any)
+function errors.check_name(name, known, kind, raise)
+  if known[name] == nil then raise("%s", errors.unknown(kind, name, errors.names(known))) end
+end
+
 ---A message handler: makes the message start with a file, in full, and a line of the user's.
 ---@param message any
 ---@return string

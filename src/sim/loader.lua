@@ -197,4 +197,10 @@ function loader.load(name, from)
   return build(text --[[@as string]], path --[[@as string]])
 end
 
+---Loads a rule for the engine's own use.
+---@param name string
+---@param from? string
+---@return Plan
+function loader.plan(name, from) return sealed.inner(loader.load(name, from), "rule") end
+
 return loader

@@ -32,7 +32,7 @@ end
 ---@param text string
 ---@return any
 local function parse(defaults, name, text)
-  errors.check_keys({ [name] = text }, defaults, "parameter", errors.refuse)
+  errors.check_name(name, defaults, "parameter", errors.refuse)
   local default = defaults[name]
   if type(default) == "string" then return text end
   if type(default) == "table" then

@@ -197,7 +197,7 @@ local function check_outputs(fields)
   end
   names.answer = nil
   if type(fields.answer) == "string" then
-    errors.check_keys({ [fields.answer] = true }, names, "counter for the answer", errors.fail)
+    errors.check_name(fields.answer, names, "counter for the answer", errors.fail)
   end
 end
 
@@ -221,8 +221,8 @@ end
 local function read_symbols(self)
   local fields = self.fields
   if fields.cells and fields.symbols then errors.fail "give 'symbols' or 'cells', not both" end
-  errors.check_keys(
-    { [fields.cells or "integers"] = true },
+  errors.check_name(
+    fields.cells or "integers",
     { digits = true, integers = true },
     "kind of cells",
     errors.fail

@@ -62,12 +62,7 @@ function players.new(plan, name, counter)
     errors.refuse("a player needs the rule's 'moves' hook, and %s has none", plan.name)
   end
   if name:lower():find "%.lua$" then return from_file(name) end
-  errors.check_keys(
-    { [name] = true },
-    { random = true, greedy = true },
-    "player or .lua file",
-    errors.refuse
-  )
+  errors.check_name(name, { random = true, greedy = true }, "player or .lua file", errors.refuse)
   if name == "random" then
     return function() return at_random end
   end

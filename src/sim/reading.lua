@@ -68,7 +68,7 @@ local function seal(state)
   local proxy
   proxy = sealed.new({
     __index = function(_, name)
-      errors.check_keys({ [name] = true }, methods, "method", errors.fail)
+      errors.check_name(name, methods, "method", errors.fail)
       return function(self, ...)
         if self ~= proxy then
           errors.fail("%s: call a method with a colon, as in input:%s()", name, name)

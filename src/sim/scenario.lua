@@ -7,7 +7,6 @@ local loader = require "sim.loader"
 local outputs = require "sim.outputs"
 local params = require "sim.params"
 local rules = require "sim.rule"
-local sealed = require "script.sealed"
 
 local scenario = {}
 
@@ -57,7 +56,7 @@ function scenario.plan(name, folder)
   end
   if cached == MOST_CACHED then scenario.forget_rules() end
   cache[key], cached = nil, cached + 1
-  cache[key] = sealed.inner(loader.load(name, folder), "rule")
+  cache[key] = loader.plan(name, folder)
   return cache[key]
 end
 

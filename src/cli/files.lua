@@ -1,0 +1,20 @@
+-- The files that a command line names.
+local cases = require "sim.cases"
+local core = require "core"
+
+local files = {}
+
+---@param path string "-" for standard input
+---@return file*
+function files.open(path) return path == "-" and io.stdin or cases.open_file(path) end
+
+---Replaces a file in one go.
+---@param path string
+---@param text string|integer
+function files.save(path, text)
+  core.open_file(path)
+  core.write(text, true)
+  core.close_file()
+end
+
+return files
