@@ -18,7 +18,9 @@ JSON_CFLAGS ?= $(shell pkg-config --cflags jansson)
 JSON_LIBS ?= $(shell pkg-config --libs jansson)
 PICTURE_CFLAGS ?= $(shell pkg-config --cflags libpng)
 PICTURE_LIBS ?= $(shell pkg-config --libs libpng) -lgif
-LUA_LIBS ?= $(shell pkg-config --libs $(LUA_PACKAGE))
+# Calls into a static Lua are quicker, and the program starts sooner.
+LUA_ARCHIVE = $(wildcard $(shell pkg-config --variable=libdir $(LUA_PACKAGE))/lib$(LUA_PACKAGE).a)
+LUA_LIBS ?= $(if $(LUA_ARCHIVE),$(LUA_ARCHIVE) -lm -ldl,$(shell pkg-config --libs $(LUA_PACKAGE)))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(JSON_CFLAGS) $(PICTURE_CFLAGS))
@@ -26,7 +28,8 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD 
 
 # The kernels are compiled once more for each instruction set, and one is chosen at run time.
 AVX2_FLAGS := -DTARGET_AVX2 -mavx2 -mpopcnt
-AVX512_FLAGS := -DTARGET_AVX512 -mavx512f -mavx512bw -mavx512vl -mavx512vpopcntdq -mpopcnt
+AVX512_FLAGS := -DTARGET_AVX512 -mavx512f -mavx512bw -mavx512vl -mavx512vpopcntdq \
+  -mavx512vbmi -mavx512vbmi2 -mpopcnt
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 VECTOR_OBJECTS := $(BUILD)/grid/kernels-avx2.o $(BUILD)/grid/kernels-avx512.o
 endif

@@ -11,7 +11,7 @@ return moongrid.rule {
   answer = "rounds",
 
   step = function(board, sim)
-    local popped = board:group_sizes():ge(sim.params.size) & board:ne(0)
+    local popped = board:grouped(sim.params.size)
     if not popped:any() then return sim:stop() end
     sim:count "rounds"
     sim:count("removed", popped:count())

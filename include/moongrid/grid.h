@@ -248,7 +248,7 @@ typedef struct {
   mg_point first;     // its first cell that is no wildcard
 } mg_group;
 
-// Each may be NULL. The two kinds of link need the cross, and do not go with wildcards.
+// Each may be NULL, as may the options. The two kinds of link need the cross, and do not go with wildcards.
 typedef struct {
   const mg_grid *wild;        // cells that belong to every group that reaches them
   const mg_grid *link_right;  // only these cells join the cell on their right
@@ -266,6 +266,10 @@ mg_status mg_groups_mask(mg_grid *out, const mg_groups *groups, int index);
 // largest group's.
 mg_status mg_groups_sizes(mg_grid *out, const mg_groups *groups);
 mg_status mg_groups_sums(mg_grid *out, const mg_groups *groups, const mg_grid *weights);
+
+// The cells whose group has at least `size` cells.
+mg_status mg_grouped(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
+                     const mg_group_options *options);
 
 // ---- Gravity; a tile is a cell that is not 0, and no edge wraps ----
 

@@ -198,9 +198,9 @@ static bool add_tokens(builder *r, span text, bool as_rows) {
 static bool add_plain_row(builder *r, span text) {
   size_t count = (size_t)(text.end - text.at);
   if (count == 0 || count > r->room) return false;
-  uint8_t *bytes = (uint8_t *)(r->cells + r->room), digits = 0;
-  const uint8_t *by_byte = r->symbols->by_byte;
-  for (size_t i = 0; i < count; i++) digits |= bytes[i] = by_byte[(unsigned char)text.at[i]];
+  uint8_t *bytes = (uint8_t *)(r->cells + r->room);
+  uint8_t digits = r->scanner->pool->kernels->translate(bytes, (const uint8_t *)text.at, count,
+                                                        r->symbols->by_byte);
   // NO_SYMBOL has every bit set. So, rarely, have the values of a large set taken together.
   if (digits == NO_SYMBOL) return false;
   if (check_row(r, count) && make_room_for_row(r)) {
@@ -234,7 +234,7 @@ static bool check_case(builder *r, uint32_t letter) {
   int value = symbols_find(r->symbols, 'A' + letter);
   if (value == NO_SYMBOL) value = symbols_find(r->symbols, 'a' + letter);
   frame *f = r->grid.frame;
-  word *cells = grid_compared(&r->grid, MG_EQ, (mg_value){.number = value});
+  bitplane *cells = grid_compared(&r->grid, MG_EQ, (mg_value){.number = value});
   int64_t count = plane_count(f, cells, cells);
   plane_release(f, cells);
   if (!succeeded(r, pool_status(f->pool))) return false;

@@ -50,7 +50,7 @@ static mg_status paint(const canvas *c, mg_grid *out) {
     const run *r = &c->runs[i];
     status = mg_set(&grid, (mg_point){r->row, r->col}, r->value);
     for (int k = 0; status == MG_OK && k < grid.depth; k++) {
-      word *row = grid.plane[k] + word_index(grid.frame, r->row, 0);
+      word *row = grid.plane[k]->bits + word_index(grid.frame, r->row, 0);
       row_set_range(row, r->col, r->col + r->length, r->value >> k & 1);
     }
   }

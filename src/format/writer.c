@@ -11,7 +11,7 @@ size_t row_text_room(int cols) {
 mg_status find_unspelt(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value) {
   if (set->count == 0 || (!grid->is_signed && 1LL << grid->depth <= set->count)) return MG_OK;
   frame *f = grid->frame;
-  word *plane = grid_compared(grid, MG_GE, (mg_value){.number = set->count});
+  bitplane *plane = grid_compared(grid, MG_GE, (mg_value){.number = set->count});
   if (grid->is_signed) plane_apply(f, &plane, MG_OR, grid->plane[grid->depth - 1]);
   mg_grid unspelt;
   grid_vacate(&unspelt);

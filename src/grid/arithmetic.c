@@ -9,7 +9,7 @@ static void start_scaled(mg_grid *out, const mg_grid *grid, int digits) {
   out->depth = grid->depth + digits;
   out->is_signed = grid->is_signed;
   for (int k = 0; k < out->depth; k++) {
-    out->plane[k] = plane_retain(f, k < digits ? f->zero : grid->plane[k - digits]);
+    out->plane[k] = plane_retain(k < digits ? f->zero : grid->plane[k - digits]);
   }
 }
 
@@ -17,7 +17,7 @@ static void multiply(mg_grid *a, const mg_grid *b) {
   mg_grid product;
   grid_start(&product, a->frame, a->wrap);
   for (int k = 0; k < b->depth; k++) {
-    if (b->plane[k] == b->frame->zero) continue;
+    if (b->plane[k]->content == NO_CELLS) continue;
     mg_grid term;
     start_scaled(&term, a, k);
     bool is_sign = b->is_signed && k == b->depth - 1;
@@ -80,6 +80,8 @@ static mg_status keep_extreme(mg_grid *a, mg_operator op, mg_value b) {
 static mg_status scale(mg_grid *a, mg_operator op, mg_value b) {
   mg_grid other;
   grid_start_value(&other, a, b);
+  // The method depends on the widths, and a pending sign may turn out to be empty.
+  if (a->is_signed) grid_settle(a);
   mg_status status = MG_OK;
   if (op == MG_MULTIPLY && a->depth + other.depth + 3 <= MAX_DEPTH) {
     multiply(a, &other);

@@ -12,6 +12,9 @@ static inline size_t padded_cols(size_t cols) {
 
 void grid_get_row(const mg_grid *grid, int row, int32_t *cells);
 
+// The lowest byte of each cell, in a grid that has no negative one.
+void grid_get_row_bytes(const mg_grid *grid, int row, uint8_t *cells);
+
 // Deepens the grid as the row requires, zeroes the padding of `cells`, and may starve the pool.
 void grid_set_row(mg_grid *grid, int row, int32_t *cells);
 

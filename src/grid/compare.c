@@ -1,50 +1,73 @@
 // Making masks by comparison, and combining them.
 #include "grid/grid.h"
 
-void operand_start(operand *out, const mg_grid *grid, int64_t number, int depth) {
-  out->is_number = grid == NULL;
-  out->number = number;
-  for (int k = 0; grid && k < depth; k++) out->plane[k] = grid_bit(grid, k);
+// A comparison goes through the digits and keeps a verdict so far, two digits to a gate if one side
+// is a number. These give the table of the verdict after one more digit of each side.
+static int still_equal(int verdict, int a, int b) {
+  return verdict & ~(a ^ b);
 }
 
-static bool holds_for_zero(mg_comparison comparison, int32_t b) {
-  switch (comparison) {
-    case MG_EQ: return b == 0;
-    case MG_NE: return b != 0;
-    case MG_LT: return b > 0;
-    case MG_LE: return b >= 0;
-    case MG_GT: return b < 0;
-    case MG_GE: return b <= 0;
-  }
-  return false;
+static int now_less(int verdict, int a, int b) {
+  return (~a & b) | still_equal(verdict, a, b);
 }
 
-word *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) {
+typedef struct {
+  const mg_grid *a;
+  mg_value b;
+  cell_width width;
+  bool is_ordered;
+} comparing;
+
+// Order goes from the lowest digit up, so that each overrules those before. Equality goes from the
+// top down, where the tests for nearby numbers are the same gates.
+static int digit_at(const comparing *c, int place) {
+  return c->is_ordered ? place : c->width.depth - 1 - place;
+}
+
+static int next_verdict(const comparing *c, int k, int verdict, int a, int b) {
+  if (!c->is_ordered) return still_equal(verdict, a, b);
+  bool is_sign = c->width.is_signed && k == c->width.depth - 1;
+  return is_sign ? now_less(verdict, b, a) : now_less(verdict, a, b);
+}
+
+// Reads the digits at `*place` as the inputs B and C of a gate, and gives its table.
+static int take_digits(const comparing *c, int *place, int verdict, bitplane *in[2]) {
+  int k = digit_at(c, (*place)++);
+  in[0] = grid_bit(c->a, k);
+  in[1] = value_bit(c->a->frame, c->b, k);
+  if (c->b.grid) return next_verdict(c, k, verdict, GATE_B, GATE_C);
+  verdict = next_verdict(c, k, verdict, GATE_B, -(int)((uint32_t)c->b.number >> k & 1));
+  if (*place == c->width.depth) return verdict;
+  k = digit_at(c, (*place)++);
+  in[1] = grid_bit(c->a, k);
+  return next_verdict(c, k, verdict, GATE_C, -(int)((uint32_t)c->b.number >> k & 1));
+}
+
+bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) {
   frame *f = a->frame;
-  bool by_number = !b.grid && !a->is_signed;
-  if (by_number && comparison == MG_GT && b.number == 0) comparison = MG_NE;
-  bool asks_for_tiles = (comparison == MG_NE && b.number == 0 && a->depth <= 2) ||
-                        (comparison == MG_EQ && b.number == 1 && a->depth <= 1);
-  if (by_number && asks_for_tiles) return grid_occupied(a);
+  bool asks_for_tiles = comparison == MG_NE || (comparison == MG_GT && !a->is_signed);
+  if (asks_for_tiles && !b.grid && b.number == 0) return grid_occupied(a);
+  comparing c = {a, b, width_of_both(width_of_grid(a), width_of_value(b)),
+                 comparison != MG_EQ && comparison != MG_NE};
+  if (c.width.depth == 0) c.width.depth = 1;
+  bool on_tie = comparison != MG_LT && comparison != MG_GE;
+  bool negate = comparison == MG_NE || comparison == MG_GT || comparison == MG_GE;
+  bitplane *verdict = plane_retain(f->zero), *in[2];
+  for (int place = 0, so_far = -on_tie; place < c.width.depth; so_far = GATE_A) {
+    int table = take_digits(&c, &place, so_far, in);
+    plane_apply_gate(f, &verdict, negate && place == c.width.depth ? ~table : table, in[0], in[1]);
+  }
+  return verdict;
+}
 
-  cell_width width = width_of_both(width_of_grid(a), width_of_value(b));
-  word *planes[MAX_DEPTH];
-  for (int k = 0; k < width.depth; k++) planes[k] = grid_bit(a, k);
-  operand other;
-  operand_start(&other, b.grid, b.number, width.depth);
-  // The spare bits hold 0, so they need masking off only if 0 passes the test.
-  bool spills = holds_for_zero(comparison, b.grid ? 0 : b.number);
-  compare_job job = {.a = planes,
-                     .b = &other,
-                     .depth = width.depth,
-                     .is_signed = width.is_signed,
-                     .comparison = comparison,
-                     .inside = spills ? f->ones : NULL};
-  word *out = plane_new(f);
-  if (out && f->kernels->compare(out, &job, f->words)) return out;
-  // Whatever is done with the plane of zeros takes no pass at all.
-  plane_release(f, out);
-  return plane_retain(f, f->zero);
+void grid_keep_alike(const mg_grid *grid, bitplane **plane, mg_point offset) {
+  frame *f = grid->frame;
+  grid_evaluate(grid);
+  for (int k = 0; k < grid->depth; k++) {
+    bitplane *other = plane_shifted(f, grid->plane[k], offset, -1, grid->wrap);
+    plane_apply_gate(f, plane, still_equal(GATE_A, GATE_B, GATE_C), grid->plane[k], other);
+    plane_release(f, other);
+  }
 }
 
 mg_status mg_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b) {
@@ -54,13 +77,13 @@ mg_status mg_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison, m
 
 mg_status mg_combine(mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b) {
   if (!fits_frame(a, b)) return MG_SIZE_MISMATCH;
-  word *plane = grid_occupied(a);
+  bitplane *plane = grid_occupied(a);
   plane_absorb(a->frame, &plane, logic, grid_occupied(b));
   return grid_commit_mask(out, a->frame, joint_wrap(a, b), plane);
 }
 
 mg_status mg_invert(mg_grid *out, const mg_grid *mask) {
-  word *plane = grid_occupied(mask);
-  plane_apply(mask->frame, &plane, MG_XOR, mask->frame->ones);
+  bitplane *plane = grid_occupied(mask);
+  plane_apply_gate(mask->frame, &plane, ~GATE_A, plane, plane);
   return grid_commit_mask(out, mask->frame, mask->wrap, plane);
 }

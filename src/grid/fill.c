@@ -1,50 +1,39 @@
-// Changing the cells of a mask: fill and add. Both work in place on the planes that nobody shares,
-// and take all the storage they need before they write.
+// Changing the cells of a mask: fill and add.
+#include <stdlib.h>
+
 #include "grid/grid.h"
 
-// Finds where each plane's successor goes. False, with nothing held, if the pool starves.
-static bool take_successors(mg_grid *grid, word **next) {
-  for (int k = 0; k < grid->depth; k++) {
-    next[k] = plane_successor(grid->frame, grid->plane[k]);
-    if (next[k]) continue;
-    while (k-- > 0) plane_release(grid->frame, next[k]);
-    return false;
-  }
-  return true;
-}
+enum {
+  B_IF_A_ELSE_C = (GATE_A & GATE_B) | (~GATE_A & GATE_C),
+  SUM = GATE_A ^ GATE_B ^ GATE_C,
+  CARRY = (GATE_A & GATE_B) | (GATE_C & (GATE_A | GATE_B)),
+  BORROW = (~GATE_A & GATE_B) | (GATE_C & (~GATE_A | GATE_B)),
+};
 
-static void adopt_successors(mg_grid *grid, word **next) {
-  for (int k = 0; k < grid->depth; k++) plane_replace(grid->frame, &grid->plane[k], next[k]);
-}
-
-static void fill_planes(mg_grid *grid, const word *mask, mg_value value) {
-  const frame *f = grid->frame;
-  word *next[MAX_DEPTH];
-  grid_widen(grid, width_of_both(width_of_grid(grid), width_of_value(value)));
-  if (!take_successors(grid, next)) return;
-  if (!value.grid) f->kernels->fill(next, grid->plane, grid->depth, mask, value.number, f->words);
-  for (int k = 0; value.grid && k < grid->depth; k++) {
-    f->kernels->select(next[k], mask, grid_bit(value.grid, k), grid->plane[k], f->words);
-  }
-  adopt_successors(grid, next);
+// Starts a grid whose planes the caller must set.
+static void start_wide(mg_grid *grid, const mg_grid *like, cell_width width) {
+  grid_start(grid, like->frame, like->wrap);
+  grid->depth = width.depth;
+  grid->is_signed = width.is_signed;
 }
 
 mg_status mg_fill(mg_grid *grid, const mg_grid *mask, mg_value value) {
   if (!fits_frame(grid, mask) || !fits_frame(grid, value.grid)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
-  if (!mask) {
-    mg_grid result;
-    grid_start_value(&result, grid, value);
-    result.wrap = grid->wrap;
-    return grid_commit(grid, &result);
+  bitplane *within = mask_plane(mask, f->ones);
+  if (within->content == NO_CELLS) {
+    plane_release(f, within);
+    return pool_status(f->pool);
   }
-  word *plane = grid_occupied(mask);
-  if (!f->pool->starved && plane_any(f, plane)) {
-    fill_planes(grid, plane, value);
-    grid_trim(grid);
+  mg_grid result;
+  start_wide(&result, grid, width_of_both(width_of_grid(grid), width_of_value(value)));
+  for (int k = 0; k < result.depth; k++) {
+    bitplane *filling = value_bit(f, value, k);
+    result.plane[k] = mask ? plane_gate(f, B_IF_A_ELSE_C, within, filling, grid_bit(grid, k))
+                           : plane_retain(filling);
   }
-  plane_release(f, plane);
-  return pool_status(f->pool);
+  plane_release(f, within);
+  return grid_commit(grid, &result);
 }
 
 mg_status mg_choose(mg_grid *out, const mg_grid *mask, mg_value inside, mg_value outside) {
@@ -55,57 +44,44 @@ mg_status mg_choose(mg_grid *out, const mg_grid *mask, mg_value inside, mg_value
   return grid_finish(out, &result, mg_fill(&result, mask, inside));
 }
 
-// One pass of the adder over the grid's present planes. False if the pool starves.
-static bool add_planes(mg_grid *grid, const operand *amount, word *mask, bool subtract,
-                       add_result *result) {
-  word *next[MAX_DEPTH];
-  if (!take_successors(grid, next)) return false;
-  add_job job = {next, grid->plane, amount, mask, grid->depth, subtract};
-  *result = grid->frame->kernels->add(&job, grid->frame->words);
-  adopt_successors(grid, next);
-  return true;
+// Binary digit `k` of the magnitude of a number, or of a grid, within the mask.
+static bitplane *amount_bit(frame *f, mg_value amount, int k, bitplane *mask) {
+  if (!amount.grid) return plane_retain((uint64_t)llabs(amount.number) >> k & 1 ? mask : f->zero);
+  bitplane *plane = grid_bit(amount.grid, k);
+  return mask == f->ones ? plane_retain(plane) : plane_logic(f, plane, MG_AND, mask);
 }
 
-// Cells that count down seldom pass 0, so no sign plane is written unless one does. Those that did
-// have wrapped round to the top `number` values, which no other cell of the mask can hold.
-static void count_down(mg_grid *grid, const operand *amount, word *mask) {
-  frame *f = grid->frame;
-  word *reserve = plane_new(f);  // so that nothing can fail once the cells have changed
-  add_result result;
-  bool done = reserve && add_planes(grid, amount, mask, true, &result);
-  plane_release(f, reserve);
-  if (!done || !result.carried) return;
-  mg_value lowest_wrapped = {.number = (int32_t)(((int64_t)1 << grid->depth) - amount->number)};
-  word *sign = grid_compared(grid, MG_GE, lowest_wrapped);
-  plane_apply(f, &sign, MG_AND, mask);
-  grid->plane[grid->depth++] = sign;
-  grid->is_signed = true;
-}
-
-void grid_accumulate(mg_grid *grid, mg_value amount, word *mask, bool subtract) {
-  frame *f = grid->frame;
-  // Subtracting a magnitude keeps a sign plane out of sums such as `timer - 1`.
-  int64_t number = amount.number < 0 ? -(int64_t)amount.number : amount.number;
-  if (!amount.grid && amount.number < 0) subtract = !subtract;
-  cell_width width = width_of_both(
-      width_of_grid(grid), amount.grid ? width_of_grid(amount.grid) : width_of_number(number));
-  bool counts_down =
-      subtract && !amount.grid && number > 0 && !width.is_signed && width.depth < CELL_BITS - 1;
-  if (!counts_down) width = (cell_width){width.depth + 1, width.is_signed || subtract};
-
-  grid_widen(grid, width);
-  operand other;
-  operand_start(&other, amount.grid, number, width.depth);
-  add_result result;
-  if (counts_down) {
-    count_down(grid, &other, mask);
-  } else if (add_planes(grid, &other, mask, subtract, &result) && !result.top_used) {
-    plane_replace(f, &grid->plane[width.depth - 1], plane_retain(f, f->zero));
-  }
+// A pending top plane may be empty, and a long sum must not gain one for each term.
+static void shed_empty_planes(mg_grid *grid) {
+  enum { SHALLOW = 8 };
+  if (grid->depth > SHALLOW) grid_evaluate(grid);
   grid_trim(grid);
 }
 
-void grid_increment(mg_grid *grid, word *plane) {
+// A ripple-carry adder. Above the operands' planes a sum without signs is just the last carry.
+void grid_accumulate(mg_grid *grid, mg_value amount, bitplane *mask, bool subtract) {
+  frame *f = grid->frame;
+  // Subtracting a magnitude keeps a sign plane out of sums such as `timer - 1`.
+  if (!amount.grid && amount.number < 0) subtract = !subtract;
+  cell_width width = width_of_both(
+      width_of_grid(grid),
+      amount.grid ? width_of_grid(amount.grid) : width_of_number(llabs(amount.number)));
+  mg_grid sum;
+  start_wide(&sum, grid, (cell_width){width.depth + 1, width.is_signed || subtract});
+  bitplane *carry = plane_retain(f->zero);
+  for (int k = 0; k < width.depth + width.is_signed; k++) {
+    bitplane *a = grid_bit(grid, k), *b = amount_bit(f, amount, k, mask), *c = carry;
+    sum.plane[k] = plane_gate(f, SUM, a, b, c);
+    if (k < width.depth) plane_replace(f, &carry, plane_gate(f, subtract ? BORROW : CARRY, a, b, c));
+    plane_release(f, b);
+  }
+  if (!width.is_signed) sum.plane[width.depth] = plane_retain(carry);
+  plane_release(f, carry);
+  grid_move(grid, &sum);
+  shed_empty_planes(grid);
+}
+
+void grid_increment(mg_grid *grid, bitplane *plane) {
   grid_accumulate(grid, (mg_value){.number = 1}, plane, false);
   plane_release(grid->frame, plane);
 }
@@ -113,18 +89,10 @@ void grid_increment(mg_grid *grid, word *plane) {
 mg_status mg_add(mg_grid *grid, const mg_grid *mask, mg_value amount) {
   if (!fits_frame(grid, mask) || !fits_frame(grid, amount.grid)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
-  word *plane = mask_plane(f, mask, f->ones);
-  bool may_overflow = width_of_both(width_of_grid(grid), width_of_value(amount)).depth >= 30;
-  mg_status status = pool_status(f->pool);
-  if (status == MG_OK && may_overflow) {
-    mg_grid result;
-    grid_start_copy(&result, grid);
-    grid_accumulate(&result, amount, plane, false);
-    status = grid_commit(grid, &result);
-  } else if (status == MG_OK) {
-    if (plane_any(f, plane)) grid_accumulate(grid, amount, plane, false);
-    status = pool_status(f->pool);
-  }
-  plane_release(f, plane);
-  return status;
+  bitplane *within = mask_plane(mask, f->ones);
+  mg_grid result;
+  grid_start_copy(&result, grid);
+  if (within->content != NO_CELLS) grid_accumulate(&result, amount, within, false);
+  plane_release(f, within);
+  return grid_commit(grid, &result);
 }

@@ -45,9 +45,10 @@ static void spread(word_flood *flood, ptrdiff_t at, word wet, ptrdiff_t stride, 
   soak_around(flood, at + stride, wet, corners);
 }
 
-static word *flood_by_words(frame *f, const word *seeds, const word *open, bool corners) {
+static bitplane *flood_by_words(frame *f, const word *seeds, const word *open, bool corners) {
+  bitplane *wet = plane_blank(f);
   word_flood flood = {.open = open,
-                      .wet = plane_blank(f),
+                      .wet = wet ? wet->bits : NULL,
                       .pending = pool_alloc(f->pool, f->words, sizeof *flood.pending),
                       .is_pending = pool_alloc_zeroed(f->pool, f->words, sizeof(bool))};
   ptrdiff_t stride = (ptrdiff_t)f->stride;
@@ -62,7 +63,7 @@ static word *flood_by_words(frame *f, const word *seeds, const word *open, bool 
   }
   pool_free(f->pool, flood.pending);
   pool_free(f->pool, flood.is_pending);
-  return plane_or_zero(f, flood.wet);
+  return plane_or_zero(f, wet);
 }
 
 // ---- Any shape and any edges: breadth first, a cell at a time ----
@@ -99,9 +100,9 @@ mg_status mg_distances(mg_grid *out, const mg_grid *seeds, const mg_grid *within
   mg_point *offsets = shape_offsets(f->pool, shape, &offset_count);
   int32_t *distance = pool_alloc(f->pool, cell_count(f), sizeof *distance);
   int32_t *queue = pool_alloc(f->pool, cell_count(f), sizeof *queue);
-  word *open = mask_plane(f, within, f->ones);
+  bitplane *open = mask_plane(within, f->ones);
   if (offsets && distance && queue)
-    search(distance, queue, seeds, open, wrap, offsets, offset_count);
+    search(distance, queue, seeds, plane_bits(f, open), wrap, offsets, offset_count);
   plane_release(f, open);
   pool_free(f->pool, queue);
   pool_free(f->pool, offsets);
@@ -123,8 +124,8 @@ mg_status mg_flood(mg_grid *out, const mg_grid *seeds, const mg_grid *within,
     return grid_finish(out, &result, status);
   }
   frame *f = seeds->frame;
-  word *sources = grid_occupied(seeds), *open = mask_plane(f, within, f->ones);
-  word *wet = flood_by_words(f, sources, open, corners);
+  bitplane *sources = grid_occupied(seeds), *open = mask_plane(within, f->ones);
+  bitplane *wet = flood_by_words(f, plane_bits(f, sources), plane_bits(f, open), corners);
   plane_release(f, sources);
   plane_release(f, open);
   return grid_commit_mask(out, f, MG_CLOSED, wet);

@@ -6,6 +6,7 @@
 mg_status mg_shift(mg_grid *out, const mg_grid *grid, mg_point offset) {
   frame *f = grid->frame;
   mg_grid result;
+  grid_evaluate(grid);
   grid_start_copy(&result, grid);
   for (int k = 0; k < result.depth; k++) {
     plane_replace(f, &result.plane[k], plane_shifted(f, grid->plane[k], offset, 1, grid->wrap));
@@ -14,15 +15,15 @@ mg_status mg_shift(mg_grid *out, const mg_grid *grid, mg_point offset) {
 }
 
 static mg_status check_path(frame *f, const mg_point *path, size_t length) {
-  word *visited = plane_blank(f);
+  bitplane *visited = plane_blank(f);
   mg_status status = pool_status(f->pool);
   for (size_t i = 0; visited && status == MG_OK && i < length; i++) {
     if (!on_board(f, path[i])) {
       status = MG_OUT_OF_BOUNDS;
-    } else if (plane_has(f, visited, path[i])) {
+    } else if (plane_has(f, visited->bits, path[i])) {
       status = MG_BAD_ARGUMENT;
     } else {
-      plane_put(f, visited, path[i]);
+      plane_put(f, visited->bits, path[i]);
     }
   }
   plane_release(f, visited);
@@ -55,10 +56,11 @@ static mg_status redraw(mg_grid *out, const mg_grid *grid, mg_rect window, mg_wr
   if (status != MG_OK) return status;
   result.wrap = wrap;
   result.is_signed = grid->is_signed;
+  grid_evaluate(grid);
   for (int k = 0; k < grid->depth; k++) {
-    word *plane = plane_blank(result.frame);
+    bitplane *plane = plane_blank(result.frame);
     mg_point corner = {window.row, window.col};
-    if (plane) write(result.frame, plane, grid->frame, grid->plane[k], corner);
+    if (plane) write(result.frame, plane->bits, grid->frame, grid->plane[k]->bits, corner);
     result.plane[result.depth++] = plane_or_zero(result.frame, plane);
   }
   return grid_commit(out, &result);
@@ -82,7 +84,7 @@ static void write_window(const frame *to, word *out, const frame *from, const wo
     const word *line = in + word_index(from, (int)source, 0);
     for (int col = 0; col < to->cols; col += WORD_BITS) {
       size_t at = word_index(to, row, col);
-      out[at] = row_window(from, line, (int64_t)col + corner.col) & to->ones[at];
+      out[at] = row_window(from, line, (int64_t)col + corner.col) & to->ones->bits[at];
     }
   }
 }
@@ -165,14 +167,14 @@ mg_status mg_rect_mask(mg_grid *out, const mg_grid *like, mg_rect rect) {
 }
 
 // The cells whose row, or column, has binary digit `k` set.
-static word *position_digit(frame *f, mg_axis axis, int k) {
-  word *plane = plane_blank(f);
+static bitplane *position_digit(frame *f, mg_axis axis, int k) {
+  bitplane *plane = plane_blank(f);
   for (int col = 0; plane && axis == MG_HORIZONTAL && col < f->cols; col++) {
-    if (col >> k & 1) plane_put(f, plane, (mg_point){0, col});
+    if (col >> k & 1) plane_put(f, plane->bits, (mg_point){0, col});
   }
   for (int row = 1; plane && row < f->rows; row++) {
-    const word *source = axis == MG_HORIZONTAL ? plane : row >> k & 1 ? f->ones : f->zero;
-    memcpy(plane + word_index(f, row, 0), source, f->stride * sizeof(word));
+    const bitplane *source = axis == MG_HORIZONTAL ? plane : row >> k & 1 ? f->ones : f->zero;
+    memcpy(plane->bits + word_index(f, row, 0), source->bits, f->stride * sizeof(word));
   }
   return plane_or_zero(f, plane);
 }

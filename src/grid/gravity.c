@@ -13,34 +13,25 @@
 // Holes, a limit and merging break that argument, and go line by line instead.
 #include "grid/pile.h"
 
-static void move_plane(frame *f, word **plane, const word *moving, ptrdiff_t distance) {
-  word *next = plane_successor(f, *plane);
-  if (!next) return;
-  f->kernels->fall(next, *plane, moving, distance, f->words);
-  plane_replace(f, plane, next);
-}
-
-static void move_tiles(pile *p, const word *moving, ptrdiff_t distance) {
-  for (mg_grid *layer = p->layers; layer < p->layers + p->count; layer++) {
-    for (int k = 0; k < layer->depth; k++) move_plane(p->frame, &layer->plane[k], moving, distance);
-  }
-}
-
-static void fall_by_digits(pile *p, bool upward) {
+static void fall_by_digits(pile *p, mg_direction direction) {
   frame *f = p->frame;
-  if (f->rows == 1) return;
-  word *gaps = plane_logic(f, f->ones, MG_AND_NOT, p->tiles);
-  plane_apply(f, &gaps, MG_AND_NOT, p->fixed);
-  word *moving = plane_new(f), *scratch = plane_new(f);
-  bool more = plane_own(f, &gaps) && moving && scratch;
-  for (ptrdiff_t distance = (upward ? -1 : 1) * (ptrdiff_t)f->stride; more; distance *= 2) {
-    digit_job job = {moving, gaps, p->tiles, p->fixed, scratch, (size_t)f->rows, f->stride, upward};
-    more = f->kernels->fall_digit(&job);
-    if (!plane_any(f, moving)) continue;
-    move_tiles(p, moving, distance);
-    if (more) move_plane(f, &p->tiles, moving, distance);
-  }
-  plane_release(f, scratch);
+  if (f->rows == 1 && is_vertical(direction)) return;
+  bitplane *gaps = plane_gate(f, ~(GATE_A | GATE_B), p->tiles, p->fixed, f->zero);
+  bitplane *moving = f->stride > 1 ? plane_new(f) : NULL, *state = moving ? plane_new(f) : NULL;
+  word *planes[MAX_PILE_PLANES], *gap_bits = plane_edit(f, &gaps);
+  fall_job job = {.planes = planes,
+                  .count = pile_edit(p, planes),
+                  .gaps = gap_bits,
+                  .fixed = p->fixed->bits,
+                  .moving = moving ? moving->bits : NULL,
+                  .state = state ? state->bits : NULL,
+                  .rows = f->rows,
+                  .cols = f->cols,
+                  .stride = f->stride,
+                  .n = f->words,
+                  .direction = direction};
+  if (!f->pool->starved) f->kernels->fall(&job);
+  plane_release(f, state);
   plane_release(f, moving);
   plane_release(f, gaps);
 }
@@ -67,14 +58,14 @@ static void fall_in_row(const line_fall *fall, int row) {
   int seen = 0, taken = 0;
   int32_t unmerged = 0;  // the value of the last tile placed, if it may still merge
   for (mg_point cell = {row, 0}; cell.col < f->cols; cell.col++) {
-    if (plane_has(f, p->fixed, cell)) {
+    if (plane_has(f, p->fixed->bits, cell)) {
       seen = taken = unmerged = 0;
       continue;
     }
-    if (plane_has(f, p->holes, cell)) continue;
+    if (plane_has(f, p->holes->bits, cell)) continue;
     fall->places[seen++] = cell.col;
     moves[cell.col] = NOTHING;
-    if (!plane_has(f, p->tiles, cell)) continue;
+    if (!plane_has(f, p->tiles->bits, cell)) continue;
     int32_t value = fall->values ? fall->values[start + cell.col] : 0;
     if (unmerged != 0 && value == unmerged) {
       plane_put(f, fall->merged, (mg_point){row, fall->places[taken - 1]});
@@ -99,12 +90,14 @@ static mg_status fall_by_rows(pile *p, line_fall fall) {
 
 mg_status mg_gravity(mg_grid *grid, const mg_fall *fall) {
   bool plain = fall->limit == 0 && !fall->holes;
-  mg_direction floor = plain ? nearest_vertical(fall->direction) : MG_LEFT;
+  mg_direction floor = !plain                     ? MG_LEFT
+                       : grid->frame->stride == 1 ? fall->direction
+                                                  : nearest_vertical(fall->direction);
   pile p;
   mg_status status = pile_start(&p, grid, fall, floor);
   if (status != MG_OK) return status;
   if (plain) {
-    fall_by_digits(&p, floor == MG_UP);
+    fall_by_digits(&p, floor);
   } else {
     status = fall_by_rows(&p, (line_fall){.limit = fall->limit});
   }
@@ -120,7 +113,7 @@ mg_status mg_merge(mg_grid *grid, const mg_fall *fall, mg_grid *merged) {
   grid_start(&sums, p.frame, tiles->wrap);
   sums.plane[sums.depth++] = plane_or_zero(p.frame, plane_blank(p.frame));
   int32_t *values = cells_of(tiles);
-  status = fall_by_rows(&p, (line_fall){.values = values, .merged = sums.plane[0]});
+  status = fall_by_rows(&p, (line_fall){.values = values, .merged = sums.plane[0]->bits});
   pool_free(p.frame->pool, values);
   if (status == MG_OK) status = mg_add(tiles, &sums, (mg_value){.grid = tiles});
   if (status == MG_OK) status = pile_turn_back(&p, &sums, &sums);
@@ -135,11 +128,12 @@ mg_status mg_close_up(mg_grid *grid, const mg_fall *fall) {
   mg_status status = pile_start(&p, grid, fall, floor);
   if (status != MG_OK) return status;
   frame *f = p.frame;
-  for (int row = 0; row < f->rows && plane_own(f, &p.tiles); row++) {
-    word *line = p.tiles + word_index(f, row, 0), any = 0;
+  word *tiles = plane_edit(f, &p.tiles);
+  for (int row = 0; tiles && row < f->rows; row++) {
+    word *line = tiles + word_index(f, row, 0), any = 0;
     for (size_t w = 0; w < f->stride; w++) any |= line[w];
     row_set_range(line, 0, f->cols, any != 0);
   }
-  fall_by_digits(&p, floor == MG_UP);
+  fall_by_digits(&p, floor);
   return pile_finish(&p, grid, fall, MG_OK);
 }

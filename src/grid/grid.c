@@ -40,7 +40,7 @@ void grid_start_copy(mg_grid *grid, const mg_grid *source) {
   grid->depth = source->depth;
   grid->is_signed = source->is_signed;
   for (int k = 0; k < grid->depth; k++)
-    grid->plane[k] = plane_retain(grid->frame, source->plane[k]);
+    grid->plane[k] = plane_retain(source->plane[k]);
 }
 
 void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value) {
@@ -49,13 +49,12 @@ void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value) {
     grid->wrap = joint_wrap(like, value.grid);
     return;
   }
-  frame *f = like->frame;
   cell_width width = width_of_number(value.number);
-  grid_start(grid, f, like->wrap);
+  grid_start(grid, like->frame, like->wrap);
   grid->depth = width.depth;
   grid->is_signed = width.is_signed;
   for (int k = 0; k < width.depth; k++) {
-    grid->plane[k] = plane_retain(f, (uint32_t)value.number >> k & 1 ? f->ones : f->zero);
+    grid->plane[k] = plane_retain(value_bit(like->frame, value, k));
   }
 }
 
@@ -101,6 +100,8 @@ void mg_copy(mg_grid *out, const mg_grid *grid) {
 
 bool mg_equal(const mg_grid *a, const mg_grid *b) {
   if (a->frame != b->frame) return false;
+  grid_evaluate(a);
+  grid_evaluate(b);
   int depth = width_of_both(width_of_grid(a), width_of_grid(b)).depth;
   for (int k = 0; k < depth; k++) {
     if (!plane_equal(a->frame, grid_bit(a, k), grid_bit(b, k))) return false;
@@ -108,48 +109,52 @@ bool mg_equal(const mg_grid *a, const mg_grid *b) {
   return true;
 }
 
-cell_width width_of_number(int64_t number) {
-  uint64_t digits = (uint64_t)(number < 0 ? ~number : number);
-  int depth = digits ? WORD_BITS - __builtin_clzll(digits) : 0;
-  return (cell_width){depth + (number < 0), number < 0};
-}
-
-cell_width width_of_both(cell_width a, cell_width b) {
-  bool is_signed = a.is_signed || b.is_signed;
-  int digits_a = a.depth - a.is_signed, digits_b = b.depth - b.is_signed;
-  return (cell_width){(digits_a > digits_b ? digits_a : digits_b) + is_signed, is_signed};
-}
-
 void grid_widen(mg_grid *grid, cell_width width) {
-  word *implied = grid_bit(grid, grid->depth);
-  while (grid->depth < width.depth) grid->plane[grid->depth++] = plane_retain(grid->frame, implied);
+  bitplane *implied = grid_bit(grid, grid->depth);
+  while (grid->depth < width.depth) grid->plane[grid->depth++] = plane_retain(implied);
   grid->is_signed = width.is_signed;
 }
 
+bool grid_edit(mg_grid *grid, word *bits[MAX_DEPTH]) {
+  grid_evaluate(grid);
+  for (int k = 0; k < grid->depth; k++) {
+    if (!(bits[k] = plane_edit(grid->frame, &grid->plane[k]))) return false;
+  }
+  return true;
+}
+
+static bool repeats_sign(const mg_grid *grid) {
+  if (!grid->is_signed || grid->depth == 1) return false;
+  bitplane *top = grid->plane[grid->depth - 1], *next = grid->plane[grid->depth - 2];
+  return top == next || (top->bits && next->bits && plane_equal(grid->frame, top, next));
+}
+
 void grid_trim(mg_grid *grid) {
-  frame *f = grid->frame;
   while (grid->depth > 0) {
-    word *top = grid->plane[grid->depth - 1];
-    if (!plane_any(f, top)) {
+    bitplane *top = grid->plane[grid->depth - 1];
+    if (top->bits && !plane_any(grid->frame, top)) {
       grid->is_signed = false;
-    } else if (!grid->is_signed || grid->depth == 1 ||
-               !plane_equal(f, top, grid->plane[grid->depth - 2])) {
+    } else if (!repeats_sign(grid)) {
       return;
     }
-    plane_release(f, top);
+    plane_release(grid->frame, top);
     grid->depth--;
   }
+}
+
+static bool is_too_deep(const mg_grid *grid) {
+  return grid->depth - grid->is_signed >= CELL_BITS;
 }
 
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status) {
   if (!result->frame) return status;
   if (pool_status(result->frame->pool) != MG_OK) status = MG_NO_MEMORY;
   if (status == MG_OK) {
+    if (is_too_deep(result)) grid_evaluate(result);
     grid_trim(result);
-    if (result->depth - result->is_signed >= CELL_BITS) status = MG_OVERFLOW;
+    if (is_too_deep(result)) status = MG_OVERFLOW;
   }
-  if (status == MG_OK) mg_copy(out, result);
-  grid_release(result);
+  status == MG_OK ? grid_move(out, result) : grid_release(result);
   return status;
 }
 
@@ -157,7 +162,7 @@ mg_status grid_commit(mg_grid *out, mg_grid *result) {
   return grid_finish(out, result, MG_OK);
 }
 
-mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, word *plane) {
+mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, bitplane *plane) {
   if (pool_status(f->pool) != MG_OK) {
     plane_release(f, plane);
     return MG_NO_MEMORY;
@@ -168,8 +173,11 @@ mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, word *plane) {
   return MG_OK;
 }
 
-word *grid_occupied(const mg_grid *grid) {
-  word *plane = plane_retain(grid->frame, grid_bit(grid, 0));
-  for (int k = 1; k < grid->depth; k++) plane_apply(grid->frame, &plane, MG_OR, grid->plane[k]);
+bitplane *grid_union(const mg_grid *grid) {
+  frame *f = grid->frame;
+  bitplane *plane = plane_retain(grid_bit(grid, 0));
+  for (int k = 1; k < grid->depth; k += 2) {
+    plane_apply_gate(f, &plane, GATE_A | GATE_B | GATE_C, grid->plane[k], grid_bit(grid, k + 1));
+  }
   return plane;
 }

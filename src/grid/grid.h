@@ -15,7 +15,7 @@ struct mg_grid {
   int depth;
   bool is_signed;
   mg_wrap wrap;
-  word *plane[MAX_DEPTH];
+  bitplane *plane[MAX_DEPTH];
 };
 
 // The planes are left alone, since zeroing them would cost more than a small board's kernel.
@@ -40,7 +40,7 @@ static inline void grid_release(mg_grid *grid) {
   grid_vacate(grid);
 }
 
-static inline word *grid_bit(const mg_grid *grid, int k) {
+static inline bitplane *grid_bit(const mg_grid *grid, int k) {
   if (k < grid->depth) return grid->plane[k];
   return grid->depth > 0 && grid->is_signed ? grid->plane[grid->depth - 1] : grid->frame->zero;
 }
@@ -64,8 +64,17 @@ typedef struct {
   bool is_signed;
 } cell_width;
 
-cell_width width_of_number(int64_t number);
-cell_width width_of_both(cell_width a, cell_width b);
+static inline cell_width width_of_number(int64_t number) {
+  uint64_t digits = (uint64_t)(number < 0 ? ~number : number);
+  int depth = digits ? WORD_BITS - __builtin_clzll(digits) : 0;
+  return (cell_width){depth + (number < 0), number < 0};
+}
+
+static inline cell_width width_of_both(cell_width a, cell_width b) {
+  bool is_signed = a.is_signed || b.is_signed;
+  int digits_a = a.depth - a.is_signed, digits_b = b.depth - b.is_signed;
+  return (cell_width){(digits_a > digits_b ? digits_a : digits_b) + is_signed, is_signed};
+}
 
 static inline cell_width width_of_grid(const mg_grid *grid) {
   return (cell_width){grid->depth, grid->is_signed};
@@ -78,7 +87,7 @@ static inline cell_width width_of_value(mg_value value) {
 // Makes the implied planes explicit, up to a width that covers the grid's own.
 void grid_widen(mg_grid *grid, cell_width width);
 
-// Drops the top planes that say nothing.
+// Drops the top planes that say nothing, as far as that shows without evaluating any.
 void grid_trim(mg_grid *grid);
 
 // Moves `result` to `out`, unless the pool has starved or a value is too large for a cell. Either
@@ -90,27 +99,66 @@ mg_status grid_commit(mg_grid *out, mg_grid *result);
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status);
 
 // Commits a mask, and takes over the reference to its plane.
-mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, word *plane);
+mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, bitplane *plane);
 
 // A reference to the plane of the cells that are not 0.
-word *grid_occupied(const mg_grid *grid);
+bitplane *grid_union(const mg_grid *grid);
 
-// The same for an optional mask, with `absent` standing in for NULL.
-static inline word *mask_plane(frame *f, const mg_grid *mask, word *absent) {
-  return mask ? grid_occupied(mask) : plane_retain(f, absent);
+static inline bitplane *grid_occupied(const mg_grid *grid) {
+  return grid->depth == 1 ? plane_retain(grid->plane[0]) : grid_union(grid);
 }
 
-// `grid` or, when that is NULL, `number`.
-void operand_start(operand *out, const mg_grid *grid, int64_t number, int depth);
+// The same for an optional mask, with `absent` standing in for NULL.
+static inline bitplane *mask_plane(const mg_grid *mask, bitplane *absent) {
+  return mask ? grid_occupied(mask) : plane_retain(absent);
+}
+
+// Binary digit `k` of a value.
+static inline bitplane *value_bit(const frame *f, mg_value value, int k) {
+  if (value.grid) return grid_bit(value.grid, k);
+  return (uint64_t)(int64_t)value.number >> k & 1 ? f->ones : f->zero;
+}
+
+// Stores the planes that are pending, so that `bits` can be read in each.
+static inline void grid_evaluate(const mg_grid *grid) {
+  if (grid->frame->pending_count > 0) planes_evaluate(grid->frame, grid->plane, grid->depth);
+}
+
+// The same, and drops the planes that turn out to say nothing.
+static inline void grid_settle(mg_grid *grid) {
+  grid_evaluate(grid);
+  grid_trim(grid);
+}
+
+// Evaluates a grid, and lists its bits.
+static inline void grid_bits(const mg_grid *grid, const word *bits[MAX_DEPTH]) {
+  grid_evaluate(grid);
+  for (int k = 0; k < grid->depth; k++) bits[k] = grid->plane[k]->bits;
+}
+
+// The same for writing, as in plane_edit. False when starved.
+bool grid_edit(mg_grid *grid, word *bits[MAX_DEPTH]);
+
+// Hands over a grid's references, and leaves it vacant.
+static inline void grid_move(mg_grid *out, mg_grid *grid) {
+  grid_release(out);
+  out->frame = grid->frame;
+  out->is_signed = grid->is_signed;
+  out->wrap = grid->wrap;
+  for (; out->depth < grid->depth; out->depth++) out->plane[out->depth] = grid->plane[out->depth];
+  grid_vacate(grid);
+}
 
 // The plane of the cells where the comparison holds.
-word *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b);
+bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b);
 
-// Adds or subtracts within `mask`, in place where it can. The sum may be too large for a cell. If
-// the pool starves, the values stay as they were.
-void grid_accumulate(mg_grid *grid, mg_value amount, word *mask, bool subtract);
+// Keeps the cells of `*plane` that are equal to the cell `offset` away. Past a closed edge lies 0.
+void grid_keep_alike(const mg_grid *grid, bitplane **plane, mg_point offset);
+
+// Adds or subtracts within `mask`. The sum may be too large for a cell.
+void grid_accumulate(mg_grid *grid, mg_value amount, bitplane *mask, bool subtract);
 
 // Adds 1 in the cells of `plane`, and releases it.
-void grid_increment(mg_grid *grid, word *plane);
+void grid_increment(mg_grid *grid, bitplane *plane);
 
 #endif

@@ -36,19 +36,20 @@ static mg_pool *pool_of(const mg_groups *g) {
 }
 
 static bool describe_regions(mg_groups *g, const region_rule *rule) {
-  const frame *f = rule->frame;
+  frame *f = g->like.frame;
+  int32_t *values = cells_of(rule->values);
   g->regions = pool_alloc_zeroed(f->pool, (size_t)g->region_count, sizeof *g->regions);
-  for (int32_t i = 0; g->regions && i < (int32_t)cell_count(f); i++) {
+  bool ready = !f->pool->starved;
+  const word *wild = plane_any(f, rule->wild) ? plane_bits(f, rule->wild) : NULL;
+  // Backwards, so that what is written last is about the first cell.
+  for (int32_t i = (int32_t)cell_count(f) - 1; ready && i >= 0; i--) {
     if (g->labels[i] == NO_REGION) continue;
     region *r = &g->regions[g->labels[i]];
-    if (r->size++ == 0) {
-      r->first = i;
-      r->value = rule->values[i];
-      r->group = rule->wild != f->zero && plane_has(f, rule->wild, cell_at(f, i)) ? NO_REGION : 0;
-    }
-    r->last = i;
+    *r = (region){r->size + 1, i, r->last > i ? r->last : i, values[i], 0};
+    if (wild && plane_has(f, wild, cell_at(f, i))) r->group = NO_REGION;
   }
-  return g->regions != NULL;
+  pool_free(f->pool, values);
+  return ready;
 }
 
 static bool add_share(mg_groups *g, int32_t wild, int32_t plain) {
@@ -64,12 +65,12 @@ static bool add_share(mg_groups *g, int32_t wild, int32_t plain) {
 }
 
 static bool find_shares(mg_groups *g, const region_rule *rule, const mg_grid *wild) {
-  const frame *f = rule->frame;
+  const frame *f = g->like.frame;
   for (mg_point cell = {0, 0}; mg_next_cell(wild, &cell); cell.col++) {
     for (int i = 0; i < 2 * rule->offset_count; i++) {
       mg_point other = cell, offset = rule->offsets[i / 2];
       if (i % 2) offset = (mg_point){-offset.row, -offset.col};
-      if (!step_cell(f, rule->wrap, &other, offset)) continue;
+      if (!step_cell(f, g->like.wrap, &other, offset)) continue;
       int32_t plain = g->labels[cell_index(f, other)];
       if (plain == NO_REGION || g->regions[plain].group == NO_REGION) continue;
       if (!add_share(g, g->labels[cell_index(f, cell)], plain)) return false;
@@ -132,28 +133,28 @@ static void find_groups(mg_groups *g, const mg_grid *grid, const mg_shape *shape
                         const mg_group_options *options) {
   frame *f = grid->frame;
   const mg_grid *wild = options->wild;
-  word *right = options->link_right ? grid_occupied(options->link_right) : NULL;
-  word *down = options->link_down ? grid_occupied(options->link_down) : NULL;
   int offset_count;
   mg_point *offsets = joining_offsets(f->pool, shape, &offset_count);
-  int32_t *values = cells_of(grid);
-  word *wild_cells = mask_plane(f, wild, f->zero);
+  region_rule rule = {grid,         mask_plane(wild, f->zero),
+                      offsets,      offset_count,
+                      mask_plane(options->link_right, f->ones), mask_plane(options->link_down, f->ones)};
   g->labels = pool_alloc(f->pool, cell_count(f), sizeof *g->labels);
   if (!f->pool->starved) {
-    region_rule rule = {f, grid->wrap, values, wild_cells, offsets, offset_count, right, down};
     g->region_count = label_regions(g->labels, &rule);
     if (describe_regions(g, &rule) && (!wild || find_shares(g, &rule, wild))) form_groups(g);
   }
-  plane_release(f, right);
-  plane_release(f, down);
-  plane_release(f, wild_cells);
-  pool_free(f->pool, values);
+  plane_release(f, rule.link_right);
+  plane_release(f, rule.link_down);
+  plane_release(f, rule.wild);
   pool_free(f->pool, offsets);
 }
+
+static const mg_group_options no_options;
 
 mg_status mg_groups_new(mg_groups **groups, const mg_grid *grid, const mg_shape *shape,
                         const mg_group_options *options) {
   *groups = NULL;
+  if (!options) options = &no_options;
   bool corners, may_link = shape_is_nearest(shape, &corners) && !corners && !options->wild;
   if (!shape_is_valid(shape) || ((options->link_right || options->link_down) && !may_link))
     return MG_BAD_ARGUMENT;
@@ -222,8 +223,8 @@ static void draw_group(const mg_groups *g, word *plane, int index) {
 mg_status mg_groups_mask(mg_grid *out, const mg_groups *groups, int index) {
   if (index < 0 || index >= groups->group_count) return MG_OUT_OF_BOUNDS;
   frame *f = groups->like.frame;
-  word *plane = plane_blank(f);
-  if (plane) draw_group(groups, plane, index);
+  bitplane *plane = plane_blank(f);
+  if (plane) draw_group(groups, plane->bits, index);
   return grid_commit_mask(out, f, groups->like.wrap, plane_or_zero(f, plane));
 }
 

@@ -1,8 +1,7 @@
 // The loops over bit planes. kernels.c is compiled once for each instruction set, and a pool picks
 // one of the resulting tables. Kernels neither allocate nor fail.
 //
-// A length `n` counts words and is a multiple of BLOCK_WORDS. Unless it says otherwise, a kernel
-// that reads only the word it writes may be given the same plane as input and output.
+// A length `n` counts words and is a multiple of BLOCK_WORDS. `inside` is the plane of all cells.
 #ifndef MOONGRID_KERNELS_H
 #define MOONGRID_KERNELS_H
 
@@ -17,77 +16,79 @@ enum {
   MAX_DEPTH = 50,  // a cell's bits, and room for a sum of MG_MAX_OFFSETS cells
 };
 
-// The second operand of a comparison or a sum. A number costs no memory traffic.
-typedef struct {
-  bool is_number;
-  int64_t number;
-  const word *plane[MAX_DEPTH];
-} operand;
+// The truth tables of a gate's inputs. Combining them with & | ^ ~ gives the table of that formula.
+enum { GATE_A = 0xF0, GATE_B = 0xCC, GATE_C = 0xAA, GATE_TABLES = 256 };
+
+// Gives whether it set any bit.
+typedef bool gate_kernel(word *out, const word *a, const word *b, const word *c, const word *inside,
+                         size_t n);
+
+// What can be had from the cells around each cell, without reaching past the spare bits and rows.
+typedef enum {
+  NUDGE,  // the plane moved by `rows` and `cols`
+  ANY_OF_4,
+  ANY_OF_8,
+  COUNT_OF_4,  // as binary digits
+  COUNT_OF_8,
+  SQUARE_FROM_CORNER,  // each cell, and those to its right, below it and below its right
+} stencil_kind;
 
 typedef struct {
-  word *const *a;
-  const operand *b;
-  int depth;
-  bool is_signed;
-  mg_comparison comparison;
-  const word *inside;  // the result is cut to this, unless it is NULL
-} compare_job;
+  uint8_t kind;
+  int8_t rows, cols;
+} stencil;
 
-typedef struct {
-  word *const *out;
-  word *const *a;
-  const operand *b;
-  const word *mask;
-  int depth;
-  bool subtract;
-} add_job;
+enum { MAX_STENCIL_OUTPUTS = 4 };
 
-typedef struct {
-  bool top_used;  // the top plane has a bit set
-  bool carried;   // out of it, or borrowed
-} add_result;
+static inline int stencil_outputs(stencil how) {
+  return how.kind == COUNT_OF_8 ? 4 : how.kind == COUNT_OF_4 ? 3 : 1;
+}
 
-// One binary digit of every tile's distance to fall; gravity.c explains the method.
+// Tiles that fall by the binary digits of their distances; gravity.c explains the method.
 typedef struct {
-  word *moving;  // out: the tiles whose digit is 1
-  word *gaps;    // in and out: every second gap is kept, for the next digit
-  const word *tiles, *fixed;
-  word *scratch;  // room for two rows
-  size_t rows, stride;
-  bool upward;
-} digit_job;
+  word *const *planes;  // all that moves, the plane of the tiles first
+  int count;
+  word *gaps;  // used up
+  const word *fixed;
+  word *moving, *state;  // working planes, unless a row is one word
+  int rows, cols;
+  size_t stride, n;
+  mg_direction direction;  // sideways only if a row is one word
+} fall_job;
+
+// A byte that `translate` has no entry for.
+enum { UNTRANSLATED = 0xFF };
 
 typedef struct {
   const char *name;
 
-  void (*logic)(word *out, const word *a, mg_logic op, const word *b, size_t n);
-  void (*select)(word *out, const word *mask, const word *inside, const word *outside, size_t n);
-  void (*fill)(word *const *out, word *const *in, int depth, const word *mask, int32_t number,
-               size_t n);
-  bool (*compare)(word *out, const compare_job *job, size_t n);  // whether it holds anywhere
-  add_result (*add)(const add_job *job, size_t n);
+  gate_kernel *const *gate;  // by truth table
 
   bool (*any)(const word *a, size_t n);
   bool (*equal)(const word *a, const word *b, size_t n);
   int64_t (*count)(const word *a, const word *mask, size_t n);
 
   // These read around the word they write, so `out` must be another plane.
-  void (*shift)(word *out, const word *in, int bits, const word *inside, size_t n);
-  void (*dilate)(word *out, const word *in, bool corners, const word *inside, size_t stride,
-                 size_t n);
-  void (*count_around)(word *const *out, const word *in, bool corners, const word *inside,
-                       size_t stride, size_t n);
-  void (*square_corners)(word *out, word *const *in, int depth, size_t stride, size_t n);
-  void (*square_cover)(word *out, const word *corners, size_t stride, size_t n);
+  void (*shift)(word *out, const word *in, ptrdiff_t bits, const word *inside, size_t n);
+  void (*stencil)(word *const *out, const word *in, stencil how, const word *inside, size_t stride,
+                  size_t n);
+  bool (*square_corners)(word *out, const word *const *in, int depth, size_t stride, size_t n);
 
-  bool (*fall_digit)(const digit_job *job);  // whether a higher digit is left
-  void (*fall)(word *out, const word *in, const word *moving, ptrdiff_t distance, size_t n);
+  void (*fall)(const fall_job *job);
   void (*transpose)(word block[WORD_BITS]);
 
   // Between 64 cells and one word of each of `depth` planes. `unpack` extends the sign.
-  void (*pack_bytes)(word *const *planes, int depth, size_t at, const uint8_t *cells);
   void (*pack)(word *const *planes, int depth, size_t at, const int32_t *cells);
-  void (*unpack)(int32_t *cells, word *const *planes, int depth, bool is_signed, size_t at);
+  void (*unpack)(int32_t *cells, const word *const *planes, int depth, bool is_signed, size_t at);
+
+  // The same for a row of `count` bytes, in room for whole words of cells, and up to 8 planes.
+  void (*pack_bytes)(word *const *planes, int depth, size_t at, const uint8_t *cells, size_t count);
+  void (*unpack_bytes)(uint8_t *cells, const word *const *planes, int depth, size_t at,
+                       size_t count);
+
+  // Looks up each byte, and gives the bitwise or of the results. The upper half of the table is all
+  // UNTRANSLATED, and `out` has room for whole words of cells.
+  uint8_t (*translate)(uint8_t *out, const uint8_t *in, size_t count, const uint8_t table[256]);
 } kernels;
 
 extern const kernels kernels_portable, kernels_avx2, kernels_avx512;

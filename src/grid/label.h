@@ -1,4 +1,5 @@
 // Numbering the connected regions of a board, by union-find in time near linear in the cells.
+// Which cells are joined is found a plane at a time, and a horizontal run needs no unions.
 #ifndef MOONGRID_LABEL_H
 #define MOONGRID_LABEL_H
 
@@ -7,18 +8,17 @@
 enum { NO_REGION = -1 };
 
 // Two cells are joined when one is a neighbour of the other and both are wild, or neither is and
-// they have the same value.
+// they are equal tiles.
 typedef struct {
-  const frame *frame;
-  mg_wrap wrap;
-  const int32_t *values;  // 0, unless wild, is in no region
-  const word *wild;
+  const mg_grid *values;  // also gives the edges
+  bitplane *wild;
   const mg_point *offsets;
   int offset_count;
-  const word *link_right, *link_down;  // NULL, or else the shape is the cross
+  bitplane *link_right, *link_down;  // all ones, or else the shape is the cross
 } region_rule;
 
 // Gives each cell its region, numbered from 0 by first cell, or NO_REGION. Returns their number.
+// If the pool starves, the labels mean nothing.
 int32_t label_regions(int32_t *labels, const region_rule *rule);
 
 // Union-find over an array in which every item's parent is itself or an earlier item.

@@ -8,7 +8,7 @@ static const mg_point axis_steps[] = {[MG_HORIZONTAL] = {0, 1},
 
 // With MG_AND, keeps the cells that start `length` of the plane's cells in a row along `step`. With
 // MG_OR, does the reverse: draws such a row from each cell. The length covered doubles each pass.
-static void sweep(const mg_grid *like, word **plane, mg_logic op, mg_point step, int length) {
+static void sweep(const mg_grid *like, bitplane **plane, mg_logic op, mg_point step, int length) {
   for (int done = 1; done < length;) {
     int more = done < length - done ? done : length - done;
     int times = op == MG_OR ? more : -more;
@@ -19,34 +19,31 @@ static void sweep(const mg_grid *like, word **plane, mg_logic op, mg_point step,
 }
 
 // The tiles that start a run of at least `length` along `step`.
-static word *run_starts(const mg_grid *grid, mg_point step, int length) {
-  frame *f = grid->frame;
-  word *starts = grid_occupied(grid);
+static bitplane *run_starts(const mg_grid *grid, mg_point step, int length) {
+  bitplane *starts = grid_occupied(grid);
   if (length == 1) return starts;
-  for (int k = 0; k < grid->depth; k++) {
-    word *differs = plane_shifted(f, grid->plane[k], step, -1, grid->wrap);
-    plane_apply(f, &differs, MG_XOR, grid->plane[k]);
-    plane_absorb(f, &starts, MG_AND_NOT, differs);
-  }
+  grid_keep_alike(grid, &starts, step);
   sweep(grid, &starts, MG_AND, step, length - 1);
   return starts;
 }
 
-static word *closed_squares(const mg_grid *grid) {
+static bitplane *closed_squares(const mg_grid *grid) {
   frame *f = grid->frame;
-  word *corners = plane_new(f), *covered = plane_new(f);
-  if (corners && covered) {
-    f->kernels->square_corners(corners, grid->plane, grid->depth, f->stride, f->words);
-    f->kernels->square_cover(covered, corners, f->stride, f->words);
-  }
+  const word *bits[MAX_DEPTH];
+  grid_bits(grid, bits);
+  bitplane *corners = plane_new(f), *covered;
+  if (!corners) return plane_retain(f->zero);
+  bool any = f->kernels->square_corners(corners->bits, bits, grid->depth, f->stride, f->words);
+  corners->content = any ? SOME_CELLS : NO_CELLS;
+  plane_stencil(f, &covered, corners, (stencil){.kind = SQUARE_FROM_CORNER});
   plane_release(f, corners);
-  return plane_or_zero(f, covered);
+  return covered;
 }
 
 // A block is a column of row runs whose first cells form a run too.
-static word *any_blocks(const mg_grid *grid, int rows, int cols) {
+static bitplane *any_blocks(const mg_grid *grid, int rows, int cols) {
   mg_point across = axis_steps[MG_HORIZONTAL], down = axis_steps[MG_VERTICAL];
-  word *plane = run_starts(grid, across, cols);
+  bitplane *plane = run_starts(grid, across, cols);
   sweep(grid, &plane, MG_AND, down, rows);
   plane_absorb(grid->frame, &plane, MG_AND, run_starts(grid, down, rows));
   sweep(grid, &plane, MG_OR, across, cols);
@@ -57,9 +54,9 @@ static word *any_blocks(const mg_grid *grid, int rows, int cols) {
 mg_status mg_blocks(mg_grid *out, const mg_grid *grid, int rows, int cols) {
   if (rows < 1 || cols < 1) return MG_BAD_ARGUMENT;
   frame *f = grid->frame;
-  word *plane;
+  bitplane *plane;
   if (rows > f->rows || cols > f->cols) {
-    plane = plane_retain(f, f->zero);
+    plane = plane_retain(f->zero);
   } else if (rows == 2 && cols == 2 && grid->wrap == MG_CLOSED) {
     plane = closed_squares(grid);
   } else {
@@ -85,9 +82,9 @@ mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, mg_axis axis) {
   if (length < 1) return MG_BAD_ARGUMENT;
   frame *f = grid->frame;
   if (length > longest_line(f, axis)) {
-    return grid_commit_mask(out, f, grid->wrap, plane_retain(f, f->zero));
+    return grid_commit_mask(out, f, grid->wrap, plane_retain(f->zero));
   }
-  word *plane = run_starts(grid, axis_steps[axis], length);
+  bitplane *plane = run_starts(grid, axis_steps[axis], length);
   sweep(grid, &plane, MG_OR, axis_steps[axis], length);
   return grid_commit_mask(out, f, grid->wrap, plane);
 }
@@ -132,9 +129,9 @@ mg_status mg_run_lengths(mg_grid *out, const mg_grid *grid, mg_axis axis) {
 }
 
 // The corners from which a picture stays on the board, and does not overlap itself round an edge.
-static word *possible_corners(const mg_grid *grid, const mg_pattern *pattern) {
+static bitplane *possible_corners(const mg_grid *grid, const mg_pattern *pattern) {
   frame *f = grid->frame;
-  if (pattern->rows > f->rows || pattern->cols > f->cols) return plane_retain(f, f->zero);
+  if (pattern->rows > f->rows || pattern->cols > f->cols) return plane_retain(f->zero);
   int rows = grid->wrap & MG_WRAP_VERTICAL ? f->rows : f->rows - pattern->rows + 1;
   int cols = grid->wrap & MG_WRAP_HORIZONTAL ? f->cols : f->cols - pattern->cols + 1;
   return plane_rect(f, (mg_rect){0, 0, rows, cols});
@@ -146,9 +143,9 @@ mg_status mg_find(mg_grid *covered, mg_grid *corners, const mg_grid *grid,
   frame *f = grid->frame;
   mg_wrap wrap = grid->wrap;
   const mg_pattern_cell *cells = pattern->cells;
-  word *found = possible_corners(grid, pattern), *cover = plane_retain(f, f->zero);
+  bitplane *found = possible_corners(grid, pattern), *cover = plane_retain(f->zero);
   for (size_t i = 0; i < pattern->count && plane_any(f, found); i++) {
-    word *equal = grid_compared(grid, MG_EQ, (mg_value){.number = cells[i].value});
+    bitplane *equal = grid_compared(grid, MG_EQ, (mg_value){.number = cells[i].value});
     plane_absorb(f, &found, MG_AND, plane_shifted(f, equal, cells[i].offset, -1, wrap));
     plane_release(f, equal);
   }

@@ -20,31 +20,20 @@ static void add_halo(const frame *f, word *plane, mg_wrap wrap) {
   }
 }
 
-// A reference to `plane` or, if its edges wrap, a copy with a halo. For release_source.
-static word *take_source(frame *f, word *plane, mg_wrap wrap) {
-  plane_retain(f, plane);
-  if (wrap != MG_CLOSED && plane_own(f, &plane)) add_halo(f, plane, wrap);
-  return plane;
-}
-
-// A freed plane's rows may hold anything, but what surrounds them must be 0 again.
-static void release_source(frame *f, word *plane) {
-  if (!plane_is_shared(f, plane)) {
-    memset(plane - f->stride - 1, 0, (f->stride + 1) * sizeof(word));
-    memset(plane + word_index(f, f->rows, 0), 0, f->stride * sizeof(word));
+static void apply_stencil(frame *f, bitplane **out, bitplane *plane, stencil_kind kind,
+                          mg_wrap wrap) {
+  bitplane *source = plane_retain(plane);
+  word *bits = wrap != MG_CLOSED ? plane_edit(f, &source) : NULL;
+  if (bits) {
+    add_halo(f, bits, wrap);
+    source->has_halo = true;
   }
-  plane_release(f, plane);
+  plane_stencil(f, out, source, (stencil){.kind = kind});
+  plane_release(f, source);
 }
 
-static word *nearest_cells(frame *f, word *plane, bool corners, mg_wrap wrap) {
-  word *source = take_source(f, plane, wrap), *out = plane_new(f);
-  if (out) f->kernels->dilate(out, source, corners, f->ones, f->stride, f->words);
-  release_source(f, source);
-  return plane_or_zero(f, out);
-}
-
-static word *cells_at_offsets(frame *f, word *plane, const mg_shape *shape, mg_wrap wrap) {
-  word *out = plane_retain(f, f->zero);
+static bitplane *cells_at_offsets(frame *f, bitplane *plane, const mg_shape *shape, mg_wrap wrap) {
+  bitplane *out = plane_retain(f->zero);
   mg_point offset;
   for (int cursor = 0; mg_shape_next(shape, &cursor, &offset);) {
     plane_absorb(f, &out, MG_OR, plane_shifted(f, plane, offset, 1, wrap));
@@ -55,12 +44,12 @@ static word *cells_at_offsets(frame *f, word *plane, const mg_shape *shape, mg_w
 mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape) {
   if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
   frame *f = mask->frame;
-  word *plane = grid_occupied(mask), *result;
+  bitplane *plane = grid_occupied(mask), *result;
   bool corners;
   if (!plane_any(f, plane)) {
-    result = plane_retain(f, f->zero);
+    result = plane_retain(f->zero);
   } else if (shape_is_nearest(shape, &corners)) {
-    result = nearest_cells(f, plane, corners, mask->wrap);
+    apply_stencil(f, &result, plane, corners ? ANY_OF_8 : ANY_OF_4, mask->wrap);
   } else {
     result = cells_at_offsets(f, plane, shape, mask->wrap);
   }
@@ -68,19 +57,16 @@ mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape
   return grid_commit_mask(out, f, mask->wrap, result);
 }
 
-static void count_nearest(mg_grid *sum, word *plane, bool corners) {
-  frame *f = sum->frame;
-  word *source = take_source(f, plane, sum->wrap);
-  while (sum->depth < (corners ? 4 : 3)) sum->plane[sum->depth++] = plane_or_zero(f, plane_new(f));
-  if (!f->pool->starved) {
-    f->kernels->count_around(sum->plane, source, corners, f->ones, f->stride, f->words);
-  }
-  release_source(f, source);
+static void count_nearest(mg_grid *sum, bitplane *plane, bool corners) {
+  stencil_kind kind = corners ? COUNT_OF_8 : COUNT_OF_4;
+  apply_stencil(sum->frame, sum->plane, plane, kind, sum->wrap);
+  sum->depth = stencil_outputs((stencil){.kind = kind});
 }
 
 static void add_shifted(mg_grid *sum, const mg_grid *grid, mg_point offset) {
   frame *f = sum->frame;
   mg_grid term;
+  grid_evaluate(grid);
   grid_start_copy(&term, grid);
   for (int k = 0; k < term.depth; k++) {
     plane_replace(f, &term.plane[k], plane_shifted(f, term.plane[k], offset, 1, sum->wrap));

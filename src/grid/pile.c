@@ -1,9 +1,5 @@
 #include "grid/pile.h"
 
-static bool is_vertical(mg_direction direction) {
-  return direction == MG_UP || direction == MG_DOWN;
-}
-
 static bool is_forward(mg_direction direction) {
   return direction == MG_DOWN || direction == MG_RIGHT;
 }
@@ -30,12 +26,13 @@ static mg_status check_fall(const mg_grid *grid, const mg_fall *fall) {
   return fits_frame(grid, fall->fixed) && fits_frame(grid, fall->holes) ? MG_OK : MG_SIZE_MISMATCH;
 }
 
-static mg_status turn_mask(const pile *p, word **plane, const mg_grid *mask) {
+static mg_status turn_mask(const pile *p, bitplane **plane, const mg_grid *mask) {
   if (!mask) return MG_OK;
   mg_grid turned;
   grid_vacate(&turned);
   mg_status status = pile_turn(p, &turned, mask);
   if (status == MG_OK) plane_replace(p->frame, plane, grid_occupied(&turned));
+  plane_bits(p->frame, *plane);
   grid_release(&turned);
   return status;
 }
@@ -46,7 +43,7 @@ static void find_tiles(pile *p) {
   plane_replace(f, &p->tiles, grid_occupied(&p->layers[0]));
   plane_apply(f, &p->holes, MG_AND_NOT, p->fixed);
   if (p->count > 1) {
-    word *kept = plane_logic(f, p->fixed, MG_OR, p->holes);
+    bitplane *kept = plane_logic(f, p->fixed, MG_OR, p->holes);
     plane_apply(f, &kept, MG_OR, p->tiles);
     for (mg_grid *layer = p->layers + 1; layer < p->layers + p->count; layer++) {
       for (int k = 0; k < layer->depth; k++) plane_apply(f, &layer->plane[k], MG_AND, kept);
@@ -55,6 +52,9 @@ static void find_tiles(pile *p) {
   }
   plane_apply(f, &p->tiles, MG_AND_NOT, p->fixed);
   plane_apply(f, &p->tiles, MG_AND_NOT, p->holes);
+  for (int i = 0; i < p->count; i++) grid_evaluate(&p->layers[i]);
+  plane_bits(f, p->tiles);
+  plane_bits(f, p->holes);
 }
 
 static void release_planes(pile *p) {
@@ -86,8 +86,8 @@ mg_status pile_start(pile *p, const mg_grid *grid, const mg_fall *fall, mg_direc
   if (status != MG_OK) return status;
 
   frame *f = p->frame = p->layers[0].frame;
-  p->fixed = plane_retain(f, f->zero);
-  p->holes = plane_retain(f, f->zero);
+  p->fixed = plane_retain(f->zero);
+  p->holes = plane_retain(f->zero);
   p->tiles = NULL;
   status = turn_mask(p, &p->fixed, fall->fixed);
   if (status == MG_OK) status = turn_mask(p, &p->holes, fall->holes);
@@ -98,6 +98,15 @@ mg_status pile_start(pile *p, const mg_grid *grid, const mg_fall *fall, mg_direc
     release_layers(p);
   }
   return status;
+}
+
+int pile_edit(pile *p, word *bits[MAX_PILE_PLANES]) {
+  int count = 0;
+  bits[count++] = plane_edit(p->frame, &p->tiles);
+  for (mg_grid *layer = p->layers; layer < p->layers + p->count; layer++) {
+    for (int k = 0; k < layer->depth; k++) bits[count++] = plane_edit(p->frame, &layer->plane[k]);
+  }
+  return count;
 }
 
 int32_t *pile_new_moves(const pile *p) {
@@ -130,7 +139,7 @@ mg_status pile_finish(pile *p, mg_grid *grid, const mg_fall *fall, mg_status sta
     status = pile_turn_back(p, &p->layers[i], &p->layers[i]);
   }
   for (int i = 0; status == MG_OK && i < p->count; i++) {
-    mg_copy(i ? fall->carry[i - 1] : grid, &p->layers[i]);
+    grid_move(i ? fall->carry[i - 1] : grid, &p->layers[i]);
   }
   release_layers(p);
   return status;

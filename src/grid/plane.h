@@ -1,10 +1,10 @@
-// Formulas over single planes. A function that returns a plane returns a reference for the caller
-// to release; one that takes `word **` replaces that reference, in place when it is the only one.
-// None gives NULL unless it says so: see pool.h on starving.
+// Operations on single planes. A function that returns a plane returns a reference for the caller
+// to release; one that takes `bitplane **` replaces that reference. None gives NULL unless it says
+// so: see pool.h on starving.
 #ifndef MOONGRID_PLANE_H
 #define MOONGRID_PLANE_H
 
-#include "grid/pool.h"
+#include "grid/formula.h"
 
 static inline size_t word_index(const frame *f, int row, int col) {
   return (size_t)row * f->stride + (size_t)col / WORD_BITS;
@@ -18,51 +18,83 @@ static inline size_t cell_count(const frame *f) {
   return (size_t)f->rows * (size_t)f->cols;
 }
 
-static inline bool plane_any(const frame *f, const word *plane) {
-  return plane != f->zero && f->kernels->any(plane, f->words);
+// ---- Reading, which evaluates a pending plane ----
+
+static inline bool plane_any(frame *f, bitplane *plane) {
+  if (plane->content == UNKNOWN_CELLS) plane_bits(f, plane);
+  if (plane->content == UNKNOWN_CELLS) {
+    plane->content = f->kernels->any(plane->bits, f->words) ? SOME_CELLS : NO_CELLS;
+  }
+  return plane->content != NO_CELLS;
 }
 
-static inline bool plane_equal(const frame *f, const word *a, const word *b) {
-  return a == b || f->kernels->equal(a, b, f->words);
+static inline bool plane_equal(frame *f, bitplane *a, bitplane *b) {
+  return a == b || f->kernels->equal(plane_bits(f, a), plane_bits(f, b), f->words);
 }
 
-static inline int64_t plane_count(const frame *f, const word *plane, const word *mask) {
-  return f->kernels->count(plane, mask, f->words);
+// The cells that are in both.
+static inline int64_t plane_count(frame *f, bitplane *plane, bitplane *mask) {
+  return f->kernels->count(plane_bits(f, plane), plane_bits(f, mask), f->words);
 }
 
-static inline word *plane_or_zero(const frame *f, word *plane) {
-  return plane ? plane : plane_retain(f, f->zero);
+// ---- Writing ----
+
+static inline bitplane *plane_or_zero(const frame *f, bitplane *plane) {
+  return plane ? plane : plane_retain(f->zero);
 }
 
-static inline void plane_replace(frame *f, word **target, word *plane) {
+static inline void plane_replace(frame *f, bitplane **target, bitplane *plane) {
   plane_release(f, *target);
   *target = plane;
 }
 
-// Where to write the successor of `plane`: itself if nobody else holds it. NULL when starved.
-static inline word *plane_successor(frame *f, word *plane) {
-  return plane_is_shared(f, plane) ? plane_new(f) : plane_retain(f, plane);
-}
-
 // A plane of 0 for the caller alone to write in. NULL when starved.
-word *plane_blank(frame *f);
+bitplane *plane_blank(frame *f);
 
-// Makes `*plane` the caller's alone. False when starved.
-bool plane_own(frame *f, word **plane);
+bool plane_unshare(frame *f, bitplane **plane);
 
-word *plane_logic(frame *f, word *a, mg_logic op, word *b);
-void plane_apply(frame *f, word **target, mg_logic op, word *b);
-
-// Like plane_apply, and releases `b`.
-void plane_absorb(frame *f, word **target, mg_logic op, word *b);
-
-// The plane moved by `times` times `offset`.
-word *plane_shifted(frame *f, word *plane, mg_point offset, int64_t times, mg_wrap wrap);
-
-// The cells of `rect` that are on the board.
-word *plane_rect(frame *f, mg_rect rect);
+// Makes `*plane` the caller's alone, and gives its bits to write in until the plane is next read
+// as a whole. NULL when starved.
+static inline word *plane_edit(frame *f, bitplane **plane) {
+  plane_bits(f, *plane);
+  if (plane_is_shared(*plane) && !plane_unshare(f, plane)) return NULL;
+  (*plane)->content = UNKNOWN_CELLS;
+  return (*plane)->bits;
+}
 
 // Sets or clears the columns from `first` up to `end` in one row.
 void row_set_range(word *row, int first, int end, bool on);
+
+// ---- Formulas, which may stay pending ----
+
+static inline void plane_apply_gate(frame *f, bitplane **a, int table, bitplane *b, bitplane *c) {
+  plane_replace(f, a, plane_gate(f, table, *a, b, c));
+}
+
+static inline bitplane *plane_logic(frame *f, bitplane *a, mg_logic op, bitplane *b) {
+  if (b->content == NO_CELLS) return plane_retain(op == MG_AND ? f->zero : a);
+  if (a->content == NO_CELLS) return plane_retain(op == MG_AND || op == MG_AND_NOT ? f->zero : b);
+  int table = op == MG_AND   ? GATE_A & GATE_B
+              : op == MG_OR  ? GATE_A | GATE_B
+              : op == MG_XOR ? GATE_A ^ GATE_B
+                             : GATE_A & ~GATE_B;
+  return plane_gate(f, table, a, b, f->zero);
+}
+
+static inline void plane_apply(frame *f, bitplane **target, mg_logic op, bitplane *b) {
+  plane_replace(f, target, plane_logic(f, *target, op, b));
+}
+
+// Like plane_apply, and releases `b`.
+static inline void plane_absorb(frame *f, bitplane **target, mg_logic op, bitplane *b) {
+  plane_apply(f, target, op, b);
+  plane_release(f, b);
+}
+
+// The plane moved by `times` times `offset`.
+bitplane *plane_shifted(frame *f, bitplane *plane, mg_point offset, int64_t times, mg_wrap wrap);
+
+// The cells of `rect` that are on the board.
+bitplane *plane_rect(frame *f, mg_rect rect);
 
 #endif

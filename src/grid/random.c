@@ -96,8 +96,8 @@ mg_status mg_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *valu
   mg_status status = totals ? add_up(totals, weights, count) : pool_status(f->pool);
   mg_grid result;
   grid_start_copy(&result, grid);
-  word *within = mask_plane(f, mask, f->ones);
-  if (status == MG_OK) draw_rows(&result, within, values, totals, count, random);
+  bitplane *within = mask_plane(mask, f->ones);
+  if (status == MG_OK) draw_rows(&result, plane_bits(f, within), values, totals, count, random);
   plane_release(f, within);
   pool_free(f->pool, totals);
   return grid_finish(grid, &result, status);
@@ -106,14 +106,14 @@ mg_status mg_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *valu
 mg_status mg_sample(mg_grid *out, const mg_grid *mask, double chance, mg_random *random) {
   if (!(chance >= 0 && chance <= 1)) return MG_BAD_ARGUMENT;
   frame *f = mask->frame;
-  word *plane = chance == 0 ? plane_retain(f, f->zero) : grid_occupied(mask);
-  bool uncertain = chance > 0 && chance < 1 && plane_own(f, &plane);
+  bitplane *plane = chance == 0 ? plane_retain(f->zero) : grid_occupied(mask);
+  word *uncertain = chance > 0 && chance < 1 ? plane_edit(f, &plane) : NULL;
   for (size_t at = 0; uncertain && at < f->words; at++) {
     word kept = 0;
-    for (word bits = plane[at]; bits; bits &= bits - 1) {
+    for (word bits = uncertain[at]; bits; bits &= bits - 1) {
       kept |= bits & -bits & -(word)(mg_random_fraction(random) < chance);
     }
-    plane[at] = kept;
+    uncertain[at] = kept;
   }
   return grid_commit_mask(out, f, mask->wrap, plane);
 }
@@ -122,17 +122,17 @@ mg_status mg_sample(mg_grid *out, const mg_grid *mask, double chance, mg_random 
 mg_status mg_pick(mg_grid *out, const mg_grid *mask, int64_t count, mg_random *random) {
   if (count < 0) return MG_BAD_ARGUMENT;
   frame *f = mask->frame;
-  word *plane = grid_occupied(mask);
+  bitplane *plane = grid_occupied(mask);
   int64_t left = plane_count(f, plane, plane);
-  bool uncertain = count < left && plane_own(f, &plane);
+  word *uncertain = count < left ? plane_edit(f, &plane) : NULL;
   for (size_t at = 0; uncertain && at < f->words; at++) {
     word kept = 0;
-    for (word bits = plane[at]; bits && count > 0; bits &= bits - 1) {
+    for (word bits = uncertain[at]; bits && count > 0; bits &= bits - 1) {
       if (mg_random_up_to(random, (uint64_t)--left) >= (uint64_t)count) continue;
       kept |= bits & -bits;
       count--;
     }
-    plane[at] = kept;
+    uncertain[at] = kept;
   }
   return grid_commit_mask(out, f, mask->wrap, plane);
 }

@@ -6,9 +6,9 @@ typedef struct {
   frame *frame;
   mg_wrap wrap;
   int64_t reach;
-  word *sources;
-  word *enterable;  // not a cell that stops a ray before it
-  word *passable;   // nor one that stops a ray on it
+  bitplane *sources;
+  bitplane *enterable;  // not a cell that stops a ray before it
+  bitplane *passable;   // nor one that stops a ray on it
 } ray_field;
 
 static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_shape *shape,
@@ -21,10 +21,10 @@ static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_sha
   *field = (ray_field){f, mask->wrap, options->reach, grid_occupied(mask), NULL, NULL};
   // No ray enters more cells than there are, even on a torus.
   if (field->reach < 0) field->reach = (int64_t)cell_count(f);
-  field->enterable = plane_retain(f, f->ones);
-  plane_absorb(f, &field->enterable, MG_AND_NOT, mask_plane(f, options->stop_before, f->zero));
-  field->passable = plane_retain(f, field->enterable);
-  plane_absorb(f, &field->passable, MG_AND_NOT, mask_plane(f, options->stop_on, f->zero));
+  field->enterable = plane_retain(f->ones);
+  plane_absorb(f, &field->enterable, MG_AND_NOT, mask_plane(options->stop_before, f->zero));
+  field->passable = plane_retain(field->enterable);
+  plane_absorb(f, &field->passable, MG_AND_NOT, mask_plane(options->stop_on, f->zero));
   return MG_OK;
 }
 
@@ -34,20 +34,20 @@ static void field_release(ray_field *field) {
   plane_release(field->frame, field->passable);
 }
 
-static word *moved(const ray_field *field, word *plane, mg_point step, int64_t times) {
+static bitplane *moved(const ray_field *field, bitplane *plane, mg_point step, int64_t times) {
   return plane_shifted(field->frame, plane, step, times, field->wrap);
 }
 
 // `lit` holds the cells from which a ray goes on, fewer than `span` steps from its source. `clear`
 // holds the cells that end `span` passable cells in a row. Each round doubles `span`, and one
 // more cell is added where the binary digits of the reach call for it.
-static word *cast(const ray_field *field, mg_point step) {
+static bitplane *cast(const ray_field *field, mg_point step) {
   frame *f = field->frame;
-  if (field->reach == 0) return plane_retain(f, f->zero);
-  word *lit = plane_retain(f, field->sources), *clear = plane_retain(f, field->passable);
+  if (field->reach == 0) return plane_retain(f->zero);
+  bitplane *lit = plane_retain(field->sources), *clear = plane_retain(field->passable);
   int64_t span = 1;
   for (int digit = width_of_number(field->reach).depth - 2; digit >= 0; digit--) {
-    word *further = moved(field, lit, step, span);
+    bitplane *further = moved(field, lit, step, span);
     plane_apply(f, &further, MG_AND, clear);
     plane_absorb(f, &lit, MG_OR, further);
     plane_absorb(f, &clear, MG_AND, moved(field, clear, step, span));
@@ -71,7 +71,7 @@ mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
   ray_field field;
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;
-  word *entered = plane_retain(field.frame, field.frame->zero);
+  bitplane *entered = plane_retain(field.frame->zero);
   mg_point step;
   for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
     plane_absorb(field.frame, &entered, MG_OR, cast(&field, step));

@@ -4,6 +4,7 @@
 #include "grid/cells.h"
 
 bool mg_any(const mg_grid *mask) {
+  grid_evaluate(mask);
   for (int k = 0; k < mask->depth; k++) {
     if (plane_any(mask->frame, mask->plane[k])) return true;
   }
@@ -12,12 +13,13 @@ bool mg_any(const mg_grid *mask) {
 
 static word occupied_word(const mg_grid *grid, size_t at) {
   word bits = 0;
-  for (int k = 0; k < grid->depth; k++) bits |= grid->plane[k][at];
+  for (int k = 0; k < grid->depth; k++) bits |= grid->plane[k]->bits[at];
   return bits;
 }
 
 int64_t mg_count(const mg_grid *mask) {
-  const frame *f = mask->frame;
+  frame *f = mask->frame;
+  grid_evaluate(mask);
   if (mask->depth == 1) return plane_count(f, mask->plane[0], mask->plane[0]);
   int64_t total = 0;
   for (size_t at = 0; at < f->words; at++) total += __builtin_popcountll(occupied_word(mask, at));
@@ -36,7 +38,8 @@ static int64_t weight_of(const mg_grid *grid, int k) {
 mg_status mg_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum) {
   if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
-  word *within = mask_plane(f, mask, f->ones);
+  bitplane *within = mask_plane(mask, f->ones);
+  grid_evaluate(grid);
   *sum = 0;
   for (int k = 0; k < grid->depth; k++) {
     *sum += weight_of(grid, k) * plane_count(f, grid->plane[k], within);
@@ -50,12 +53,13 @@ mg_status mg_extreme(const mg_grid *grid, const mg_grid *mask, mg_operator which
   if (which != MG_MIN && which != MG_MAX) return MG_BAD_ARGUMENT;
   if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
-  word *candidates = mask_plane(f, mask, f->ones);
+  bitplane *candidates = mask_plane(mask, f->ones);
+  grid_evaluate(grid);
   bool found = plane_any(f, candidates);
   int64_t best = 0;
   for (int k = grid->depth - 1; k >= 0; k--) {
     bool want_set = (which == MG_MAX) != is_sign_plane(grid, k);
-    word *better = plane_logic(f, candidates, want_set ? MG_AND : MG_AND_NOT, grid->plane[k]);
+    bitplane *better = plane_logic(f, candidates, want_set ? MG_AND : MG_AND_NOT, grid->plane[k]);
     bool exists = plane_any(f, better);
     if (exists == want_set) best += weight_of(grid, k);
     plane_release(f, exists ? candidates : better);
@@ -73,7 +77,7 @@ typedef struct {
 } tally;
 
 // Splits `cells` by each digit in turn, the half with the smaller values first.
-static void tally_by_planes(tally *t, const mg_grid *grid, word *cells, int k, int64_t value) {
+static void tally_by_planes(tally *t, const mg_grid *grid, bitplane *cells, int k, int64_t value) {
   frame *f = grid->frame;
   if (!plane_any(f, cells)) return;
   if (k < 0) {
@@ -83,7 +87,7 @@ static void tally_by_planes(tally *t, const mg_grid *grid, word *cells, int k, i
   }
   for (int half = 0; half < 2; half++) {
     bool set = (half == 1) != is_sign_plane(grid, k);
-    word *part = plane_logic(f, cells, set ? MG_AND : MG_AND_NOT, grid->plane[k]);
+    bitplane *part = plane_logic(f, cells, set ? MG_AND : MG_AND_NOT, grid->plane[k]);
     tally_by_planes(t, grid, part, k - 1, set ? value + weight_of(grid, k) : value);
     plane_release(f, part);
   }
@@ -115,12 +119,13 @@ mg_status mg_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **en
   enum { FEW_PLANES = 10 };
   if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
+  grid_evaluate(grid);
   bool shallow = grid->depth <= FEW_PLANES;
   size_t room = shallow ? (size_t)1 << grid->depth : cell_count(f);
   tally t = {.entries = pool_alloc(f->pool, room, sizeof *t.entries)};
-  word *within = mask_plane(f, mask, f->ones);
+  bitplane *within = mask_plane(mask, f->ones);
   if (t.entries && shallow) tally_by_planes(&t, grid, within, grid->depth - 1, 0);
-  if (t.entries && !shallow) tally_by_sorting(&t, grid, within);
+  if (t.entries && !shallow) tally_by_sorting(&t, grid, plane_bits(f, within));
   plane_release(f, within);
   mg_status status = pool_status(f->pool);
   if (status != MG_OK) pool_free(f->pool, t.entries);
@@ -135,6 +140,7 @@ void mg_tally_free(mg_pool *pool, mg_tally_entry *entries) {
 
 bool mg_bounds(const mg_grid *mask, mg_rect *bounds) {
   const frame *f = mask->frame;
+  grid_evaluate(mask);
   int top = -1, bottom = -1, left = f->cols, right = -1;
   for (int row = 0; row < f->rows; row++) {
     for (int col = 0; col < f->cols; col += WORD_BITS) {

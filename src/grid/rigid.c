@@ -26,7 +26,7 @@ typedef struct {
 static void hold_up(const rigid_fall *r, mg_point support, int32_t distance) {
   const frame *f = r->pile->frame;
   for (mg_point cell = {support.row, support.col + 1}; cell.col < f->cols; cell.col++, distance++) {
-    if (plane_has(f, r->pile->fixed, cell)) return;
+    if (plane_has(f, r->pile->fixed->bits, cell)) return;
     int32_t index = cell_index(f, cell), group = r->labels[index];
     if (group == NO_REGION) continue;
     if (distance < r->fall[group]) {
@@ -49,7 +49,7 @@ static void start_search(const rigid_fall *r, int32_t groups, int limit) {
     hold_up(r, (mg_point){cell.row, -1}, 0);
     for (cell.col = 0; cell.col < f->cols; cell.col++) {
       int32_t index = cell_index(f, cell), group = r->labels[index];
-      if (plane_has(f, r->pile->fixed, cell)) hold_up(r, cell, 0);
+      if (plane_has(f, r->pile->fixed->bits, cell)) hold_up(r, cell, 0);
       if (group == NO_REGION) continue;
       r->next_cell[index] = r->first_cell[group];
       r->first_cell[group] = index;
@@ -96,27 +96,22 @@ static int32_t *plan_moves(const pile *p, int32_t *labels, int32_t groups, int l
 }
 
 // Labels the tiles by the connected groups of `kinds`, a turned grid. Gives their number.
-static int32_t label_tiles(const pile *p, int32_t *labels, const mg_grid *kinds,
-                           const mg_shape *shape) {
-  const frame *f = p->frame;
+static int32_t label_tiles(const pile *p, int32_t *labels, mg_grid *kinds, const mg_shape *shape) {
+  frame *f = p->frame;
   int offset_count;
   mg_point *offsets = joining_offsets(f->pool, shape, &offset_count);
-  int32_t *values = cells_of(kinds), count = 0;
-  if (!f->pool->starved) {
-    for (mg_point *o = offsets; o < offsets + offset_count; o++) {
-      if (p->transposed) *o = (mg_point){o->col, o->row};
-      if (p->flipped) o->col = -o->col;
-    }
-    int32_t cells = (int32_t)cell_count(f);
-    for (int32_t i = 0; i < cells; i++) values[i] *= plane_has(f, p->tiles, cell_at(f, i));
-    count = label_regions(
-        labels, &(region_rule){f, MG_CLOSED, values, f->zero, offsets, offset_count, NULL, NULL});
-    // A tile of no kind falls alone.
-    for (int32_t i = 0; i < cells; i++) {
-      if (labels[i] == NO_REGION && plane_has(f, p->tiles, cell_at(f, i))) labels[i] = count++;
-    }
+  for (mg_point *o = offsets; o && o < offsets + offset_count; o++) {
+    if (p->transposed) *o = (mg_point){o->col, o->row};
+    if (p->flipped) o->col = -o->col;
   }
-  pool_free(f->pool, values);
+  kinds->wrap = MG_CLOSED;
+  for (int k = 0; k < kinds->depth; k++) plane_apply(f, &kinds->plane[k], MG_AND, p->tiles);
+  region_rule rule = {kinds, f->zero, offsets, offset_count, f->ones, f->ones};
+  int32_t count = f->pool->starved ? 0 : label_regions(labels, &rule);
+  // A tile of no kind falls alone.
+  for (int32_t i = 0; !f->pool->starved && i < (int32_t)cell_count(f); i++) {
+    if (labels[i] == NO_REGION && plane_has(f, p->tiles->bits, cell_at(f, i))) labels[i] = count++;
+  }
   pool_free(f->pool, offsets);
   return count;
 }

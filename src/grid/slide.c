@@ -3,84 +3,130 @@
 // In one round each tile moves at most one cell, the rows nearest the floor first. Within a row,
 // the tiles that can fall straight do; then those that can go to the preferred side; then those
 // that can go to the other. Every move lowers a tile, so the rounds come to an end.
+//
+// A round visits only the rows where something can happen. Those at rest are passed over. And when
+// a row has emptied and nothing is fixed above it, all higher rows follow as one block, so they are
+// left where they lie until they meet something, and only their fall is counted.
+#include <string.h>
+
 #include "grid/pile.h"
 
 enum { WAYS = 3 };
 
 typedef struct {
+  const frame *frame;
   int sideways[WAYS];  // in order of priority
-  word *movers[WAYS];
-  word *vacant;
-} round_plan;
+  word *planes[MAX_PILE_PLANES];
+  int count;
+  const word *fixed;
+  int first_fixed_row;
+  word *vacant, *movers, *leaving;  // a row each, between words of 0
+
+  bool *restless;  // by row: it has gained a tile since it was last visited
+  int lowest;      // no restless row lies beneath
+  int top;         // the rows above are in the block,
+  int block_fall;  // and lie this much higher than they should
+} sand;
 
 // Word `w` of a row, as seen from `sideways` columns away: bit c is the row's bit c + sideways.
-static word seen_from(const word *row, size_t w, int sideways) {
+static inline word seen_from(const word *row, size_t w, int sideways) {
   if (sideways > 0) return row[w] >> 1 | row[w + 1] << (WORD_BITS - 1);
   if (sideways < 0) return row[w] << 1 | (row + w)[-1] >> (WORD_BITS - 1);
   return row[w];
 }
 
-// Decides who leaves the row at `at`. The vacant cells below are used up, and new ones open here.
-static bool plan_row(const pile *p, const round_plan *plan, size_t at) {
-  size_t stride = p->frame->stride;
-  word *here = plan->vacant + at, *below = here + stride, any = 0;
-  for (int way = 0; way < WAYS; way++) {
-    word *movers = plan->movers[way] + at;
-    int sideways = plan->sideways[way];
-    for (size_t w = 0; w < stride; w++) {
-      movers[w] = p->tiles[at + w] & ~here[w] & seen_from(below, w, sideways);
-    }
-    for (size_t w = 0; w < stride; w++) {
-      below[w] &= ~seen_from(movers, w, -sideways);
-      here[w] |= movers[w];
-      any |= movers[w];
-    }
+// Moves the tiles of the row at `at` that can go one way, and gives whether there were any.
+static bool move_one_way(const sand *s, size_t at, int sideways) {
+  const size_t stride = s->frame->stride;
+  const word *tiles = s->planes[0] + at, *fixed = s->fixed + at, *inside = s->frame->ones->bits;
+  word *restrict vacant = s->vacant, *restrict movers = s->movers, *restrict leaving = s->leaving;
+  word any = 0;
+  for (size_t w = 0; w < stride; w++) vacant[w] = inside[w] & ~tiles[stride + w] & ~fixed[stride + w];
+  for (size_t w = 0; w < stride; w++) any |= movers[w] = tiles[w] & seen_from(vacant, w, sideways);
+  for (int k = 0; any && k < s->count; k++) {
+    word *row = s->planes[k] + at;
+    for (size_t w = 0; w < stride; w++) row[w] ^= leaving[w] = row[w] & movers[w];
+    for (size_t w = 0; w < stride; w++) row[stride + w] |= seen_from(leaving, w, -sideways);
   }
   return any != 0;
 }
 
-static void move_plane(frame *f, word **plane, const round_plan *plan) {
-  word *arrivals = plane_retain(f, f->zero);
-  for (int way = 0; way < WAYS; way++) {
-    word *leaving = plane_logic(f, *plane, MG_AND, plan->movers[way]);
-    mg_point step = {1, plan->sideways[way]};
-    plane_absorb(f, &arrivals, MG_OR, plane_shifted(f, leaving, step, 1, MG_CLOSED));
-    plane_absorb(f, plane, MG_XOR, leaving);
+static bool visit(sand *s, int row) {
+  bool moved = false;
+  s->restless[row] = false;
+  for (int way = 0; way < WAYS && row + 1 < s->frame->rows; way++) {
+    moved |= move_one_way(s, word_index(s->frame, row, 0), s->sideways[way]);
   }
-  plane_absorb(f, plane, MG_OR, arrivals);
+  if (moved) s->restless[row + 1] = true;
+  if (moved && row + 1 > s->lowest) s->lowest = row + 1;
+  return moved;
 }
 
-static bool play_round(pile *p, const round_plan *plan) {
-  frame *f = p->frame;
-  bool moved = false;
-  for (int row = f->rows - 2; row >= 0; row--) moved |= plan_row(p, plan, word_index(f, row, 0));
-  if (!moved) return false;
-  for (mg_grid *layer = p->layers; layer < p->layers + p->count; layer++) {
-    for (int k = 0; k < layer->depth; k++) move_plane(f, &layer->plane[k], plan);
+// Puts the block's lowest row where it belongs.
+static void leave_block(sand *s) {
+  const frame *f = s->frame;
+  s->top--;
+  for (int k = 0; s->block_fall > 0 && k < s->count; k++) {
+    word *lying = s->planes[k] + word_index(f, s->top - s->block_fall, 0);
+    memcpy(s->planes[k] + word_index(f, s->top, 0), lying, f->stride * sizeof(word));
+    memset(lying, 0, f->stride * sizeof(word));
   }
-  plane_replace(f, &p->tiles, plane_logic(f, f->ones, MG_AND_NOT, plan->vacant));
-  plane_apply(f, &p->tiles, MG_AND_NOT, p->fixed);
-  return true;
+}
+
+static bool block_can_fall(const sand *s) {
+  if (s->top >= s->first_fixed_row) return false;
+  word tiles = 0;
+  const word *row = s->planes[0] + word_index(s->frame, s->top, 0);
+  for (size_t w = 0; w < s->frame->stride; w++) tiles |= row[w];
+  return tiles == 0;
+}
+
+static bool play_round(sand *s) {
+  int row = s->lowest;
+  s->lowest = -1;
+  for (bool made_room = false; row >= s->top; row--) {
+    made_room = (made_room || s->restless[row]) && visit(s, row);
+  }
+  for (; s->top > s->block_fall; visit(s, s->top)) {
+    if (block_can_fall(s)) {
+      s->top++, s->block_fall++;
+      return true;
+    }
+    leave_block(s);
+  }
+  return s->lowest >= 0;
+}
+
+static int first_row_with_bits(const frame *f, const word *plane) {
+  size_t at = 0;
+  while (at < f->words && !plane[at]) at++;
+  return at < f->words ? (int)(at / f->stride) : f->rows;
+}
+
+static void slide(pile *p, int side, int limit) {
+  const frame *f = p->frame;
+  sand s = {.frame = f, .sideways = {0, side, -side}, .lowest = -1, .top = f->rows};
+  s.count = pile_edit(p, s.planes);
+  s.fixed = p->fixed->bits;
+  s.first_fixed_row = first_row_with_bits(f, s.fixed);
+  s.restless = pool_alloc_zeroed(f->pool, (size_t)f->rows, sizeof *s.restless);
+  word *rows = pool_alloc_zeroed(f->pool, 3 * (f->stride + 1) + 1, sizeof *rows);
+  if (!f->pool->starved) {
+    s.vacant = rows + 1;
+    s.movers = s.vacant + f->stride + 1;
+    s.leaving = s.movers + f->stride + 1;
+    for (int64_t round = 0; (limit == 0 || round < limit) && play_round(&s);) round++;
+    while (s.top > s.block_fall) leave_block(&s);
+  }
+  pool_free(f->pool, rows);
+  pool_free(f->pool, s.restless);
 }
 
 mg_status mg_slide(mg_grid *grid, const mg_fall *fall, mg_direction prefer) {
-  bool falls_vertically = fall->direction == MG_UP || fall->direction == MG_DOWN;
-  if (fall->holes || falls_vertically == (prefer == MG_UP || prefer == MG_DOWN)) {
-    return MG_BAD_ARGUMENT;
-  }
+  if (fall->holes || is_vertical(fall->direction) == is_vertical(prefer)) return MG_BAD_ARGUMENT;
   pile p;
   mg_status status = pile_start(&p, grid, fall, MG_DOWN);
   if (status != MG_OK) return status;
-  frame *f = p.frame;
-  int side = prefer == MG_LEFT || prefer == MG_UP ? -1 : 1;
-  round_plan plan = {.sideways = {0, side, -side}};
-  for (int way = 0; way < WAYS; way++) plan.movers[way] = plane_blank(f);
-  plan.vacant = plane_logic(f, f->ones, MG_AND_NOT, p.tiles);
-  plane_apply(f, &plan.vacant, MG_AND_NOT, p.fixed);
-  for (int64_t round = 0; fall->limit == 0 || round < fall->limit; round++) {
-    if (!plane_own(f, &plan.vacant) || f->pool->starved || !play_round(&p, &plan)) break;
-  }
-  for (int way = 0; way < WAYS; way++) plane_release(f, plan.movers[way]);
-  plane_release(f, plan.vacant);
+  slide(&p, prefer == MG_LEFT || prefer == MG_UP ? -1 : 1, fall->limit);
   return pile_finish(&p, grid, fall, MG_OK);
 }

@@ -49,24 +49,48 @@ static int core_find(lua_State *L) {
 
 // ---- Groups ----
 
+typedef struct {
+  mg_shape shape;
+  mg_group_options masks;
+} grouping;
+
 // The options are a table, or just a shape's name.
-static mg_status find_groups(lua_State *L, mg_groups **groups, const mg_grid *grid, int options) {
+static grouping check_grouping(lua_State *L, const mg_grid *grid, int options) {
   static const char *const names[] = {"shape", "wild", "link_right", "link_down", NULL};
-  bool is_name = lua_type(L, options) == LUA_TSTRING;
-  if (!is_name) check_options(L, options, names);
-  mg_shape shape = optional_shape(L, is_name ? options : push_option(L, options, "shape"));
-  mg_group_options masks = {mask_option(L, options, "wild", grid),
-                            mask_option(L, options, "link_right", grid),
-                            mask_option(L, options, "link_down", grid)};
-  mg_status status = mg_groups_new(groups, grid, &shape, &masks);
-  if (status == MG_BAD_ARGUMENT)
+  if (lua_isnil(L, options) || lua_type(L, options) == LUA_TSTRING) {
+    return (grouping){.shape = optional_shape(L, options)};
+  }
+  check_options(L, options, names);
+  grouping how = {.shape = optional_shape(L, push_option(L, options, "shape"))};
+  how.masks.wild = mask_option(L, options, "wild", grid);
+  how.masks.link_right = mask_option(L, options, "link_right", grid);
+  how.masks.link_down = mask_option(L, options, "link_down", grid);
+  return how;
+}
+
+static void check_grouped(lua_State *L, mg_status status) {
+  if (status == MG_BAD_ARGUMENT) {
     fail(L, "links go with neither wildcards nor another shape than the cross");
-  return status;
+  }
+  check_status(L, status);
+}
+
+static void find_groups(lua_State *L, mg_groups **groups, const mg_grid *grid, int options) {
+  grouping how = check_grouping(L, grid, options);
+  check_grouped(L, mg_groups_new(groups, grid, &how.shape, &how.masks));
+}
+
+static int grid_grouped(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 2)->grid;
+  int size = check_int(L, 2, "a group's size", 1, INT32_MAX);
+  grouping how = check_grouping(L, grid, 3);
+  check_grouped(L, mg_grouped(push_mask(L), grid, size, &how.shape, &how.masks));
+  return 1;
 }
 
 static int grid_group_count(lua_State *L) {
   mg_groups *groups;
-  check_status(L, find_groups(L, &groups, &check_method(L, 1)->grid, 2));
+  find_groups(L, &groups, &check_method(L, 1)->grid, 2);
   lua_pushinteger(L, mg_groups_count(groups));
   mg_groups_free(groups);
   return 1;
@@ -77,7 +101,7 @@ static int push_totals(lua_State *L, const mg_grid *grid, const mg_grid *weights
   mg_grid *totals = push_grid(L);
   int result = lua_gettop(L);
   mg_groups *groups;
-  check_status(L, find_groups(L, &groups, grid, options));
+  find_groups(L, &groups, grid, options);
   mg_status status =
       weights ? mg_groups_sums(totals, groups, weights) : mg_groups_sizes(totals, groups);
   mg_groups_free(groups);
@@ -166,7 +190,7 @@ static int grid_groups(lua_State *L) {
     lua_setfield(L, -2, "__gc");
   }
   lua_setmetatable(L, -2);
-  check_status(L, find_groups(L, &walk->groups, grid, 2));
+  find_groups(L, &walk->groups, grid, 2);
   lua_settop(L, 3);
   engine_push_closure(L, next_group, 1);
   return 1;
@@ -178,5 +202,5 @@ const luaL_Reg match_methods[] = {
     {"blocks", grid_blocks},           {"runs", grid_runs},
     {"run_lengths", grid_run_lengths}, {"groups", grid_groups},
     {"group_count", grid_group_count}, {"group_sizes", grid_group_sizes},
-    {"group_sums", grid_group_sums},   {NULL, NULL},
+    {"group_sums", grid_group_sums}, {"grouped", grid_grouped}, {NULL, NULL},
 };

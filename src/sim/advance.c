@@ -84,6 +84,8 @@ static bool take_step(run *r) {
     m->may_lend && m->outside_read != p->tick ? engine_take_back(r->L, e)
                                               : engine_write_off(r->L, e);
   }
+  // With the temporaries gone, only the layers' planes are left to be stored.
+  for (int i = 0; i < m->layer_count; i++) grid_settle(m->layers[i]);
   return changed || !layers_match(&m->before_step, m);
 }
 

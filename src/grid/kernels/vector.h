@@ -1,7 +1,7 @@
 // The vector type of the instruction set being compiled for, and the few operations on it that C's
-// operators cannot spell. Only kernels.c includes this.
-#ifndef MOONGRID_VECTOR_H
-#define MOONGRID_VECTOR_H
+// operators cannot spell. Only the kernels include this.
+#ifndef MOONGRID_KERNELS_VECTOR_H
+#define MOONGRID_KERNELS_VECTOR_H
 
 #include <string.h>
 
@@ -24,6 +24,8 @@
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
 
 typedef word vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t cell_vec __attribute__((vector_size(VECTOR_BYTES)));
@@ -52,13 +54,23 @@ INLINE vec majority(vec a, vec b, vec c) {
 #endif
 }
 
+// `here` moved up by 0 to 63 bits, with the top bits of `before` coming in.
+INLINE vec shifted_in(vec here, vec before, int bits) {
+#if defined(TARGET_AVX512)
+  return (vec)_mm512_shldv_epi64((__m512i)here, (__m512i)before, _mm512_set1_epi64(bits));
+#else
+  // Two shifts, because one by 64 would be undefined.
+  return here << bits | before >> 1 >> (WORD_BITS - 1 - bits);
+#endif
+}
+
 // Each cell's neighbour to the west, and to the east. Column 0 is a word's lowest bit.
 INLINE vec west(const word *at) {
-  return load(at) << 1 | load(at - 1) >> (WORD_BITS - 1);
+  return shifted_in(load(at), load(at - 1), 1);
 }
 
 INLINE vec east(const word *at) {
-  return load(at) >> 1 | load(at + 1) << (WORD_BITS - 1);
+  return shifted_in(load(at + 1), load(at), WORD_BITS - 1);
 }
 
 // Both at once, for a whole block of a plane. Where lanes can be moved between vectors, aligned
@@ -68,7 +80,7 @@ INLINE vec beside(const word *at) {
   __m512i here = (__m512i)load(at);
   vec before = (vec)_mm512_alignr_epi64(here, (__m512i)load(at - LANES), LANES - 1);
   vec after = (vec)_mm512_alignr_epi64((__m512i)load(at + LANES), here, 1);
-  return (vec)here << 1 | before >> (WORD_BITS - 1) | (vec)here >> 1 | after << (WORD_BITS - 1);
+  return shifted_in((vec)here, before, 1) | shifted_in(after, (vec)here, WORD_BITS - 1);
 #else
   return west(at) | east(at);
 #endif
@@ -100,9 +112,20 @@ INLINE word gather_byte_bits(const uint8_t *cells, int bit) {
     word eight;
     memcpy(&eight, cells + i, sizeof eight);
     // The product gathers the low bit of each byte in the top byte.
-    bits |= ((eight >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56) << i;
+    bits |= ((eight >> bit & EACH_BYTE) * 0x0102040810204080 >> 56) << i;
   }
   return bits;
+#endif
+}
+
+// The lowest bits of `bits`, each as a byte of 0 or 1.
+INLINE vec scatter_byte_bits(word bits) {
+#if defined(TARGET_AVX512)
+  return (vec)_mm512_maskz_set1_epi8(bits, 1);
+#else
+  vec copies;
+  for (int lane = 0; lane < LANES; lane++) copies[lane] = (bits >> 8 * lane & 0xFF) * EACH_BYTE;
+  return ((copies & 0x8040201008040201) + 0x7F * EACH_BYTE) >> 7 & EACH_BYTE;
 #endif
 }
 

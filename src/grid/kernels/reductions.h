@@ -1,0 +1,35 @@
+// From a plane to one answer.
+#ifndef MOONGRID_KERNELS_REDUCTIONS_H
+#define MOONGRID_KERNELS_REDUCTIONS_H
+
+#include "grid/kernels/vector.h"
+
+// Most planes show a bit at once, and the others are empty to the end.
+static bool any(const word *a, size_t n) {
+  enum { BATCH = 8 * LANES };
+  size_t i = 0;
+  if (nonzero(load(a))) return true;
+  for (; i + BATCH <= n; i += BATCH) {
+    vec bits = {0};
+    for (size_t j = 0; j < BATCH; j += LANES) bits |= load(a + i + j);
+    if (nonzero(bits)) return true;
+  }
+  vec bits = {0};
+  for (; i < n; i += LANES) bits |= load(a + i);
+  return nonzero(bits);
+}
+
+static bool equal(const word *a, const word *b, size_t n) {
+  for (size_t i = 0; i < n; i += LANES) {
+    if (nonzero(load(a + i) ^ load(b + i))) return false;
+  }
+  return true;
+}
+
+static int64_t count_both(const word *a, const word *mask, size_t n) {
+  int64_t total = 0;
+  for (size_t i = 0; i < n; i++) total += __builtin_popcountll(a[i] & mask[i]);
+  return total;
+}
+
+#endif

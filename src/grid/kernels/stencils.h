@@ -1,0 +1,93 @@
+// The kernels that read around the word that they write.
+#ifndef MOONGRID_KERNELS_STENCILS_H
+#define MOONGRID_KERNELS_STENCILS_H
+
+#include "grid/kernels/vector.h"
+
+static void shift(word *out, const word *in, ptrdiff_t bits, const word *inside, size_t n) {
+  int within = (int)(bits & (WORD_BITS - 1));
+  in -= (bits - within) / WORD_BITS;
+  for (size_t i = 0; i < n; i += LANES) {
+    store(out + i, shifted_in(load(in + i), load(in + i - 1), within) & load(inside + i));
+  }
+}
+
+INLINE void dilate(word *out, const word *in, bool corners, const word *inside, size_t stride,
+                   size_t n) {
+  for (size_t i = 0; i < n; i += LANES) {
+    const word *at = in + i, *above = at - stride, *below = at + stride;
+    vec near = beside(at) | load(above) | load(below);
+    if (corners) near |= west(above) | east(above) | west(below) | east(below);
+    store(out + i, near & load(inside + i));
+  }
+}
+
+typedef struct {
+  vec ones, twos;
+} small_sum;
+
+INLINE small_sum add_three(vec a, vec b, vec c) {
+  return (small_sum){a ^ b ^ c, majority(a, b, c)};
+}
+
+INLINE small_sum add_row(const word *at, bool sides) {
+  return sides ? add_three(west(at), load(at), east(at)) : (small_sum){load(at), {0}};
+}
+
+INLINE void count_around(word *const *out, const word *in, bool corners, const word *inside,
+                            size_t stride, size_t n) {
+  word *out1 = out[0], *out2 = out[1], *out4 = out[2], *out8 = corners ? out[3] : NULL;
+  for (size_t i = 0; i < n; i += LANES) {
+    const word *at = in + i;
+    small_sum above = add_row(at - stride, corners), below = add_row(at + stride, corners);
+    vec left = west(at), right = east(at), m = load(inside + i);
+    small_sum ones = add_three(above.ones, below.ones, left ^ right);
+    small_sum twos = add_three(above.twos, below.twos, left & right);
+    vec fours = ones.twos & twos.ones;
+    store(out1 + i, ones.ones & m);
+    store(out2 + i, (ones.twos ^ twos.ones) & m);
+    store(out4 + i, (fours ^ twos.twos) & m);
+    if (corners) store(out8 + i, fours & twos.twos & m);
+  }
+}
+
+
+static void square_from_corner(word *out, const word *corners, size_t stride, size_t n) {
+  for (size_t i = 0; i < n; i += LANES) {
+    const word *at = corners + i;
+    store(out + i, load(at) | west(at) | load(at - stride) | west(at - stride));
+  }
+}
+
+static void apply_stencil(word *const *out, const word *in, stencil how, const word *inside,
+                          size_t stride, size_t n) {
+  switch ((stencil_kind)how.kind) {
+    case NUDGE:
+      shift(out[0], in, how.rows * (ptrdiff_t)stride * WORD_BITS + how.cols, inside, n);
+      break;
+    case ANY_OF_4: dilate(out[0], in, false, inside, stride, n); break;
+    case ANY_OF_8: dilate(out[0], in, true, inside, stride, n); break;
+    case COUNT_OF_4: count_around(out, in, false, inside, stride, n); break;
+    case COUNT_OF_8: count_around(out, in, true, inside, stride, n); break;
+    case SQUARE_FROM_CORNER: square_from_corner(out[0], in, stride, n); break;
+  }
+}
+
+// Guards are 0 and a tile is not, so no square reaches over an edge. Gives whether there is one.
+static bool square_corners(word *out, const word *const *in, int depth, size_t stride, size_t n) {
+  vec found = {0};
+  for (size_t i = 0; i < n; i += LANES) {
+    vec tiles = {0}, differ = {0};
+    for (int k = 0; k < depth; k++) {
+      const word *at = in[k] + i;
+      vec here = load(at);
+      tiles |= here;
+      differ |= (here ^ east(at)) | (here ^ load(at + stride)) | (here ^ east(at + stride));
+    }
+    store(out + i, tiles & ~differ);
+    found |= tiles & ~differ;
+  }
+  return nonzero(found);
+}
+
+#endif
