@@ -80,7 +80,7 @@ static mg_status group_sums(operands *o) {
   X(paste, mg_paste(o->grid, o->layer, (mg_point){0, 0})) \
   X(positions, mg_positions(o->extra, o->grid, MG_HORIZONTAL, 1)) \
   X(blocks, mg_blocks(o->extra, o->grid, 2, 1)) \
-  X(runs, mg_runs(o->extra, o->grid, 3, MG_DIAGONAL)) \
+  X(runs, mg_runs(o->extra, o->grid, 4, (mg_axis[]){MG_DIAGONAL}, 1)) \
   X(run_lengths, mg_run_lengths(o->extra, o->grid, MG_VERTICAL)) \
   X(find, mg_find(o->extra, o->layer, o->grid, &(mg_pattern){2, 2, picture, 2})) \
   X(groups, group_sums(o)) \

@@ -219,7 +219,7 @@ mg_status mg_positions(mg_grid *out, const mg_grid *like, mg_axis axis, int32_t 
 // ---- Matching; cells of 0 never match each other ----
 
 mg_status mg_blocks(mg_grid *out, const mg_grid *grid, int rows, int cols);
-mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, mg_axis axis);
+mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, const mg_axis *axes, int count);
 mg_status mg_run_lengths(mg_grid *out, const mg_grid *grid, mg_axis axis);
 
 typedef struct {

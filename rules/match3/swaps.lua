@@ -1,7 +1,13 @@
 -- The moves of match3: { row, col, direction } swaps that tile with its neighbour.
 local swaps = {}
 
-local STEPS = { up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } }
+---@param direction string
+---@return integer down
+---@return integer right
+local function offset(direction)
+  local offsets = { up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } }
+  return table.unpack(offsets[direction])
+end
 
 ---The tiles that would complete a run by changing places with the tile one step away.
 ---@param tiles moongrid.Grid
@@ -25,8 +31,8 @@ end
 ---@return moongrid.Move[]
 function swaps.list(tiles)
   local moves = {}
-  for direction, step in pairs(STEPS) do
-    local down, right = step[1], step[2]
+  for _, direction in ipairs { "down", "left", "right", "up" } do
+    local down, right = offset(direction)
     local legal = completing(tiles, down, right)
       | completing(tiles, -down, -right):shifted(-down, -right)
     for row, col in legal:cells() do
@@ -40,8 +46,8 @@ end
 ---@param move any
 ---@param layers moongrid.Carry
 function swaps.play(board, move, layers)
-  local row, col, step = move[1], move[2], STEPS[move[3]]
-  board:swap(row, col, row + step[1], col + step[2], { carry = layers })
+  local row, col, down, right = move[1], move[2], offset(move[3])
+  board:swap(row, col, row + down, col + right, { carry = layers })
 end
 
 return swaps

@@ -102,14 +102,11 @@ end
 ---@param duel Duel
 ---@param board moongrid.Grid
 ---@param found boolean
----@param ... integer? the header's fields
+---@param steps? integer
+---@param params? table<string, integer> the header's fields
 ---@return Sample?
-local function as_sample(duel, board, found, ...)
-  local sample = { board = board, params = {}, moves = duel.given.moves }
-  for i, name in ipairs(found and duel.plan.header or {}) do
-    if name == "steps" then sample.steps = select(i, ...) end
-    if duel.plan.params[name] ~= nil then sample.params[name] = select(i, ...) end
-  end
+local function as_sample(duel, board, found, steps, params)
+  local sample = { board = board, params = params or {}, steps = steps, moves = duel.given.moves }
   sample.steps = duel.given.steps or not sample.moves and sample.steps or nil
   return found and sample or nil
 end

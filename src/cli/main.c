@@ -8,6 +8,9 @@
 
 extern const embedded_file command_files[];
 
+// What starting allocates nearly all stays in use, so collecting it would be time lost.
+enum { START_UP_KIB = 512 };
+
 static int run_command(lua_State *L) {
   static const luaL_Reg *const host_functions[] = {output_functions,
                                                    limit_functions,
@@ -18,6 +21,7 @@ static int run_command(lua_State *L) {
                                                    NULL};
   int count = (int)lua_tointeger(L, 1);
   char **arguments = lua_touserdata(L, 2);
+  lua_gc(L, LUA_GCSTEP, -START_UP_KIB);  // a negative step is credit
   luaL_openlibs(L);
   const char *program = access("/proc/self/exe", F_OK) == 0 ? "/proc/self/exe" : arguments[0];
   limits_start(L, module_open(L, program, command_files, host_functions));
@@ -46,6 +50,8 @@ int main(int count, char **arguments) {
   } else {
     (void)fprintf(stderr, "moongrid: %s\n", lua_tostring(L, -1));
   }
-  lua_close(L);
+#ifdef __SANITIZE_ADDRESS__
+  lua_close(L);  // only a search for leaks is worth the time that this takes
+#endif
   return status;
 }

@@ -14,7 +14,7 @@
 #include "format/writer.h"
 #include "script/bindings.h"
 
-enum { BUFFER_BYTES = 64 << 10 };
+enum { BUFFER_BYTES = 64 << 10, SMALL_ROW_ROOM = 2048 };
 
 typedef struct {
   int descriptor;
@@ -113,8 +113,10 @@ static int finish_result(lua_State *L, channel *c) {
 // core.write(text or integer, to_file) adds a line end, unless the text has one.
 static int core_write(lua_State *L) {
   channel *c = channel_at(L, 2);
-  size_t length;
-  const char *text = luaL_checklstring(L, 1, &length);
+  char digits[INTEGER_ROOM];
+  size_t length = 0;
+  if (lua_isinteger(L, 1)) length = (size_t)(write_integer(digits, lua_tointeger(L, 1)) - digits);
+  const char *text = length > 0 ? digits : luaL_checklstring(L, 1, &length);
   if (length >= BUFFER_BYTES - c->used) flush(c);
   put(c, text, length);
   if (length == 0 || text[length - 1] != '\n') put(c, "\n", 1);
@@ -136,10 +138,13 @@ static int core_write_grid(lua_State *L) {
   symbols set;
   check_symbols(L, 2, &set);
   check_spelt(L, grid, &set);
-  char *line = push_buffer(L, row_text_room(mg_cols(grid)), 1);
+  int32_t small[SMALL_ROW_ROOM / sizeof(int32_t)];
+  size_t room = row_text_room(mg_cols(grid));
+  char *line = room <= sizeof small ? (void *)small : push_buffer(L, room, 1);
   for (int row = 0; row < mg_rows(grid) && !c->error; row++) {
-    put(c, line, write_row(line, grid, row, &set));
-    put(c, "\n", 1);
+    size_t length = write_row(line, grid, row, &set);
+    line[length] = '\n';
+    put(c, line, length + 1);
   }
   return finish_result(L, c);
 }

@@ -8,6 +8,7 @@ local limits = require "cli.limits"
 local loader = require "sim.loader"
 local options = require "cli.options"
 local outputs = require "sim.outputs"
+local series = require "sim.series"
 
 ---@class Command
 local run = {
@@ -71,28 +72,32 @@ end
 ---@param driver Driver
 ---@param name? string nil for the whole run as JSON
 ---@param to_file boolean
-local function write(driver, name, to_file)
-  if not name then return core.write(require("cli.showing").json(driver), to_file) end
-  local value = outputs.value(driver, name)
-  if math.type(value) == "integer" then
-    core.write(value, to_file)
-  elseif core.kind(value) then
-    core.write_grid(outputs.spelt(driver, value), driver.plan.chars, to_file)
-  else
-    core.write(outputs.text(driver, value), to_file)
+---@return fun()
+local function writer(driver, name, to_file)
+  local write, number_type = core.write, math.type
+  if not name then
+    return function() write(require("cli.showing").json(driver), to_file) end
+  end
+  local get = outputs.getter(driver, name)
+  return function()
+    local value = get()
+    if number_type(value) == "integer" then
+      write(value, to_file)
+    elseif core.kind(value) then
+      core.write_grid(outputs.spelt(driver, value), driver.plan.chars, to_file)
+    else
+      write(outputs.text(driver, value), to_file)
+    end
   end
 end
 
 ---@param driver Driver
 ---@param unplayed integer
-local function report_ending(driver, unplayed)
-  local outcome = rawget(driver.fields, "outcome")
-  if outcome then errors.note("outcome: " .. outcome) end
-  if unplayed > 0 and driver.options.moves then
-    errors.note(
-      string.format("the game ended at move %d, with %d more left unplayed", driver.turns, unplayed)
-    )
-  end
+local function report_unplayed(driver, unplayed)
+  if not driver.options.moves then return end
+  errors.note(
+    string.format("the game ended at move %d, with %d more left unplayed", driver.turns, unplayed)
+  )
 end
 
 ---Loads the rule within its limits, and opens its input.
@@ -102,6 +107,7 @@ end
 ---@return Driver
 ---@return fun(): true? start_next
 ---@return boolean typed whether someone is typing the input
+---@return core.Input
 function run.open(command, given, operands)
   if #operands < 1 or #operands > 2 then
     errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
@@ -109,28 +115,36 @@ function run.open(command, given, operands)
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
   local plan, path = loader.plan(operands[1]), operands[2] or "-"
   local driver = Driver.new(plan, options.for_sim(plan, given, given.set))
-  local file = files.open(path)
-  return driver,
-    cases.open(driver, file, path == "-" and "standard input" or path),
-    path == "-" and core.is_terminal(0)
+  local start_next, input =
+    cases.open(driver, files.open(path), path == "-" and "standard input" or path)
+  return driver, start_next, path == "-" and core.is_terminal(0), input
 end
 
 ---@param given table<string, any>
 ---@param operands string[]
 function run.run(given, operands)
-  local driver, start_next, typed = run.open("run", given, operands)
+  local driver, start_next, typed, input = run.open("run", given, operands)
   local chosen, film = choose_outputs(driver.plan, given)
   local shown = film or given.json or given.trace or given.trace_verbs
   local run_case = shown and require("cli.showing").runner(driver, given, film) or driver.run
+  local run_next = not (shown or typed) and series.open(driver, input)
+    or function()
+      if not start_next() then return nil end
+      if typed then core.show_progress(true) end
+      return run_case(driver)
+    end
+  local writers, fields, rawget = {}, driver.fields, rawget
+  for i, output in ipairs(chosen) do
+    writers[i] = writer(driver, output.name, output.to_file)
+  end
   if given.o then core.open_file(given.o) end
   core.show_progress(not typed)
-  for _ in start_next do
-    if typed then core.show_progress(true) end
-    local unplayed = run_case(driver)
-    for i = 1, #chosen do
-      write(driver, chosen[i].name, chosen[i].to_file)
+  for unplayed in run_next do
+    for i = 1, #writers do
+      writers[i]()
     end
-    report_ending(driver, unplayed)
+    if rawget(fields, "outcome") then errors.note("outcome: " .. fields.outcome) end
+    if unplayed > 0 then report_unplayed(driver, unplayed) end
     if typed then core.show_progress(false) end
   end
   if given.o and not film then core.close_file() end

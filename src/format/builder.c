@@ -194,24 +194,77 @@ static bool add_tokens(builder *r, span text, bool as_rows) {
   return as_rows || builder_end_row(r);
 }
 
-// The usual row: ASCII symbols side by side. Gives false, with nothing done, for any other.
-static bool add_plain_row(builder *r, span text) {
+// ---- The usual rows, which need no survey ----
+
+static uint8_t *row_bytes(const builder *r) {
+  return (uint8_t *)(r->cells + r->room);
+}
+
+// Gives the bitwise or of the values. NO_SYMBOL has every bit set; so, rarely, have the values of a
+// large set taken together, which then go the long way.
+static uint8_t translate_row(const builder *r, span text) {
+  return r->scanner->pool->kernels->translate(row_bytes(r), (const uint8_t *)text.at,
+                                              (size_t)(text.end - text.at), r->symbols->by_byte);
+}
+
+static bool add_row_bytes(builder *r, uint8_t bits_used) {
+  if (!make_room_for_row(r)) return false;
+  grid_set_row_bytes(&r->grid, r->rows++, row_bytes(r), bits_used);
+  return succeeded(r, pool_status(r->scanner->pool));
+}
+
+// ASCII symbols side by side. Gives false, with nothing done, for any other row.
+static bool add_plain_symbols(builder *r, span text) {
   size_t count = (size_t)(text.end - text.at);
-  if (count == 0 || count > r->room) return false;
-  uint8_t *bytes = (uint8_t *)(r->cells + r->room);
-  uint8_t digits = r->scanner->pool->kernels->translate(bytes, (const uint8_t *)text.at, count,
-                                                        r->symbols->by_byte);
-  // NO_SYMBOL has every bit set. So, rarely, have the values of a large set taken together.
-  if (digits == NO_SYMBOL) return false;
-  if (check_row(r, count) && make_room_for_row(r)) {
-    grid_set_row_bytes(&r->grid, r->rows++, bytes, digits);
-    succeeded(r, pool_status(r->scanner->pool));
+  uint8_t bits_used = count > 0 && count <= r->room ? translate_row(r, text) : NO_SYMBOL;
+  if (bits_used != NO_SYMBOL && check_row(r, count)) add_row_bytes(r, bits_used);
+  return bits_used != NO_SYMBOL;
+}
+
+// The same for two or more short integers, parted by single spaces.
+static bool add_plain_integers(builder *r, span text) {
+  size_t count = 0;
+  for (; count < r->room; text.at++) {
+    bool negative = !is_empty(text) && *text.at == '-';
+    text.at += negative;
+    if (!take_short_number(&text, &r->cells[count])) return false;
+    r->cells[count++] *= negative ? -1 : 1;
+    if (is_empty(text) || *text.at != ' ') break;
   }
+  if (!is_empty(text) || count < 2 || count == r->room) return false;
+  r->count = count;
+  builder_end_row(r);
   return true;
 }
 
+// Symbols side by side, or digits parted by spaces, make a line whose length the header gives.
+static uint8_t read_expected_line(const builder *r, span *line) {
+  size_t cols = (size_t)r->cols;
+  bool spelt = r->symbols->count > 0;
+  if (!scanner_peek_line(r->scanner, spelt ? cols : 2 * cols - 1, line)) return NO_SYMBOL;
+  if (spelt) return translate_row(r, *line);
+  uint8_t *bytes = row_bytes(r), bits_used = 0, wrong = 0;
+  for (size_t i = 0; i < cols; i++) {
+    bits_used |= bytes[i] = (uint8_t)(line->at[2 * i] - '0');
+    wrong |= (bytes[i] > 9) | (i > 0 && line->at[2 * i - 1] != ' ');
+  }
+  return wrong ? NO_SYMBOL : bits_used;
+}
+
+void builder_add_expected_lines(builder *r) {
+  if (r->promised_cols == 0 || !reserve_cells(r, (size_t)r->cols)) return;
+  for (span line; r->rows < r->promised_rows;) {
+    uint8_t bits_used = read_expected_line(r, &line);
+    if (bits_used == NO_SYMBOL) return;
+    scanner_accept_line(r->scanner, line);
+    if (!add_row_bytes(r, bits_used)) return;
+  }
+}
+
 bool builder_add_text(builder *r, span text) {
-  if (add_plain_row(r, text)) return !r->scanner->failed;
+  if (r->symbols->count > 0 ? add_plain_symbols(r, text) : add_plain_integers(r, text)) {
+    return !r->scanner->failed;
+  }
   line_survey survey;
   if (!survey_line(r, text, &survey)) return false;
   skip_spaces(&text);

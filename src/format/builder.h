@@ -31,6 +31,9 @@ void builder_begin_board(builder *r, int promised_rows, int promised_cols);
 // Reads a piece of the current line: cells, side by side or parted, or several whole rows.
 bool builder_add_text(builder *r, span text);
 
+// Reads the scanner's next lines for as long as they are plain rows of the promised size.
+void builder_add_expected_lines(builder *r);
+
 // For rows that come a cell at a time.
 bool builder_add_cell(builder *r, span text);
 bool builder_end_row(builder *r);

@@ -3,6 +3,15 @@
 #include <stdio.h>
 #include <string.h>
 
+void header_add_field(header_layout *layout, const char *name) {
+  (void)snprintf(layout->names[layout->count], FIELD_NAME_ROOM, "%s", name);
+  layout->meanings[layout->count++] = strcmp(name, "rows") == 0    ? GIVES_ROWS
+                                      : strcmp(name, "cols") == 0  ? GIVES_COLS
+                                      : strcmp(name, "size") == 0  ? GIVES_ROWS | GIVES_COLS
+                                      : strcmp(name, "steps") == 0 ? GIVES_STEPS
+                                                                   : 0;
+}
+
 int header_field(const header_layout *layout, const char *name) {
   for (int i = 0; i < layout->count; i++) {
     if (strcmp(layout->names[i], name) == 0) return i;
@@ -39,10 +48,9 @@ static bool fail_field(scanner *s, const char *name, span text, const char *why)
                       shown_length(text), text.at, why);
 }
 
-static bool set_size(header *h, scanner *s, const char *name, span text, int64_t value) {
-  bool is_size = strcmp(name, "size") == 0;
-  bool is_rows = is_size || strcmp(name, "rows") == 0,
-       is_cols = is_size || strcmp(name, "cols") == 0;
+static bool set_size(header *h, scanner *s, int meaning, const char *name, span text,
+                     int64_t value) {
+  bool is_rows = meaning & GIVES_ROWS, is_cols = meaning & GIVES_COLS;
   if (!is_rows && !is_cols) return true;
   if (value < 1) return fail_field(s, name, text, value < 0 ? "is negative" : "is zero");
   int64_t rows = is_rows ? value : h->rows, cols = is_cols ? value : h->cols;
@@ -64,8 +72,8 @@ bool header_set(header *h, scanner *s, const header_layout *layout, int field, s
   if (status == NOT_A_NUMBER || status == NUMBER_NOT_WHOLE) {
     return fail_field(s, name, text, "is not plainly a whole number");
   }
-  if (!set_size(h, s, name, text, value)) return false;
-  if (value < 0 && strcmp(name, "steps") == 0) return fail_field(s, name, text, "is negative");
+  if (!set_size(h, s, layout->meanings[field], name, text, value)) return false;
+  if (value < 0 && layout->meanings[field] == GIVES_STEPS) return fail_field(s, name, text, "is negative");
   if (status == NUMBER_TOO_LARGE) {
     return fail_field(s, name, text, "is past the limit of 9223372036854775807");
   }
@@ -88,7 +96,7 @@ static bool fail_in_header(scanner *s, const header_layout *layout, const char *
 
 static bool may_be_left_out(const header_layout *layout, int field) {
   return layout->steps_optional && field == layout->count - 1 &&
-         field == header_field(layout, "steps");
+         layout->meanings[field] == GIVES_STEPS;
 }
 
 bool header_check_complete(const header *h, scanner *s, const header_layout *layout) {
@@ -112,4 +120,22 @@ bool header_read(header *h, scanner *s, const header_layout *layout, const symbo
   span rest = s->rest;
   take_gap(&s->rest, set);
   return !take_number(&rest, set, &number) || fail_in_header(s, layout, "a line end after", "");
+}
+
+bool header_read_plain(header *h, scanner *s, const header_layout *layout) {
+  span text = s->rest;
+  int32_t rows = 0, cols = 0, value;
+  for (int i = 0; i < layout->count; i++) {
+    if (i > 0 && take_char(&text) != ' ') return false;
+    if (!take_short_number(&text, &value)) return false;
+    if (layout->meanings[i] & GIVES_ROWS) rows = value;
+    if (layout->meanings[i] & GIVES_COLS) cols = value;
+    h->values[i] = value;
+  }
+  if (!is_empty(text) || !mg_size_allowed(rows, cols)) return false;
+  h->given = (1U << layout->count) - 1;
+  h->rows = rows;
+  h->cols = cols;
+  s->rest = text;
+  return true;
 }

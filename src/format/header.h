@@ -7,8 +7,11 @@
 enum { MAX_FIELDS = 16, FIELD_NAME_ROOM = 48 };
 
 // "rows", "cols", "size" and "steps" have a meaning here. Any other name is the caller's.
+enum { GIVES_ROWS = 1, GIVES_COLS = 2, GIVES_STEPS = 4 };
+
 typedef struct {
   int count;
+  int meanings[MAX_FIELDS];
   char names[MAX_FIELDS][FIELD_NAME_ROOM];
   bool steps_optional;  // a header may stop short of a final "steps"
 } header_layout;
@@ -18,6 +21,9 @@ typedef struct {
   int64_t values[MAX_FIELDS];
   int rows, cols;  // 0 where not given
 } header;
+
+// Needs room for one more field.
+void header_add_field(header_layout *layout, const char *name);
 
 // The index of a field, or -1.
 int header_field(const header_layout *layout, const char *name);
@@ -33,5 +39,9 @@ bool header_check_complete(const header *h, scanner *s, const header_layout *lay
 
 // Reads the fields in order, from one line or several.
 bool header_read(header *h, scanner *s, const header_layout *layout, const symbols *set);
+
+// The same for the usual header: a line of short numbers, parted by single spaces. Gives false,
+// with nothing done, for anything else.
+bool header_read_plain(header *h, scanner *s, const header_layout *layout);
 
 #endif

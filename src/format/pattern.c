@@ -18,6 +18,7 @@ typedef struct {
   scanner *scanner;
   run *runs;
   size_t count, room;
+  int32_t bits_used;   // the bitwise or of the values
   int64_t row, col;    // where the next cell goes
   int64_t rows, cols;  // the extent so far
 } canvas;
@@ -37,6 +38,7 @@ static bool draw(canvas *c, int64_t length, int32_t value) {
       c->runs = larger;
       c->room = 2 * c->room + 64;
     }
+    c->bits_used |= value;
     c->runs[c->count++] = (run){(int)c->row, (int)c->col, (int)length, value};
   }
   c->col += length;
@@ -46,15 +48,18 @@ static bool draw(canvas *c, int64_t length, int32_t value) {
 static mg_status paint(const canvas *c, mg_grid *out) {
   mg_grid grid;
   mg_status status = grid_start_sized(&grid, c->scanner->pool, c->rows, c->cols);
-  for (size_t i = 0; status == MG_OK && i < c->count; i++) {
+  if (status != MG_OK) return status;
+  word *bits[MAX_DEPTH];
+  grid_widen(&grid, width_of_number(c->bits_used));
+  bool ready = grid_edit(&grid, bits);
+  for (size_t i = 0; ready && i < c->count; i++) {
     const run *r = &c->runs[i];
-    status = mg_set(&grid, (mg_point){r->row, r->col}, r->value);
-    for (int k = 0; status == MG_OK && k < grid.depth; k++) {
-      word *row = grid.plane[k]->bits + word_index(grid.frame, r->row, 0);
+    for (int k = 0; k < grid.depth; k++) {
+      word *row = bits[k] + word_index(grid.frame, r->row, 0);
       row_set_range(row, r->col, r->col + r->length, r->value >> k & 1);
     }
   }
-  return grid_finish(out, &grid, status);
+  return grid_commit(out, &grid);
 }
 
 static bool fail_char(scanner *s, const char *at, const char *why) {

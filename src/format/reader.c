@@ -48,11 +48,19 @@ static bool at_next_case(const reader *r) {
   return !r->symbols.numeric && is_digit(first_char(r->scanner.rest)) && at_header(r);
 }
 
+// The quick way, which stops at anything unusual. Gives the number of lines read.
+static int read_expected_lines(reader *r) {
+  int64_t before = line_number(r);
+  if (is_empty(r->scanner.rest)) builder_add_expected_lines(&r->builder);
+  if (line_number(r) > before) r->board_end = line_number(r);
+  return (int)(line_number(r) - before);
+}
+
 // A blank line after every row is how some pages paste. After only some, rows are missing.
-static bool read_counted_rows(reader *r) {
+static bool read_counted_rows(reader *r, int lines, mg_grid *out) {
   builder *board = &r->builder;
   bool double_spaced = false;
-  for (int lines = 0; board->rows < board->promised_rows; lines++) {
+  for (; board->rows < board->promised_rows; lines++) {
     if (!skip_blank_lines(&r->scanner, &r->symbols) || at_next_case(r)) {
       return builder_fail_missing(board);
     }
@@ -62,8 +70,9 @@ static bool read_counted_rows(reader *r) {
       return fail_here(r, "a blank line inside the board; are rows missing?");
     }
     if (!add_line(r)) return false;
+    if (!double_spaced) lines += read_expected_lines(r);
   }
-  return true;
+  return builder_end_board(board, out);
 }
 
 static bool read_rows_to_blank(reader *r) {
@@ -78,6 +87,8 @@ static bool read_rows_to_blank(reader *r) {
 static bool read_board(reader *r, const header_layout *layout, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
   builder_begin_board(&r->builder, h->rows, h->cols);
+  int lines = read_expected_lines(r);
+  if (lines > 0) return read_counted_rows(r, lines, board);
   if (!skip_blank_lines(s, &r->symbols)) return builder_fail_missing(&r->builder);
   pasted_guess guess = guess_pasted(s->rest, &r->symbols);
   // After a header, an equals sign is a stray symbol rather than the start of more numbers.
@@ -87,8 +98,8 @@ static bool read_board(reader *r, const header_layout *layout, header *h, mg_gri
     r->board_end = line_number(r);
     return read;
   }
-  return (h->rows ? read_counted_rows(r) : read_rows_to_blank(r)) &&
-         builder_end_board(&r->builder, board);
+  if (h->rows) return read_counted_rows(r, 0, board);
+  return read_rows_to_blank(r) && builder_end_board(&r->builder, board);
 }
 
 bool reader_board(reader *r, int rows, int cols, mg_grid *board) {
@@ -171,12 +182,16 @@ static bool check_no_surplus(reader *r) {
     return !skip_blank_lines(s, &r->symbols) || fail_leftover(r);
   }
   if (!scanner_has_line(s) || !scanner_next_line(s)) return true;
-  bool is_row = !r->symbols.numeric && continues_board(r, width_as_row(&r->symbols, s->rest));
+  bool is_row = !r->symbols.numeric && !is_digit(first_char(s->rest)) && continues_board(r, width_as_row(&r->symbols, s->rest));
   return !is_row || guess_pasted(s->rest, &r->symbols) != NOT_PASTED || fail_leftover(r);
 }
 
 static bool read_case(reader *r, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
+  if (header_read_plain(h, s, &r->layout)) {
+    r->had_header = true;
+    return read_board(r, &r->layout, h, board);
+  }
   row_like_title title = r->layout.count > 0 ? skip_titles(r) : (row_like_title){0, 0};
   bool has_header = at_header(r);
   if (!has_header && guess_pasted(s->rest, &r->symbols) == NOT_PASTED) {

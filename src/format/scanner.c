@@ -115,12 +115,22 @@ static bool refill(scanner *s) {
                       "the UTF-16 text ends in the middle of a character");
 }
 
+// Whether any of eight bytes is as low as a line end.
+static bool has_control_byte(const char *at) {
+  const uint64_t each = 0x0101010101010101;
+  uint64_t bytes;
+  memcpy(&bytes, at, sizeof bytes);
+  return (bytes - ('\r' + 1) * each) & ~bytes & 0x80 * each;
+}
+
 // The first line end from `from` on, or a zero byte that is not allowed, or the end of the buffer.
 static size_t line_end(const scanner *s, size_t from) {
-  for (;; from++) {
-    from += strcspn(s->buffer + from, "\r\n");
-    if (from == s->filled || s->buffer[from] || !s->allows_zero_bytes) return from;
+  while (from + 8 <= s->filled && !has_control_byte(s->buffer + from)) from += 8;
+  for (; from < s->filled; from++) {
+    char c = s->buffer[from];
+    if (c == '\n' || c == '\r' || (c == '\0' && !s->allows_zero_bytes)) break;
   }
+  return from;
 }
 
 // Buffers the next line, and gives its length. False at the end.

@@ -7,13 +7,17 @@ const char *symbols_start(symbols *set, span text) {
   set->count = 0;
   set->numeric = is_empty(text);
   memset(set->by_byte, NO_SYMBOL, sizeof set->by_byte);
+  memset(set->by_value, NO_SYMBOL, sizeof set->by_value);
+  set->is_ascii = true;
   bool upper = false, lower = false;
   while (!is_empty(text)) {
     uint32_t c = take_char(&text);
     if (c < ' ' || is_space(c)) return "a space or a control character cannot be a symbol";
     if (symbols_find(set, c) != NO_SYMBOL) return "a symbol is listed twice";
     if (set->count == MAX_SYMBOLS) return "there are more than 255 symbols";
+    set->is_ascii &= c < 0x80;
     if (c < 0x80) set->by_byte[c] = (uint8_t)set->count;
+    if (set->is_ascii) set->by_value[set->count] = (uint8_t)c;
     set->chars[set->count++] = c;
     set->numeric |= is_digit(c);
     upper |= is_letter(c) && c < 'a';

@@ -13,6 +13,8 @@ typedef struct {
   bool folds_case;  // all its letters are of one case
   uint32_t chars[MAX_SYMBOLS];
   uint8_t by_byte[256];  // NO_SYMBOL for every byte that is not an ASCII symbol
+  bool is_ascii;
+  uint8_t by_value[256];  // the reverse, if all are ASCII
 } symbols;
 
 // Gives NULL, or what is wrong with `text`.

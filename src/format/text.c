@@ -32,19 +32,8 @@ int encode_char(char out[CHAR_ROOM], uint32_t c) {
   return extra + 1;
 }
 
-// Also what web pages and joined files leave behind: no-break and zero-width spaces, byte-order
-// marks, and the end-of-file mark of DOS.
-bool is_space(uint32_t c) {
-  if (c < 0x80) return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == 0x1A;
-  return c == 0xA0 || (c >= 0x2000 && c <= 0x200B) || c == 0x202F || c == 0x3000 || c == 0xFEFF;
-}
-
 bool is_quote(uint32_t c) {
   return c == '"' || c == '\'' || c == 0x2018 || c == 0x2019 || c == 0x201C || c == 0x201D;
-}
-
-void skip_spaces(span *text) {
-  for (span rest = *text; is_space(take_char(&rest));) *text = rest;
 }
 
 bool span_is(span text, const char *word) {

@@ -39,9 +39,27 @@ enum { CHAR_ROOM = 5 };
 // Writes UTF-8 and a final NUL, and gives the length.
 int encode_char(char out[CHAR_ROOM], uint32_t c);
 
-bool is_space(uint32_t c);
+// Also what web pages and joined files leave behind: no-break and zero-width spaces, byte-order
+// marks, and the end-of-file mark of DOS.
+static inline bool is_space(uint32_t c) {
+  if (c < 0x80) return c <= ' ' && (c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == 0x1A);
+  return c == 0xA0 || (c >= 0x2000 && c <= 0x200B) || c == 0x202F || c == 0x3000 || c == 0xFEFF;
+}
+
+static inline void skip_spaces(span *text) {
+  for (span rest = *text; is_space(take_char(&rest));) *text = rest;
+}
+
+// Takes up to 9 ASCII digits, which always fit a cell. False, with nothing taken, if there is none.
+static inline bool take_short_number(span *text, int32_t *value) {
+  const char *start = text->at, *end = text->end - start > 9 ? start + 9 : text->end;
+  for (*value = 0; text->at < end && is_digit((uint32_t)*text->at); text->at++) {
+    *value = *value * 10 + (*text->at - '0');
+  }
+  return text->at > start;
+}
+
 bool is_quote(uint32_t c);
-void skip_spaces(span *text);
 bool span_is(span text, const char *word);
 
 // At most 40 bytes of a span, for "%.*s" in a message.

@@ -25,29 +25,54 @@ mg_status find_unspelt(const mg_grid *grid, const symbols *set, mg_point *cell, 
   return status;
 }
 
-static char *write_integer(char *at, int32_t value) {
-  uint32_t magnitude = value < 0 ? -(uint32_t)value : (uint32_t)value;
+char *write_integer(char *at, int64_t value) {
+  uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
   if (value < 0) *at++ = '-';
   char *end = at + 1;
-  for (uint32_t rest = magnitude / 10; rest > 0; rest /= 10) end++;
+  for (uint64_t rest = magnitude / 10; rest > 0; rest /= 10) end++;
   for (char *digit = end; digit > at; magnitude /= 10) *--digit = (char)('0' + magnitude % 10);
   return end;
 }
 
-size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set) {
-  int cols = mg_cols(grid);
-  char *at = room;
-  int32_t *cells = (int32_t *)(at + padded_cols((size_t)cols) * LONGEST_CELL);
+static size_t write_ascii(char *text, uint8_t *cells, const mg_grid *grid, int row,
+                          const symbols *set) {
+  size_t cols = (size_t)mg_cols(grid);
+  grid_get_row_bytes(grid, row, cells);
+  grid->frame->kernels->translate((uint8_t *)text, cells, cols, set->by_value);
+  return cols;
+}
+
+static size_t write_digits(char *text, uint8_t *cells, const mg_grid *grid, int row) {
+  size_t cols = (size_t)mg_cols(grid);
+  grid_get_row_bytes(grid, row, cells);
+  for (size_t col = 0; col < cols; col++) {
+    text[2 * col] = (char)('0' + cells[col]);
+    text[2 * col + 1] = ' ';
+  }
+  return 2 * cols - 1;
+}
+
+static size_t write_any(char *text, int32_t *cells, const mg_grid *grid, int row,
+                        const symbols *set) {
+  char *at = text;
   grid_get_row(grid, row, cells);
-  for (int col = 0; col < cols; col++) {
-    if (set->count == 0) {
+  for (int col = 0; col < grid->frame->cols; col++) {
+    if (set->count > 0) {
+      at += encode_char(at, set->chars[cells[col]]);
+    } else {
       if (col > 0) *at++ = ' ';
       at = write_integer(at, cells[col]);
-    } else if (set->chars[cells[col]] < 0x80) {
-      *at++ = (char)set->chars[cells[col]];
-    } else {
-      at += encode_char(at, set->chars[cells[col]]);
     }
   }
-  return (size_t)(at - (char *)room);
+  return (size_t)(at - text);
+}
+
+size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set) {
+  enum { ONE_DIGIT_DEPTH = 3 };
+  void *cells = (char *)room + padded_cols((size_t)mg_cols(grid)) * LONGEST_CELL;
+  if (set->count > 0 && set->is_ascii) return write_ascii(room, cells, grid, row, set);
+  if (set->count == 0 && !grid->is_signed && grid->depth <= ONE_DIGIT_DEPTH) {
+    return write_digits(room, cells, grid, row);
+  }
+  return write_any(room, cells, grid, row, set);
 }

@@ -15,4 +15,9 @@ mg_status find_unspelt(const mg_grid *grid, const symbols *set, mg_point *cell, 
 // for integers, and the text starts at its first byte. Gives the length.
 size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set);
 
+enum { INTEGER_ROOM = sizeof "-9223372036854775808" };
+
+// Writes in decimal, with no final NUL, and gives the end.
+char *write_integer(char *at, int64_t value);
+
 #endif

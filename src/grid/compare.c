@@ -60,16 +60,6 @@ bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) 
   return verdict;
 }
 
-void grid_keep_alike(const mg_grid *grid, bitplane **plane, mg_point offset) {
-  frame *f = grid->frame;
-  grid_evaluate(grid);
-  for (int k = 0; k < grid->depth; k++) {
-    bitplane *other = plane_shifted(f, grid->plane[k], offset, -1, grid->wrap);
-    plane_apply_gate(f, plane, still_equal(GATE_A, GATE_B, GATE_C), grid->plane[k], other);
-    plane_release(f, other);
-  }
-}
-
 mg_status mg_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b) {
   if (!fits_frame(a, b.grid)) return MG_SIZE_MISMATCH;
   return grid_commit_mask(out, a->frame, joint_wrap(a, b.grid), grid_compared(a, comparison, b));

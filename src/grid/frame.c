@@ -137,10 +137,10 @@ static frame *frame_new(mg_pool *pool, int rows, int cols) {
   frame *f = pool_take(pool, sizeof *f);
   if (!f) return NULL;
   *f = (frame){.pool = pool, .kernels = pool->kernels, .rows = rows, .cols = cols};
-  f->stride = ((size_t)cols + SPARE_BITS + WORD_BITS - 1) / WORD_BITS;
+  f->stride = ((size_t)cols + MARGIN + WORD_BITS - 1) / WORD_BITS;
   f->words = whole_blocks((size_t)rows * f->stride);
-  // A block for the header, then the spare row and a vector's overreach.
-  f->lead = BLOCK_WORDS + whole_blocks(f->stride + BLOCK_WORDS);
+  // A block for the header, then the spare rows and a vector's overreach.
+  f->lead = BLOCK_WORDS + whole_blocks(MARGIN * f->stride + BLOCK_WORDS);
   f->plane_bytes = (f->words + 2 * f->lead) * sizeof(word) + ALIGNMENT;
   f->defers = f->words >= LEAST_DEFERRED_WORDS;
   f->zero = plane_new(f);

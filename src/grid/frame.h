@@ -1,8 +1,8 @@
 // Frames, and the storage of their planes.
 //
 // A plane holds one bit for each cell. A row takes `stride` words and ends in at least two spare
-// bits, and a spare row lies above and below, so a kernel can treat the plane as one flat array and
-// still look one cell in any direction. Every bit outside the board is 0.
+// bits, and two spare rows lie above and below, so a kernel can treat the plane as one flat array
+// and still look two cells in any direction. Every bit outside the board is 0.
 //
 // A frame is what all planes of one size share: the layout, the planes of all 0 and all 1, and a
 // stack of spare storage, whose top is still in cache. Planes are counted references, and one that
@@ -15,7 +15,7 @@
 
 #include "grid/pool.h"
 
-enum { SPARE_BITS = 2, GATE_INPUTS = 3, MAX_PENDING = 64 };
+enum { MARGIN = 2, GATE_INPUTS = 3, MAX_PENDING = 64 };
 
 // What is known of a plane without looking.
 typedef enum { NO_CELLS, ALL_CELLS, SOME_CELLS, UNKNOWN_CELLS } plane_content;

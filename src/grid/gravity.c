@@ -17,6 +17,10 @@ static void fall_by_digits(pile *p, mg_direction direction) {
   frame *f = p->frame;
   if (f->rows == 1 && is_vertical(direction)) return;
   bitplane *gaps = plane_gate(f, ~(GATE_A | GATE_B), p->tiles, p->fixed, f->zero);
+  if (!plane_any(f, gaps)) {
+    plane_release(f, gaps);
+    return;
+  }
   bitplane *moving = f->stride > 1 ? plane_new(f) : NULL, *state = moving ? plane_new(f) : NULL;
   word *planes[MAX_PILE_PLANES], *gap_bits = plane_edit(f, &gaps);
   fall_job job = {.planes = planes,

@@ -35,14 +35,6 @@ mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t c
   return MG_OK;
 }
 
-void grid_start_copy(mg_grid *grid, const mg_grid *source) {
-  grid_start(grid, source->frame, source->wrap);
-  grid->depth = source->depth;
-  grid->is_signed = source->is_signed;
-  for (int k = 0; k < grid->depth; k++)
-    grid->plane[k] = plane_retain(source->plane[k]);
-}
-
 void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value) {
   if (value.grid) {
     grid_start_copy(grid, value.grid);

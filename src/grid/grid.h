@@ -55,8 +55,14 @@ static inline mg_wrap joint_wrap(const mg_grid *grid, const mg_grid *other) {
 
 // These three start a grid in uninitialised memory. If the first fails, the grid is vacant.
 mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols);
-void grid_start_copy(mg_grid *grid, const mg_grid *source);
 void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value);
+
+static inline void grid_start_copy(mg_grid *grid, const mg_grid *source) {
+  grid_start(grid, source->frame, source->wrap);
+  grid->depth = source->depth;
+  grid->is_signed = source->is_signed;
+  for (int k = 0; k < source->depth; k++) grid->plane[k] = plane_retain(source->plane[k]);
+}
 
 // How many planes some values take.
 typedef struct {
@@ -152,8 +158,8 @@ static inline void grid_move(mg_grid *out, mg_grid *grid) {
 // The plane of the cells where the comparison holds.
 bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b);
 
-// Keeps the cells of `*plane` that are equal to the cell `offset` away. Past a closed edge lies 0.
-void grid_keep_alike(const mg_grid *grid, bitplane **plane, mg_point offset);
+// The tiles that equal the cell `offset` away.
+bitplane *grid_matching(const mg_grid *grid, mg_point offset);
 
 // Adds or subtracts within `mask`. The sum may be too large for a cell.
 void grid_accumulate(mg_grid *grid, mg_value amount, bitplane *mask, bool subtract);

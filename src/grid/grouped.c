@@ -20,13 +20,10 @@ typedef struct {
 
 static joins find_joins(const mg_grid *grid) {
   joins j = {.frame = grid->frame, .wrap = grid->wrap};
-  bitplane *tiles = grid_occupied(grid);
   for (int way = 0; way < WAYS; way += 2) {
-    j.towards[way] = plane_retain(tiles);
-    grid_keep_alike(grid, &j.towards[way], ways[way]);
+    j.towards[way] = grid_matching(grid, ways[way]);
     j.towards[way + 1] = plane_shifted(j.frame, j.towards[way], ways[way], 1, j.wrap);
   }
-  plane_release(j.frame, tiles);
   return j;
 }
 

@@ -30,7 +30,6 @@ typedef enum {
   ANY_OF_8,
   COUNT_OF_4,  // as binary digits
   COUNT_OF_8,
-  SQUARE_FROM_CORNER,  // each cell, and those to its right, below it and below its right
 } stencil_kind;
 
 typedef struct {
@@ -43,6 +42,14 @@ enum { MAX_STENCIL_OUTPUTS = 4 };
 static inline int stencil_outputs(stencil how) {
   return how.kind == COUNT_OF_8 ? 4 : how.kind == COUNT_OF_4 ? 3 : 1;
 }
+
+// Offsets within the spare bits and rows, as distances in bits.
+enum { MAX_NEAR = 3 };
+
+typedef struct {
+  int count;
+  ptrdiff_t bits[MAX_NEAR];
+} near_offsets;
 
 // Tiles that fall by the binary digits of their distances; gravity.c explains the method.
 typedef struct {
@@ -72,7 +79,8 @@ typedef struct {
   void (*shift)(word *out, const word *in, ptrdiff_t bits, const word *inside, size_t n);
   void (*stencil)(word *const *out, const word *in, stencil how, const word *inside, size_t stride,
                   size_t n);
-  bool (*square_corners)(word *out, const word *const *in, int depth, size_t stride, size_t n);
+  bool (*match)(word *out, const word *const *in, int depth, const near_offsets *near, size_t n);
+  void (*cover)(word *out, const word *matched, const near_offsets *near, size_t n);
 
   void (*fall)(const fall_job *job);
   void (*transpose)(word block[WORD_BITS]);

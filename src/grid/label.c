@@ -13,8 +13,7 @@ mg_point *joining_offsets(mg_pool *pool, const mg_shape *shape, int *count) {
 static bitplane *joined_cells(const region_rule *rule, mg_point offset) {
   const mg_grid *values = rule->values;
   frame *f = values->frame;
-  bitplane *joined = grid_occupied(values);
-  grid_keep_alike(values, &joined, offset);
+  bitplane *joined = grid_matching(values, offset);
   if (rule->wild->content != NO_CELLS) {
     bitplane *other = plane_shifted(f, rule->wild, offset, -1, values->wrap);
     plane_apply_gate(f, &joined, (GATE_A & ~GATE_B & ~GATE_C) | (GATE_B & GATE_C), rule->wild, other);

@@ -1,4 +1,6 @@
 // Finding blocks, straight runs and pictures.
+#include <stdlib.h>
+
 #include "grid/cells.h"
 
 static const mg_point axis_steps[] = {[MG_HORIZONTAL] = {0, 1},
@@ -18,26 +20,58 @@ static void sweep(const mg_grid *like, bitplane **plane, mg_logic op, mg_point s
   }
 }
 
-// The tiles that start a run of at least `length` along `step`.
-static bitplane *run_starts(const mg_grid *grid, mg_point step, int length) {
-  bitplane *starts = grid_occupied(grid);
-  if (length == 1) return starts;
-  grid_keep_alike(grid, &starts, step);
-  sweep(grid, &starts, MG_AND, step, length - 1);
-  return starts;
+// ---- Small shapes on a closed board, which have kernels of their own ----
+
+static ptrdiff_t bits_to(const frame *f, mg_point offset) {
+  return offset.row * (ptrdiff_t)f->stride * WORD_BITS + offset.col;
 }
 
-static bitplane *closed_squares(const mg_grid *grid) {
+static bitplane *match_near(const mg_grid *grid, const near_offsets *near) {
   frame *f = grid->frame;
   const word *bits[MAX_DEPTH];
   grid_bits(grid, bits);
-  bitplane *corners = plane_new(f), *covered;
-  if (!corners) return plane_retain(f->zero);
-  bool any = f->kernels->square_corners(corners->bits, bits, grid->depth, f->stride, f->words);
-  corners->content = any ? SOME_CELLS : NO_CELLS;
-  plane_stencil(f, &covered, corners, (stencil){.kind = SQUARE_FROM_CORNER});
-  plane_release(f, corners);
+  bitplane *matched = plane_new(f);
+  if (!matched) return plane_retain(f->zero);
+  bool any = f->kernels->match(matched->bits, bits, grid->depth, near, f->words);
+  matched->content = any ? SOME_CELLS : NO_CELLS;
+  return matched;
+}
+
+// The cells of every place where a tile equals those at the offsets.
+static bitplane *cover_near(const mg_grid *grid, const near_offsets *near) {
+  frame *f = grid->frame;
+  bitplane *matched = match_near(grid, near);
+  bitplane *covered = matched->content == NO_CELLS ? NULL : plane_new(f);
+  if (!covered) return matched;
+  f->kernels->cover(covered->bits, matched->bits, near, f->words);
+  covered->content = SOME_CELLS;
+  plane_release(f, matched);
   return covered;
+}
+
+// ---- Any shape and any edges ----
+
+bitplane *grid_matching(const mg_grid *grid, mg_point offset) {
+  frame *f = grid->frame;
+  if (grid->wrap == MG_CLOSED && abs(offset.row) <= MARGIN && abs(offset.col) <= MARGIN) {
+    return match_near(grid, &(near_offsets){1, {bits_to(f, offset)}});
+  }
+  grid_evaluate(grid);
+  bitplane *matched = grid_occupied(grid);
+  for (int k = 0; k < grid->depth; k++) {
+    bitplane *other = plane_shifted(f, grid->plane[k], offset, -1, grid->wrap);
+    plane_apply_gate(f, &matched, GATE_A & ~(GATE_B ^ GATE_C), grid->plane[k], other);
+    plane_release(f, other);
+  }
+  return matched;
+}
+
+// The tiles that start a run of at least `length` along `step`.
+static bitplane *run_starts(const mg_grid *grid, mg_point step, int length) {
+  if (length == 1) return grid_occupied(grid);
+  bitplane *starts = grid_matching(grid, step);
+  sweep(grid, &starts, MG_AND, step, length - 1);
+  return starts;
 }
 
 // A block is a column of row runs whose first cells form a run too.
@@ -58,7 +92,8 @@ mg_status mg_blocks(mg_grid *out, const mg_grid *grid, int rows, int cols) {
   if (rows > f->rows || cols > f->cols) {
     plane = plane_retain(f->zero);
   } else if (rows == 2 && cols == 2 && grid->wrap == MG_CLOSED) {
-    plane = closed_squares(grid);
+    ptrdiff_t down = bits_to(f, axis_steps[MG_VERTICAL]);
+    plane = cover_near(grid, &(near_offsets){3, {1, down, down + 1}});
   } else {
     plane = any_blocks(grid, rows, cols);
   }
@@ -78,14 +113,23 @@ static int longest_line(const frame *f, mg_axis axis) {
   return f->rows / divisor * f->cols;
 }
 
-mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, mg_axis axis) {
+static bitplane *runs_along(const mg_grid *grid, int length, mg_axis axis) {
+  frame *f = grid->frame;
+  mg_point step = axis_steps[axis];
+  if (length == 3 && grid->wrap == MG_CLOSED) {
+    return cover_near(grid, &(near_offsets){2, {bits_to(f, step), 2 * bits_to(f, step)}});
+  }
+  if (length > longest_line(f, axis)) return plane_retain(f->zero);
+  bitplane *plane = run_starts(grid, step, length);
+  sweep(grid, &plane, MG_OR, step, length);
+  return plane;
+}
+
+mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, const mg_axis *axes, int count) {
   if (length < 1) return MG_BAD_ARGUMENT;
   frame *f = grid->frame;
-  if (length > longest_line(f, axis)) {
-    return grid_commit_mask(out, f, grid->wrap, plane_retain(f->zero));
-  }
-  bitplane *plane = run_starts(grid, axis_steps[axis], length);
-  sweep(grid, &plane, MG_OR, axis_steps[axis], length);
+  bitplane *plane = plane_retain(f->zero);
+  for (int i = 0; i < count; i++) plane_absorb(f, &plane, MG_OR, runs_along(grid, length, axes[i]));
   return grid_commit_mask(out, f, grid->wrap, plane);
 }
 

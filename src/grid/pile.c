@@ -26,35 +26,41 @@ static mg_status check_fall(const mg_grid *grid, const mg_fall *fall) {
   return fits_frame(grid, fall->fixed) && fits_frame(grid, fall->holes) ? MG_OK : MG_SIZE_MISMATCH;
 }
 
+static bool is_turned(const pile *p) {
+  return p->transposed || p->flipped;
+}
+
 static mg_status turn_mask(const pile *p, bitplane **plane, const mg_grid *mask) {
   if (!mask) return MG_OK;
   mg_grid turned;
   grid_vacate(&turned);
-  mg_status status = pile_turn(p, &turned, mask);
-  if (status == MG_OK) plane_replace(p->frame, plane, grid_occupied(&turned));
+  mg_status status = is_turned(p) ? pile_turn(p, &turned, mask) : MG_OK;
+  if (status == MG_OK) plane_replace(p->frame, plane, grid_occupied(is_turned(p) ? &turned : mask));
   plane_bits(p->frame, *plane);
   grid_release(&turned);
   return status;
 }
 
 // A carried value belongs to its tile, so one that lies on an empty cell goes.
+static void drop_strays(pile *p, mg_grid *layer) {
+  if (layer->depth == 0) return;
+  frame *f = p->frame;
+  bitplane *kept = plane_gate(f, GATE_A | GATE_B | GATE_C, p->tiles, p->fixed, p->holes);
+  for (int k = 0; k < layer->depth; k++) plane_apply(f, &layer->plane[k], MG_AND, kept);
+  plane_release(f, kept);
+  grid_evaluate(layer);
+}
+
 static void find_tiles(pile *p) {
   frame *f = p->frame;
-  plane_replace(f, &p->tiles, grid_occupied(&p->layers[0]));
+  grid_evaluate(&p->layers[0]);
+  p->tiles = grid_occupied(&p->layers[0]);
   plane_apply(f, &p->holes, MG_AND_NOT, p->fixed);
-  if (p->count > 1) {
-    bitplane *kept = plane_logic(f, p->fixed, MG_OR, p->holes);
-    plane_apply(f, &kept, MG_OR, p->tiles);
-    for (mg_grid *layer = p->layers + 1; layer < p->layers + p->count; layer++) {
-      for (int k = 0; k < layer->depth; k++) plane_apply(f, &layer->plane[k], MG_AND, kept);
-    }
-    plane_release(f, kept);
-  }
   plane_apply(f, &p->tiles, MG_AND_NOT, p->fixed);
   plane_apply(f, &p->tiles, MG_AND_NOT, p->holes);
-  for (int i = 0; i < p->count; i++) grid_evaluate(&p->layers[i]);
   plane_bits(f, p->tiles);
   plane_bits(f, p->holes);
+  for (int i = 1; i < p->count; i++) drop_strays(p, &p->layers[i]);
 }
 
 static void release_planes(pile *p) {
@@ -70,8 +76,9 @@ static void release_layers(pile *p) {
 static mg_status turn_layers(pile *p, const mg_grid *grid, const mg_fall *fall) {
   mg_status status = MG_OK;
   for (p->count = 0; status == MG_OK && p->count <= fall->carry_count; p->count++) {
-    grid_vacate(&p->layers[p->count]);
-    status = pile_turn(p, &p->layers[p->count], p->count ? fall->carry[p->count - 1] : grid);
+    mg_grid *layer = &p->layers[p->count];
+    grid_start_copy(layer, p->count ? fall->carry[p->count - 1] : grid);
+    if (is_turned(p)) status = pile_turn(p, layer, layer);
   }
   if (status != MG_OK) release_layers(p);
   return status;
@@ -135,7 +142,7 @@ mg_status pile_apply_moves(pile *p, int32_t *moves) {
 mg_status pile_finish(pile *p, mg_grid *grid, const mg_fall *fall, mg_status status) {
   if (pool_status(p->frame->pool) != MG_OK) status = MG_NO_MEMORY;
   release_planes(p);
-  for (int i = 0; status == MG_OK && i < p->count; i++) {
+  for (int i = 0; status == MG_OK && is_turned(p) && i < p->count; i++) {
     status = pile_turn_back(p, &p->layers[i], &p->layers[i]);
   }
   for (int i = 0; status == MG_OK && i < p->count; i++) {

@@ -51,7 +51,7 @@ static bitplane *shifted_closed(frame *f, bitplane *plane, int64_t rows, int64_t
     return plane_retain(f->zero);
   }
   bitplane *out;
-  if (llabs(rows) <= 1 && llabs(cols) <= SPARE_BITS) {
+  if (llabs(rows) <= MARGIN && llabs(cols) <= MARGIN) {
     plane_stencil(f, &out, plane, (stencil){NUDGE, (int8_t)rows, (int8_t)cols});
     return out;
   }

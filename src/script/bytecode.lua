@@ -1,11 +1,11 @@
--- Two facts about a function that only its code can give, read from Lua 5.4's dump format.
+-- The facts about a function that only its code can give, read from Lua 5.4's dump format.
 local bytecode = {}
 
 -- The signature, version 5.4, the official format, and the sizes of instructions and numbers.
 local HEADER = "\27Lua\x54\0\x19\x93\r\n\x1a\n\4\8\8"
 local HEADER_SIZE = #HEADER + 8 + 8 + 1
 
-local OP_SETUPVAL = 10
+local OP_GETUPVAL, OP_SETUPVAL, OP_SETTABUP = 9, 10, 15
 
 ---Whether an opcode can put a grid in its register A: a move, a look-up, an operator or a test.
 ---@param op integer
@@ -89,40 +89,68 @@ local function read_line(cursor, line, wanted)
   return line
 end
 
+---@class bytecode.Facts
+---@field sets_upvalue boolean it, or a function inside it, assigns to an upvalue
+---@field handles table<integer, true> the upvalues, from 1, that are used for more than `name.field`
+---@field rebinding_line? integer where it first assigns to its first parameter
+
 ---@param cursor bytecode.Cursor
----@return boolean sets_upvalue
----@return integer? rebinding_line
-local function read_function(cursor)
+---@param facts bytecode.Facts
+---@return integer? rebinding the first instruction that writes register 0
+local function read_code(cursor, facts)
+  local code, count = array(cursor, 4)
+  local rebinding
+  for pc = count - 1, 0, -1 do
+    local instruction = string.unpack("I4", cursor.dump, code + 4 * pc)
+    local op, a, b = instruction & 0x7F, instruction >> 7 & 0xFF, instruction >> 16 & 0xFF
+    if op == OP_SETUPVAL then facts.sets_upvalue = true end
+    if op == OP_GETUPVAL then facts.handles[b + 1] = true end
+    if op == OP_SETTABUP then facts.handles[a + 1] = true end
+    if a == 0 and loads_register(op) then rebinding = pc end
+  end
+  return rebinding
+end
+
+---@param cursor bytecode.Cursor
+---@param outer? bytecode.Facts of the function around this one, which gains what this one does
+---@return bytecode.Facts
+local function read_function(cursor, outer)
   skip_string(cursor)
   local first_line = size(cursor)
   size(cursor)
   local has_parameter = cursor.dump:byte(cursor.at) > 0
   cursor.at = cursor.at + 3
-  local code, count = array(cursor, 4)
-  local sets_upvalue, rebinding = false, nil
-  for pc = count - 1, 0, -1 do
-    local instruction = string.unpack("I4", cursor.dump, code + 4 * pc)
-    local op, register = instruction & 0x7F, instruction >> 7 & 0xFF
-    sets_upvalue = sets_upvalue or op == OP_SETUPVAL
-    if has_parameter and register == 0 and loads_register(op) then rebinding = pc end
-  end
+  local facts = { sets_upvalue = false, handles = {} }
+  local rebinding = read_code(cursor, facts)
   skip_constants(cursor)
-  array(cursor, 3)
+  local upvalues = array(cursor, 3)
   for _ = 1, size(cursor) do
-    sets_upvalue = read_function(cursor) or sets_upvalue
+    read_function(cursor, facts)
   end
   local line = read_line(cursor, first_line, rebinding or -1)
-  return sets_upvalue, rebinding and line
+  facts.rebinding_line = has_parameter and rebinding and line or nil
+  if not outer then return facts end
+  outer.sets_upvalue = outer.sets_upvalue or facts.sets_upvalue
+  for upvalue in pairs(facts.handles) do
+    local in_stack, index = string.unpack("BB", cursor.dump, upvalues + 3 * (upvalue - 1))
+    if in_stack == 0 then outer.handles[index + 1] = true end
+  end
+  return facts
 end
+
+---@type table<function, bytecode.Facts>
+local known = setmetatable({}, { __mode = "k" })
 
 ---Code that cannot be read is assumed to set upvalues, which is the safe answer.
 ---@param f function
----@return boolean sets_upvalue whether it, or a function inside it, assigns to an upvalue
----@return integer? rebinding_line where it first assigns to its first parameter
+---@return bytecode.Facts
 function bytecode.inspect(f)
-  local ok, dump = pcall(string.dump, f)
-  if not ok or dump:sub(1, #HEADER) ~= HEADER then return true, nil end
-  return read_function { dump = dump, at = HEADER_SIZE + 1 }
+  if not known[f] then
+    local dump = debug.getinfo(f, "S").what == "C" and "" or string.dump(f)
+    known[f] = dump:sub(1, #HEADER) == HEADER and read_function { dump = dump, at = HEADER_SIZE + 1 }
+      or { sets_upvalue = true, handles = {} }
+  end
+  return known[f]
 end
 
 return bytecode

@@ -123,9 +123,8 @@ static int grid_set(lua_State *L) {
 static int grid_swap(lua_State *L) {
   mg_grid *grid = &check_method(L, 5)->grid;
   mg_point a = check_cell(L, 2, grid), b = check_cell(L, 4, grid);
-  check_options(L, 6, (const char *const[]){"carry", NULL});
   layer_set layers;
-  check_layers(L, 6, grid, &layers);
+  check_carry(L, 6, grid, &layers);
   // Writing a cell's own value back takes all the memory that the swap will need.
   for (int i = 0; i < layers.count; i++) {
     check_status(L, mg_set(layers.grids[i], a, value_at(layers.grids[i], a)));

@@ -99,7 +99,7 @@ mg_grid *check_grid_verb(lua_State *L, int arity) {
   return &self->grid;
 }
 
-static mg_grid *check_size(lua_State *L, mg_grid *grid, const mg_grid *like) {
+static inline mg_grid *check_size(lua_State *L, mg_grid *grid, const mg_grid *like) {
   if (grid->frame == like->frame) return grid;
   fail(L, "the sizes differ: %dx%d and %dx%d", mg_rows(like), mg_cols(like), mg_rows(grid),
        mg_cols(grid));
@@ -122,7 +122,7 @@ const mg_grid *check_method_within(lua_State *L, handle **self) {
 }
 
 // Lua would take the string "1" for a number, which hides the mistake of passing a symbol.
-static bool to_integer(lua_State *L, int index, lua_Integer *value) {
+static inline bool to_integer(lua_State *L, int index, lua_Integer *value) {
   int is_integer = 0;
   *value = lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &is_integer) : 0;
   return is_integer;
@@ -174,12 +174,19 @@ mg_point check_cell(lua_State *L, int index, const mg_grid *grid) {
   return (mg_point){(int)row - 1, (int)col - 1};
 }
 
-static int find_name(lua_State *L, int index, const char *const *names) {
+// Names are short and most differ at once, so a loop beats a call of strcmp.
+static bool is_name(const char *name, const char *text, size_t length) {
+  size_t i = 0;
+  while (name[i] && name[i] == text[i]) i++;
+  return i == length && !name[i];
+}
+
+int find_name(lua_State *L, int index, const char *const *names) {
   if (lua_type(L, index) != LUA_TSTRING) return -1;
   size_t length;
-  const char *name = lua_tolstring(L, index, &length);
+  const char *text = lua_tolstring(L, index, &length);
   for (int i = 0; names[i]; i++) {
-    if (names[i][0] == name[0] && strcmp(names[i], name) == 0 && strlen(name) == length) return i;
+    if (is_name(names[i], text, length)) return i;
   }
   return -1;
 }
@@ -204,26 +211,21 @@ int check_list(lua_State *L, int index, const char *what) {
   return (int)length;
 }
 
-void check_options(lua_State *L, int index, const char *const *names) {
-  if (lua_isnoneornil(L, index)) return;
-  if (!lua_istable(L, index)) {
+options check_options(lua_State *L, int index, const char *const *names) {
+  options given = {0};
+  int type = lua_type(L, index);
+  if (type == LUA_TNIL || type == LUA_TNONE) return given;
+  if (type != LUA_TTABLE) {
     fail(L, "expected a table of options, such as { %s = ... }, got %s", names[0],
          describe(L, index));
   }
-  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) check_choice(L, -2, "option", names);
-}
-
-int push_option(lua_State *L, int options, const char *name) {
-  if (!lua_istable(L, options)) return 0;
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
-  if (lua_getfield(L, options, name) != LUA_TNIL) return lua_gettop(L);
-  lua_pop(L, 1);
-  return 0;
-}
-
-const mg_grid *mask_option(lua_State *L, int options, const char *name, const mg_grid *like) {
-  int index = push_option(L, options, name);
-  return index ? check_mask(L, index, like) : NULL;
+  luaL_checkstack(L, 2 * MAX_OPTIONS + LUA_MINSTACK, NULL);
+  int top = lua_gettop(L);
+  for (lua_pushnil(L); lua_next(L, index); lua_pushvalue(L, -2)) {
+    given.names[given.count] = names[check_choice(L, -2, "option", names)];
+    given.indices[given.count++] = top += 2;
+  }
+  return given;
 }
 
 void *push_buffer(lua_State *L, size_t count, size_t size) {

@@ -3,6 +3,8 @@
 #ifndef MOONGRID_CHECK_H
 #define MOONGRID_CHECK_H
 
+#include <string.h>
+
 #include "script/engine.h"
 
 // The format is lua_pushfstring's.
@@ -54,18 +56,38 @@ static inline int check_int(lua_State *L, int index, const char *what, int least
 // A row and a column from 1, at `index` and after it, which must lie on the grid.
 mg_point check_cell(lua_State *L, int index, const mg_grid *grid);
 
-// The index of a string in `names`.
+// The index of a string in `names`. If it is not there, the first gives -1 and the second raises.
+int find_name(lua_State *L, int index, const char *const *names);
 int check_choice(lua_State *L, int index, const char *kind, const char *const *names);
 
 // The length of a table that holds nothing but a list.
 int check_list(lua_State *L, int index, const char *what);
 
-// Refuses anything but nil or a table whose keys are among `names`.
-void check_options(lua_State *L, int index, const char *const *names);
+// The options of a call, whose values have been pushed.
+enum { MAX_OPTIONS = 5 };
 
-// Pushes an option and gives its index, or pushes nothing and gives 0 if it is absent.
-int push_option(lua_State *L, int options, const char *name);
-const mg_grid *mask_option(lua_State *L, int options, const char *name, const mg_grid *like);
+typedef struct {
+  int count;
+  const char *names[MAX_OPTIONS];
+  int indices[MAX_OPTIONS];
+} options;
+
+// Refuses anything but nil or a table whose keys are among `names`, which are MAX_OPTIONS at most.
+options check_options(lua_State *L, int index, const char *const *names);
+
+// The index of an option's value, or 0 if it is absent.
+static inline int option(const options *given, const char *name) {
+  for (int i = 0; i < given->count; i++) {
+    if (given->names[i][0] == name[0] && strcmp(given->names[i], name) == 0) return given->indices[i];
+  }
+  return 0;
+}
+
+static inline const mg_grid *mask_option(lua_State *L, const options *given, const char *name,
+                                         const mg_grid *like) {
+  int index = option(given, name);
+  return index ? check_mask(L, index, like) : NULL;
+}
 
 // Pushes working memory that the collector frees, whatever error follows.
 void *push_buffer(lua_State *L, size_t count, size_t size);

@@ -6,7 +6,7 @@
 // Small enough that what a collection frees is still in the second-level cache.
 enum { LEAST_GARBAGE = 512 << 10 };
 
-static const char handle_tag;
+const char handle_tag;
 
 static int close_engine(lua_State *L) {
   engine *e = lua_touserdata(L, 1);
@@ -87,17 +87,13 @@ mg_pool *engine_pool(lua_State *L) {
 
 // A collection costs about as much as Lua's heap is large, so at least that much garbage goes
 // first.
-static void collect(lua_State *L, engine *e) {
+void engine_collect(lua_State *L, engine *e) {
   engine_write_off(L, e);
   if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCCOLLECT);
   int heap_kib = lua_gc(L, LUA_GCCOUNT);
   size_t heap = heap_kib > 0 ? (size_t)heap_kib << 10 : 0, live = e->pool->in_use;
   e->handle_bytes = 0;
   e->collect_at = live + live / 2 + heap + LEAST_GARBAGE;
-}
-
-void engine_pace(lua_State *L, engine *e) {
-  if (e->pool && e->pool->in_use + e->handle_bytes > e->collect_at) collect(L, e);
 }
 
 static handle *push_new_handle(lua_State *L, engine *e) {
@@ -112,32 +108,15 @@ static handle *push_new_handle(lua_State *L, engine *e) {
   return h;
 }
 
-static handle *push_lent_handle(lua_State *L, engine *e) {
-  if (e->lent_count < e->lendable_count) {
-    lua_rawgeti(L, lua_upvalueindex(LENDABLE_UPVALUE), e->lent_count + 1);
-    return e->lendable[e->lent_count++];
-  }
+handle *push_fresh_handle(lua_State *L, engine *e) {
   handle *h = push_new_handle(L, e);
   // A finalizer may have run just now, and borrowed handles of its own.
-  if (e->lent_count < e->lendable_count || e->lent_count == LENT_ROOM) return h;
+  if (!e->context.lending || e->lent_count < e->lendable_count || e->lent_count == LENT_ROOM) return h;
   lua_pushvalue(L, -1);
   lua_rawseti(L, lua_upvalueindex(LENDABLE_UPVALUE), e->lent_count + 1);
   e->lendable[e->lendable_count++] = h;
   e->lent_count++;
   return h;
-}
-
-mg_grid *push_handle(lua_State *L, bool is_mask) {
-  engine *e = engine_of(L);
-  engine_pace(L, e);
-  handle *h = e->context.lending ? push_lent_handle(L, e) : push_new_handle(L, e);
-  h->is_mask = is_mask;
-  return &h->grid;
-}
-
-handle *to_handle(lua_State *L, int index) {
-  handle *h = lua_touserdata(L, index);
-  return h && lua_rawlen(L, index) == sizeof *h && h->tag == &handle_tag ? h : NULL;
 }
 
 // Gives the handle in `slot` to the collector, and fills the slot with the last one.

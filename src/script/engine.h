@@ -23,6 +23,8 @@ typedef struct {
   mg_grid grid;
 } handle;
 
+extern const char handle_tag;
+
 enum { LENT_ROOM = 256 };
 
 // What holds while one of a sim's hooks runs.
@@ -75,11 +77,26 @@ void engine_push_closure(lua_State *L, lua_CFunction function, int count);
 // The pool, which raises once the state is closing.
 mg_pool *engine_pool(lua_State *L);
 
+void engine_collect(lua_State *L, engine *e);
+
 // Runs the collector if planes have piled up. push_grid and push_mask do so themselves.
-void engine_pace(lua_State *L, engine *e);
+static inline void engine_pace(lua_State *L, engine *e) {
+  if (e->pool && e->pool->in_use + e->handle_bytes > e->collect_at) engine_collect(L, e);
+}
+
+// Makes a handle, and adds it to those that are lent if it can.
+handle *push_fresh_handle(lua_State *L, engine *e);
 
 // Each pushes a handle and gives its vacant grid, for a primitive to write to.
-mg_grid *push_handle(lua_State *L, bool is_mask);
+static inline mg_grid *push_handle(lua_State *L, bool is_mask) {
+  engine *e = engine_of(L);
+  engine_pace(L, e);
+  bool is_at_hand = e->context.lending && e->lent_count < e->lendable_count;
+  handle *h = is_at_hand ? e->lendable[e->lent_count++] : push_fresh_handle(L, e);
+  if (is_at_hand) lua_rawgeti(L, lua_upvalueindex(LENDABLE_UPVALUE), e->lent_count);
+  h->is_mask = is_mask;
+  return &h->grid;
+}
 
 static inline mg_grid *push_grid(lua_State *L) {
   return push_handle(L, false);
@@ -90,7 +107,10 @@ static inline mg_grid *push_mask(lua_State *L) {
 }
 
 // NULL unless the value is a handle.
-handle *to_handle(lua_State *L, int index);
+static inline handle *to_handle(lua_State *L, int index) {
+  handle *h = lua_touserdata(L, index);
+  return h && lua_rawlen(L, index) == sizeof *h && h->tag == &handle_tag ? h : NULL;
+}
 
 // Takes back the lent handles that are not marked as kept; or leaves them all to the collector.
 void engine_take_back(lua_State *L, engine *e);

@@ -37,9 +37,8 @@ static int verb(lua_State *L, motion_reader *read) {
   mg_grid *grid = &check_method(L, MOST_ARGUMENTS)->grid;
   motion how = read(L, grid);
   check_no_more(L, how.options + 1);
-  check_options(L, how.options, (const char *const[]){"carry", NULL});
   layer_set layers;
-  check_layers(L, how.options, grid, &layers);
+  check_carry(L, how.options, grid, &layers);
   mg_grid moved[1 + MG_MAX_CARRY];
   mg_status status = MG_OK;
   for (int i = 0; i < layers.count; i++) {

@@ -14,7 +14,10 @@
 
 enum { SOURCE_VALUE = 1, NAME_VALUE, USER_VALUES = NAME_VALUE };
 
+static const char input_tag;
+
 typedef struct {
+  const void *tag;
   reader reader;
   bool closed;
   span text;            // what is left of a string, or
@@ -44,14 +47,20 @@ static ptrdiff_t read_source(void *context, char *buffer, size_t room) {
   return count;
 }
 
+static input *to_input(lua_State *L) {
+  input *in = lua_touserdata(L, 1);
+  if (!in || lua_rawlen(L, 1) != sizeof *in || in->tag != &input_tag) fail_type(L, 1, "an input");
+  return in;
+}
+
 static input *check_input(lua_State *L) {
-  input *in = luaL_checkudata(L, 1, INPUT_TYPE);
+  input *in = to_input(L);
   if (in->closed) fail(L, "the input is closed");
   return in;
 }
 
 static int input_close(lua_State *L) {
-  input *in = luaL_checkudata(L, 1, INPUT_TYPE);
+  input *in = to_input(L);
   if (!in->closed) reader_release(&in->reader);
   in->closed = true;
   return 0;
@@ -71,19 +80,34 @@ static void check_reading(lua_State *L, const input *in) {
   lua_call(L, 4, 0);
 }
 
-// input:case(board) reads into `board`, and gives true and the header's fields; false at the end.
+// Pushes the fields that are parameters, as a table; or nil if the layout has none.
+static void push_header_params(lua_State *L, const header *h, const header_layout *layout) {
+  bool has_table = false;
+  for (int i = 0; i < layout->count; i++) {
+    if (layout->meanings[i] != 0 || !(h->given >> i & 1)) continue;
+    if (!has_table) lua_newtable(L);
+    has_table = true;
+    lua_pushinteger(L, h->values[i]);
+    lua_setfield(L, -2, layout->names[i]);
+  }
+  if (!has_table) lua_pushnil(L);
+}
+
+// input:case(board) reads into `board`, and gives true and the header's steps and parameters; false
+// at the end.
 static int input_case(lua_State *L) {
   input *in = check_input(L);
+  const header_layout *layout = &in->reader.layout;
   header h;
   bool found = reader_next_case(&in->reader, &h, &check_handle(L, 2)->grid);
   check_reading(L, in);
   lua_pushboolean(L, found);
   if (!found) return 1;
-  luaL_checkstack(L, MAX_FIELDS, NULL);
-  for (int i = 0; i < in->reader.layout.count; i++) {
-    h.given >> i & 1 ? lua_pushinteger(L, h.values[i]) : lua_pushnil(L);
-  }
-  return 1 + in->reader.layout.count;
+  int steps = 0;
+  while (steps < layout->count && layout->meanings[steps] != GIVES_STEPS) steps++;
+  h.given >> steps & 1 ? lua_pushinteger(L, h.values[steps]) : lua_pushnil(L);
+  push_header_params(L, &h, layout);
+  return 3;
 }
 
 // input:board(rows, cols, symbols), where a size of 0 is left to the picture.
@@ -212,9 +236,9 @@ static const luaL_Reg input_methods[] = {
 static void check_layout(lua_State *L, int index, header_layout *layout) {
   int count = check_list(L, index, "a list of names");
   if (count > MAX_FIELDS) fail(L, "a header has at most %d fields", MAX_FIELDS);
-  for (; layout->count < count; layout->count++, lua_pop(L, 1)) {
-    lua_geti(L, index, layout->count + 1);
-    (void)snprintf(layout->names[layout->count], FIELD_NAME_ROOM, "%s", luaL_checkstring(L, -1));
+  for (int i = 1; i <= count; i++, lua_pop(L, 1)) {
+    lua_geti(L, index, i);
+    header_add_field(layout, luaL_checkstring(L, -1));
   }
 }
 
@@ -224,6 +248,7 @@ static int core_input(lua_State *L) {
   mg_pool *pool = engine_pool(L);
   engine_pace(L, engine_of(L));
   input *in = lua_newuserdatauv(L, sizeof *in, USER_VALUES);
+  in->tag = &input_tag;
   in->closed = false;
   in->before_read = engine_of(L)->before_read;
   in->stream = luaL_testudata(L, 1, LUA_FILEHANDLE);

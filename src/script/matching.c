@@ -10,18 +10,31 @@ static int grid_blocks(lua_State *L) {
   return 1;
 }
 
+enum { AXES = 4 };
+
+// An axis or a list of them, and by default the two straight ones. Gives their number.
+static int check_axes(lua_State *L, int index, mg_axis axes[AXES]) {
+  int type = lua_type(L, index);
+  if (type != LUA_TTABLE) {
+    axes[0] = type == LUA_TNIL ? MG_HORIZONTAL : check_axis(L, index);
+    axes[1] = MG_VERTICAL;
+    return type == LUA_TNIL ? 2 : 1;
+  }
+  int count = check_list(L, index, "a list of axes");
+  if (count > AXES) fail(L, "there are %d axes, and the list has %d", AXES, count);
+  for (int i = 0; i < count; i++, lua_pop(L, 1)) {
+    lua_geti(L, index, i + 1);
+    axes[i] = check_axis(L, -1);
+  }
+  return count;
+}
+
 static int grid_runs(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   int length = check_int(L, 2, "a run's length", 1, INT32_MAX);
-  if (!lua_isnil(L, 3)) {
-    mg_axis axis = check_axis(L, 3);
-    check_status(L, mg_runs(push_mask(L), grid, length, axis));
-    return 1;
-  }
-  mg_grid *down = push_mask(L), *found = push_mask(L);
-  check_status(L, mg_runs(down, grid, length, MG_VERTICAL));
-  check_status(L, mg_runs(found, grid, length, MG_HORIZONTAL));
-  check_status(L, mg_combine(found, found, MG_OR, down));
+  mg_axis axes[AXES];
+  int count = check_axes(L, 3, axes);
+  check_status(L, mg_runs(push_mask(L), grid, length, axes, count));
   return 1;
 }
 
@@ -55,16 +68,16 @@ typedef struct {
 } grouping;
 
 // The options are a table, or just a shape's name.
-static grouping check_grouping(lua_State *L, const mg_grid *grid, int options) {
+static grouping check_grouping(lua_State *L, const mg_grid *grid, int index) {
   static const char *const names[] = {"shape", "wild", "link_right", "link_down", NULL};
-  if (lua_isnil(L, options) || lua_type(L, options) == LUA_TSTRING) {
-    return (grouping){.shape = optional_shape(L, options)};
+  if (lua_isnil(L, index) || lua_type(L, index) == LUA_TSTRING) {
+    return (grouping){.shape = optional_shape(L, index)};
   }
-  check_options(L, options, names);
-  grouping how = {.shape = optional_shape(L, push_option(L, options, "shape"))};
-  how.masks.wild = mask_option(L, options, "wild", grid);
-  how.masks.link_right = mask_option(L, options, "link_right", grid);
-  how.masks.link_down = mask_option(L, options, "link_down", grid);
+  options given = check_options(L, index, names);
+  grouping how = {.shape = optional_shape(L, option(&given, "shape"))};
+  how.masks.wild = mask_option(L, &given, "wild", grid);
+  how.masks.link_right = mask_option(L, &given, "link_right", grid);
+  how.masks.link_down = mask_option(L, &given, "link_down", grid);
   return how;
 }
 
@@ -75,8 +88,8 @@ static void check_grouped(lua_State *L, mg_status status) {
   check_status(L, status);
 }
 
-static void find_groups(lua_State *L, mg_groups **groups, const mg_grid *grid, int options) {
-  grouping how = check_grouping(L, grid, options);
+static void find_groups(lua_State *L, mg_groups **groups, const mg_grid *grid, int index) {
+  grouping how = check_grouping(L, grid, index);
   check_grouped(L, mg_groups_new(groups, grid, &how.shape, &how.masks));
 }
 
@@ -97,11 +110,11 @@ static int grid_group_count(lua_State *L) {
 }
 
 // With no weights, each cell weighs 1.
-static int push_totals(lua_State *L, const mg_grid *grid, const mg_grid *weights, int options) {
+static int push_totals(lua_State *L, const mg_grid *grid, const mg_grid *weights, int index) {
   mg_grid *totals = push_grid(L);
   int result = lua_gettop(L);
   mg_groups *groups;
-  find_groups(L, &groups, grid, options);
+  find_groups(L, &groups, grid, index);
   mg_status status =
       weights ? mg_groups_sums(totals, groups, weights) : mg_groups_sizes(totals, groups);
   mg_groups_free(groups);

@@ -31,15 +31,15 @@ static int cast_rays(lua_State *L, bool counting) {
   if (shape.kind != MG_OFFSETS && shape.radius != 1) {
     fail(L, "a shape gives the directions of rays; give their length as { reach = n }");
   }
-  check_options(L, 3, (const char *const[]){"reach", "stop_before", "stop_on", NULL});
-  int reach = push_option(L, 3, "reach");
-  mg_ray_options options = {
+  options given = check_options(L, 3, (const char *const[]){"reach", "stop_before", "stop_on", NULL});
+  int reach = option(&given, "reach");
+  mg_ray_options path = {
       .reach = reach ? check_int(L, reach, "reach", 0, INT32_MAX) : -1,
-      .stop_before = mask_option(L, 3, "stop_before", mask),
-      .stop_on = mask_option(L, 3, "stop_on", mask),
+      .stop_before = mask_option(L, &given, "stop_before", mask),
+      .stop_on = mask_option(L, &given, "stop_on", mask),
   };
-  check_status(L, counting ? mg_ray_count(push_grid(L), mask, &shape, &options)
-                           : mg_rays(push_mask(L), mask, &shape, &options));
+  check_status(L, counting ? mg_ray_count(push_grid(L), mask, &shape, &path)
+                           : mg_rays(push_mask(L), mask, &shape, &path));
   return 1;
 }
 

@@ -43,15 +43,19 @@ mg_point check_pair(lua_State *L, int index) {
   return pair;
 }
 
-static mg_shape shape_called(lua_State *L, int index) {
-  static const char *const names[] = {"cross", "square",      "diamond",       "diagonal", "hex",
+static const char *const shape_names[] = {"cross", "square",      "diamond",       "diagonal", "hex",
                                       "moore", "von_neumann", DIRECTION_NAMES, NULL};
+
+static mg_shape shape_numbered(int choice) {
   static const mg_shape_kind kinds[] = {MG_CROSS, MG_SQUARE, MG_DIAMOND, MG_SALTIRE,
                                         MG_HEX,   MG_SQUARE, MG_DIAMOND};
   enum { NAMED = sizeof kinds / sizeof *kinds };
-  int choice = check_choice(L, index, "shape", names);
   if (choice < NAMED) return (mg_shape){.kind = kinds[choice], .radius = 1};
   return (mg_shape){MG_OFFSETS, 0, &direction_offsets[(choice - NAMED) % DIRECTIONS], 1};
+}
+
+static mg_shape shape_called(lua_State *L, int index) {
+  return shape_numbered(check_choice(L, index, "shape", shape_names));
 }
 
 static mg_shape with_radius(lua_State *L, mg_shape shape, int radius) {
@@ -62,6 +66,8 @@ static mg_shape with_radius(lua_State *L, mg_shape shape, int radius) {
 
 // "square", or "square:2", which a command line can spell.
 static mg_shape shape_from_string(lua_State *L, int index) {
+  int choice = find_name(L, index, shape_names);
+  if (choice >= 0) return shape_numbered(choice);
   const char *text = lua_tostring(L, index), *colon = strchr(text, ':');
   if (!colon) return shape_called(L, index);
   lua_pushlstring(L, text, (size_t)(colon - text));
@@ -70,11 +76,12 @@ static mg_shape shape_from_string(lua_State *L, int index) {
 }
 
 static mg_shape shape_from_table(lua_State *L, int index) {
-  int radius = push_option(L, index, "radius");
-  if (radius) {
+  if (lua_getfield(L, index, "radius") != LUA_TNIL) {
+    int radius = lua_gettop(L);
     lua_geti(L, index, 1);
     return with_radius(L, shape_called(L, -1), radius);
   }
+  lua_pop(L, 1);
   int count = check_list(L, index, "a list of offsets");
   if (count > MG_MAX_OFFSETS) fail(L, "a shape has at most %d offsets", MG_MAX_OFFSETS);
   mg_point *offsets = push_buffer(L, (size_t)count, sizeof *offsets);
@@ -111,12 +118,13 @@ static void add_layer(lua_State *L, layer_set *layers) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
 }
 
-void check_layers(lua_State *L, int options, mg_grid *grid, layer_set *layers) {
+void check_layers(lua_State *L, const options *given, mg_grid *grid, layer_set *layers) {
   layers->count = 1;
   layers->grids[0] = grid;
-  int carry = push_option(L, options, "carry");
+  int carry = option(given, "carry");
   if (!carry) return;
   if (!lua_istable(L, carry)) {
+    lua_pushvalue(L, carry);
     add_layer(L, layers);
     return;
   }
@@ -124,4 +132,9 @@ void check_layers(lua_State *L, int options, mg_grid *grid, layer_set *layers) {
     lua_geti(L, carry, i);
     add_layer(L, layers);
   }
+}
+
+void check_carry(lua_State *L, int index, mg_grid *grid, layer_set *layers) {
+  options given = check_options(L, index, (const char *const[]){"carry", NULL});
+  check_layers(L, &given, grid, layers);
 }

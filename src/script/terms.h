@@ -25,6 +25,9 @@ typedef struct {
   mg_grid *grids[1 + MG_MAX_CARRY];
 } layer_set;
 
-void check_layers(lua_State *L, int options, mg_grid *grid, layer_set *layers);
+void check_layers(lua_State *L, const options *given, mg_grid *grid, layer_set *layers);
+
+// The same for a verb whose only option that is, in a table at `index`.
+void check_carry(lua_State *L, int index, mg_grid *grid, layer_set *layers);
 
 #endif

@@ -204,6 +204,7 @@ static run start_run(lua_State *L) {
   r.next_checkpoint = room > r.window ? m->progress.tick + r.window : 0;
   if (r.is_outermost) r.engine->last_tick = r.open_ended ? 0 : r.last_tick;
   if (r.open_ended || r.observed) snapshot_take(&m->origin, m);
+  if (m->phases == 1) return r;
   lua_getiuservalue(L, MACHINE, FIELDS_VALUE);
   lua_pushliteral(L, "phase");
   return r;

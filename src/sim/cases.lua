@@ -13,40 +13,22 @@ local cases = {}
 ---@field steps? integer
 ---@field moves? any[]
 
----@param case Case
----@param header string[]
----@param place integer
----@param value? integer
----@param ... integer?
-local function store_fields(case, header, place, value, ...)
-  local name = header[place]
-  if not name then return end
-  if name == "steps" then
-    case.steps = value
-  elseif name ~= "rows" and name ~= "cols" and name ~= "size" then
-    case.params = case.params or {}
-    case.params[name] = value
-  end
-  return store_fields(case, header, place + 1, ...)
-end
-
 ---One case table and one grid serve every case, so that a small board costs no garbage.
 ---@param plan Plan
 ---@param input core.Input
----@param header string[]
 ---@return fun(): Case?
-local function standard_reader(plan, input, header)
-  local read = core.grid(1, 1)
-  local case, alphabet = { board = read }, plan.alphabet
-  local function finish(found, ...)
+local function standard_reader(plan, input)
+  local board = core.grid(1, 1)
+  local case, alphabet, read_case = { board = board }, plan.alphabet, input.case
+  return function()
+    local found, steps, params = read_case(input, board)
     if not found then return nil end
-    store_fields(case, header, 1, ...)
+    case.steps, case.params = steps, params
     if alphabet then
-      case.board, case.layers = alphabet:decode(read)
+      case.board, case.layers = alphabet:decode(board)
     end
     return case
   end
-  return function() return finish(input:case(read)) end
 end
 
 ---For a file that opens with the number of its cases.
@@ -83,7 +65,7 @@ function cases.open(driver, source, name)
   local read = plan.fields.read
       and options.header ~= false
       and require("sim.reading").reader(driver, input, name)
-    or standard_reader(plan, input, header)
+    or standard_reader(plan, input)
   if plan.fields.case_count and options.header ~= false then read = counted(read, input, name) end
   local function start_next()
     driver:renew()

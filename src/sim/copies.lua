@@ -65,7 +65,7 @@ end
 ---@param driver Driver
 ---@return Driver
 function copies.replica(driver)
-  local twin = new_twin(driver, driver.memory and driver.memory.first_kept)
+  local twin = new_twin(driver, driver.memory and driver.memory.first_kept or nil)
   twin.machine:load_origin(driver.machine)
   return twin
 end
@@ -74,7 +74,7 @@ end
 ---@return string? what cannot be copied
 local function uncopyable(snapshot)
   for object, node in pairs(snapshot and snapshot.nodes or {}) do
-    if type(object) == "function" and bytecode.inspect(object) then
+    if type(object) == "function" and bytecode.inspect(object).sets_upvalue then
       return node.label .. " holds a function with state"
     end
   end

@@ -20,8 +20,9 @@ local face = require "sim.face"
 ---@field layers table<string, moongrid.Grid>
 ---@field params table<string, any> in effect
 ---@field overrides table<string, any> of the rule's parameters
+---@field needs_values boolean the next case must take values, even if it gives none
 ---@field kept? table<string, table> the vars, and parameters that are tables of this sim's own
----@field memory? Memory
+---@field memory Memory|false
 ---@field ticket table|false names the present case to the plan
 ---@field steps? integer what `run` goes to
 ---@field moves? moongrid.Move[]
@@ -49,6 +50,8 @@ function Driver.new(plan, options)
     layers = {},
     params = {},
     overrides = {},
+    memory = false,
+    needs_values = true,
     ticket = false,
     turns = 0,
   }, Driver)
@@ -164,7 +167,7 @@ end
 ---Forgets the previous case.
 function Driver:renew()
   if self.kept then self:set_kept(nil) end
-  self.fields.outcome, self.fields.phase, self.turns = nil, 1, 0
+  self.turns = 0
   self.ticket = self.plan.pristine and {} or false
   if self.ticket then self:claim() end
 end
@@ -194,16 +197,12 @@ function Driver:take_values(case)
       )
     )
   end
-  self.overrides = overrides
+  self.overrides, self.needs_values = overrides, next(overrides) ~= nil or next(self.plan.fields.vars) ~= nil
   self:apply_params()
 end
 
 ---@param given table<string, moongrid.Grid>
 function Driver:take_layers(given)
-  for _, layer in pairs(self.layers) do
-    layer:assign(core.grid(self.board:size()))
-    layer:wrap(self.plan.fields.wrap or false)
-  end
   for name, layer in pairs(given) do
     self.sim.layers[name]:assign(layer)
   end
@@ -211,20 +210,18 @@ end
 
 ---@param case Case
 function Driver:start(case)
-  local options, fields, board = self.options, self.plan.fields, self.board
-  self.machine:restart(options.seed or 0)
-  board:assign(case.board)
-  board:wrap(fields.wrap or false)
-  if fields.layers[1] or case.layers then
-    self:protect("read", self.take_layers, self, case.layers or {})
+  local options, fields = self.options, self.plan.fields
+  self.machine:restart(options.seed or 0, case.board, fields.wrap)
+  if case.layers then self:protect("read", self.take_layers, self, case.layers) end
+  if case.params or case.vars or self.needs_values then self:take_values(case) end
+  local moves, steps = options.moves, options.steps
+  if not (moves or steps) then
+    moves, steps = case.moves, case.steps
   end
-  local has_values = case.params or case.vars or options.params or next(fields.vars) ~= nil
-  if has_values or next(self.overrides) then self:take_values(case) end
-  self.moves = options.moves or not options.steps and case.moves or nil
-  self.steps = options.steps or not options.moves and case.steps or nil
-  if self.moves and self.steps then
+  if moves and steps then
     errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
   end
+  self.moves, self.steps = moves, steps
   if fields.setup then self:call_verb "setup" end
 end
 
@@ -262,7 +259,13 @@ function Driver:advance(count)
     end
     return
   end
-  local period, inside = self:run_steps(count)
+  self:note_cycle(count, self:run_steps(count))
+end
+
+---@param count? integer of the run that has ended
+---@param period? integer
+---@param inside? integer
+function Driver:note_cycle(count, period, inside)
   self.cycle = period and { period = period, inside = inside or 0 }
   if period and not count then require("sim.cycles").refuse_endless(self) end
 end

@@ -91,11 +91,14 @@ local function layers_proxy(driver)
   local function find(name)
     return driver.layers[name] or errors.fail("%s", errors.unknown("layer", name, names))
   end
+  local layers = setmetatable({}, {
+    __index = function(_, key) return math.type(key) ~= "integer" and find(key) or nil end,
+  })
+  for place, name in ipairs(names) do
+    layers[place], layers[name] = driver.layers[name], driver.layers[name]
+  end
   return own_proxy(driver, {
-    __index = function(_, key)
-      if math.type(key) == "integer" then return driver.layers[names[key]] end
-      return find(key)
-    end,
+    __index = layers,
     __newindex = function(_, name)
       find(name)
       errors.fail("a layer cannot be replaced; write sim.layers.%s:assign(grid)", name)

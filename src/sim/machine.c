@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "script/terms.h"
+
 #define MACHINE_TYPE "moongrid.machine"
 
 static const char machine_tag;
@@ -84,14 +86,36 @@ static int machine_reseed(lua_State *L) {
   return 0;
 }
 
+static void lay_out(machine *m, const mg_grid *board, mg_wrap wrap) {
+  mg_copy(m->layers[0], board);
+  m->layers[0]->wrap = wrap;
+  for (int i = 1; i < m->layer_count; i++) {
+    grid_release(m->layers[i]);
+    grid_start(m->layers[i], m->layers[0]->frame, wrap);
+  }
+}
+
+static void reset_fields(lua_State *L) {
+  lua_getiuservalue(L, 1, FIELDS_VALUE);
+  lua_pushnil(L);
+  lua_setfield(L, -2, "outcome");
+  lua_pushinteger(L, 1);
+  lua_setfield(L, -2, "phase");
+}
+
+// machine:restart(seed [, board, wrap])
 static int machine_restart(lua_State *L) {
   machine *m = check_machine(L);
+  if (lua_gettop(L) > 2) {
+    lay_out(m, &check_handle(L, 3)->grid, lua_toboolean(L, 4) ? check_wrap(L, 4) : MG_CLOSED);
+  }
+  if (m->has_outcome || m->phases > 1) reset_fields(L);
+  m->has_outcome = false;
   m->progress = (progress){0};
-  machine_reseed(L);
+  mg_random_seed(&m->progress.random, (uint64_t)luaL_checkinteger(L, 2));
   m->stopped = false;
   m->clock_read = m->outside_read = m->cloned = 0;
-  memset(m->counters, 0, counter_bytes(m));
-  memset(m->counter_read, 0, counter_bytes(m));
+  for (int i = 0; i < m->counter_count; i++) m->counters[i] = m->counter_read[i] = 0;
   return 0;
 }
 
@@ -149,6 +173,7 @@ static int machine_load(lua_State *L) {
   restore(m, &m->origin);
   snapshot_release(&m->origin, m);
   m->stopped = source->stopped;
+  m->has_outcome = source->has_outcome;
   // A step can learn the tick and the counters from a copy as well as from the original.
   if (source->stepping) source->cloned = source->progress.tick;
   return 0;
@@ -197,6 +222,7 @@ static int sim_stop(lua_State *L) {
   bool has_outcome = !lua_isnoneornil(L, 2);
   if (has_outcome && lua_type(L, 2) != LUA_TSTRING) fail_type(L, 2, "an outcome such as \"won\"");
   if (has_outcome && !m->stopped) {
+    m->has_outcome = true;
     lua_settop(L, 2);
     lua_setfield(L, lua_upvalueindex(TABLE_UPVALUE), "outcome");
   }

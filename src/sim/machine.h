@@ -29,6 +29,7 @@ typedef struct {
   progress progress;
   int phases, layer_count, counter_count;
   bool stopped, stepping;
+  bool has_outcome;  // the sim's fields may hold one
   bool has_memory;  // there are vars or private state, which memory.lua watches
   bool may_lend;
 

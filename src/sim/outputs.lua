@@ -43,27 +43,43 @@ local function call(driver, name, hook) return one_value(name, hook(driver.board
 
 ---@param driver Driver
 ---@param name string
----@return any value the board itself is not copied
-function outputs.value(driver, name)
-  local plan = driver:claim()
+---@param is_output? boolean it is one of the rule's `outputs`, and not a hook of the rule itself
+---@return fun(): any
+local function hook_getter(driver, name, is_output)
+  return function()
+    local fields = driver:claim().fields
+    return driver:protect(name, call, driver, name, (is_output and fields.outputs or fields)[name])
+  end
+end
+
+---Gives a function that finds an output in whatever case the driver then runs.
+---@param driver Driver
+---@param name string
+---@return fun(): any get the board itself is not copied
+function outputs.getter(driver, name)
+  local plan, machine, sim = driver.plan, driver.machine, driver.sim
   local fields = plan.fields
   if name == "answer" and type(fields.answer) ~= "function" then name = fields.answer or "board" end
-  local counter = rawget(plan.counters, name)
-  if counter then return driver.machine:counter(counter) end
-  local hook = name == "answer" and fields.answer
-    or name == "board" and fields.view
-    or fields.outputs[name]
-  if hook then
-    name = name == "board" and "view" or name
-    return driver:protect(name, call, driver, name, hook)
+  local counter, read_counter = rawget(plan.counters, name), machine.counter
+  if counter then
+    return function() return read_counter(machine, counter) end
   end
-  if driver.layers[name] then return driver.layers[name]:to_text() end
-  if name == "outcome" then return driver.sim.outcome or "none" end
+  if name == "board" and fields.view then return hook_getter(driver, "view") end
+  if name == "answer" then return hook_getter(driver, name) end
+  if fields.outputs[name] then return hook_getter(driver, name, true) end
+  if driver.layers[name] then
+    return function() return driver.layers[name]:to_text() end
+  end
   if not plans.STANDARD_OUTPUTS[name] then
     errors.fail("%s", errors.unknown("output", name, errors.names(outputs.names(plan))))
   end
-  return driver.sim[name]
+  return function() return sim[name] or "none" end
 end
+
+---@param driver Driver
+---@param name string
+---@return any
+function outputs.value(driver, name) return outputs.getter(driver, name)() end
 
 ---@param driver Driver
 ---@param grid moongrid.Grid
@@ -81,7 +97,9 @@ end
 ---@param driver Driver
 ---@param grid moongrid.Grid
 ---@return moongrid.Grid
-function outputs.spelt(driver, grid) return driver:protect("printing", spelt, driver, grid) end
+function outputs.spelt(driver, grid)
+  return driver.plan.chars and driver:protect("printing", spelt, driver, grid) or grid
+end
 
 ---@param driver Driver
 ---@param value any

@@ -2,6 +2,7 @@
 local bytecode = require "script.bytecode"
 local core = require "core"
 local errors = require "script.errors"
+local hidden = require "sim.hidden"
 local sealed = require "script.sealed"
 
 ---@class Plan
@@ -46,7 +47,9 @@ local FIELD_TYPES = {
 }
 
 local HOOKS = { "read", "setup", "step", "move", "moves", "view", "answer", "generate" }
-local HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true }
+
+---The fields of a header that are not parameters.
+plan.HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true }
 
 ---What every rule can print, besides its own counters and outputs.
 plan.STANDARD_OUTPUTS =
@@ -170,7 +173,7 @@ local function check_header(fields)
   local places = index_names("header", fields.header)
   errors.check_keys(
     places,
-    merged(HEADER_FIELDS, fields.params),
+    merged(plan.HEADER_FIELDS, fields.params),
     "header field or parameter",
     errors.fail
   )
@@ -211,7 +214,7 @@ local function check_hooks(fields)
     errors.fail "a rule that lists 'moves' needs a 'move' hook"
   end
   for _, name in ipairs { "setup", "step", "move" } do
-    local line = fields[name] and select(2, bytecode.inspect(fields[name]))
+    local line = fields[name] and bytecode.inspect(fields[name]).rebinding_line
     local advice = "assigning to the board only rebinds a local; write board:assign(grid)"
     if line then fail_in(fields[name], line, advice .. " (in the " .. name .. " hook)") end
   end
@@ -248,53 +251,6 @@ local function try_out(self)
   core.machine(layers, {}, self.fields.phases or 1, #self.fields.counters)
 end
 
----Whether some function could change anything that it reaches. Most rules cannot, and are not watched.
----@param value any
----@param seen table<function, true>
----@return boolean
-local function may_keep_state(value, seen)
-  local kind = type(value)
-  if kind ~= "function" then
-    return (kind == "table" and sealed.state(value) ~= true)
-      or kind == "userdata"
-      or kind == "thread"
-  end
-  if seen[value] or sealed.stateless[value] then return false end
-  seen[value] = true
-  local upvalues = debug.getinfo(value, "u").nups
-  if (upvalues > 0 or debug.getinfo(value, "S").what == "C") and bytecode.inspect(value) then
-    return true
-  end
-  for i = 1, upvalues do
-    if may_keep_state(select(2, debug.getupvalue(value, i)), seen) then return true end
-  end
-  return false
-end
-
----@param self Plan
----@param in_program boolean whether code that we did not load shares the hooks' upvalues
-local function find_state(self, in_program)
-  local roots, seen, stateful = {}, {}, in_program
-  for _, name in ipairs(HOOKS) do
-    roots["the " .. name .. " hook"] = self.fields[name]
-  end
-  for name, output in pairs(self.fields.outputs) do
-    roots["the output '" .. name .. "'"] = output
-  end
-  for name, value in pairs(self.params) do
-    roots["sim.params." .. name] = value
-  end
-  for label, root in pairs(roots) do
-    if in_program and type(root) == "function" then require "script.adopt"(root, {}) end
-    if may_keep_state(root, seen) then
-      stateful = true
-    elseif type(root) ~= "function" then
-      roots[label] = nil
-    end
-  end
-  self.roots, self.pristine = roots, stateful and require("sim.graph").capture(roots) or nil
-end
-
 ---@param definition any
 ---@param find_base fun(base: any): Plan
 ---@param file? string nil for a rule that was written inside a program
@@ -324,7 +280,7 @@ function plan.new(definition, find_base, file)
   read_symbols(self)
   if next(fields.colours) then require("sim.looks").check(self) end
   try_out(self)
-  find_state(self, file == nil)
+  self.roots, self.pristine = hidden.find(self, HOOKS, file == nil)
   return self
 end
 

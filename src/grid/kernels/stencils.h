@@ -4,12 +4,15 @@
 
 #include "grid/kernels/vector.h"
 
-static void shift(word *out, const word *in, ptrdiff_t bits, const word *inside, size_t n) {
+// The words at `at`, if the whole plane is moved up by `bits`.
+INLINE vec moved(const word *at, ptrdiff_t bits) {
   int within = (int)(bits & (WORD_BITS - 1));
-  in -= (bits - within) / WORD_BITS;
-  for (size_t i = 0; i < n; i += LANES) {
-    store(out + i, shifted_in(load(in + i), load(in + i - 1), within) & load(inside + i));
-  }
+  at -= (bits - within) / WORD_BITS;
+  return shifted_in(load(at), load(at - 1), within);
+}
+
+static void shift(word *out, const word *in, ptrdiff_t bits, const word *inside, size_t n) {
+  for (size_t i = 0; i < n; i += LANES) store(out + i, moved(in + i, bits) & load(inside + i));
 }
 
 INLINE void dilate(word *out, const word *in, bool corners, const word *inside, size_t stride,
@@ -52,13 +55,6 @@ INLINE void count_around(word *const *out, const word *in, bool corners, const w
 }
 
 
-static void square_from_corner(word *out, const word *corners, size_t stride, size_t n) {
-  for (size_t i = 0; i < n; i += LANES) {
-    const word *at = corners + i;
-    store(out + i, load(at) | west(at) | load(at - stride) | west(at - stride));
-  }
-}
-
 static void apply_stencil(word *const *out, const word *in, stencil how, const word *inside,
                           size_t stride, size_t n) {
   switch ((stencil_kind)how.kind) {
@@ -69,25 +65,43 @@ static void apply_stencil(word *const *out, const word *in, stencil how, const w
     case ANY_OF_8: dilate(out[0], in, true, inside, stride, n); break;
     case COUNT_OF_4: count_around(out, in, false, inside, stride, n); break;
     case COUNT_OF_8: count_around(out, in, true, inside, stride, n); break;
-    case SQUARE_FROM_CORNER: square_from_corner(out[0], in, stride, n); break;
   }
 }
 
-// Guards are 0 and a tile is not, so no square reaches over an edge. Gives whether there is one.
-static bool square_corners(word *out, const word *const *in, int depth, size_t stride, size_t n) {
+INLINE bool match_as(word *out, const word *const *in, int depth, near_offsets near, int count,
+                     size_t n) {
   vec found = {0};
   for (size_t i = 0; i < n; i += LANES) {
     vec tiles = {0}, differ = {0};
     for (int k = 0; k < depth; k++) {
-      const word *at = in[k] + i;
-      vec here = load(at);
+      vec here = load(in[k] + i);
       tiles |= here;
-      differ |= (here ^ east(at)) | (here ^ load(at + stride)) | (here ^ east(at + stride));
+      for (int o = 0; o < count; o++) differ |= here ^ moved(in[k] + i, -near.bits[o]);
     }
     store(out + i, tiles & ~differ);
     found |= tiles & ~differ;
   }
   return nonzero(found);
+}
+
+// The tiles that equal the cells at all the offsets, and whether there are any. Spare bits are 0
+// and a tile is not, so no match reaches over an edge.
+static bool match(word *out, const word *const *in, int depth, const near_offsets *near, size_t n) {
+  switch (near->count) {
+    case 1: return match_as(out, in, depth, *near, 1, n);
+    case 2: return match_as(out, in, depth, *near, 2, n);
+    default: return match_as(out, in, depth, *near, MAX_NEAR, n);
+  }
+}
+
+// The tiles that `match` found, and those that they matched.
+static void cover(word *out, const word *matched, const near_offsets *near, size_t n) {
+  const near_offsets by = *near;
+  for (size_t i = 0; i < n; i += LANES) {
+    vec cells = load(matched + i);
+    for (int o = 0; o < MAX_NEAR; o++) cells |= moved(matched + i, by.bits[o]);
+    store(out + i, cells);
+  }
 }
 
 #endif

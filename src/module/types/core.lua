@@ -2,7 +2,7 @@
 -- What the C side gives the engine's Lua files. It is private, and no rule can reach it.
 
 ---@class core.Input
----@field case fun(self: self, into: moongrid.Grid): boolean, ...: integer? the header's fields
+---@field case fun(self: self, into: moongrid.Grid): found: boolean, steps: integer?, params: table<string, integer>?
 ---@field board fun(self: self, rows: integer, cols: integer, symbols: string?): moongrid.Grid 0 leaves a side to the picture
 ---@field pattern fun(self: self): moongrid.Pattern
 ---@field number fun(self: self): integer
@@ -20,7 +20,7 @@
 ---@field call_aside fun(self: self, handler: function, hook: function, ...): boolean, ...
 ---@field reseed fun(self: self, seed: integer)
 ---@field call fun(self: self, handler: function, hook: function, ...): boolean, ...
----@field restart fun(self: self, seed: integer)
+---@field restart fun(self: self, seed: integer, board: moongrid.Grid?, wrap: moongrid.Wrap?) a board also empties the layers
 ---@field watch fun(self: self, memory: Memory?, may_lend: boolean)
 ---@field clock fun(self: self): tick: integer, steps: integer, last_change: integer
 ---@field counter fun(self: self, index: integer): integer
