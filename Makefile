@@ -97,7 +97,7 @@ check: all $(BUILD)/core_test
 sanitize:
 	@scripts/packages.sh build test
 	@MOONGRID_PRELOAD="$$($(CC) -print-file-name=libasan.so)" $(MAKE) --no-print-directory check \
-	  BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
+	  BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g -DMOONGRID_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all"
 
 lint:
 	@scripts/packages.sh build lint

@@ -12,7 +12,7 @@ return moongrid.rule {
   answer = "removed",
 
   step = function(board, sim)
-    local matched = board:blocks(sim.params.size, sim.params.size)
+    local matched = board:blocks(sim.params.size)
     if not matched:any() then return sim:stop() end
     sim:count("removed", matched:count())
     board:clear(matched)

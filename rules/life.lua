@@ -25,12 +25,13 @@ return moongrid.rule {
   end,
 
   step = function(board, sim)
-    local law, alive, empty = sim.vars.law, board:eq(1), board:eq(0)
+    local law = sim.vars.law
+    universe.keep_room(board, law)
+    local alive, empty = board:eq(1), board:eq(0)
     local crowd = alive:neighbour_count(law.shape)
     local unchanged = alive & crowd:among(law.survival) | empty & ~crowd:among(law.birth)
     board:add(~unchanged, 1) -- empty to alive, alive to dying, and on to the last state
     board:clear(board:eq(law.states))
-    universe.keep_room(board, law)
   end,
 
   view = function(board, sim)

@@ -18,10 +18,10 @@ return moongrid.rule {
 
   step = function(board, sim)
     local params = sim.params
-    local blockers = board:eq(params.blocker) & board:ne(0)
-    local tiles = blockers:choose(0, board)
+    local blockers = params.blocker ~= 0 and board:eq(params.blocker) or nil
+    local tiles = blockers and blockers:choose(0, board) or board
     local gone = tiles:runs(3)
-    if not gone:any() and params.target > 0 and sim.counters.score >= params.target then
+    if params.target > 0 and not gone:any() and sim.counters.score >= params.target then
       return sim:stop "won"
     end
     if params.striped then gone = stripes.apply(sim.layers.stripes, tiles, gone) end

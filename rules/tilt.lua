@@ -12,9 +12,10 @@ return moongrid.rule {
 
   step = function(board)
     local cubes = { fixed = board:eq(CUBE) }
-    for _, direction in ipairs { "north", "west", "south", "east" } do
-      board:gravity(direction, cubes)
-    end
+    board:gravity("north", cubes)
+    board:gravity("west", cubes)
+    board:gravity("south", cubes)
+    board:gravity("east", cubes)
   end,
 
   answer = function(board)

@@ -48,11 +48,15 @@ function universe.create(board, law, box)
   board:wrap(law.torus)
 end
 
----In an infinite universe, keeps the border empty, so that the edge is never felt.
+---In an infinite universe, clears the border before a step, so that the edge is never felt.
 ---@param board moongrid.Grid
 ---@param law life.Law
 function universe.keep_room(board, law)
-  if not law.rows and (board:ne(0) & board:border()):any() then recentre(board) end
+  if law.rows then return end
+  local row, col, rows, cols = board:bounds()
+  if row and not (board:contains(row - 1, col - 1) and board:contains(row + rows, col + cols)) then
+    recentre(board)
+  end
 end
 
 ---@param board moongrid.Grid

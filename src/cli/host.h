@@ -32,6 +32,10 @@ bool write_all(int descriptor, const char *bytes, size_t count);
 // Lua's allocator, which refuses to pass the memory limit.
 void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size);
 
+// 0 for no limit. In a forked copy, what it inherited does not count.
+void memory_limit(size_t bytes);
+void memory_enter_child(void);
+
 double monotonic_seconds(void);
 
 // Installs the signal handlers.

@@ -22,7 +22,6 @@ static const double GRACE_SECONDS = 0.4, PROGRESS_AFTER_SECONDS = 2;
 static struct {
   lua_State *L;
   engine *engine;
-  size_t memory_used, memory_limit;
   volatile double deadline;  // 0 for none
   char subject[TEXT_ROOM];   // what is being limited
   char verdict[TEXT_ROOM];
@@ -31,32 +30,8 @@ static struct {
   volatile sig_atomic_t interrupt;  // the signal that the process is about to end by
   volatile double interrupted_at;
   bool silent, timer_runs;
-  size_t inherited_memory;
   double verdict_seconds;
 } limits;
-
-// An allocation's own overhead is counted too, or a heap of tiny objects would be twice the limit.
-static size_t with_overhead(size_t size) {
-  return size ? size + 2 * sizeof(void *) : 0;
-}
-
-void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size) {
-  (void)context;
-  size_t others = limits.memory_used - (block ? with_overhead(old_size) : 0);
-  if (new_size == 0) {
-    free(block);
-    limits.memory_used = others;
-    return NULL;
-  }
-  bool grows = !block || new_size > old_size;
-  if (grows && limits.memory_limit &&
-      (new_size > limits.memory_limit || others > limits.memory_limit - new_size)) {
-    return NULL;
-  }
-  void *moved = block ? realloc(block, new_size) : malloc(new_size);
-  if (moved) limits.memory_used = others + with_overhead(new_size);
-  return moved;
-}
 
 double monotonic_seconds(void) {
   struct timespec time;
@@ -212,7 +187,7 @@ void limits_enter_child(bool talks) {
   limits.silent = !talks;
   limits.timer_runs = false;
   limits.progress_shown = false;
-  limits.inherited_memory = limits.memory_used;
+  memory_enter_child();
   handle_signal(SIGINT, SIG_IGN, 0);
 }
 
@@ -235,8 +210,7 @@ static int core_limit_time(lua_State *L) {
 }
 
 static int core_limit_memory(lua_State *L) {
-  limits.memory_limit =
-      lua_isnoneornil(L, 1) ? 0 : limits.inherited_memory + (size_t)luaL_checkinteger(L, 1);
+  memory_limit((size_t)luaL_optinteger(L, 1, 0));
   return 0;
 }
 

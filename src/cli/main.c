@@ -50,7 +50,7 @@ int main(int count, char **arguments) {
   } else {
     (void)fprintf(stderr, "moongrid: %s\n", lua_tostring(L, -1));
   }
-#ifdef __SANITIZE_ADDRESS__
+#ifdef MOONGRID_SANITIZE
   lua_close(L);  // only a search for leaks is worth the time that this takes
 #endif
   return status;

@@ -202,22 +202,38 @@ static uint8_t *row_bytes(const builder *r) {
 
 // Gives the bitwise or of the values. NO_SYMBOL has every bit set; so, rarely, have the values of a
 // large set taken together, which then go the long way.
-static uint8_t translate_row(const builder *r, span text) {
-  return r->scanner->pool->kernels->translate(row_bytes(r), (const uint8_t *)text.at,
-                                              (size_t)(text.end - text.at), r->symbols->by_byte);
+static uint8_t translate_symbols(const builder *r, uint8_t *out, byte_rows text) {
+  return r->scanner->pool->kernels->translate(out, text, r->symbols->by_byte);
 }
 
-static bool add_row_bytes(builder *r, uint8_t bits_used) {
-  if (!make_room_for_row(r)) return false;
-  grid_set_row_bytes(&r->grid, r->rows++, row_bytes(r), bits_used);
+// The same for digits that are parted by spaces.
+static uint8_t translate_digits(uint8_t *out, byte_rows text) {
+  size_t cols = (text.cols + 1) / 2;
+  uint8_t bits_used = 0, wrong = 0;
+  for (size_t row = 0; row < text.rows; row++, out += padded_cols(cols), text.first += text.pitch) {
+    for (size_t i = 0; i < cols; i++) {
+      bits_used |= out[i] = (uint8_t)(text.first[2 * i] - '0');
+      wrong |= (out[i] > 9) | (i > 0 && text.first[2 * i - 1] != ' ');
+    }
+  }
+  return wrong ? NO_SYMBOL : bits_used;
+}
+
+// There is room for the rows.
+static bool add_rows_bytes(builder *r, const uint8_t *cells, int count, uint8_t bits_used) {
+  grid_set_rows_bytes(&r->grid, r->rows, count, cells, bits_used);
+  r->rows += count;
   return succeeded(r, pool_status(r->scanner->pool));
 }
 
 // ASCII symbols side by side. Gives false, with nothing done, for any other row.
 static bool add_plain_symbols(builder *r, span text) {
   size_t count = (size_t)(text.end - text.at);
-  uint8_t bits_used = count > 0 && count <= r->room ? translate_row(r, text) : NO_SYMBOL;
-  if (bits_used != NO_SYMBOL && check_row(r, count)) add_row_bytes(r, bits_used);
+  if (count == 0 || count > r->room) return false;
+  uint8_t bits_used = translate_symbols(r, row_bytes(r), (byte_rows){(const uint8_t *)text.at, 1, count, 0});
+  if (bits_used != NO_SYMBOL && check_row(r, count) && make_room_for_row(r)) {
+    add_rows_bytes(r, row_bytes(r), 1, bits_used);
+  }
   return bits_used != NO_SYMBOL;
 }
 
@@ -237,27 +253,29 @@ static bool add_plain_integers(builder *r, span text) {
   return true;
 }
 
-// Symbols side by side, or digits parted by spaces, make a line whose length the header gives.
-static uint8_t read_expected_line(const builder *r, span *line) {
-  size_t cols = (size_t)r->cols;
+// Symbols side by side, or digits parted by spaces, make lines whose length the header gives. Takes
+// as many as fit in `room` bytes, if all are such.
+static bool add_expected_batch(builder *r, uint8_t *cells, size_t room) {
   bool spelt = r->symbols->count > 0;
-  if (!scanner_peek_line(r->scanner, spelt ? cols : 2 * cols - 1, line)) return NO_SYMBOL;
-  if (spelt) return translate_row(r, *line);
-  uint8_t *bytes = row_bytes(r), bits_used = 0, wrong = 0;
-  for (size_t i = 0; i < cols; i++) {
-    bits_used |= bytes[i] = (uint8_t)(line->at[2 * i] - '0');
-    wrong |= (bytes[i] > 9) | (i > 0 && line->at[2 * i - 1] != ' ');
-  }
-  return wrong ? NO_SYMBOL : bits_used;
+  size_t cols = (size_t)r->cols;
+  byte_rows text = {.cols = spelt ? cols : 2 * cols - 1, .rows = (size_t)(r->promised_rows - r->rows)};
+  if (text.rows * padded_cols(cols) > room) text.rows = room / padded_cols(cols);
+  if (!scanner_peek_lines(r->scanner, &text) || !make_room_for_row(r)) return false;
+  size_t free_rows = (size_t)(r->grid.frame->rows - r->rows);
+  if (text.rows > free_rows) text.rows = free_rows;
+  uint8_t bits_used = spelt ? translate_symbols(r, cells, text) : translate_digits(cells, text);
+  if (bits_used == NO_SYMBOL) return false;
+  scanner_accept_lines(r->scanner, text);
+  return add_rows_bytes(r, cells, (int)text.rows, bits_used);
 }
 
 void builder_add_expected_lines(builder *r) {
+  uint8_t batch[4096];
+  size_t row_room = padded_cols((size_t)r->cols);
+  bool is_long = row_room > sizeof batch;
   if (r->promised_cols == 0 || !reserve_cells(r, (size_t)r->cols)) return;
-  for (span line; r->rows < r->promised_rows;) {
-    uint8_t bits_used = read_expected_line(r, &line);
-    if (bits_used == NO_SYMBOL) return;
-    scanner_accept_line(r->scanner, line);
-    if (!add_row_bytes(r, bits_used)) return;
+  for (bool more = true; more && r->rows < r->promised_rows;) {
+    more = add_expected_batch(r, is_long ? row_bytes(r) : batch, is_long ? row_room : sizeof batch);
   }
 }
 

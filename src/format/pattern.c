@@ -8,9 +8,11 @@
 
 enum { LETTER_STATES = 24, RLE_LINE = 70 };
 
+// Cells of one value: `length` in a row or, if `bits` is not 0, those that it picks from the next 64.
 typedef struct {
   int row, col, length;
   int32_t value;
+  word bits;
 } run;
 
 // Live runs are gathered first, since the size is known only at the end.
@@ -29,20 +31,32 @@ static bool extend(canvas *c, int64_t length) {
   return mg_size_allowed(c->rows, c->cols) || scanner_fail_status(c->scanner, MG_BAD_SIZE);
 }
 
-static bool draw(canvas *c, int64_t length, int32_t value) {
-  if (value != 0) {
-    if (!extend(c, length)) return false;
-    if (c->count == c->room) {
-      run *larger = pool_grow(c->scanner->pool, c->runs, 2 * c->room + 64, sizeof *larger);
-      if (!larger) return scanner_fail_status(c->scanner, pool_status(c->scanner->pool));
-      c->runs = larger;
-      c->room = 2 * c->room + 64;
-    }
-    c->bits_used |= value;
-    c->runs[c->count++] = (run){(int)c->row, (int)c->col, (int)length, value};
+static bool add_run(canvas *c, int64_t length, int32_t value, word bits) {
+  if (!extend(c, length)) return false;
+  if (c->count == c->room) {
+    run *larger = pool_grow(c->scanner->pool, c->runs, 2 * c->room + 64, sizeof *larger);
+    if (!larger) return scanner_fail_status(c->scanner, pool_status(c->scanner->pool));
+    c->runs = larger;
+    c->room = 2 * c->room + 64;
   }
+  c->bits_used |= value;
+  c->runs[c->count++] = (run){(int)c->row, (int)c->col, (int)length, value, bits};
+  return true;
+}
+
+static bool draw(canvas *c, int64_t length, int32_t value) {
+  if (value != 0 && !add_run(c, length, value, 0)) return false;
   c->col += length;
   return true;
+}
+
+static void paint_run(word *row, const run *r) {
+  int within = r->col % WORD_BITS;
+  if (!r->bits) row_set_range(row, r->col, r->col + r->length, true);
+  row[r->col / WORD_BITS] |= r->bits << within;
+  if (r->bits && within + r->length > WORD_BITS) {
+    row[r->col / WORD_BITS + 1] |= r->bits >> (WORD_BITS - within);
+  }
 }
 
 static mg_status paint(const canvas *c, mg_grid *out) {
@@ -55,8 +69,7 @@ static mg_status paint(const canvas *c, mg_grid *out) {
   for (size_t i = 0; ready && i < c->count; i++) {
     const run *r = &c->runs[i];
     for (int k = 0; k < grid.depth; k++) {
-      word *row = bits[k] + word_index(grid.frame, r->row, 0);
-      row_set_range(row, r->col, r->col + r->length, r->value >> k & 1);
+      if (r->value >> k & 1) paint_run(bits[k] + word_index(grid.frame, r->row, 0), r);
     }
   }
   return grid_commit(out, &grid);
@@ -197,6 +210,38 @@ static bool read_rle_char(canvas *c, rle_item *item) {
   return draw(c, count, state);
 }
 
+// Takes items of b and o for as long as their cells fit in a word. In a soup no branch on the kind
+// of a character could be predicted, so there is none.
+static bool read_short_items(canvas *c, rle_item *item) {
+  span text = c->scanner->rest;
+  word bits = 0, next = 1;
+  unsigned count = 0, used = 0;
+  for (; !is_empty(text); text.at++) {
+    unsigned ch = (unsigned char)*text.at, digit = ch - '0', is_count = digit < 10;
+    unsigned length = (count + !count) & (is_count - 1), longer = (count * 10 + digit) & -is_count;
+    if (!(is_count | (ch == 'o') | (ch == 'b')) | (used + length + longer >= WORD_BITS)) break;
+    bits |= ((next << length) - next) & -(word)(ch == 'o');
+    next <<= length;
+    used += length;
+    count = longer;
+  }
+  if (text.at > c->scanner->rest.at && is_digit((uint32_t)text.at[-1])) item->count = count;
+  c->scanner->rest = text;
+  if (bits && !add_run(c, WORD_BITS - __builtin_clzll(bits), 1, bits)) return false;
+  c->col += used;
+  return true;
+}
+
+static bool read_rle_items(canvas *c, rle_item *item) {
+  span *text = &c->scanner->rest;
+  for (; !is_empty(*text) && !item->ended; skip_spaces(text)) {
+    if (item->count < 0 && item->page == 0 && !read_short_items(c, item)) return false;
+    skip_spaces(text);
+    if (!is_empty(*text) && !read_rle_char(c, item)) return false;
+  }
+  return true;
+}
+
 static bool read_rle(canvas *c, pattern_info *info) {
   scanner *s = c->scanner;
   rle_item item = {.count = -1};
@@ -207,10 +252,7 @@ static bool read_rle(canvas *c, pattern_info *info) {
   }
   do {
     skip_spaces(&s->rest);
-    if (first_char(s->rest) == '#') continue;
-    for (; !is_empty(s->rest) && !item.ended; skip_spaces(&s->rest)) {
-      if (!read_rle_char(c, &item)) return false;
-    }
+    if (first_char(s->rest) != '#' && !read_rle_items(c, &item)) return false;
   } while (scanner_next_line(s));
   if (item.count < 0 && item.page == 0) return true;
   return fail_expected(s, "a cell to finish the last item");

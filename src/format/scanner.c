@@ -177,6 +177,29 @@ bool scanner_has_line(const scanner *s) {
   return line_end(s, p->next + (p->after_cr && s->buffer[p->next] == '\n')) < s->filled;
 }
 
+bool scanner_peek_lines(const scanner *s, byte_rows *lines) {
+  const scanner_progress *p = &s->progress;
+  if (s->failed || p->next + lines->cols + 2 >= s->filled) return false;
+  size_t start = p->next + (p->after_cr && s->buffer[p->next] == '\n'), end = start + lines->cols;
+  char ending = s->buffer[end];
+  bool is_pair = ending == '\r' && s->buffer[end + 1] == '\n';
+  if (ending != '\n' && ending != '\r') return false;
+  size_t count = 1, pitch = lines->cols + 1 + is_pair;
+  for (; count < lines->rows && end + pitch < s->filled; count++, end += pitch) {
+    if (s->buffer[end + pitch] != ending || (is_pair && s->buffer[end + 1] != '\n')) break;
+  }
+  *lines = (byte_rows){(const uint8_t *)s->buffer + start, count, lines->cols, pitch};
+  return true;
+}
+
+void scanner_accept_lines(scanner *s, byte_rows lines) {
+  s->line = (const char *)lines.first + (lines.rows - 1) * lines.pitch;
+  const char *end = s->line + lines.cols;
+  s->rest = (span){end, end};
+  s->progress = (scanner_progress){(size_t)(end - s->buffer) + 1, *end == '\r',
+                                   s->progress.line_number + (int64_t)lines.rows};
+}
+
 void scanner_mark(scanner *s) {
   s->marked = true;
   s->mark_line = (size_t)(s->line - s->buffer);

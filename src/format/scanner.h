@@ -60,23 +60,12 @@ bool scanner_next_line(scanner *s);
 // Whether a whole further line has already arrived, so that asking for it cannot block.
 bool scanner_has_line(const scanner *s);
 
-// A short cut for a caller that knows how long the next line should be: gives that many bytes, if
-// they have arrived and a line end follows. To accept them is to vouch that they are plain ASCII.
-static inline bool scanner_peek_line(const scanner *s, size_t length, span *line) {
-  const scanner_progress *p = &s->progress;
-  if (s->failed || p->next + length + 1 >= s->filled) return false;
-  line->at = s->buffer + p->next + (p->after_cr && s->buffer[p->next] == '\n');
-  line->end = line->at + length;
-  return *line->end == '\n' || *line->end == '\r';
-}
+// A short cut for a caller that knows how long the next lines should be. Given their length and the
+// most that are wanted, finds those that have arrived and end alike. False if there is none.
+bool scanner_peek_lines(const scanner *s, byte_rows *lines);
 
-// Moves to the end of the line that was peeked at.
-static inline void scanner_accept_line(scanner *s, span line) {
-  s->line = line.at;
-  s->rest = (span){line.end, line.end};
-  s->progress = (scanner_progress){(size_t)(line.end - s->buffer) + 1, *line.end == '\r',
-                                   s->progress.line_number + 1};
-}
+// Moves to the end of lines that were peeked at, which is to vouch that they are plain ASCII.
+void scanner_accept_lines(scanner *s, byte_rows lines);
 
 // One place can be marked. Rewinding returns to it, and both calls forget it.
 void scanner_mark(scanner *s);

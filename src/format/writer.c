@@ -38,7 +38,7 @@ static size_t write_ascii(char *text, uint8_t *cells, const mg_grid *grid, int r
                           const symbols *set) {
   size_t cols = (size_t)mg_cols(grid);
   grid_get_row_bytes(grid, row, cells);
-  grid->frame->kernels->translate((uint8_t *)text, cells, cols, set->by_value);
+  grid->frame->kernels->translate((uint8_t *)text, (byte_rows){cells, 1, cols, 0}, set->by_value);
   return cols;
 }
 

@@ -114,11 +114,12 @@ void grid_set_row(mg_grid *grid, int row, int32_t *cells) {
   }
 }
 
-void grid_set_row_bytes(mg_grid *grid, int row, const uint8_t *cells, uint8_t bits_used) {
+void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells, uint8_t bits_used) {
   const frame *f = grid->frame;
   word *bits[MAX_DEPTH];
   if (!prepare_to_write(grid, width_of_number(bits_used), bits)) return;
-  f->kernels->pack_bytes(bits, grid->depth, word_index(f, row, 0), cells, (size_t)f->cols);
+  byte_rows rows = {cells, (size_t)count, (size_t)f->cols, padded_cols((size_t)f->cols)};
+  f->kernels->pack_bytes(bits, grid->depth, word_index(f, row, 0), f->stride, rows);
 }
 
 int32_t *cells_of(const mg_grid *grid) {

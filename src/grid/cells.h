@@ -5,11 +5,7 @@
 
 #include "grid/grid.h"
 
-// The room that a row buffer needs: the row functions work on whole words of cells.
-static inline size_t padded_cols(size_t cols) {
-  return (cols + WORD_BITS - 1) / WORD_BITS * WORD_BITS;
-}
-
+// The row functions need room for padded_cols cells.
 void grid_get_row(const mg_grid *grid, int row, int32_t *cells);
 
 // The lowest byte of each cell, in a grid that has no negative one.
@@ -18,9 +14,9 @@ void grid_get_row_bytes(const mg_grid *grid, int row, uint8_t *cells);
 // Deepens the grid as the row requires, zeroes the padding of `cells`, and may starve the pool.
 void grid_set_row(mg_grid *grid, int row, int32_t *cells);
 
-// The same for bytes, whose bitwise or is `bits_used`. Their padding is read, and may hold
+// The same for `count` rows of bytes, whose bitwise or is `bits_used`. Their padding is read, and may hold
 // anything.
-void grid_set_row_bytes(mg_grid *grid, int row, const uint8_t *cells, uint8_t bits_used);
+void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells, uint8_t bits_used);
 
 // Every cell, row by row, in working memory of the grid's pool. NULL when starved.
 int32_t *cells_of(const mg_grid *grid);

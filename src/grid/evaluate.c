@@ -1,5 +1,6 @@
 // Running pending formulas, a strip at a time. formula.h says why.
 #include "grid/formula.h"
+#include "grid/totalistic.h"
 
 enum {
   SHORTEST_STRIP = 64,
@@ -138,13 +139,25 @@ static void store_results(program *p) {
   for (int i = 0; i < stored; i++) plane_drop_formula(f, p->planes[i]);
 }
 
+static bool run_as_totalistic(program *p) {
+  frame *f = p->frame;
+  totalistic_job job;
+  if (!find_totalistic(f, p->planes, p->count, &job)) return false;
+  bitplane *result = p->planes[p->count - 1];
+  result->bits = job.out = take_spare_bits(f);
+  result->content = f->kernels->totalistic(&job) ? SOME_CELLS : NO_CELLS;
+  f->held_back--;
+  plane_drop_formula(f, result);
+  return true;
+}
+
 void planes_evaluate(frame *f, bitplane *const *planes, int count) {
   program p;
   p.frame = f;
   p.needed = 0;
   p.count = 0;
   for (int i = 0; i < count; i++) add_needed(&p, planes[i]);
-  if (p.count == 0) return;
+  if (p.count == 0 || run_as_totalistic(&p)) return;
   _Alignas(BLOCK_WORDS * sizeof(word)) word scratch[SCRATCH_WORDS];
   compile(&p, scratch);
   run(&p);

@@ -13,31 +13,58 @@
 // Holes, a limit and merging break that argument, and go line by line instead.
 #include "grid/pile.h"
 
-static void fall_by_digits(pile *p, mg_direction direction) {
-  frame *f = p->frame;
-  if (f->rows == 1 && is_vertical(direction)) return;
-  bitplane *gaps = plane_gate(f, ~(GATE_A | GATE_B), p->tiles, p->fixed, f->zero);
-  if (!plane_any(f, gaps)) {
-    plane_release(f, gaps);
-    return;
-  }
-  bitplane *moving = f->stride > 1 ? plane_new(f) : NULL, *state = moving ? plane_new(f) : NULL;
-  word *planes[MAX_PILE_PLANES], *gap_bits = plane_edit(f, &gaps);
+// `planes` are all that moves, with the tiles first, and `gaps` is used up.
+static void run_fall(frame *f, word *const *planes, int count, word *gaps, const word *fixed,
+                     mg_direction direction) {
   fall_job job = {.planes = planes,
-                  .count = pile_edit(p, planes),
-                  .gaps = gap_bits,
-                  .fixed = p->fixed->bits,
-                  .moving = moving ? moving->bits : NULL,
-                  .state = state ? state->bits : NULL,
+                  .count = count,
+                  .gaps = gaps,
+                  .fixed = fixed,
                   .rows = f->rows,
                   .cols = f->cols,
                   .stride = f->stride,
                   .n = f->words,
                   .direction = direction};
   if (!f->pool->starved) f->kernels->fall(&job);
-  plane_release(f, state);
-  plane_release(f, moving);
+}
+
+static void fall_by_digits(pile *p, mg_direction direction) {
+  frame *f = p->frame;
+  bitplane *gaps = plane_gate(f, ~(GATE_A | GATE_B), p->tiles, p->fixed, f->zero);
+  if (plane_any(f, gaps)) {
+    word *planes[MAX_PILE_PLANES], *gap_bits = plane_edit(f, &gaps);
+    int count = pile_edit(p, planes);
+    run_fall(f, planes, count, gap_bits, p->fixed->bits, direction);
+  }
   plane_release(f, gaps);
+}
+
+// False too for a fall that pile_start will refuse.
+static bool carries_nothing(const mg_grid *grid, const mg_fall *fall) {
+  if (fall->carry_count < 0 || fall->carry_count > MG_MAX_CARRY) return false;
+  for (int i = 0; i < fall->carry_count; i++) {
+    if (fall->carry[i]->depth > 0 || !fits_frame(grid, fall->carry[i])) return false;
+  }
+  return fits_frame(grid, fall->fixed);
+}
+
+// The usual case needs no pile: nothing is carried or turned, and once all planes are at hand
+// nothing can fail.
+static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {
+  frame *f = grid->frame;
+  bitplane *fixed = mask_plane(fall->fixed, f->zero), *tiles = plane_new(f), *gaps = plane_new(f);
+  word *planes[1 + MAX_DEPTH];
+  if (tiles && gaps && grid_edit(grid, planes + 1)) {
+    planes[0] = tiles->bits;
+    const word *fixed_bits = plane_bits(f, fixed);
+    if (f->kernels->survey(planes, 1 + grid->depth, gaps->bits, fixed_bits, f->ones->bits, f->words)) {
+      run_fall(f, planes, 1 + grid->depth, gaps->bits, fixed_bits, fall->direction);
+    }
+  }
+  plane_release(f, gaps);
+  plane_release(f, tiles);
+  plane_release(f, fixed);
+  return pool_status(f->pool);
 }
 
 // The digits work along either vertical direction, which spares a flip.
@@ -97,6 +124,9 @@ mg_status mg_gravity(mg_grid *grid, const mg_fall *fall) {
   mg_direction floor = !plain                     ? MG_LEFT
                        : grid->frame->stride == 1 ? fall->direction
                                                   : nearest_vertical(fall->direction);
+  if (plain && floor == fall->direction && carries_nothing(grid, fall)) {
+    return fall_in_place(grid, fall);
+  }
   pile p;
   mg_status status = pile_start(&p, grid, fall, floor);
   if (status != MG_OK) return status;

@@ -5,6 +5,7 @@
 #include "grid/kernels/gates.h"
 #include "grid/kernels/reductions.h"
 #include "grid/kernels/stencils.h"
+#include "grid/kernels/totalistic.h"
 
 const kernels TARGET_TABLE = {
     .name = TARGET_NAME,
@@ -14,8 +15,10 @@ const kernels TARGET_TABLE = {
     .count = count_both,
     .shift = shift,
     .stencil = apply_stencil,
+    .totalistic = totalistic,
     .match = match,
     .cover = cover,
+    .survey = survey,
     .fall = fall,
     .transpose = transpose,
     .pack = pack,

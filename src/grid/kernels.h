@@ -43,6 +43,18 @@ static inline int stencil_outputs(stencil how) {
   return how.kind == COUNT_OF_8 ? 4 : how.kind == COUNT_OF_4 ? 3 : 1;
 }
 
+// Each cell becomes bit 2 * count + other of `table`, from its count of neighbours in `in` and its
+// own bit in `other`. A row is longer than BLOCK_WORDS.
+enum { COUNTS = 9 };
+
+typedef struct {
+  word *out;
+  const word *in, *other, *inside;
+  size_t rows, stride;
+  bool corners;
+  uint32_t table;
+} totalistic_job;
+
 // Offsets within the spare bits and rows, as distances in bits.
 enum { MAX_NEAR = 3 };
 
@@ -57,11 +69,21 @@ typedef struct {
   int count;
   word *gaps;  // used up
   const word *fixed;
-  word *moving, *state;  // working planes, unless a row is one word
   int rows, cols;
   size_t stride, n;
   mg_direction direction;  // sideways only if a row is one word
 } fall_job;
+
+// Rows of bytes, each `pitch` after the last.
+typedef struct {
+  const uint8_t *first;
+  size_t rows, cols, pitch;
+} byte_rows;
+
+// A row of cells in memory has room for whole words of them.
+static inline size_t padded_cols(size_t cols) {
+  return (cols + WORD_BITS - 1) / WORD_BITS * WORD_BITS;
+}
 
 // A byte that `translate` has no entry for.
 enum { UNTRANSLATED = 0xFF };
@@ -79,9 +101,13 @@ typedef struct {
   void (*shift)(word *out, const word *in, ptrdiff_t bits, const word *inside, size_t n);
   void (*stencil)(word *const *out, const word *in, stencil how, const word *inside, size_t stride,
                   size_t n);
+  bool (*totalistic)(const totalistic_job *job);
   bool (*match)(word *out, const word *const *in, int depth, const near_offsets *near, size_t n);
   void (*cover)(word *out, const word *matched, const near_offsets *near, size_t n);
 
+  // Finds the tiles, which become planes[0], and the gaps among the other planes. False for no gap.
+  bool (*survey)(word *const *planes, int count, word *gaps, const word *fixed, const word *inside,
+                 size_t n);
   void (*fall)(const fall_job *job);
   void (*transpose)(word block[WORD_BITS]);
 
@@ -89,14 +115,14 @@ typedef struct {
   void (*pack)(word *const *planes, int depth, size_t at, const int32_t *cells);
   void (*unpack)(int32_t *cells, const word *const *planes, int depth, bool is_signed, size_t at);
 
-  // The same for a row of `count` bytes, in room for whole words of cells, and up to 8 planes.
-  void (*pack_bytes)(word *const *planes, int depth, size_t at, const uint8_t *cells, size_t count);
+  // The same for padded rows of bytes, and up to 8 planes.
+  void (*pack_bytes)(word *const *planes, int depth, size_t at, size_t stride, byte_rows cells);
   void (*unpack_bytes)(uint8_t *cells, const word *const *planes, int depth, size_t at,
                        size_t count);
 
   // Looks up each byte, and gives the bitwise or of the results. The upper half of the table is all
-  // UNTRANSLATED, and `out` has room for whole words of cells.
-  uint8_t (*translate)(uint8_t *out, const uint8_t *in, size_t count, const uint8_t table[256]);
+  // UNTRANSLATED, and the rows of `out` are padded.
+  uint8_t (*translate)(uint8_t *out, byte_rows in, const uint8_t table[256]);
 } kernels;
 
 extern const kernels kernels_portable, kernels_avx2, kernels_avx512;

@@ -138,21 +138,26 @@ void mg_tally_free(mg_pool *pool, mg_tally_entry *entries) {
   pool_free(pool, entries);
 }
 
+static bool has_cells(const mg_grid *mask, size_t first, size_t count, size_t step, word *bits) {
+  *bits = 0;
+  for (size_t i = 0; i < count; i++) *bits |= occupied_word(mask, first + i * step);
+  return *bits != 0;
+}
+
+// Closes in from each side, so a mask that fills its board is hardly read.
 bool mg_bounds(const mg_grid *mask, mg_rect *bounds) {
   const frame *f = mask->frame;
   grid_evaluate(mask);
-  int top = -1, bottom = -1, left = f->cols, right = -1;
-  for (int row = 0; row < f->rows; row++) {
-    for (int col = 0; col < f->cols; col += WORD_BITS) {
-      word bits = occupied_word(mask, word_index(f, row, col));
-      if (!bits) continue;
-      int first = col + __builtin_ctzll(bits), last = col + WORD_BITS - 1 - __builtin_clzll(bits);
-      if (top < 0) top = row;
-      bottom = row;
-      if (first < left) left = first;
-      if (last > right) right = last;
-    }
-  }
-  if (top >= 0) *bounds = (mg_rect){top, left, bottom - top + 1, right - left + 1};
-  return top >= 0;
+  size_t top = 0, bottom = (size_t)f->rows - 1, left = 0, right = f->stride - 1;
+  word first, last;
+  while (top <= bottom && !has_cells(mask, top * f->stride, f->stride, 1, &first)) top++;
+  if (top > bottom) return false;
+  while (!has_cells(mask, bottom * f->stride, f->stride, 1, &last)) bottom--;
+  size_t rows = bottom - top + 1;
+  while (!has_cells(mask, top * f->stride + left, rows, f->stride, &first)) left++;
+  while (!has_cells(mask, top * f->stride + right, rows, f->stride, &last)) right--;
+  int col = (int)left * WORD_BITS + __builtin_ctzll(first);
+  int end = (int)(right + 1) * WORD_BITS - __builtin_clzll(last);
+  *bounds = (mg_rect){(int)top, col, (int)rows, end - col};
+  return true;
 }

@@ -65,6 +65,7 @@ static int push_core(lua_State *L) {
   lua_newtable(L);
   open_bindings(L);
   engine_bind(L, machine_functions);
+  engine_bind(L, intact_functions);
   for (; more_functions && *more_functions; more_functions++) engine_bind(L, *more_functions);
   return 1;
 }

@@ -4,7 +4,8 @@ local sealed = require "script.sealed"
 
 local graph = {}
 
-local getupvalue, metatable_of, math_type = debug.getupvalue, debug.getmetatable, math.type
+local getupvalue, metatable_of = debug.getupvalue, debug.getmetatable
+local identical, indistinguishable, intact = core.identical, core.indistinguishable, core.intact
 
 ---One object as it was.
 ---@class graph.Node
@@ -100,17 +101,6 @@ function graph.capture(roots, ...)
   return snapshot
 end
 
----Equality by which 1 differs from 1.0, 0.0 from -0.0, and NaN equals itself.
----@param a any
----@param b any
----@return boolean
-local function indistinguishable(a, b)
-  local kind = math_type(a or false)
-  if kind ~= math_type(b or false) then return false end
-  if kind == "float" then return a == b and 1 / a == 1 / b or a ~= a and b ~= b end
-  return rawequal(a, b)
-end
-
 ---Gives the key of a slot that fails `same`, false for a change of shape, or nil.
 ---@param node graph.Node
 ---@param object any
@@ -136,8 +126,8 @@ end
 function graph.intact(snapshot)
   for object, node in next, snapshot.nodes do
     if node.grid then
-      if not core.identical(node.grid, object) then return false end
-    elseif changed_slot(node, object, indistinguishable) ~= nil then
+      if not identical(node.grid, object) then return false end
+    elseif not intact(object, node.slots, node.count, node.metatable) then
       return false
     end
   end
@@ -158,7 +148,7 @@ function graph.difference(snapshot, roots)
     if now[old] ~= nil or taken[new] then return rawequal(now[old], new) end
     if type(old) ~= type(new) or type(old) == "function" and old ~= new then return false end
     now[old], taken[new] = new, true
-    if node.grid then return core.kind(new) ~= nil and core.identical(node.grid, new) end
+    if node.grid then return core.kind(new) ~= nil and identical(node.grid, new) end
     pending[#pending + 1] = old
     return not sealed.state(new)
   end
@@ -174,8 +164,8 @@ function graph.difference(snapshot, roots)
   -- What is left lies behind a sealed object, so it cannot have been replaced.
   for object, node in next, nodes do
     local unreached = now[object] == nil
-    if unreached and node.grid and not core.identical(node.grid, object) then return node.label end
-    if unreached and node.slots and changed_slot(node, object, indistinguishable) ~= nil then
+    if unreached and node.grid and not identical(node.grid, object) then return node.label end
+    if unreached and node.slots and not intact(object, node.slots, node.count, node.metatable) then
       return node.label
     end
   end

@@ -63,6 +63,6 @@ int call_as_hook(lua_State *L, machine *m, int handler, int count);
 // call_as_hook does.
 void push_advance_method(lua_State *L);
 
-extern const luaL_Reg machine_functions[];
+extern const luaL_Reg machine_functions[], intact_functions[];
 
 #endif

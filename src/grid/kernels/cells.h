@@ -49,11 +49,14 @@ INLINE word first_cells(size_t count) {
   return count < WORD_BITS ? ((word)1 << count) - 1 : ~(word)0;
 }
 
-static void pack_bytes(word *const *planes, int depth, size_t at, const uint8_t *cells,
-                       size_t count) {
-  for (size_t i = 0; i < count; i += WORD_BITS, at++) {
-    word wanted = first_cells(count - i);
-    for (int k = 0; k < depth; k++) planes[k][at] = gather_byte_bits(cells + i, k) & wanted;
+static void pack_bytes(word *const *planes, int depth, size_t at, size_t stride, byte_rows cells) {
+  for (int k = 0; k < depth; k++) {
+    for (size_t i = 0; i < cells.cols; i += WORD_BITS) {
+      word wanted = first_cells(cells.cols - i), *out = planes[k] + at + i / WORD_BITS;
+      for (size_t row = 0; row < cells.rows; row++) {
+        out[row * stride] = gather_byte_bits(cells.first + row * cells.pitch + i, k) & wanted;
+      }
+    }
   }
 }
 
@@ -70,16 +73,18 @@ static void unpack_bytes(uint8_t *cells, const word *const *planes, int depth, s
 
 #if defined(TARGET_AVX512)
 
-static uint8_t translate(uint8_t *out, const uint8_t *in, size_t count, const uint8_t table[256]) {
+static uint8_t translate(uint8_t *out, byte_rows in, const uint8_t table[256]) {
   const __m512i low = _mm512_loadu_si512(table), high = _mm512_loadu_si512(table + VECTOR_BYTES);
   __m512i seen = _mm512_setzero_si512();
-  for (size_t i = 0; i < count; i += VECTOR_BYTES) {
-    __mmask64 wanted = first_cells(count - i);
-    __m512i bytes = _mm512_maskz_loadu_epi8(wanted, in + i);
-    __m512i found = _mm512_maskz_permutex2var_epi8(wanted, low, bytes, high);
-    found = _mm512_mask_set1_epi8(found, _mm512_movepi8_mask(bytes), (char)UNTRANSLATED);
-    _mm512_storeu_si512(out + i, found);
-    seen |= found;
+  for (size_t row = 0; row < in.rows; row++) {
+    for (size_t i = 0; i < in.cols; i += VECTOR_BYTES, out += VECTOR_BYTES) {
+      __mmask64 wanted = first_cells(in.cols - i);
+      __m512i bytes = _mm512_maskz_loadu_epi8(wanted, in.first + row * in.pitch + i);
+      __m512i found = _mm512_maskz_permutex2var_epi8(wanted, low, bytes, high);
+      found = _mm512_mask_set1_epi8(found, _mm512_movepi8_mask(bytes), (char)UNTRANSLATED);
+      _mm512_storeu_si512(out, found);
+      seen |= found;
+    }
   }
   word all = (word)_mm512_reduce_or_epi64(seen);
   for (int half = WORD_BITS / 2; half >= 8; half /= 2) all |= all >> half;
@@ -88,9 +93,11 @@ static uint8_t translate(uint8_t *out, const uint8_t *in, size_t count, const ui
 
 #else
 
-static uint8_t translate(uint8_t *out, const uint8_t *in, size_t count, const uint8_t table[256]) {
+static uint8_t translate(uint8_t *out, byte_rows in, const uint8_t table[256]) {
   uint8_t seen = 0;
-  for (size_t i = 0; i < count; i++) seen |= out[i] = table[in[i]];
+  for (size_t row = 0; row < in.rows; row++, out += padded_cols(in.cols)) {
+    for (size_t i = 0; i < in.cols; i++) seen |= out[i] = table[in.first[row * in.pitch + i]];
+  }
   return seen;
 }
 

@@ -4,102 +4,77 @@
 
 #include "grid/kernels/vector.h"
 
+static bool survey(word *const *planes, int count, word *gaps, const word *fixed, const word *inside,
+                   size_t n) {
+  vec found = {0};
+  for (size_t i = 0; i < n; i += LANES) {
+    vec cells = {0}, loose = load(inside + i) & ~load(fixed + i);
+    for (int k = 1; k < count; k++) cells |= load(planes[k] + i);
+    store(planes[0] + i, loose & cells);
+    store(gaps + i, loose & ~cells);
+    found |= loose & ~cells;
+  }
+  return nonzero(found);
+}
+
 // ---- Up and down ----
 
-// What lies beneath the row that 64 columns have reached, since their last fixed cell.
-typedef struct {
-  word odd;     // an odd number of gaps
-  word paired;  // two gaps or more
-} beneath;
-
-// Advances by one row and gives the tiles whose digit is 1. Every second gap is kept, for the next
-// digit, and `more` gains the tiles that have such a digit.
-INLINE word digit_step(beneath *b, word *gaps, word tiles, word fixed, word *more) {
-  word second = *gaps & b->odd;
-  b->odd = (b->odd ^ *gaps) & ~fixed;
-  b->paired = (b->paired | second) & ~fixed;
-  *gaps = second;
-  *more |= b->paired & tiles;
-  return b->odd & tiles;
+// How many rows there are from the floor to the farthest tile. The rest take no part.
+static size_t height_of_tiles(const fall_job *job) {
+  const word *tiles = job->planes[0];
+  size_t words = (size_t)job->rows * job->stride, empty = 0;
+  while (empty < words && !tiles[job->direction == MG_UP ? words - 1 - empty : empty]) empty++;
+  return (size_t)job->rows - (job->stride == 1 ? empty : empty / job->stride);
 }
 
-// With one word to a row, each is moved as soon as its digit is known.
-INLINE void fall_narrow(const fall_job *job, int count) {
-  const fall_job j = *job;
-  ptrdiff_t up = j.direction == MG_UP ? 1 : -1, floor = up > 0 ? 0 : j.rows - 1;
-  for (word more = 1, distance = 1; more; distance *= 2) {
-    beneath b = {0, 0};
-    more = 0;
-    ptrdiff_t row = floor, end = floor + up * j.rows, landing = floor;
-    // Nothing moves that is nearer the floor than the distance.
-    for (; row != floor + up * (ptrdiff_t)distance; row += up) {
-      digit_step(&b, j.gaps + row, j.planes[0][row], j.fixed[row], &more);
-    }
-    for (; row != end; row += up, landing += up) {
-      word moving = digit_step(&b, j.gaps + row, j.planes[0][row], j.fixed[row], &more);
-      for (int k = 0; k < count; k++) {
-        word *plane = j.planes[k], leaving = plane[row] & moving;
-        plane[row] ^= leaving;
-        plane[landing] |= leaving;
-      }
-    }
+// Lets a column of words, or of vectors, fall by one digit after another. It stays in cache for all
+// of them, and is done as soon as its own tiles are.
+//
+// Going up from the floor, `odd` says that an odd number of gaps lies beneath since the last fixed
+// cell, and `paired` that two or more do. Every second gap is kept, for the next digit, and `more`
+// gains the tiles that have such a digit. Nothing moves that is nearer the floor than the distance.
+#define DEFINE_FALL(name, type, LOAD, STORE, ANY)                                   \
+  INLINE void name(const fall_job *job, size_t floor, size_t up, size_t height, int count) { \
+    word *const *planes = job->planes, *gaps = job->gaps;                           \
+    const word *fixed = job->fixed;                                                 \
+    for (size_t distance = 1;; distance *= 2) {                                     \
+      type odd = {0}, paired = {0}, more = {0};                                     \
+      for (size_t row = 0, at = floor; row < height; row++, at += up) {             \
+        type tiles = LOAD(planes[0] + at), second = LOAD(gaps + at) & odd;          \
+        odd = (odd ^ LOAD(gaps + at)) & ~LOAD(fixed + at);                          \
+        paired = (paired | second) & ~LOAD(fixed + at);                             \
+        more |= paired & tiles;                                                     \
+        STORE(gaps + at, second);                                                   \
+        for (int k = 0; k < count && row >= distance; k++) {                        \
+          word *from = planes[k] + at, *to = planes[k] + (at - distance * up);      \
+          type cells = LOAD(from), leaving = cells & odd & tiles;                   \
+          STORE(from, cells ^ leaving);                                             \
+          STORE(to, LOAD(to) | leaving);                                            \
+        }                                                                           \
+      }                                                                             \
+      if (!ANY(more)) return;                                                       \
+    }                                                                               \
   }
+
+INLINE word load_word(const word *at) {
+  return *at;
 }
 
-INLINE word digit_row(word *restrict moving, word *restrict gaps, const word *restrict tiles,
-                      const word *restrict fixed, word *restrict state, size_t stride) {
-  word more = 0;
-  for (size_t w = 0; w < stride; w++) {
-    beneath b = {state[w], state[stride + w]};
-    moving[w] = digit_step(&b, gaps + w, tiles[w], fixed[w], &more);
-    state[w] = b.odd, state[stride + w] = b.paired;
-  }
-  return more;
+INLINE void store_word(word *at, word bits) {
+  *at = bits;
 }
 
-// Finds the tiles whose next digit is 1, and gives whether a higher digit is left.
-static bool find_digit(const fall_job *job) {
-  const fall_job j = *job;
-  const word *tiles = j.planes[0];
-  bool upward = j.direction == MG_UP;
-  size_t rows = (size_t)j.rows, first = upward ? 0 : (rows - 1) * j.stride;
-  size_t step = upward ? j.stride : -j.stride;
-  word more = 0;
-  if (j.stride >= BLOCK_WORDS) {
-    memset(j.state, 0, 2 * j.stride * sizeof(word));
-    for (size_t row = 0, i = first; row < rows; row++, i += step) {
-      more |= digit_row(j.moving + i, j.gaps + i, tiles + i, j.fixed + i, j.state, j.stride);
-    }
-    return more != 0;
-  }
-  // A row is too short for a vector, so walk each column of words with its state in registers.
-  for (size_t w = 0; w < j.stride; w++) {
-    beneath b = {0, 0};
-    for (size_t row = 0, i = first + w; row < rows; row++, i += step) {
-      j.moving[i] = digit_step(&b, j.gaps + i, tiles[i], j.fixed[i], &more);
-    }
-  }
-  return more != 0;
-}
+DEFINE_FALL(fall_words, word, load_word, store_word, (bool))
+DEFINE_FALL(fall_vectors, vec, load, store, nonzero)
 
-// Works from the floor up, so a word is read before anything lands on it.
-static void move_plane(word *plane, const word *moving, ptrdiff_t distance, size_t n) {
-  ptrdiff_t end = (ptrdiff_t)n, step = distance > 0 ? -LANES : LANES;
-  for (ptrdiff_t i = distance > 0 ? end - LANES : 0; i >= 0 && i < end; i += step) {
-    ptrdiff_t from = i - distance;
-    vec cells = load(plane + i) & ~load(moving + i);
-    if (from > -LANES && from < end) cells |= load(plane + from) & load(moving + from);
-    store(plane + i, cells);
-  }
-}
-
-static void fall_wide(const fall_job *job) {
-  ptrdiff_t distance = (job->direction == MG_UP ? -1 : 1) * (ptrdiff_t)job->stride;
-  for (bool more = true; more; distance *= 2) {
-    more = find_digit(job);
-    for (int k = !more; k < job->count; k++) {
-      move_plane(job->planes[k], job->moving, distance, job->n);
-    }
+// The last vector of a row may overlap the one before it, where nothing is left to fall.
+INLINE void fall_vertically(const fall_job *job, int count) {
+  size_t height = height_of_tiles(job), width = ((size_t)job->cols + WORD_BITS - 1) / WORD_BITS;
+  size_t floor = job->direction == MG_UP ? 0 : (size_t)(job->rows - 1) * job->stride;
+  size_t up = job->direction == MG_UP ? job->stride : -job->stride;
+  for (size_t w = 0; width < LANES && w < width; w++) fall_words(job, floor + w, up, height, count);
+  for (size_t w = 0; width >= LANES && w < width; w += LANES) {
+    fall_vectors(job, floor + (w + LANES < width ? w : width - LANES), up, height, count);
   }
 }
 
@@ -147,10 +122,8 @@ static void fall(const fall_job *job) {
     job->cols <= 16 ? fall_sideways(job, 4, true) : fall_sideways(job, WORD_DIGITS, true);
   } else if (job->direction == MG_RIGHT) {
     job->cols <= 16 ? fall_sideways(job, 4, false) : fall_sideways(job, WORD_DIGITS, false);
-  } else if (job->stride > 1) {
-    fall_wide(job);
   } else {
-    job->count == 3 ? fall_narrow(job, 3) : fall_narrow(job, job->count);
+    job->count == 3 ? fall_vertically(job, 3) : fall_vertically(job, job->count);
   }
 }
 

@@ -46,6 +46,8 @@
 ---@field find fun(grid: moongrid.Grid, values: moongrid.Grid, wanted: moongrid.Mask): moongrid.Mask, moongrid.Mask
 ---@field kind fun(value: any): "grid"|"mask"|nil
 ---@field identical fun(a: moongrid.Grid, b: moongrid.Grid): boolean
+---@field indistinguishable fun(a: any, b: any): boolean
+---@field intact fun(object: table|function, slots: table, count: integer, metatable: table?): boolean
 ---@field keep fun(grid: moongrid.Grid) from being taken back at the end of the step
 ---@field check_spelt fun(grid: moongrid.Grid, symbols: string?)
 ---@field random function

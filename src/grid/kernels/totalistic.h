@@ -1,0 +1,97 @@
+// A neighbour count and a function of it in one loop, with nothing stored in between.
+#ifndef MOONGRID_KERNELS_TOTALISTIC_H
+#define MOONGRID_KERNELS_TOTALISTIC_H
+
+#include "grid/kernels/gates.h"
+#include "grid/kernels/stencils.h"
+
+// The function is known only at run time. It is taken as a polynomial over exclusive or, in the
+// other plane and the count's digits, whose coefficients are words of all 0 or all 1.
+enum { TERMS = 2 * COUNTS, TERMS_BELOW_FOUR = 8 };
+
+INLINE void find_coefficients(vec coefficients[TERMS], uint32_t table) {
+  static const uint32_t without[] = {0x55555555, 0x33333333, 0x0F0F0F0F, 0x00FF00FF, 0x0000FFFF};
+  for (int variable = 0; variable < 5; variable++) {
+    table ^= (table & without[variable]) << (1 << variable);
+  }
+  for (int i = 0; i < TERMS; i++) coefficients[i] = all_if(table >> i & 1);
+}
+
+INLINE vec term(vec constant, vec factor, vec variable) {
+  return FUNCTION_OF_THREE(GATE_A ^ (GATE_B & GATE_C), constant, factor, variable);
+}
+
+INLINE vec eight_terms(const vec *c, vec other, vec ones, vec twos) {
+  return term(term(term(c[0], c[1], other), term(c[2], c[3], other), ones),
+              term(term(c[4], c[5], other), term(c[6], c[7], other), ones), twos);
+}
+
+// What a row adds to the counts of its own cells, and of those above and below.
+typedef struct {
+  small_sum own, others;
+} row_sums;
+
+INLINE row_sums sums_of_row(const word *at, bool corners) {
+  vec left = west(at), here = load(at), right = east(at);
+  return (row_sums){{left ^ right, left & right},
+                    corners ? add_three(left, here, right) : (small_sum){here, {0}}};
+}
+
+// `is_sparse` says that four neighbours or more always give 0, which saves half of the terms.
+INLINE vec decide(const vec *c, small_sum above, small_sum beside, small_sum below, vec other,
+                  bool is_sparse) {
+  small_sum ones = add_three(above.ones, beside.ones, below.ones);
+  small_sum twos = add_three(above.twos, beside.twos, below.twos);
+  vec two = ones.twos ^ twos.ones, carry = ones.twos & twos.ones;
+  vec few = eight_terms(c, other, ones.ones, two);
+  if (is_sparse) return few & ~(carry | twos.twos);
+  vec some = term(few, eight_terms(c + TERMS_BELOW_FOUR, other, ones.ones, two), carry ^ twos.twos);
+  return term(some, term(c[TERMS - 2], c[TERMS - 1], other), carry & twos.twos);
+}
+
+// Walks down one vector's width of a band of rows, so that each row is summed once. Its steps are
+// too long for the processor to foresee, so it fetches the next band in order meanwhile.
+INLINE vec walk_down(const totalistic_job *j, const vec *c, size_t at, size_t rows, size_t ahead,
+                     bool corners, bool is_sparse) {
+  vec inside = load(j->inside + at % j->stride), found = {0};
+  small_sum above = sums_of_row(j->in + at - j->stride, corners).others;
+  row_sums here = sums_of_row(j->in + at, corners);
+  for (; rows > 0; rows--, at += j->stride, ahead += LANES) {
+    __builtin_prefetch(j->in + ahead);
+    __builtin_prefetch(j->out + ahead, 1);
+    row_sums below = sums_of_row(j->in + at + j->stride, corners);
+    vec bits = inside & decide(c, above, here.own, below.others, load(j->other + at), is_sparse);
+    store(j->out + at, bits);
+    found |= bits;
+    above = here.others;
+    here = below;
+  }
+  return found;
+}
+
+// The last vector of a row overlaps the one before it, and writes the same bits there. A word of
+// spare bits alone is worth no vector.
+INLINE bool totalistic_as(totalistic_job j, bool corners, bool is_sparse) {
+  enum { BAND = 32 };
+  vec coefficients[TERMS], found = {0};
+  find_coefficients(coefficients, j.table);
+  size_t width = j.stride - (j.inside[j.stride - 1] == 0);
+  for (size_t row = 0; row < j.rows; row += BAND) {
+    size_t rows = j.rows - row < BAND ? j.rows - row : BAND;
+    for (size_t w = 0; w < width; w += LANES) {
+      size_t at = row * j.stride + (w + LANES < width ? w : width - LANES);
+      size_t ahead = row + 3 * (size_t)BAND <= j.rows ? (row + BAND) * j.stride + w * BAND : 0;
+      found |= walk_down(&j, coefficients, at, rows, ahead, corners, is_sparse);
+    }
+    for (size_t i = 1; width < j.stride && i <= rows; i++) j.out[(row + i) * j.stride - 1] = 0;
+  }
+  return nonzero(found);
+}
+
+static bool totalistic(const totalistic_job *job) {
+  if (!job->corners) return totalistic_as(*job, false, false);
+  bool is_sparse = job->table >> TERMS_BELOW_FOUR == 0;
+  return is_sparse ? totalistic_as(*job, true, true) : totalistic_as(*job, true, false);
+}
+
+#endif
