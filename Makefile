@@ -4,7 +4,7 @@
 # make lint     check format, lints, warnings and Lua types (make format mends the first)
 # make sanitize run the tests under ASan and UBSan
 # make browser  try the HTML pages in headless Chromium
-# make bench    compare the rules with hand-written C
+# make bench    compare the rules with C, NumPy, Golly and plain Lua; make scaling, small boards with large
 # make install  copy the program, the module and the rules under PREFIX; make uninstall undoes it
 # Those from run to bench install the packages that they lack, and say so first.
 
@@ -40,7 +40,7 @@ ENGINE_OBJECTS := $(GRID_OBJECTS) $(BUILD)/engine_files.o \
   $(call objects,src/format/*.c src/script/*.c src/sim/*.c src/module/module.c)
 HOST_OBJECTS := $(call objects,src/cli/*.c) $(BUILD)/command_files.o
 
-.PHONY: all run test check lint format sanitize browser bench install uninstall clean
+.PHONY: all run test check lint format sanitize browser bench scaling install uninstall clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/moongrid $(BUILD)/moongrid.so $(BUILD)/rules
@@ -117,6 +117,11 @@ bench:
 	@scripts/packages.sh build test bench
 	@$(MAKE) --no-print-directory --silent all
 	@CC="$(CC)" $(LUA) scripts/bench/bench.lua $(BUILD)
+
+scaling:
+	@scripts/packages.sh build
+	@$(MAKE) --no-print-directory --silent all
+	@$(LUA) scripts/bench/scaling.lua $(BUILD)
 
 SHARE = $(DESTDIR)$(PREFIX)/share/moongrid
 

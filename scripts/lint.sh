@@ -43,7 +43,8 @@ echo "luacheck"
 luacheck --quiet $lua_folders
 
 echo "lua-language-server"
-lua-language-server --check . --checklevel Warning --logpath "$tools/log" --metapath "$tools/meta"
+lua-language-server --check . --checklevel Warning --logpath "$tools/log" --metapath "$tools/meta" \
+  >"$tools/types.log" || { tr '\r' '\n' <"$tools/types.log" | grep -v '^[>= ]*$\|^>'; exit 1; }
 
 echo "clang-tidy"
 flags="-std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(pkg-config --cflags "${LUA_PACKAGE:-lua5.4}" | sed 's/-I/-isystem /g')"

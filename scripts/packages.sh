@@ -31,6 +31,7 @@ lint lua-check command -v luacheck
 lint npm command -v npm
 browser chromium command -v chromium
 bench hyperfine command -v hyperfine
+bench python3-numpy ${PYTHON:-/usr/bin/python3} -c 'import numpy'
 NEEDS
 }
 

@@ -6,7 +6,16 @@
 
 #include "moongrid/grid.h"
 
-enum { ROWS = 9, COLS = 70, CELLS = ROWS * COLS };
+// Formulas are worked out at once on the short board, and left pending on the tall one.
+enum { SHORT = 9, TALL = 130, COLS = 70 };
+
+typedef struct {
+  int rows;
+  mg_wrap wrap;
+} setting;
+
+static const setting settings[] = {
+    {SHORT, MG_CLOSED}, {SHORT, MG_WRAP_BOTH}, {TALL, MG_CLOSED}, {TALL, MG_WRAP_BOTH}};
 
 typedef struct {
   long granted_before_failing;  // negative for no failure
@@ -84,6 +93,8 @@ static mg_status group_sums(operands *o) {
   X(run_lengths, mg_run_lengths(o->extra, o->grid, MG_VERTICAL)) \
   X(find, mg_find(o->extra, o->layer, o->grid, &(mg_pattern){2, 2, picture, 2})) \
   X(groups, group_sums(o)) \
+  X(grouped, mg_grouped(o->extra, o->grid, 4, &cross, NULL)) \
+  X(fall_in_place, mg_gravity(o->grid, &(mg_fall){.direction = MG_UP, .fixed = o->mask})) \
   X(gravity, mg_gravity(o->grid, FALL)) \
   X(holes, mg_gravity(o->grid, &(mg_fall){.direction = MG_DOWN, .holes = o->mask})) \
   X(merge, mg_merge(o->grid, FALL, o->extra)) \
@@ -114,26 +125,27 @@ static void require(bool condition) {
 }
 
 // A grid of 0 to `most`, in which about one cell in `sparseness` is drawn.
-static mg_grid *random_grid(mg_pool *pool, uint64_t seed, uint64_t most, uint64_t sparseness) {
-  int32_t cells[CELLS];
+static mg_grid *random_grid(mg_pool *pool, int rows, uint64_t seed, uint64_t most,
+                            uint64_t sparseness) {
+  int32_t cells[TALL * COLS];
   mg_random random;
   mg_random_seed(&random, seed);
-  for (int i = 0; i < CELLS; i++) {
+  for (int i = 0; i < rows * COLS; i++) {
     cells[i] =
         mg_random_up_to(&random, sparseness - 1) ? 0 : (int32_t)mg_random_up_to(&random, most);
   }
   mg_grid *grid;
-  require(mg_grid_new(&grid, pool, ROWS, COLS) == MG_OK && mg_set_cells(grid, cells) == MG_OK);
+  require(mg_grid_new(&grid, pool, rows, COLS) == MG_OK && mg_set_cells(grid, cells) == MG_OK);
   return grid;
 }
 
-static operands operands_new(mg_pool *pool, mg_wrap wrap) {
-  operands o = {random_grid(pool, 1, 3, 1),
-                random_grid(pool, 2, 9, 2),
-                random_grid(pool, 3, 1, 1),
-                random_grid(pool, 4, 1, 5),
+static operands operands_new(mg_pool *pool, setting s) {
+  operands o = {random_grid(pool, s.rows, 1, 3, 1),
+                random_grid(pool, s.rows, 2, 9, 2),
+                random_grid(pool, s.rows, 3, 1, 1),
+                random_grid(pool, s.rows, 4, 1, 5),
                 {{1, 2, 3, 4}}};
-  mg_set_wrap(o.grid, wrap);
+  mg_set_wrap(o.grid, s.wrap);
   return o;
 }
 
@@ -149,11 +161,11 @@ static void operands_free(const operands *o) {
 }
 
 // Gives what went wrong, or NULL. `*finished` says whether the primitive met no failure.
-static const char *attempt(int which, mg_wrap wrap, long granted, bool *finished) {
+static const char *attempt(int which, setting s, long granted, bool *finished) {
   budget b = {.granted_before_failing = -1};
   mg_pool *pool;
   require(mg_pool_new(&pool, &(mg_pool_options){allocate, &b, getenv("MOONGRID_SIMD")}) == MG_OK);
-  operands tried = operands_new(pool, wrap), expected = operands_new(pool, wrap);
+  operands tried = operands_new(pool, s), expected = operands_new(pool, s);
   b.granted_before_failing = granted;
   mg_status status = primitives[which].run(&tried);
   b.granted_before_failing = -1;
@@ -177,9 +189,11 @@ int main(void) {
   for (int which = 0; which < COUNT; which++) {
     const char *problem = NULL;
     long granted = 0;
-    for (bool closed = false, wrapped = false; !problem && !(closed && wrapped); granted++) {
-      problem = attempt(which, MG_CLOSED, granted, &closed);
-      if (!problem) problem = attempt(which, MG_WRAP_BOTH, granted, &wrapped);
+    for (size_t s = 0; !problem && s < sizeof settings / sizeof *settings; s++) {
+      granted = 0;
+      for (bool finished = false; !problem && !finished; granted++) {
+        problem = attempt(which, settings[s], granted, &finished);
+      }
     }
     printf("%s %d - %s survives each failed allocation\n", problem ? "not ok" : "ok", which + 1,
            primitives[which].name);

@@ -248,7 +248,8 @@ typedef struct {
   mg_point first;     // its first cell that is no wildcard
 } mg_group;
 
-// Each may be NULL, as may the options. The two kinds of link need the cross, and do not go with wildcards.
+// Each may be NULL, as may the options. The two kinds of link need the cross, and do not go with
+// wildcards.
 typedef struct {
   const mg_grid *wild;        // cells that belong to every group that reaches them
   const mg_grid *link_right;  // only these cells join the cell on their right

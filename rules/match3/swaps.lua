@@ -5,8 +5,8 @@ local swaps = {}
 ---@return integer down
 ---@return integer right
 local function offset(direction)
-  local offsets = { up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } }
-  return table.unpack(offsets[direction])
+  local step = ({ up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } })[direction]
+  return step[1], step[2]
 end
 
 ---The tiles that would complete a run by changing places with the tile one step away.

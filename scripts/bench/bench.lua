@@ -1,147 +1,198 @@
--- Compares the bundled rules with per-cell C, whole process against whole process: make bench
---
--- Both sides must first give the same answer. They then take turns on one core, so that a change in
--- the machine's speed falls on both, and the medians are compared.
-local build = assert(arg[1], "usage: bench.lua BUILD_FOLDER")
-local folder, moongrid = build .. "/bench", build .. "/moongrid"
+-- Compares Moongrid with its peers, whole process against whole process, and prints the tables of
+-- docs/performance.md: lua5.4 bench.lua BUILD_FOLDER [WORDS]
+-- With WORDS, only the rows whose titles hold them are run.
+package.path = arg[0]:gsub("bench%.lua$", "?.lua;") .. package.path
+local inputs = require "inputs"
+local timing = require "timing"
 
-local ROUNDS = 11
+local build, wanted = assert(arg[1], "usage: bench.lua BUILD_FOLDER [WORDS]"), arg[2] or ""
+local HERE, MOONGRID, LUA = arg[0]:match "^(.*)/", build .. "/moongrid", arg[-1]
+local PYTHON = os.getenv "PYTHON" or "/usr/bin/python3"
+local output_of, show = timing.output_of, timing.show
 
+inputs.folder = build .. "/bench"
+output_of("mkdir -p " .. inputs.folder)
+
+---@param source string
+---@return string program
+local function compiled(source)
+  local program = inputs.folder .. "/" .. source:match "[^/]*$"
+  local compiler = os.getenv "CC" or "cc"
+  output_of(("%s -O3 -march=native -o %s %s/%s.c"):format(compiler, program, HERE, source))
+  return program
+end
+
+---@param ... string commands
+local function check_agreement(...)
+  local expected = output_of((...))
+  for _, command in ipairs { select(2, ...) } do
+    assert(output_of(command) == expected, "the answers differ: " .. ... .. " and " .. command)
+  end
+end
+
+---The default instruction set, then AVX2, then the portable one; false if the processor lacks it.
 ---@param command string
+---@return (string|false)[]
+local function on_each_set(command)
+  local has_avx2 = os.execute("MOONGRID_SIMD=avx2 " .. MOONGRID .. " --version >/dev/null 2>&1")
+  local avx2 = has_avx2 and "MOONGRID_SIMD=avx2 " .. command
+  return { command, avx2 or false, "MOONGRID_SIMD=portable " .. command }
+end
+
+---@class bench.Row: bench.Boards
+---@field title string
+---@field game string
+---@field aim string
+---@field peer? "NumPy"|"QuickLife"|"fused C" per-cell C if left out
+---@field unbounded? boolean
+---@field lua_steps? integer plain Lua takes only so many, and its time is scaled
+
+---A way to do a row's work. `idle` is the same with no steps, where only the steps count.
+---@alias bench.Entry { command: string, idle: string?, scale: number? }
+
+---@param row bench.Row
+---@param path string
 ---@return string
-local function output_of(command)
-  local pipe = assert(io.popen(command))
-  local text = pipe:read "a"
-  assert(pipe:close(), "failed: " .. command)
-  return text
+local function moongrid_on(row, path)
+  local variant = ("%s/rules/%s.lua"):format(HERE, row.game)
+  return ("%s run %s %s --no-skip"):format(MOONGRID, io.open(variant) and variant or row.game, path)
 end
 
----@param name string
----@param text string
----@return string path
-local function save(name, text)
-  local file <close> = assert(io.open(folder .. "/" .. name, "w"))
-  assert(file:write(text))
-  return folder .. "/" .. name
+---Golly is always timed on its unbounded universe, where it is faster. The answers are compared on
+---the universe that Moongrid is timed on.
+---@param row bench.Row
+---@param path string
+---@return string golly
+---@return string ours
+local function against_golly(row, path)
+  local golly = ("bgolly -q -q -a QuickLife -m %d -i %d "):format(row.steps, row.steps)
+  local bounds = row.unbounded and "" or (":P%d,%d"):format(row[3], row[2])
+  local file = inputs.rle(path, row[2], "B3/S23" .. bounds)
+  local ours = ("%s run life %s --steps %d --no-skip"):format(MOONGRID, file, row.steps)
+  local results = { inputs.folder .. "/golly.rle", inputs.folder .. "/ours.rle" }
+  output_of(("%s -o %s %s 2>&1"):format(golly, results[1], file))
+  output_of(ours .. " -o " .. results[2])
+  local show_cells = MOONGRID .. " run life --steps 0 --set rule=B3/S23 "
+  check_agreement(show_cells .. results[1], show_cells .. results[2])
+  return golly .. inputs.rle(path, row[2], "B3/S23"), ours .. " --print population"
 end
 
----Rows of cells that are drawn evenly from the characters of `cells`.
----@param side integer
----@param cells string
----@return string[]
-local function random_rows(side, cells)
-  local rows = {}
-  for row = 1, side do
-    rows[row] = ("."):rep(side):gsub(".", function()
-      local place = math.random(#cells)
-      return cells:sub(place, place)
-    end)
+---@param row bench.Row
+---@param file fun(steps: integer?): string
+---@return bench.Entry peer
+---@return bench.Entry ours
+local function rivals(row, file)
+  local path = file(row.steps)
+  if row.peer == "QuickLife" then
+    local golly, ours = against_golly(row, path)
+    return { command = golly }, { command = ours }
   end
-  return rows
-end
-
----@param command string
----@return number seconds
-local function time(command)
-  local quoted = "'" .. command:gsub("'", "'\\''") .. "'"
-  local report = output_of(
-    "hyperfine --runs 1 --style none --export-csv /dev/stdout " .. quoted .. " 2>/dev/null"
-  )
-  return assert(tonumber(report:match "([^,]+)\n$"))
-end
-
----@param title string
----@param peer string
----@param ours string
----@param on_one_core boolean
-local function race(title, peer, ours, on_one_core)
-  local times, pin = { {}, {} }, on_one_core and "taskset -c 0 " or ""
-  for round = 1, ROUNDS do
-    times[1][round], times[2][round] = time(pin .. peer), time(pin .. ours)
+  local program = row.peer == "NumPy" and ("%s %s/peers/%s.py"):format(PYTHON, HERE, row.game)
+    or compiled((row.peer and "peers/" or "baselines/") .. row.game)
+  local peer, ours = { command = program .. " < " .. path }, { command = moongrid_on(row, path) }
+  for _, command in ipairs(on_each_set(ours.command)) do
+    if command and command ~= ours.command then check_agreement(ours.command, command) end
   end
-  table.sort(times[1])
-  table.sort(times[2])
-  local theirs, mine = times[1][(ROUNDS + 1) // 2], times[2][(ROUNDS + 1) // 2]
-  print(
-    ("| %s | %.1f ms | %.1f ms | %.2f |"):format(title, 1000 * theirs, 1000 * mine, theirs / mine)
-  )
-end
-
----@param title string
----@param rule string
----@param input string
----@param flags string
----@param peer_input? string if the baseline is given less to do
-local function compare(title, rule, input, flags, peer_input)
-  local peer = ("%s/%s < %s"):format(folder, rule, peer_input or input)
-  local ours = ("%s run %s %s %s"):format(moongrid, rule, input, flags)
-  assert(output_of(peer) == output_of(ours), title .. ": the answers differ")
-  race(title, peer, ours, true)
-end
-
----@param count integer
----@param side integer
----@param letters string
----@return string path
-local function friends4_boards(count, side, letters)
-  local cases = {}
-  for i = 1, count do
-    cases[i] = ("%d %d\n%s\n"):format(side, side, table.concat(random_rows(side, letters), "\n"))
+  check_agreement(peer.command, ours.command)
+  if row.peer == "NumPy" then
+    peer.idle, ours.idle = program .. " < " .. file(0), moongrid_on(row, file(0))
+    peer.scale, ours.scale = 1 / row.steps, 1 / row.steps
   end
-  return save("friends4.in", table.concat(cases))
+  return peer, ours
 end
 
-output_of("mkdir -p " .. folder)
-for _, rule in ipairs { "bomberman", "friends4" } do
-  output_of(
-    ("%s -O3 -march=native -o %s/%s scripts/bench/baselines/%s.c"):format(
-      os.getenv "CC" or "cc",
-      folder,
-      rule,
-      rule
-    )
-  )
+---@param row bench.Row
+---@param file fun(steps: integer?): string
+---@return bench.Entry|false
+local function plain_lua(row, file)
+  if row.peer == "NumPy" or row.peer == "QuickLife" or os.getenv "NO_PLAIN_LUA" then
+    return false
+  end
+  local program = ("%s %s/peers/per_cell.lua %s < "):format(LUA, HERE, row.game)
+  local path = file(row.lua_steps or row.steps)
+  check_agreement(program .. path, moongrid_on(row, path))
+  if not row.lua_steps then return { command = program .. path } end
+  return { command = program .. path, idle = program .. file(0), scale = row.steps / row.lua_steps }
 end
-math.randomseed(1)
 
-io.write(output_of(moongrid .. " --version"), "\n")
-print "| Work | Baseline | Moongrid | Times as fast |\n|---|---|---|---|"
+---@param entries (bench.Entry|false)[]
+---@return (number|false)[] seconds
+local function measure(entries)
+  local commands, seconds = {}, {}
+  for _, entry in ipairs(entries) do
+    commands[#commands + 1] = entry and entry.command or nil
+    commands[#commands + 1] = entry and entry.idle or nil
+  end
+  local times = timing.race(commands)
+  for i, entry in ipairs(entries) do
+    seconds[i] = entry and (times[entry.command] - (times[entry.idle] or 0)) * (entry.scale or 1)
+  end
+  return seconds
+end
 
-local bombs = table.concat(random_rows(200, "O........."), "\n") .. "\n"
-local long = save("long.in", "200 200 10001\n" .. bombs)
-compare("Bomberman 200x200, 10% bombs, 10,001 steps, `--no-skip`", "bomberman", long, "--no-skip")
-compare(
-  "The same, 10^18 steps against the baseline's 50",
-  "bomberman",
-  long,
-  "--steps 1e18",
-  save("short.in", "200 200 50\n" .. bombs)
-)
-compare(
-  "Friends4, 20,000 boards of 30x30 and three letters",
-  "friends4",
-  friends4_boards(20000, 30, "ABC"),
-  ""
-)
-compare(
-  "Friends4, one board of 1024x1024 and three letters",
-  "friends4",
-  friends4_boards(1, 1024, "ABC"),
-  ""
-)
-compare(
-  "Friends4, 200,000 boards of 6x6 and two letters",
-  "friends4",
-  friends4_boards(200000, 6, "AB"),
-  ""
-)
+---@param row bench.Row
+local function run_row(row)
+  local file = inputs.cases(row)
+  local peer, ours = rivals(row, file)
+  local entries, idle = { peer, plain_lua(row, file) }, on_each_set(ours.idle or "")
+  for i, command in ipairs(on_each_set(ours.command)) do
+    entries[i + 2] = command
+      and { command = command, idle = ours.idle and idle[i], scale = ours.scale }
+  end
+  local seconds = measure(entries)
+  local function ratio(i) return seconds[i] and ("%.3g"):format(seconds[1] / seconds[i]) or "" end
+  local lua = seconds[2] and show(seconds[2]) .. (row.lua_steps and " *" or "") or ""
+  local cells = { row.title, row.peer or "per-cell C", show(seconds[1]), show(seconds[3]) }
+  table.move({ "**" .. ratio(3) .. "**", row.aim, ratio(4), ratio(5), lua }, 1, 5, 5, cells)
+  print("| " .. table.concat(cells, " | ") .. " |")
+end
 
-local scenario = ('{"rule": "bomberman", "steps": 5001, "board": ["%s"]}\n'):format(
-  bombs:sub(1, -2):gsub("\n", '", "')
-)
-local batch = ("%s batch %s --no-skip --format jsonl -j "):format(
-  moongrid,
-  save("batch.jsonl", scenario:rep(200))
-)
-print "\n| Work | `-j 1` | `-j 2` | Times as fast |\n|---|---|---|---|"
-race("A batch of 200 such Bomberman boards, 5,001 steps each", batch .. 1, batch .. 2, false)
+local function start_up()
+  math.randomseed(1)
+  local board = inputs.save("small.in", "6 7 3\n" .. inputs.board(6, 7, "O........."))
+  local lua, ours = LUA .. " -e ''", MOONGRID .. " run bomberman " .. board
+  local times = timing.race({ lua, ours }, { runs = 50 })
+  local form = '| Start-up to the answer on 6x7 | %s, %.2f times `lua5.4 -e ""` | Within 3 times |'
+  print(form:format(show(times[ours]), times[ours] / times[lua]))
+end
+
+local function peak_memory()
+  math.randomseed(1)
+  local side, report = 16384, inputs.folder .. "/peak"
+  local rows = inputs.board(256, side, "O........."):rep(side // 256)
+  local board = inputs.save("huge.in", ("%d %d 1001\n"):format(side, side) .. rows)
+  local ours = "/usr/bin/time -f %%M -o %s %s run bomberman %s > /dev/null"
+  output_of(ours:format(report, MOONGRID, board))
+  os.remove(board)
+  local bytes = 1024 * assert(tonumber(output_of("cat " .. report)))
+  local form = "| Peak memory, Bomberman 16384x16384 | %.0f MiB, %.2f bytes a cell | Under 2 |"
+  print(form:format(bytes / 2 ^ 20, bytes / side ^ 2))
+end
+
+local function two_cores()
+  math.randomseed(1)
+  local rows = inputs.board(200, 200, "O........."):sub(1, -2):gsub("\n", '", "')
+  local scenario = ('{"rule": "bomberman", "steps": 10001, "board": ["%s"]}\n'):format(rows)
+  local path = inputs.save("batch.jsonl", scenario:rep(200))
+  local batch = ("%s batch %s --no-skip --format jsonl -j "):format(MOONGRID, path)
+  local times = timing.race({ batch .. 1, batch .. 2 }, { cores = "all" })
+  local form =
+    "| A batch of 200 Bomberman boards with `-j 2` | %s, %.2f times as fast as `-j 1` | |"
+  print(form:format(show(times[batch .. 2]), times[batch .. 1] / times[batch .. 2]))
+end
+
+io.stdout:setvbuf "line"
+print(output_of(MOONGRID .. " --version"))
+print "| Work | Peer | Its time | Moongrid | Times as fast | Aim | AVX2 | Portable | Per-cell Lua |"
+print "|---|---|---|---|---|---|---|---|---|"
+for _, row in ipairs(require "rows") do
+  if row.title:find(wanted, 1, true) then run_row(row) end
+end
+print "\n| Also | Measured | Aim |\n|---|---|---|"
+for _, extra in ipairs {
+  { "Start-up", start_up },
+  { "Peak memory", peak_memory },
+  { "batch", two_cores },
+} do
+  if extra[1]:find(wanted, 1, true) then extra[2]() end
+end

@@ -35,6 +35,8 @@ end
 
 local function check(case, s, verb)
   local grid, layer = case:grid(s.board), case:grid(s.layer)
+  local alone = grid:copy()
+  alone[verb](alone, s.direction, s.options)
   s.options.carry = layer
   local result = grid[verb](grid, s.direction, s.options)
   local merged = case:flags(0)
@@ -44,6 +46,7 @@ local function check(case, s, verb)
     merged[place.row][place.col] = tile.merged or false
   end)
   case:expect(s.board, grid)
+  case:expect(s.board, alone)
   case:expect(s.layer, layer)
   if result then case:expect(merged, result) end
 end

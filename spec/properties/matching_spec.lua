@@ -92,6 +92,10 @@ describe("matching", function()
         model.map(long.horizontal, function(on, r, c) return on or long.vertical[r][c] end),
         grid:runs(least)
       )
+      case:expect(
+        model.map(long.diagonal, function(on, r, c) return on or long.vertical[r][c] end),
+        grid:runs(least, { "diagonal", "vertical" })
+      )
     end, 1)
   end)
 
@@ -175,6 +179,10 @@ describe("matching", function()
       assert.is_nil(next_group())
       assert.equal(#groups, grid:group_count(options))
       case:expect(sizes, grid:group_sizes(options))
+      for _, least in ipairs { 1, 2, 3, 4, 5, 9 } do
+        local large = model.map(sizes, function(size) return size >= least end)
+        case:expect(large, grid:grouped(least, options))
+      end
       case:expect(sums, grid:group_sums(case:grid(weights), options))
     end, 3)
   end)

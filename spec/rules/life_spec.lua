@@ -26,6 +26,20 @@ describe("life", function()
       it(name, function() assert.board(GLIDER, after(0, text)) end)
     end
 
+    it("runs of every length, wherever lines and words of bits end", function()
+      math.randomseed(1)
+      for _ = 1, 50 do
+        local rle, cells = { "o" }, { "O" }
+        for i = 2, 60 do
+          local count, alive = model.pick { 1, 1, 2, 9, 10, 62, 63, 64, 65, 130 }, math.random(2)
+          rle[i] = (count > 1 and count or "") .. ("bo"):sub(alive, alive)
+          cells[i] = (".O"):sub(alive, alive):rep(count)
+        end
+        local text = table.concat(rle):gsub(("."):rep(math.random(40)), "%0\n")
+        assert.equal(table.concat(cells) .. "O", after(0, "x = 1, y = 1\n" .. text .. "o!"):text())
+      end
+    end)
+
     it("blank rows", function()
       assert.board("O\n.\n.\nO", after(0, "o3$o!"))
       assert.board("O\n.\nO", after(0, "O\n\nO"))

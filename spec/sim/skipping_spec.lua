@@ -36,6 +36,21 @@ describe("skipping time", function()
       "if count() == 700 then board:fill(7) end",
       "the local 't'",
     },
+    ["a table behind a module of helpers"] = {
+      "local m = { t = { 0 } }; function m.count() m.t[1] = m.t[1] + 1; return m.t[1] end",
+      "if m.count() == 700 then board:fill(7) end",
+      "the local 'm'",
+    },
+    ["a field that only an inner function writes"] = {
+      "local m = { n = 0 }",
+      "(function() m.n = m.n + 1 end)(); if m.n == 700 then board:fill(7) end",
+      "the local 'm'",
+    },
+    ["a zero that changes its sign"] = {
+      "local z = { 0.0, 0 }",
+      "z[2] = z[2] + 1; z[1] = -z[1]; if z[2] == 700 and 1 / z[1] > 0 then board:fill(7) end",
+      "the local 'z'",
+    },
     ["a metatable"] = {
       "local t = setmetatable({}, { n = 0 })",
       "local m = getmetatable(t); m.n = m.n + 1; if m.n == 700 then board:fill(7) end",

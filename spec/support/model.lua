@@ -4,7 +4,8 @@ local moongrid = require "moongrid"
 
 local model = {}
 
--- Either side of a word and of the widest vector, with and without the spare bits; and lines.
+-- Either side of a word and of the widest vector, with and without the spare bits; lines; and a board
+-- of enough words for formulas to stay pending.
 model.SIZES = {
   { 1, 1 },
   { 1, 7 },
@@ -23,6 +24,7 @@ model.SIZES = {
   { 4, 512 },
   { 5, 513 },
   { 20, 129 },
+  { 260, 3 },
 }
 
 model.WRAPS = { "none", "horizontal", "vertical", "both" }
@@ -118,9 +120,14 @@ function Case:tiles()
   )
 end
 
-function Case:grid(board) return moongrid.grid(board):wrapped(self.wrap) end
+-- Both are the complement of their complement, which on a large board is a pending formula.
+function Case:grid(board)
+  return -1 - moongrid.grid(model.map(board, function(v) return -1 - v end)):wrapped(self.wrap)
+end
 
-function Case:mask(board) return moongrid.mask(board):wrapped(self.wrap) end
+function Case:mask(board)
+  return ~moongrid.mask(model.map(board, function(on) return not on end)):wrapped(self.wrap)
+end
 
 -- A shape as the API takes it, and its offsets. Lists are lopsided, and may reach past the board.
 function Case.shape(_, most_radius)
@@ -153,9 +160,9 @@ function Case:expect(expected, actual)
 end
 
 -- Runs a check at every size with every kind of edge. Each case has its own seed.
-function model.for_all(check, rounds)
+function model.for_all(check, rounds, sizes)
   for round = 1, rounds or 2 do
-    for index, size in ipairs(model.SIZES) do
+    for index, size in ipairs(sizes or model.SIZES) do
       for edges, wrap in ipairs(model.WRAPS) do
         local seed = round * 1000 + index * 10 + edges
         local name = ("%dx%d, wrap %s, seed %d, %s"):format(

@@ -1,8 +1,8 @@
 // The program's allocator, and its limit.
 //
 // A step on a small board makes and drops a few small tables, and the C library takes longer over
-// those than the primitives take. Lua tells the size of what it frees, so a list of spare blocks for
-// each small size needs no headers.
+// those than the primitives take. Lua tells the size of what it frees, so a list of spare blocks
+// for each small size needs no headers.
 #include <stdlib.h>
 
 #include "cli/host.h"
@@ -32,7 +32,7 @@ static size_t grains_for(size_t size) {
 }
 
 static bool is_small(size_t size) {
-  return keeps_spares && size <= (GRAINS - 1) * GRAIN - sizeof(size_t);
+  return keeps_spares && size <= (GRAINS - 1) * (size_t)GRAIN - sizeof(size_t);
 }
 
 static size_t size_to_ask(size_t size) {

@@ -78,7 +78,10 @@ local function writer(driver, name, to_file)
   if not name then
     return function() write(require("cli.showing").json(driver), to_file) end
   end
-  local get = outputs.getter(driver, name)
+  local get, is_counter = outputs.getter(driver, name)
+  if is_counter then
+    return function() write(get(), to_file) end
+  end
   return function()
     local value = get()
     if number_type(value) == "integer" then

@@ -230,7 +230,8 @@ static bool add_rows_bytes(builder *r, const uint8_t *cells, int count, uint8_t 
 static bool add_plain_symbols(builder *r, span text) {
   size_t count = (size_t)(text.end - text.at);
   if (count == 0 || count > r->room) return false;
-  uint8_t bits_used = translate_symbols(r, row_bytes(r), (byte_rows){(const uint8_t *)text.at, 1, count, 0});
+  uint8_t bits_used =
+      translate_symbols(r, row_bytes(r), (byte_rows){(const uint8_t *)text.at, 1, count, 0});
   if (bits_used != NO_SYMBOL && check_row(r, count) && make_room_for_row(r)) {
     add_rows_bytes(r, row_bytes(r), 1, bits_used);
   }
@@ -258,7 +259,8 @@ static bool add_plain_integers(builder *r, span text) {
 static bool add_expected_batch(builder *r, uint8_t *cells, size_t room) {
   bool spelt = r->symbols->count > 0;
   size_t cols = (size_t)r->cols;
-  byte_rows text = {.cols = spelt ? cols : 2 * cols - 1, .rows = (size_t)(r->promised_rows - r->rows)};
+  byte_rows text = {.cols = spelt ? cols : 2 * cols - 1,
+                    .rows = (size_t)(r->promised_rows - r->rows)};
   if (text.rows * padded_cols(cols) > room) text.rows = room / padded_cols(cols);
   if (!scanner_peek_lines(r->scanner, &text) || !make_room_for_row(r)) return false;
   size_t free_rows = (size_t)(r->grid.frame->rows - r->rows);

@@ -73,7 +73,8 @@ bool header_set(header *h, scanner *s, const header_layout *layout, int field, s
     return fail_field(s, name, text, "is not plainly a whole number");
   }
   if (!set_size(h, s, layout->meanings[field], name, text, value)) return false;
-  if (value < 0 && layout->meanings[field] == GIVES_STEPS) return fail_field(s, name, text, "is negative");
+  if (value < 0 && layout->meanings[field] == GIVES_STEPS)
+    return fail_field(s, name, text, "is negative");
   if (status == NUMBER_TOO_LARGE) {
     return fail_field(s, name, text, "is past the limit of 9223372036854775807");
   }

@@ -8,7 +8,8 @@
 
 enum { LETTER_STATES = 24, RLE_LINE = 70 };
 
-// Cells of one value: `length` in a row or, if `bits` is not 0, those that it picks from the next 64.
+// Cells of one value: `length` in a row or, if `bits` is not 0, those that it picks from the
+// next 64.
 typedef struct {
   int row, col, length;
   int32_t value;

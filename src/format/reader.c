@@ -182,7 +182,8 @@ static bool check_no_surplus(reader *r) {
     return !skip_blank_lines(s, &r->symbols) || fail_leftover(r);
   }
   if (!scanner_has_line(s) || !scanner_next_line(s)) return true;
-  bool is_row = !r->symbols.numeric && !is_digit(first_char(s->rest)) && continues_board(r, width_as_row(&r->symbols, s->rest));
+  bool is_row = !r->symbols.numeric && !is_digit(first_char(s->rest)) &&
+                continues_board(r, width_as_row(&r->symbols, s->rest));
   return !is_row || guess_pasted(s->rest, &r->symbols) != NOT_PASTED || fail_leftover(r);
 }
 

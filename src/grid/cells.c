@@ -114,7 +114,8 @@ void grid_set_row(mg_grid *grid, int row, int32_t *cells) {
   }
 }
 
-void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells, uint8_t bits_used) {
+void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells,
+                         uint8_t bits_used) {
   const frame *f = grid->frame;
   word *bits[MAX_DEPTH];
   if (!prepare_to_write(grid, width_of_number(bits_used), bits)) return;

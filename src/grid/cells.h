@@ -14,9 +14,10 @@ void grid_get_row_bytes(const mg_grid *grid, int row, uint8_t *cells);
 // Deepens the grid as the row requires, zeroes the padding of `cells`, and may starve the pool.
 void grid_set_row(mg_grid *grid, int row, int32_t *cells);
 
-// The same for `count` rows of bytes, whose bitwise or is `bits_used`. Their padding is read, and may hold
-// anything.
-void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells, uint8_t bits_used);
+// The same for `count` rows of bytes, whose bitwise or is `bits_used`. Their padding is read, and
+// may hold anything.
+void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells,
+                         uint8_t bits_used);
 
 // Every cell, row by row, in working memory of the grid's pool. NULL when starved.
 int32_t *cells_of(const mg_grid *grid);

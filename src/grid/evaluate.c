@@ -126,7 +126,8 @@ static void run(program *p) {
 static void store_results(program *p) {
   frame *f = p->frame;
   for (const operation *op = p->operations; op < p->operations + p->operation_count; op++) {
-    if (op->plane->is_gate) f->pending[op->plane->place]->content = op->found ? SOME_CELLS : NO_CELLS;
+    if (op->plane->is_gate)
+      f->pending[op->plane->place]->content = op->found ? SOME_CELLS : NO_CELLS;
   }
   int stored = 0;
   for (int i = 0; i < p->count; i++) {

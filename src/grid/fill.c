@@ -10,13 +10,6 @@ enum {
   BORROW = (~GATE_A & GATE_B) | (GATE_C & (~GATE_A | GATE_B)),
 };
 
-// Starts a grid whose planes the caller must set.
-static void start_wide(mg_grid *grid, const mg_grid *like, cell_width width) {
-  grid_start(grid, like->frame, like->wrap);
-  grid->depth = width.depth;
-  grid->is_signed = width.is_signed;
-}
-
 mg_status mg_fill(mg_grid *grid, const mg_grid *mask, mg_value value) {
   if (!fits_frame(grid, mask) || !fits_frame(grid, value.grid)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
@@ -26,7 +19,10 @@ mg_status mg_fill(mg_grid *grid, const mg_grid *mask, mg_value value) {
     return pool_status(f->pool);
   }
   mg_grid result;
-  start_wide(&result, grid, width_of_both(width_of_grid(grid), width_of_value(value)));
+  cell_width width = width_of_both(width_of_grid(grid), width_of_value(value));
+  grid_start(&result, f, grid->wrap);
+  result.depth = width.depth;
+  result.is_signed = width.is_signed;
   for (int k = 0; k < result.depth; k++) {
     bitplane *filling = value_bit(f, value, k);
     result.plane[k] = mask ? plane_gate(f, B_IF_A_ELSE_C, within, filling, grid_bit(grid, k))
@@ -63,19 +59,21 @@ void grid_accumulate(mg_grid *grid, mg_value amount, bitplane *mask, bool subtra
   frame *f = grid->frame;
   // Subtracting a magnitude keeps a sign plane out of sums such as `timer - 1`.
   if (!amount.grid && amount.number < 0) subtract = !subtract;
-  cell_width width = width_of_both(
-      width_of_grid(grid),
-      amount.grid ? width_of_grid(amount.grid) : width_of_number(llabs(amount.number)));
+  cell_width width =
+      width_of_both(width_of_grid(grid), amount.grid ? width_of_grid(amount.grid)
+                                                     : width_of_number(llabs(amount.number)));
   mg_grid sum;
-  start_wide(&sum, grid, (cell_width){width.depth + 1, width.is_signed || subtract});
+  grid_start(&sum, f, grid->wrap);
+  sum.is_signed = width.is_signed || subtract;
   bitplane *carry = plane_retain(f->zero);
   for (int k = 0; k < width.depth + width.is_signed; k++) {
     bitplane *a = grid_bit(grid, k), *b = amount_bit(f, amount, k, mask), *c = carry;
-    sum.plane[k] = plane_gate(f, SUM, a, b, c);
-    if (k < width.depth) plane_replace(f, &carry, plane_gate(f, subtract ? BORROW : CARRY, a, b, c));
+    sum.plane[sum.depth++] = plane_gate(f, SUM, a, b, c);
+    if (k < width.depth)
+      plane_replace(f, &carry, plane_gate(f, subtract ? BORROW : CARRY, a, b, c));
     plane_release(f, b);
   }
-  if (!width.is_signed) sum.plane[width.depth] = plane_retain(carry);
+  if (!width.is_signed) sum.plane[sum.depth++] = plane_retain(carry);
   plane_release(f, carry);
   grid_move(grid, &sum);
   shed_empty_planes(grid);

@@ -64,7 +64,8 @@ static inline bool try_merge(gate *g, unsigned table, bitplane *const *in, unsig
   unsigned tables[GATE_INPUTS];
   g->count = 0;
   for (int i = 0; i < GATE_INPUTS; i++) {
-    if (!(opened >> i & 1 ? add_inputs_of(g, in[i], &tables[i]) : add_input(g, in[i], &tables[i]))) {
+    if (!(opened >> i & 1 ? add_inputs_of(g, in[i], &tables[i])
+                          : add_input(g, in[i], &tables[i]))) {
       return false;
     }
   }

@@ -11,7 +11,8 @@
 // - What nobody reads is never computed.
 // - When bits are needed, the whole circuit runs over one strip of the board after another. Only
 //   the planes that still have an owner are stored; the others never leave the first-level cache.
-//   A function of a neighbour count, the heart of most cellular automata, never leaves the registers.
+//   A function of a neighbour count, the heart of most cellular automata, never leaves the
+//   registers.
 //
 // A plane never changes while a formula reads it, so none of this can be told from the results.
 #ifndef MOONGRID_FORMULA_H

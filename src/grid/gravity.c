@@ -57,7 +57,8 @@ static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {
   if (tiles && gaps && grid_edit(grid, planes + 1)) {
     planes[0] = tiles->bits;
     const word *fixed_bits = plane_bits(f, fixed);
-    if (f->kernels->survey(planes, 1 + grid->depth, gaps->bits, fixed_bits, f->ones->bits, f->words)) {
+    if (f->kernels->survey(planes, 1 + grid->depth, gaps->bits, fixed_bits, f->ones->bits,
+                           f->words)) {
       run_fall(f, planes, 1 + grid->depth, gaps->bits, fixed_bits, fall->direction);
     }
   }

@@ -84,7 +84,8 @@ static bool has_short_ring(const mg_grid *grid) {
 mg_status mg_grouped(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
                      const mg_group_options *options) {
   if (size < 1) return MG_BAD_ARGUMENT;
-  bool corners, is_plain = !options || !(options->wild || options->link_right || options->link_down);
+  bool corners,
+      is_plain = !options || !(options->wild || options->link_right || options->link_down);
   if (is_plain && size <= MOST_BY_JOINS && shape_is_nearest(shape, &corners) && !corners &&
       !has_short_ring(grid)) {
     return grid_commit_mask(out, grid->frame, grid->wrap, grouped_by_joins(grid, size));

@@ -135,9 +135,12 @@ static void find_groups(mg_groups *g, const mg_grid *grid, const mg_shape *shape
   const mg_grid *wild = options->wild;
   int offset_count;
   mg_point *offsets = joining_offsets(f->pool, shape, &offset_count);
-  region_rule rule = {grid,         mask_plane(wild, f->zero),
-                      offsets,      offset_count,
-                      mask_plane(options->link_right, f->ones), mask_plane(options->link_down, f->ones)};
+  region_rule rule = {grid,
+                      mask_plane(wild, f->zero),
+                      offsets,
+                      offset_count,
+                      mask_plane(options->link_right, f->ones),
+                      mask_plane(options->link_down, f->ones)};
   g->labels = pool_alloc(f->pool, cell_count(f), sizeof *g->labels);
   if (!f->pool->starved) {
     g->region_count = label_regions(g->labels, &rule);

@@ -16,7 +16,8 @@ static bitplane *joined_cells(const region_rule *rule, mg_point offset) {
   bitplane *joined = grid_matching(values, offset);
   if (rule->wild->content != NO_CELLS) {
     bitplane *other = plane_shifted(f, rule->wild, offset, -1, values->wrap);
-    plane_apply_gate(f, &joined, (GATE_A & ~GATE_B & ~GATE_C) | (GATE_B & GATE_C), rule->wild, other);
+    plane_apply_gate(f, &joined, (GATE_A & ~GATE_B & ~GATE_C) | (GATE_B & GATE_C), rule->wild,
+                     other);
     plane_release(f, other);
   }
   // The cross's backward offsets lead up and left, so a link is the other cell's.

@@ -30,7 +30,8 @@ mg_status pile_turn_back(const pile *p, mg_grid *out, const mg_grid *grid);
 
 enum { MAX_PILE_PLANES = 1 + (1 + MG_MAX_CARRY) * CELL_BITS };
 
-// Lists the bits of all that moves, the tiles first, as plane_edit gives them. Returns their number.
+// Lists the bits of all that moves, the tiles first, as plane_edit gives them. Returns their
+// number.
 int pile_edit(pile *p, word *bits[MAX_PILE_PLANES]);
 
 // For the algorithms that go cell by cell. A move map gives for each cell the index of the cell

@@ -12,8 +12,8 @@ const kernels *kernels_choose(const char *name) {
   // Asking for the later extensions also rules out the early processors that AVX-512 slows down.
   bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt");
   bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-                __builtin_cpu_supports("avx512vpopcntdq") &&
- __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2");
+                __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512vbmi") &&
+                __builtin_cpu_supports("avx512vbmi2");
   if (avx512 && wanted(&kernels_avx512, name)) return &kernels_avx512;
   if (avx2 && wanted(&kernels_avx2, name)) return &kernels_avx2;
 #endif

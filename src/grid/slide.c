@@ -41,7 +41,8 @@ static bool move_one_way(const sand *s, size_t at, int sideways) {
   const word *tiles = s->planes[0] + at, *fixed = s->fixed + at, *inside = s->frame->ones->bits;
   word *restrict vacant = s->vacant, *restrict movers = s->movers, *restrict leaving = s->leaving;
   word any = 0;
-  for (size_t w = 0; w < stride; w++) vacant[w] = inside[w] & ~tiles[stride + w] & ~fixed[stride + w];
+  for (size_t w = 0; w < stride; w++)
+    vacant[w] = inside[w] & ~tiles[stride + w] & ~fixed[stride + w];
   for (size_t w = 0; w < stride; w++) any |= movers[w] = tiles[w] & seen_from(vacant, w, sideways);
   for (int k = 0; any && k < s->count; k++) {
     word *row = s->planes[k] + at;

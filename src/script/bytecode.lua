@@ -147,7 +147,8 @@ local known = setmetatable({}, { __mode = "k" })
 function bytecode.inspect(f)
   if not known[f] then
     local dump = debug.getinfo(f, "S").what == "C" and "" or string.dump(f)
-    known[f] = dump:sub(1, #HEADER) == HEADER and read_function { dump = dump, at = HEADER_SIZE + 1 }
+    known[f] = dump:sub(1, #HEADER) == HEADER
+        and read_function { dump = dump, at = HEADER_SIZE + 1 }
       or { sets_upvalue = true, handles = {} }
   end
   return known[f]

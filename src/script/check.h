@@ -78,7 +78,8 @@ options check_options(lua_State *L, int index, const char *const *names);
 // The index of an option's value, or 0 if it is absent.
 static inline int option(const options *given, const char *name) {
   for (int i = 0; i < given->count; i++) {
-    if (given->names[i][0] == name[0] && strcmp(given->names[i], name) == 0) return given->indices[i];
+    if (given->names[i][0] == name[0] && strcmp(given->names[i], name) == 0)
+      return given->indices[i];
   }
   return 0;
 }

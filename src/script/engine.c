@@ -111,7 +111,8 @@ static handle *push_new_handle(lua_State *L, engine *e) {
 handle *push_fresh_handle(lua_State *L, engine *e) {
   handle *h = push_new_handle(L, e);
   // A finalizer may have run just now, and borrowed handles of its own.
-  if (!e->context.lending || e->lent_count < e->lendable_count || e->lent_count == LENT_ROOM) return h;
+  if (!e->context.lending || e->lent_count < e->lendable_count || e->lent_count == LENT_ROOM)
+    return h;
   lua_pushvalue(L, -1);
   lua_rawseti(L, lua_upvalueindex(LENDABLE_UPVALUE), e->lent_count + 1);
   e->lendable[e->lendable_count++] = h;

@@ -212,8 +212,13 @@ static int grid_groups(lua_State *L) {
 const luaL_Reg match_functions[] = {{"find", core_find}, {NULL, NULL}};
 
 const luaL_Reg match_methods[] = {
-    {"blocks", grid_blocks},           {"runs", grid_runs},
-    {"run_lengths", grid_run_lengths}, {"groups", grid_groups},
-    {"group_count", grid_group_count}, {"group_sizes", grid_group_sizes},
-    {"group_sums", grid_group_sums}, {"grouped", grid_grouped}, {NULL, NULL},
+    {"blocks", grid_blocks},
+    {"runs", grid_runs},
+    {"run_lengths", grid_run_lengths},
+    {"groups", grid_groups},
+    {"group_count", grid_group_count},
+    {"group_sizes", grid_group_sizes},
+    {"group_sums", grid_group_sums},
+    {"grouped", grid_grouped},
+    {NULL, NULL},
 };

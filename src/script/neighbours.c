@@ -31,7 +31,8 @@ static int cast_rays(lua_State *L, bool counting) {
   if (shape.kind != MG_OFFSETS && shape.radius != 1) {
     fail(L, "a shape gives the directions of rays; give their length as { reach = n }");
   }
-  options given = check_options(L, 3, (const char *const[]){"reach", "stop_before", "stop_on", NULL});
+  options given =
+      check_options(L, 3, (const char *const[]){"reach", "stop_before", "stop_on", NULL});
   int reach = option(&given, "reach");
   mg_ray_options path = {
       .reach = reach ? check_int(L, reach, "reach", 0, INT32_MAX) : -1,

@@ -43,8 +43,8 @@ mg_point check_pair(lua_State *L, int index) {
   return pair;
 }
 
-static const char *const shape_names[] = {"cross", "square",      "diamond",       "diagonal", "hex",
-                                      "moore", "von_neumann", DIRECTION_NAMES, NULL};
+static const char *const shape_names[] = {
+    "cross", "square", "diamond", "diagonal", "hex", "moore", "von_neumann", DIRECTION_NAMES, NULL};
 
 static mg_shape shape_numbered(int choice) {
   static const mg_shape_kind kinds[] = {MG_CROSS, MG_SQUARE, MG_DIAMOND, MG_SALTIRE,

@@ -197,7 +197,8 @@ function Driver:take_values(case)
       )
     )
   end
-  self.overrides, self.needs_values = overrides, next(overrides) ~= nil or next(self.plan.fields.vars) ~= nil
+  self.overrides, self.needs_values =
+    overrides, next(overrides) ~= nil or next(self.plan.fields.vars) ~= nil
   self:apply_params()
 end
 

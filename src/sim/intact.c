@@ -10,7 +10,8 @@ static bool indistinguishable(lua_State *L, int a, int b) {
     return lua_isinteger(L, a) == lua_isinteger(L, b) && lua_rawequal(L, a, b);
   }
   lua_Number x = lua_tonumber(L, a), y = lua_tonumber(L, b);
-  return lua_type(L, b) == LUA_TNUMBER && (isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y));
+  return lua_type(L, b) == LUA_TNUMBER &&
+         (isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y));
 }
 
 static int core_indistinguishable(lua_State *L) {

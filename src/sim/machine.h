@@ -30,7 +30,7 @@ typedef struct {
   int phases, layer_count, counter_count;
   bool stopped, stepping;
   bool has_outcome;  // the sim's fields may hold one
-  bool has_memory;  // there are vars or private state, which memory.lua watches
+  bool has_memory;   // there are vars or private state, which memory.lua watches
   bool may_lend;
 
   int64_t clock_read;    // the last step that read the clock

@@ -56,13 +56,14 @@ end
 ---@param driver Driver
 ---@param name string
 ---@return fun(): any get the board itself is not copied
+---@return true? is_counter
 function outputs.getter(driver, name)
   local plan, machine, sim = driver.plan, driver.machine, driver.sim
   local fields = plan.fields
   if name == "answer" and type(fields.answer) ~= "function" then name = fields.answer or "board" end
   local counter, read_counter = rawget(plan.counters, name), machine.counter
   if counter then
-    return function() return read_counter(machine, counter) end
+    return function() return read_counter(machine, counter) end, true
   end
   if name == "board" and fields.view then return hook_getter(driver, "view") end
   if name == "answer" then return hook_getter(driver, name) end

@@ -29,7 +29,8 @@ function series.open(driver, input)
   if not is_plain(driver) then return nil end
   local machine, board, sim, options = driver.machine, driver.board, driver.sim, driver.options
   local read, restart, advance, locate = input.case, machine.restart, machine.advance, errors.locate
-  local step, setup, wrap = driver.plan.fields.step, driver.plan.fields.setup, driver.plan.fields.wrap
+  local step, setup, wrap =
+    driver.plan.fields.step, driver.plan.fields.setup, driver.plan.fields.wrap
   local seed, given_steps, skip = options.seed or 0, options.steps, options.skip ~= false
   local given = core.grid(1, 1)
   driver.busy = true

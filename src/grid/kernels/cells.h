@@ -24,16 +24,17 @@ static void transpose(word block[WORD_BITS]) {
   swap_quarters(block, 1, 0x5555555555555555);
 }
 
-
 static void pack(word *const *planes, int depth, size_t at, const int32_t *cells) {
   for (int low = 0; low < depth; low += 8) {
     uint8_t bytes[WORD_BITS];
     for (int i = 0; i < WORD_BITS; i++) bytes[i] = (uint8_t)((uint32_t)cells[i] >> low);
-    for (int k = low; k < depth && k < low + 8; k++) planes[k][at] = gather_byte_bits(bytes, k - low);
+    for (int k = low; k < depth && k < low + 8; k++)
+      planes[k][at] = gather_byte_bits(bytes, k - low);
   }
 }
 
-static void unpack(int32_t *cells, const word *const *planes, int depth, bool is_signed, size_t at) {
+static void unpack(int32_t *cells, const word *const *planes, int depth, bool is_signed,
+                   size_t at) {
   enum { PARTS = WORD_BITS / CELL_LANES };
   cell_vec parts[PARTS] = {0};
   for (int k = 0; k < depth; k++) {
@@ -43,7 +44,6 @@ static void unpack(int32_t *cells, const word *const *planes, int depth, bool is
   }
   memcpy(cells, parts, sizeof parts);
 }
-
 
 INLINE word first_cells(size_t count) {
   return count < WORD_BITS ? ((word)1 << count) - 1 : ~(word)0;

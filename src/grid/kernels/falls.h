@@ -4,8 +4,8 @@
 
 #include "grid/kernels/vector.h"
 
-static bool survey(word *const *planes, int count, word *gaps, const word *fixed, const word *inside,
-                   size_t n) {
+static bool survey(word *const *planes, int count, word *gaps, const word *fixed,
+                   const word *inside, size_t n) {
   vec found = {0};
   for (size_t i = 0; i < n; i += LANES) {
     vec cells = {0}, loose = load(inside + i) & ~load(fixed + i);
@@ -33,27 +33,27 @@ static size_t height_of_tiles(const fall_job *job) {
 // Going up from the floor, `odd` says that an odd number of gaps lies beneath since the last fixed
 // cell, and `paired` that two or more do. Every second gap is kept, for the next digit, and `more`
 // gains the tiles that have such a digit. Nothing moves that is nearer the floor than the distance.
-#define DEFINE_FALL(name, type, LOAD, STORE, ANY)                                   \
+#define DEFINE_FALL(name, type, LOAD, STORE, ANY)                                            \
   INLINE void name(const fall_job *job, size_t floor, size_t up, size_t height, int count) { \
-    word *const *planes = job->planes, *gaps = job->gaps;                           \
-    const word *fixed = job->fixed;                                                 \
-    for (size_t distance = 1;; distance *= 2) {                                     \
-      type odd = {0}, paired = {0}, more = {0};                                     \
-      for (size_t row = 0, at = floor; row < height; row++, at += up) {             \
-        type tiles = LOAD(planes[0] + at), second = LOAD(gaps + at) & odd;          \
-        odd = (odd ^ LOAD(gaps + at)) & ~LOAD(fixed + at);                          \
-        paired = (paired | second) & ~LOAD(fixed + at);                             \
-        more |= paired & tiles;                                                     \
-        STORE(gaps + at, second);                                                   \
-        for (int k = 0; k < count && row >= distance; k++) {                        \
-          word *from = planes[k] + at, *to = planes[k] + (at - distance * up);      \
-          type cells = LOAD(from), leaving = cells & odd & tiles;                   \
-          STORE(from, cells ^ leaving);                                             \
-          STORE(to, LOAD(to) | leaving);                                            \
-        }                                                                           \
-      }                                                                             \
-      if (!ANY(more)) return;                                                       \
-    }                                                                               \
+    word *const *planes = job->planes, *gaps = job->gaps;                                    \
+    const word *fixed = job->fixed;                                                          \
+    for (size_t distance = 1;; distance *= 2) {                                              \
+      type odd = {0}, paired = {0}, more = {0};                                              \
+      for (size_t row = 0, at = floor; row < height; row++, at += up) {                      \
+        type tiles = LOAD(planes[0] + at), second = LOAD(gaps + at) & odd;                   \
+        odd = (odd ^ LOAD(gaps + at)) & ~LOAD(fixed + at);                                   \
+        paired = (paired | second) & ~LOAD(fixed + at);                                      \
+        more |= paired & tiles;                                                              \
+        STORE(gaps + at, second);                                                            \
+        for (int k = 0; k < count && row >= distance; k++) {                                 \
+          word *from = planes[k] + at, *to = planes[k] + (at - distance * up);               \
+          type cells = LOAD(from), leaving = cells & odd & tiles;                            \
+          STORE(from, cells ^ leaving);                                                      \
+          STORE(to, LOAD(to) | leaving);                                                     \
+        }                                                                                    \
+      }                                                                                      \
+      if (!ANY(more)) return;                                                                \
+    }                                                                                        \
   }
 
 INLINE word load_word(const word *at) {

@@ -38,7 +38,7 @@ INLINE small_sum add_row(const word *at, bool sides) {
 }
 
 INLINE void count_around(word *const *out, const word *in, bool corners, const word *inside,
-                            size_t stride, size_t n) {
+                         size_t stride, size_t n) {
   word *out1 = out[0], *out2 = out[1], *out4 = out[2], *out8 = corners ? out[3] : NULL;
   for (size_t i = 0; i < n; i += LANES) {
     const word *at = in + i;
@@ -53,7 +53,6 @@ INLINE void count_around(word *const *out, const word *in, bool corners, const w
     if (corners) store(out8 + i, fours & twos.twos & m);
   }
 }
-
 
 static void apply_stencil(word *const *out, const word *in, stencil how, const word *inside,
                           size_t stride, size_t n) {

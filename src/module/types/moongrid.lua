@@ -123,10 +123,11 @@
 ---@field row_numbers fun(self: self): moongrid.Grid
 ---@field col_numbers fun(self: self): moongrid.Grid
 ---@field blocks fun(self: self, rows: integer, cols?: integer): moongrid.Mask
----@field runs fun(self: self, length: integer, axis?: moongrid.Axis): moongrid.Mask
+---@field runs fun(self: self, length: integer, axes?: moongrid.Axis|moongrid.Axis[]): moongrid.Mask
 ---@field run_lengths fun(self: self, axis: moongrid.Axis): moongrid.Grid
 ---@field find fun(self: self, picture: string|string[]|(integer|"?")[][], symbols?: string): covered: moongrid.Mask, corners: moongrid.Mask
 ---@field groups fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): fun(): moongrid.Group
+---@field grouped fun(self: self, size: integer, options?: moongrid.GroupOptions|moongrid.ShapeName): moongrid.Mask
 ---@field group_count fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): integer
 ---@field group_sizes fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): moongrid.Grid
 ---@field group_sums fun(self: self, weights: moongrid.Grid, options?: moongrid.GroupOptions|moongrid.ShapeName): moongrid.Grid

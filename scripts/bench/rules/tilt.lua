@@ -1,0 +1,4 @@
+-- The bundled rule with a header, so that a file can hold many boards.
+local moongrid = require "moongrid"
+
+return moongrid.rule { extends = "tilt", header = { "rows", "cols", "steps" } }
