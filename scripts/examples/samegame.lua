@@ -38,5 +38,5 @@ return moongrid.rule {
     end
   end,
 
-  generate = function(board, _, kinds) board:fill_random(math.min(kinds, 5)) end, -- no gaps
+  generate = function(board, _, kinds) board:fill_random(kinds) end, -- a game starts full
 }
