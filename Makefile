@@ -1,16 +1,15 @@
-# make          build build/moongrid and the Lua module build/moongrid.so; installs nothing
-# make run      build, and run an example of each rule
-# make test     build, and run the tests
-# make lint     check format, lints, warnings and Lua types (make format mends the first)
-# make sanitize run the tests under ASan and UBSan
-# make browser  try the HTML pages in headless Chromium
-# make bench    compare the rules with C, NumPy, Golly and plain Lua; make scaling, small boards with large
-# make install  copy the program, the module and the rules under PREFIX; make uninstall undoes it
-# Those from run to bench install the packages that they lack, and say so first.
+# make           build the program, the Lua module and the C libraries in build/; installs nothing
+# make run       build, and run an example of each rule
+# make test      build, and run the tests
+# make install   copy all that under PREFIX, or DESTDIR/PREFIX; make uninstall undoes it
+# make dist      pack the source as a tarball; make rock, as a rock
+# make bench     compare the rules with C, NumPy, Golly and plain Lua
+# The other checks are in scripts/checks.mk. They, run, test and bench install the packages that they
+# lack, and say so first.
 
 BUILD ?= build
-PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
+OBJCOPY ?= objcopy
 LUA ?= lua5.4
 LUA_PACKAGE ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --cflags $(LUA_PACKAGE))
@@ -18,13 +17,19 @@ JSON_CFLAGS ?= $(shell pkg-config --cflags jansson)
 JSON_LIBS ?= $(shell pkg-config --libs jansson)
 PICTURE_CFLAGS ?= $(shell pkg-config --cflags libpng)
 PICTURE_LIBS ?= $(shell pkg-config --libs libpng) -lgif
+LUA_SHARED_LIBS ?= $(shell pkg-config --libs $(LUA_PACKAGE))
 # Calls into a static Lua are quicker, and the program starts sooner.
 LUA_ARCHIVE = $(wildcard $(shell pkg-config --variable=libdir $(LUA_PACKAGE))/lib$(LUA_PACKAGE).a)
-LUA_LIBS ?= $(if $(LUA_ARCHIVE),$(LUA_ARCHIVE) -lm -ldl,$(shell pkg-config --libs $(LUA_PACKAGE)))
+LUA_LIBS ?= $(if $(LUA_ARCHIVE),$(LUA_ARCHIVE) -lm -ldl,$(LUA_SHARED_LIBS))
+
+VERSION := $(shell sed -n 's/.*define MG_VERSION "\(.*\)"/\1/p' include/moongrid/grid.h)
+ABI := 0
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(JSON_CFLAGS) $(PICTURE_CFLAGS))
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
+LINKAGE := -fPIC -fno-plt -fno-semantic-interposition -fvisibility=hidden
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LINKAGE) -MMD -MP $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 
 # The kernels are compiled once more for each instruction set, and one is chosen at run time.
 AVX2_FLAGS := -DTARGET_AVX2 -mavx2 -mpopcnt
@@ -36,106 +41,76 @@ endif
 
 objects = $(patsubst src/%.c,$(BUILD)/%.o,$(wildcard $(1)))
 GRID_OBJECTS := $(call objects,src/grid/*.c) $(VECTOR_OBJECTS)
-ENGINE_OBJECTS := $(GRID_OBJECTS) $(BUILD)/engine_files.o \
-  $(call objects,src/format/*.c src/script/*.c src/sim/*.c src/module/module.c)
-HOST_OBJECTS := $(call objects,src/cli/*.c) $(BUILD)/command_files.o
+FORMAT_OBJECTS := $(GRID_OBJECTS) $(call objects,src/format/*.c)
+ENGINE_OBJECTS := $(FORMAT_OBJECTS) $(BUILD)/engine_files.o \
+  $(call objects,src/script/*.c src/sim/*.c src/module/module.c)
+HOST_OBJECTS := $(ENGINE_OBJECTS) $(call objects,src/cli/*.c) $(BUILD)/command_files.o
+EMBED_OBJECTS := $(ENGINE_OBJECTS) $(call objects,src/embed/*.c) $(BUILD)/embed_files.o
+HOST_LIBS = $(LUA_LIBS) $(JSON_LIBS) $(PICTURE_LIBS)
 
-.PHONY: all run test check lint format sanitize browser bench scaling install uninstall clean
+LIBRARIES := moongrid moongrid-grid
+
+.PHONY: all program run clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/moongrid $(BUILD)/moongrid.so $(BUILD)/rules
+all: program $(foreach name,$(LIBRARIES),$(BUILD)/lib$(name).a $(BUILD)/lib$(name).so.$(ABI))
 
-$(BUILD)/moongrid: $(ENGINE_OBJECTS) $(HOST_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(JSON_LIBS) $(PICTURE_LIBS)
+program: $(BUILD)/moongrid $(BUILD)/moongrid.so $(BUILD)/rules
+
+$(BUILD)/moongrid: $(HOST_OBJECTS)
+	$(LINK) $(HOST_LIBS)
 
 # Not linked with Lua: the interpreter that loads it brings its own.
-$(BUILD)/moongrid.so: $(ENGINE_OBJECTS) $(BUILD)/module/entry.o
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(JSON_LIBS) -ldl
+$(BUILD)/moongrid.so: $(ENGINE_OBJECTS) $(BUILD)/module/entry.o src/module/exports.map
+	$(LINK) -shared -Wl,--version-script=src/module/exports.map $(JSON_LIBS) -ldl
 
-# Both find the bundled rules beside themselves.
+$(BUILD)/libmoongrid.a $(BUILD)/libmoongrid.so.$(ABI): $(EMBED_OBJECTS)
+$(BUILD)/libmoongrid-grid.a $(BUILD)/libmoongrid-grid.so.$(ABI): $(GRID_OBJECTS)
+$(BUILD)/libmoongrid.so.$(ABI): NEEDED = $(LUA_SHARED_LIBS) $(JSON_LIBS) -ldl
+
+$(BUILD)/lib%.so.$(ABI):
+	$(LINK) -shared -Wl,-soname,$(@F) -Wl,-Bsymbolic $(NEEDED)
+
+# As one object, whose inner names cannot clash with a program's.
+$(BUILD)/lib%.a:
+	$(CC) -r -nostdlib -o $(@:.a=.o) $^
+	$(OBJCOPY) --localize-hidden $(@:.a=.o)
+	$(AR) rcs $@ $(@:.a=.o)
+
+# All find the bundled rules beside themselves.
 $(BUILD)/rules: | $(BUILD)/.ready
 	ln -sfn "$$(realpath --relative-to=$(BUILD) rules)" $@
 
-$(BUILD)/.ready:
+$(BUILD)/.ready: Makefile
 	@scripts/packages.sh --check build
-	@mkdir -p $(addprefix $(BUILD)/,grid format script sim module cli)
+	@mkdir -p $(addprefix $(BUILD)/,grid format script sim module embed cli spec/c spec/fuzz)
 	@touch $@
 
-$(BUILD)/%.o: src/%.c Makefile | $(BUILD)/.ready
+$(BUILD)/%.o: src/%.c $(BUILD)/.ready
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/grid/kernels-avx2.o: src/grid/kernels.c Makefile | $(BUILD)/.ready
+$(BUILD)/grid/kernels-avx2.o: src/grid/kernels.c $(BUILD)/.ready
 	$(COMPILE) $(AVX2_FLAGS) -c -o $@ $<
 
-$(BUILD)/grid/kernels-avx512.o: src/grid/kernels.c Makefile | $(BUILD)/.ready
+$(BUILD)/grid/kernels-avx512.o: src/grid/kernels.c $(BUILD)/.ready
 	$(COMPILE) $(AVX512_FLAGS) -c -o $@ $<
 
 $(BUILD)/engine_files.c: $(wildcard src/script/*.lua src/sim/*.lua src/module/*.lua)
 $(BUILD)/command_files.c: $(wildcard src/cli/*.lua src/cli/pages/*)
-$(BUILD)/engine_files.c $(BUILD)/command_files.c: scripts/embed.lua | $(BUILD)/.ready
+$(BUILD)/embed_files.c: $(wildcard src/embed/*.lua)
+$(addprefix $(BUILD)/,engine_files.c command_files.c embed_files.c): scripts/embed.lua | $(BUILD)/.ready
 	@$(LUA) scripts/embed.lua $(basename $(@F)) $(filter src/%,$^) > $@
 
 $(BUILD)/%_files.o: $(BUILD)/%_files.c
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/core_test: spec/core_test.c $(GRID_OBJECTS)
-	$(COMPILE) $(LDFLAGS) -o $@ $(filter %.c %.o,$^)
-
-# These install first, and only then start a make that looks for what was installed.
 run:
 	@scripts/packages.sh build
-	@$(MAKE) --no-print-directory --silent all
+	@$(MAKE) --no-print-directory --silent program
 	@scripts/examples.sh $(BUILD)/moongrid
-
-test:
-	@scripts/packages.sh build test
-	@$(MAKE) --no-print-directory check
-
-check: all $(BUILD)/core_test
-	@LUA=$(LUA) scripts/test.sh $(BUILD)
-
-sanitize:
-	@scripts/packages.sh build test
-	@MOONGRID_PRELOAD="$$($(CC) -print-file-name=libasan.so)" $(MAKE) --no-print-directory check \
-	  BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g -DMOONGRID_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all"
-
-lint:
-	@scripts/packages.sh build lint
-	@$(MAKE) --no-print-directory --silent all $(BUILD)/strict/core_test BUILD=$(BUILD)/strict CFLAGS="-O3 -Werror"
-	@scripts/lint.sh $(BUILD)
-
-format:
-	@scripts/packages.sh lint
-	@scripts/lint.sh $(BUILD) --mend
-
-browser:
-	@scripts/packages.sh build test browser
-	@$(MAKE) --no-print-directory --silent all
-	@MOONGRID_BUILD=$(BUILD) $(LUA) "$$(command -v busted)" spec/browser
-
-bench:
-	@scripts/packages.sh build test bench
-	@$(MAKE) --no-print-directory --silent all
-	@CC="$(CC)" $(LUA) scripts/bench/bench.lua $(BUILD)
-
-scaling:
-	@scripts/packages.sh build
-	@$(MAKE) --no-print-directory --silent all
-	@$(LUA) scripts/bench/scaling.lua $(BUILD)
-
-SHARE = $(DESTDIR)$(PREFIX)/share/moongrid
-
-install: all
-	install -D $(BUILD)/moongrid "$(DESTDIR)$(PREFIX)/bin/moongrid"
-	install -D -m 644 $(BUILD)/moongrid.so "$(DESTDIR)$(PREFIX)/lib/lua/5.4/moongrid.so"
-	find rules -name '*.lua' -exec install -D -m 644 {} "$(SHARE)/{}" ';'
-	install -D -m 644 -t "$(SHARE)/types" src/module/types/moongrid*.lua
-
-uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/bin/moongrid" "$(DESTDIR)$(PREFIX)/lib/lua/5.4/moongrid.so"
-	rm -rf "$(SHARE)"
 
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(ENGINE_OBJECTS) $(HOST_OBJECTS) $(BUILD)/module/entry.o)
+include scripts/install.mk scripts/checks.mk
+-include $(wildcard $(addprefix $(BUILD)/,$(addsuffix /*.d,. grid format script sim module embed cli spec/*)))

@@ -11,7 +11,7 @@ return moongrid.rule {
   answer = "rounds",
 
   step = function(board, sim)
-    local popped = board:grouped(sim.params.size)
+    local popped = board:in_groups(sim.params.size)
     if not popped:any() then return sim:stop() end
     sim:count "rounds"
     sim:count("removed", popped:count())

@@ -25,11 +25,25 @@ test perl command -v prove
 test python3 command -v python3
 test procps command -v pkill
 test time test -x /usr/bin/time
+test binutils command -v nm
+lint gcc command -v gcc
+lint clang command -v clang
 lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
 lint lua-check command -v luacheck
 lint npm command -v npm
 browser chromium command -v chromium
+fuzz clang command -v clang
+fuzz libclang-rt-dev test -f "\$(clang -print-runtime-dir)/libclang_rt.fuzzer-\$(uname -m).a"
+cross gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
+cross libc6-dev-arm64-cross echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -E -
+cross qemu-user command -v qemu-aarch64
+installcheck luarocks command -v luarocks
+installcheck zip command -v zip
+installcheck unzip command -v unzip
+installcheck git command -v git
+installcheck g++ command -v c++
+installcheck groff-base command -v groff
 bench hyperfine command -v hyperfine
 bench python3-numpy ${PYTHON:-/usr/bin/python3} -c 'import numpy'
 NEEDS

@@ -34,13 +34,16 @@ suite() {
 # shellcheck disable=SC2086 # the commands are meant to be split
 for simd in portable avx2 avx512; do
   if MOONGRID_SIMD=$simd "$1/moongrid" --version >/dev/null 2>&1; then
-    suite "Failed allocations, $simd" env MOONGRID_SIMD=$simd "$1/core_test"
+    suite "Grids from C, $simd" env MOONGRID_SIMD=$simd "$1/grid_test"
     suite "Primitives, $simd" env MOONGRID_SIMD=$simd $lua spec/unit/primitives.lua
     suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted spec/properties
   else
     echo "ok - # SKIP this processor has no $simd" | tee -a "$log"
   fi
 done
+suite "Sims from C" "$1/sim_test"
+# The sanitizers make a run slow, so there only some of its allocations fail.
+suite "Failed allocations in a run" "$1/starving_test" "$([ -n "${MOONGRID_PRELOAD-}" ] && echo 11 || echo 1)"
 # shellcheck disable=SC2086
 suite "Rules, sims, the command line and the docs" $busted spec/rules spec/sim spec/cli spec/docs_spec.lua
 

@@ -5,6 +5,7 @@
 // - Any grid serves as a mask: the set of its cells that are not 0. Where a mask is optional, NULL
 //   means every cell.
 // - `out` is a grid of any size, whose contents are replaced. It may also be one of the inputs.
+// - A pointer may be NULL only where a comment says so, or in a call that frees it.
 // - A function that fails leaves its grids as they were.
 // - Grids that meet in one call come from one pool, and one thread at a time uses a pool.
 #ifndef MOONGRID_GRID_H
@@ -14,11 +15,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#pragma GCC visibility push(default)
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+// Of these headers, and of the library that the program runs with.
 #define MG_VERSION "0.1.0"
+const char *mg_version(void);
 
 enum {
   MG_MAX_SIDE = 1 << 20,
@@ -38,6 +42,11 @@ typedef enum {
   MG_DIVISION_BY_ZERO,
   MG_BAD_ARGUMENT,
   MG_BAD_SIMD,
+
+  // Only in sim.h
+  MG_BAD_INPUT,
+  MG_RULE_FAILED,
+  MG_INTERRUPTED,
 } mg_status;
 
 const char *mg_status_text(mg_status status);
@@ -93,7 +102,7 @@ int mg_cols(const mg_grid *grid);
 
 // A result wraps wherever one of its inputs does.
 mg_wrap mg_get_wrap(const mg_grid *grid);
-void mg_set_wrap(mg_grid *grid, mg_wrap wrap);
+mg_status mg_set_wrap(mg_grid *grid, mg_wrap wrap);
 
 // Takes constant time: the two share storage until one of them changes.
 void mg_copy(mg_grid *out, const mg_grid *grid);
@@ -176,13 +185,13 @@ mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape
 mg_status mg_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_shape *shape);
 
 typedef struct {
-  int reach;                   // negative for no limit
+  int reach;                   // the most cells that a ray enters; 0 for no limit
   const mg_grid *stop_before;  // a ray does not enter these cells
   const mg_grid *stop_on;      // a ray enters these and ends there
 } mg_ray_options;
 
 // Rays leave each cell of `mask` along each offset. Gives the cells that they enter, or the number
-// of directions from which each cell is entered.
+// of directions from which each cell is entered. `options` may be NULL.
 mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                   const mg_ray_options *options);
 mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
@@ -269,8 +278,13 @@ mg_status mg_groups_sizes(mg_grid *out, const mg_groups *groups);
 mg_status mg_groups_sums(mg_grid *out, const mg_groups *groups, const mg_grid *weights);
 
 // The cells whose group has at least `size` cells.
-mg_status mg_grouped(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
-                     const mg_group_options *options);
+mg_status mg_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
+                       const mg_group_options *options);
+
+// The cells of the group that `cell` is in: none if it is empty, and for a wildcard the first of
+// its largest groups.
+mg_status mg_group_at(mg_grid *out, const mg_grid *grid, mg_point cell, const mg_shape *shape,
+                      const mg_group_options *options);
 
 // ---- Gravity; a tile is a cell that is not 0, and no edge wraps ----
 
@@ -320,5 +334,6 @@ mg_status mg_pick(mg_grid *out, const mg_grid *mask, int64_t count, mg_random *r
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC visibility pop
 
 #endif

@@ -90,7 +90,7 @@ return {
   { "runs, half the side", full, function(g) return g:runs(g:rows() // 2) end },
   { "run_lengths", full, function(g) return g:run_lengths "vertical" end },
   { "find", noise, function(g) return (g:find "1?\n23") end },
-  { "grouped", noise, function(g) return g:grouped(9) end },
+  { "in_groups", noise, function(g) return g:in_groups(9) end },
   { "group_sizes, a spiral", spiral, function(g) return g:group_sizes() end },
   { "group_sums, chequers", chequers, function(g) return g:group_sums(g) end },
   { "group_sizes, wildcards", noise, function(g) return g:group_sizes { wild = g:eq(3) } end },

@@ -9,18 +9,10 @@ return moongrid.rule {
   counters = { "score" },
   answer = "score",
 
-  -- Every tile of a group is listed, since a move that is left out would be illegal.
-  moves = function(board)
-    local moves = {}
-    for row, col in board:grouped(2):cells() do
-      moves[#moves + 1] = { row, col }
-    end
-    return moves
-  end,
+  moves = function(board) return board:in_groups(2) end,
 
   move = function(board, sim, move)
-    local row, col = table.unpack(move)
-    local group = board:cell(row, col):flood(board:eq(board:get(row, col)))
+    local group = board:group_at(move[1], move[2])
     local excess = group:count() - 2
     sim:count("score", excess * excess)
     board:clear(group)
@@ -33,7 +25,7 @@ return moongrid.rule {
     if not board:any() then
       sim:count("score", sim.params.bonus)
       sim:stop "won"
-    elseif not board:grouped(2):any() then
+    elseif not board:in_groups(2):any() then
       sim:stop "lost"
     end
   end,

@@ -3,17 +3,16 @@
 -- `--print signals` shows how many heads have entered each cell. A clock needs `--steps`.
 local moongrid = require "moongrid"
 
-local WIRE, HEAD, TAIL = 1, 2, 3
-
 return moongrid.rule {
   symbols = ".#Ht",
   layers = { "signals" },
   colours = { ["#"] = "yellow", H = "blue", t = "red" },
 
   step = function(board, sim)
-    local sparked = board:eq(WIRE) & board:eq(HEAD):neighbour_count("square"):among { 1, 2 }
-    board:map { [HEAD] = TAIL, [TAIL] = WIRE }
-    board:fill(sparked, HEAD)
+    local wire, head, tail = sim.symbols["#"], sim.symbols.H, sim.symbols.t
+    local sparked = board:eq(wire) & board:eq(head):neighbour_count("square"):among { 1, 2 }
+    board:map { [head] = tail, [tail] = wire }
+    board:fill(sparked, head)
     sim.layers.signals:add(sparked, 1)
   end,
 }

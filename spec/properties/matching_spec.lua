@@ -157,6 +157,7 @@ describe("matching", function()
         case:grid(board), { shape = shape, wild = case:mask(wild):any() and case:mask(wild) or nil }
       local groups, sizes, sums =
         groups_of(case, board, offsets, wild), case:cells(0, 0), case:cells(0, 0)
+      local owners = case:flags(0)
       local next_group, shown = grid:groups(options), math.random(#groups + 1)
       for index, expected in ipairs(groups) do
         local group, sum, mask = next_group(), 0, index == shown and case:flags(0)
@@ -170,7 +171,7 @@ describe("matching", function()
         for _, cell in ipairs(expected.cells) do
           local r, c = cell[1], cell[2]
           if group.size > sizes[r][c] then
-            sizes[r][c], sums[r][c] = group.size, sum
+            sizes[r][c], sums[r][c], owners[r][c] = group.size, sum, expected
           end
           if mask then mask[r][c] = true end
         end
@@ -179,9 +180,14 @@ describe("matching", function()
       assert.is_nil(next_group())
       assert.equal(#groups, grid:group_count(options))
       case:expect(sizes, grid:group_sizes(options))
+      local row, col, own = math.random(case.rows), math.random(case.cols), case:flags(0)
+      for _, cell in ipairs(owners[row][col] and owners[row][col].cells or {}) do
+        own[cell[1]][cell[2]] = true
+      end
+      case:expect(own, grid:group_at(row, col, options))
       for _, least in ipairs { 1, 2, 3, 4, 5, 9 } do
         local large = model.map(sizes, function(size) return size >= least end)
-        case:expect(large, grid:grouped(least, options))
+        case:expect(large, grid:in_groups(least, options))
       end
       case:expect(sums, grid:group_sums(case:grid(weights), options))
     end, 3)

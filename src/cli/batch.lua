@@ -91,16 +91,10 @@ local function settings_of(given)
     if problem then errors.refuse("%s", problem) end
   end
   local coloured = (given.format or "text") == "text" and formats.wants_colour()
-  return {
-    rule = given.rule,
-    set = given.set,
-    steps = given.steps,
-    moves = given.moves,
-    seed = given.seed,
-    skip = not given.no_skip,
-    header = not given.no_header,
-    style = { paint = coloured and formats.paint or nil },
-  }
+  local settings = options.of_flags(given)
+  settings.rule, settings.set = given.rule, given.set
+  settings.style = { paint = coloured and formats.paint or nil }
+  return settings
 end
 
 ---@param given table<string, any>

@@ -177,11 +177,10 @@ end
 
 ---@param duel Duel
 ---@param sample Sample
----@param finding string
+---@param finding Finding
 ---@param from_file boolean
 ---@return Sample, string, boolean finished
 local function minimise(duel, sample, finding, from_file)
-  local kind = finding:match "^%a+ %a+"
   local smallest, finished = shrink.minimise {
     best = sample,
     square = hunt.header_has(duel.plan, "size"),
@@ -191,19 +190,12 @@ local function minimise(duel, sample, finding, from_file)
     -- A smaller case must fail in the same way, or a wrong answer could shrink into an illegal move.
     fails = function(candidate)
       local found = duel:compare(candidate)
-      if
-        not (
-          found
-          and (found:match "^%a+ %a+" == kind or kind:find "^The [ab]" and found:find "^The [ab]")
-        )
-      then
-        return false
-      end
+      if not found or found.kind ~= finding.kind then return false end
       finding = found
       return true
     end,
   }
-  return smallest, finding, finished
+  return smallest, finding.text, finished
 end
 
 ---@param given table<string, any>

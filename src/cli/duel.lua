@@ -26,6 +26,10 @@ Duel.__index = Duel
 ---@return Duel
 function Duel.new(fields) return setmetatable(fields, Duel) end
 
+---@class Finding
+---@field kind "fault"|"difference" one side fails, or both give something
+---@field text string
+
 ---@class Side
 ---@field answer? judge.Answer
 ---@field board? judge.Answer
@@ -95,7 +99,7 @@ end
 
 ---@param sample Sample
 ---@param ours Side
----@return string? finding
+---@return Finding?
 function Duel:against_program(sample, ours)
   local output, complaints, fault =
     core.run_program(self.command, (self:text(sample)), self.given.timeout)
@@ -104,34 +108,34 @@ function Duel:against_program(sample, ours)
     errors.refuse("cannot run the program: %s", complaints)
   end
   if fault then
-    return "The program " .. fault .. (complaints ~= "" and ":\n" .. complaints or "")
+    local text = "The program " .. fault .. (complaints ~= "" and ":\n" .. complaints or "")
+    return { kind = "fault", text = text }
   end
   local problem =
     judge.compare(output:gsub("[%z\27]", "?"), { ours.answer }, self.plan.chars, self.style)
-  return problem and "The answers differ: " .. problem
+  return problem and { kind = "difference", text = "The answers differ: " .. problem }
 end
 
 ---@param ours Side
 ---@param theirs Side
----@return string? finding
+---@return Finding?
 function Duel:against_rule(ours, theirs)
+  if ours.problem and theirs.problem then return nil end
   if ours.problem or theirs.problem then
-    return not (ours.problem and theirs.problem)
-        and string.format(
-          "Only one fails, %s: %s",
-          self.style.titles[ours.problem and 1 or 2],
-          ours.problem or theirs.problem
-        )
-      or nil
+    local title, problem =
+      self.style.titles[ours.problem and 1 or 2], ours.problem or theirs.problem
+    return { kind = "fault", text = string.format("Only one fails, %s: %s", title, problem) }
   end
   for _, name in ipairs { "answer", "board" } do
     local problem = judge.compare(ours[name].text, { theirs[name] }, self.other.chars, self.style)
-    if problem then return string.format("The %ss differ: %s", name, problem) end
+    if problem then
+      return { kind = "difference", text = string.format("The %ss differ: %s", name, problem) }
+    end
   end
 end
 
 ---@param sample Sample
----@return string? finding
+---@return Finding?
 ---@return string? problem why nothing could be compared
 function Duel:compare(sample)
   local ours = self:run(1, sample)

@@ -52,12 +52,10 @@ function Film:add_frame()
   local frame = frames.take(self.driver, self.looks)
   local whole, layers = frame.codes, {}
   frame.codes = self:crop(whole)
-  if not frame.codes:equals(whole) then self.cropped = string.format("%dx%d", whole:size()) end
+  if frame.codes ~= whole then self.cropped = string.format("%dx%d", whole:size()) end
   for name, layer in pairs(self.format == "html" and frame.layers or {}) do
     local aligned = layer:rows() == whole:rows() and layer:cols() == whole:cols()
-    if
-      aligned and (name ~= "board" and layer:any() or name == "board" and not layer:equals(whole))
-    then
+    if aligned and (name ~= "board" and layer:any() or name == "board" and layer ~= whole) then
       layers[name] = self:crop(layer)
     end
   end

@@ -1,6 +1,7 @@
 // The moongrid program: a Lua state with limits, in which main.lua reads the command line.
 #include <lualib.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/host.h"
@@ -48,7 +49,9 @@ int main(int count, char **arguments) {
   if (lua_pcall(L, 2, 1, 0) == LUA_OK) {
     status = (int)lua_tointeger(L, -1);
   } else {
-    (void)fprintf(stderr, "moongrid: %s\n", lua_tostring(L, -1));
+    const char *message = lua_tostring(L, -1);
+    (void)fprintf(stderr, "moongrid: %s\n", message);
+    if (strstr(message, mg_status_text(MG_NO_MEMORY))) status = EXIT_RULE_FAILED;
   }
 #ifdef MOONGRID_SANITIZE
   lua_close(L);  // only a search for leaks is worth the time that this takes

@@ -66,8 +66,7 @@ end
 return function(arguments)
   options.program = arguments[0]
   errors.redirect(core.note)
-  -- Methods of strings are shared by the whole state, so here they are the sandbox's.
-  debug.getmetatable("").__index = debug.getmetatable(sandbox.globals.string).__index
+  sandbox.take_over_strings()
   local ok, result = pcall(function()
     local status = dispatch(arguments)
     core.flush()

@@ -101,11 +101,7 @@ end
 ---@param text string
 ---@param flag string
 ---@return { name: string, text: string }
-function options.setting(text, flag)
-  local name, value = text:match "^([^=]+)=(.*)$"
-  if not name then errors.refuse("%s takes KEY=VALUE, not '%s'", flag, text) end
-  return { name = name, text = value }
-end
+function options.setting(text, flag) return require("sim.params").setting(text, flag) end
 
 ---@param least integer
 ---@param most integer
@@ -169,21 +165,29 @@ function options.with_sim_flags(known)
   return known
 end
 
----Those flags, checked against a rule.
+---Those flags as a sim's options, but for the parameters, whose meaning depends on the rule.
+---@param given table<string, any>
+---@return table<string, any>
+function options.of_flags(given)
+  return {
+    steps = given.steps,
+    moves = given.moves,
+    seed = given.seed,
+    skip = not given.no_skip,
+    header = not given.no_header,
+  }
+end
+
+---All of them, checked against a rule.
 ---@param plan Plan
 ---@param given table<string, any>
 ---@param settings? { name: string, text: string }[] of parameters
 ---@return Options
 function options.for_sim(plan, given, settings)
   local params, rules = require "sim.params", require "sim.rule" -- not needed for --help
-  return rules.check_options(plan, {
-    params = settings and params.parse_all(plan.params, settings),
-    steps = given.steps,
-    moves = given.moves,
-    seed = given.seed,
-    skip = not given.no_skip,
-    header = not given.no_header,
-  }, errors.refuse)
+  local chosen = options.of_flags(given)
+  chosen.params = settings and params.parse_all(plan.params, settings)
+  return rules.check_options(plan, chosen, errors.refuse)
 end
 
 ---A word as a shell would need it.

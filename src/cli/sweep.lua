@@ -18,10 +18,10 @@ local MOST_COMBINATIONS, MOST_RUNS = 10000, 1 << 40
 ---@class Command
 local sweep = {
   help = [[
-Usage: moongrid sweep RULE [LEVEL] [OPTION]...
+Usage: moongrid sweep RULE [FILE] [OPTION]...
        moongrid sweep --combine FILE... [--format FORMAT] [-o FILE]
 
-Runs a rule on random boards, or on the case in the file LEVEL, for every combination of
+Runs a rule on random boards, or on the case in FILE, for every combination of
 parameters, and summarises each counter and outcome.
 
   --set KEY=A,B,C    the values of a parameter to try; may be repeated

@@ -40,7 +40,7 @@ end
 ---@param after moongrid.Grid
 ---@return string? text nil if nothing changed
 local function changes(before, after)
-  if before:equals(after) then return nil end
+  if before == after then return nil end
   if before:rows() ~= after:rows() or before:cols() ~= after:cols() then
     return string.format("%dx%d becomes %dx%d", before:rows(), before:cols(), after:size())
   end

@@ -96,7 +96,7 @@ static mg_status scale(mg_grid *a, mg_operator op, mg_value b) {
 
 mg_status mg_calculate(mg_grid *out, mg_value a, mg_operator op, mg_value b) {
   const mg_grid *like = a.grid ? a.grid : b.grid;
-  if (!like) return MG_BAD_ARGUMENT;
+  if (!like || !IS_UP_TO(MG_MAX, op)) return MG_BAD_ARGUMENT;
   if (!fits_frame(like, b.grid)) return MG_SIZE_MISMATCH;
   mg_grid result;
   grid_start_value(&result, like, a);
@@ -129,6 +129,9 @@ mg_status mg_map(mg_grid *out, const mg_grid *grid, const int32_t *keys, const i
                  size_t count) {
   // A comparison and a fill for each key beat a search for each cell until there are many keys.
   enum { FEW_KEYS = 64 };
+  for (size_t i = 1; i < count; i++) {
+    if (keys[i - 1] >= keys[i]) return MG_BAD_ARGUMENT;
+  }
   mg_status status = MG_OK;
   if (count > FEW_KEYS) {
     frame *f = grid->frame;

@@ -39,13 +39,11 @@ static void fall_by_digits(pile *p, mg_direction direction) {
   plane_release(f, gaps);
 }
 
-// False too for a fall that pile_start will refuse.
-static bool carries_nothing(const mg_grid *grid, const mg_fall *fall) {
-  if (fall->carry_count < 0 || fall->carry_count > MG_MAX_CARRY) return false;
+static bool carries_nothing(const mg_fall *fall) {
   for (int i = 0; i < fall->carry_count; i++) {
-    if (fall->carry[i]->depth > 0 || !fits_frame(grid, fall->carry[i])) return false;
+    if (fall->carry[i]->depth > 0) return false;
   }
-  return fits_frame(grid, fall->fixed);
+  return true;
 }
 
 // The usual case needs no pile: nothing is carried or turned, and once all planes are at hand
@@ -125,11 +123,11 @@ mg_status mg_gravity(mg_grid *grid, const mg_fall *fall) {
   mg_direction floor = !plain                     ? MG_LEFT
                        : grid->frame->stride == 1 ? fall->direction
                                                   : nearest_vertical(fall->direction);
-  if (plain && floor == fall->direction && carries_nothing(grid, fall)) {
-    return fall_in_place(grid, fall);
-  }
+  mg_status status = fall_status(grid, fall);
+  if (status != MG_OK) return status;
+  if (plain && floor == fall->direction && carries_nothing(fall)) return fall_in_place(grid, fall);
   pile p;
-  mg_status status = pile_start(&p, grid, fall, floor);
+  status = pile_start(&p, grid, fall, floor);
   if (status != MG_OK) return status;
   if (plain) {
     fall_by_digits(&p, floor);

@@ -1,6 +1,10 @@
 // The life of a grid: making, copying, comparing, widening and committing.
 #include "grid/grid.h"
 
+const char *mg_version(void) {
+  return MG_VERSION;
+}
+
 const char *mg_status_text(mg_status status) {
   switch (status) {
     case MG_OK: return "no error";
@@ -13,6 +17,9 @@ const char *mg_status_text(mg_status status) {
     case MG_DIVISION_BY_ZERO: return "division by zero";
     case MG_BAD_ARGUMENT: return "bad argument";
     case MG_BAD_SIMD: return "no such instruction set on this processor";
+    case MG_BAD_INPUT: return "bad input";
+    case MG_RULE_FAILED: return "the rule failed";
+    case MG_INTERRUPTED: return "interrupted";
   }
   return "unknown status";
 }
@@ -80,8 +87,10 @@ mg_wrap mg_get_wrap(const mg_grid *grid) {
   return grid->wrap;
 }
 
-void mg_set_wrap(mg_grid *grid, mg_wrap wrap) {
+mg_status mg_set_wrap(mg_grid *grid, mg_wrap wrap) {
+  if (!IS_UP_TO(MG_WRAP_BOTH, wrap)) return MG_BAD_ARGUMENT;
   grid->wrap = wrap;
+  return MG_OK;
 }
 
 void mg_copy(mg_grid *out, const mg_grid *grid) {

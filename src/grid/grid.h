@@ -45,6 +45,9 @@ static inline bitplane *grid_bit(const mg_grid *grid, int k) {
   return grid->depth > 0 && grid->is_signed ? grid->plane[grid->depth - 1] : grid->frame->zero;
 }
 
+// C lets any integer pass for a member of an enum, whose first is always 0.
+#define IS_UP_TO(last, member) ((unsigned)(member) <= (unsigned)(last))
+
 static inline bool fits_frame(const mg_grid *grid, const mg_grid *other) {
   return !other || other->frame == grid->frame;
 }

@@ -243,6 +243,22 @@ static int32_t *shown_groups(const mg_groups *g) {
   return shown;
 }
 
+mg_status mg_group_at(mg_grid *out, const mg_grid *grid, mg_point cell, const mg_shape *shape,
+                      const mg_group_options *options) {
+  if (!on_board(grid->frame, cell)) return MG_OUT_OF_BOUNDS;
+  mg_groups *groups;
+  mg_status status = mg_groups_new(&groups, grid, shape, options);
+  if (!groups) return status;
+  frame *f = grid->frame;
+  int32_t *shown = shown_groups(groups), label = groups->labels[cell_index(f, cell)];
+  status = shown && label != NO_REGION && shown[label] != NO_REGION
+               ? mg_groups_mask(out, groups, shown[label])
+               : grid_commit_mask(out, f, grid->wrap, plane_retain(f->zero));
+  pool_free(f->pool, shown);
+  mg_groups_free(groups);
+  return status;
+}
+
 // Commits the grid in which each cell has its group's total, or its size if `totals` is NULL.
 static mg_status paint(mg_grid *out, const mg_groups *g, const int64_t *totals) {
   const frame *f = g->like.frame;

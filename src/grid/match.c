@@ -126,7 +126,10 @@ static bitplane *runs_along(const mg_grid *grid, int length, mg_axis axis) {
 }
 
 mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, const mg_axis *axes, int count) {
-  if (length < 1) return MG_BAD_ARGUMENT;
+  if (length < 1 || count < 0) return MG_BAD_ARGUMENT;
+  for (int i = 0; i < count; i++) {
+    if (!IS_UP_TO(MG_ANTIDIAGONAL, axes[i])) return MG_BAD_ARGUMENT;
+  }
   frame *f = grid->frame;
   bitplane *plane = plane_retain(f->zero);
   for (int i = 0; i < count; i++) plane_absorb(f, &plane, MG_OR, runs_along(grid, length, axes[i]));
@@ -157,6 +160,7 @@ static void measure_run(const mg_grid *grid, const int32_t *cells, int32_t *leng
 }
 
 mg_status mg_run_lengths(mg_grid *out, const mg_grid *grid, mg_axis axis) {
+  if (!IS_UP_TO(MG_ANTIDIAGONAL, axis)) return MG_BAD_ARGUMENT;
   frame *f = grid->frame;
   int32_t *cells = cells_of(grid);
   int32_t *lengths = pool_alloc_zeroed(f->pool, cell_count(f), sizeof *lengths);
@@ -181,9 +185,18 @@ static bitplane *possible_corners(const mg_grid *grid, const mg_pattern *pattern
   return plane_rect(f, (mg_rect){0, 0, rows, cols});
 }
 
+static bool pattern_is_valid(const mg_pattern *pattern) {
+  for (size_t i = 0; i < pattern->count; i++) {
+    mg_point at = pattern->cells[i].offset;
+    if (at.row < 0 || at.row >= pattern->rows || at.col < 0 || at.col >= pattern->cols)
+      return false;
+  }
+  return pattern->rows >= 1 && pattern->cols >= 1;
+}
+
 mg_status mg_find(mg_grid *covered, mg_grid *corners, const mg_grid *grid,
                   const mg_pattern *pattern) {
-  if (pattern->rows < 1 || pattern->cols < 1) return MG_BAD_ARGUMENT;
+  if (!pattern_is_valid(pattern)) return MG_BAD_ARGUMENT;
   frame *f = grid->frame;
   mg_wrap wrap = grid->wrap;
   const mg_pattern_cell *cells = pattern->cells;

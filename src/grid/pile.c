@@ -16,7 +16,8 @@ mg_status pile_turn_back(const pile *p, mg_grid *out, const mg_grid *grid) {
   return status == MG_OK && p->transposed ? mg_transpose(out, out) : status;
 }
 
-static mg_status check_fall(const mg_grid *grid, const mg_fall *fall) {
+mg_status fall_status(const mg_grid *grid, const mg_fall *fall) {
+  if (!IS_UP_TO(MG_RIGHT, fall->direction)) return MG_BAD_ARGUMENT;
   if (fall->limit < 0 || fall->carry_count < 0 || fall->carry_count > MG_MAX_CARRY) {
     return MG_BAD_ARGUMENT;
   }
@@ -88,7 +89,7 @@ mg_status pile_start(pile *p, const mg_grid *grid, const mg_fall *fall, mg_direc
   p->transposed = is_vertical(fall->direction) != is_vertical(floor);
   p->flipped = is_forward(fall->direction) != is_forward(floor);
   p->flip_axis = is_vertical(floor) ? MG_VERTICAL : MG_HORIZONTAL;
-  mg_status status = check_fall(grid, fall);
+  mg_status status = fall_status(grid, fall);
   if (status == MG_OK) status = turn_layers(p, grid, fall);
   if (status != MG_OK) return status;
 

@@ -20,6 +20,9 @@ static inline bool is_vertical(mg_direction direction) {
   return direction == MG_UP || direction == MG_DOWN;
 }
 
+// What is wrong with the arguments of a fall, if anything. pile_start checks this too.
+mg_status fall_status(const mg_grid *grid, const mg_fall *fall);
+
 // Turns the layers so that they fall towards `floor`, and leaves no plane pending. On failure there
 // is nothing to release.
 mg_status pile_start(pile *p, const mg_grid *grid, const mg_fall *fall, mg_direction floor);

@@ -11,7 +11,7 @@ typedef union {
   max_align_t alignment;
 } memory_header;
 
-static void *default_allocator(void *context, void *block, size_t old_size, size_t new_size) {
+void *default_allocator(void *context, void *block, size_t old_size, size_t new_size) {
   (void)context, (void)old_size;
   if (new_size > 0) return realloc(block, new_size);
   free(block);
@@ -37,9 +37,8 @@ mg_status mg_pool_new(mg_pool **pool, const mg_pool_options *options) {
   mg_pool fresh = {.allocate = chosen.allocate ? chosen.allocate : default_allocator,
                    .context = chosen.context,
                    .kernels = kernels_choose(chosen.simd)};
-  if (!fresh.kernels) return MG_BAD_SIMD;
-  *pool = pool_take(&fresh, sizeof fresh);
-  if (!*pool) return MG_NO_MEMORY;
+  *pool = fresh.kernels ? pool_take(&fresh, sizeof fresh) : NULL;
+  if (!*pool) return fresh.kernels ? MG_NO_MEMORY : MG_BAD_SIMD;
   **pool = fresh;
   return MG_OK;
 }

@@ -23,6 +23,9 @@ struct mg_pool {
   void *owner;
 };
 
+// The C library's, as an mg_allocator.
+void *default_allocator(void *context, void *block, size_t old_size, size_t new_size);
+
 // A block whose size the caller remembers. Starves the pool and gives NULL if there is none.
 void *pool_take(mg_pool *pool, size_t size);
 void pool_give_back(mg_pool *pool, void *block, size_t size);

@@ -13,14 +13,16 @@ typedef struct {
 
 static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_shape *shape,
                              const mg_ray_options *options) {
-  if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
+  static const mg_ray_options unhindered = {0};
+  if (!options) options = &unhindered;
+  if (!shape_is_valid(shape) || options->reach < 0) return MG_BAD_ARGUMENT;
   if (!fits_frame(mask, options->stop_before) || !fits_frame(mask, options->stop_on)) {
     return MG_SIZE_MISMATCH;
   }
   frame *f = mask->frame;
   *field = (ray_field){f, mask->wrap, options->reach, grid_occupied(mask), NULL, NULL};
   // No ray enters more cells than there are, even on a torus.
-  if (field->reach < 0) field->reach = (int64_t)cell_count(f);
+  if (field->reach == 0) field->reach = (int64_t)cell_count(f);
   field->enterable = plane_retain(f->ones);
   plane_absorb(f, &field->enterable, MG_AND_NOT, mask_plane(options->stop_before, f->zero));
   field->passable = plane_retain(field->enterable);
@@ -43,7 +45,6 @@ static bitplane *moved(const ray_field *field, bitplane *plane, mg_point step, i
 // more cell is added where the binary digits of the reach call for it.
 static bitplane *cast(const ray_field *field, mg_point step) {
   frame *f = field->frame;
-  if (field->reach == 0) return plane_retain(f->zero);
   bitplane *lit = plane_retain(field->sources), *clear = plane_retain(field->passable);
   int64_t span = 1;
   for (int digit = width_of_number(field->reach).depth - 2; digit >= 0; digit--) {

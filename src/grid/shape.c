@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "grid/grid.h"
+
 static bool named_shape_has(const mg_shape *shape, mg_point at) {
   if (at.row == 0 && at.col == 0) return false;
   switch (shape->kind) {
@@ -19,6 +21,7 @@ bool mg_shape_next(const mg_shape *shape, int *cursor, mg_point *offset) {
     *offset = shape->offsets[(*cursor)++];
     return true;
   }
+  if (!shape_is_valid(shape)) return false;
   for (int side = 2 * shape->radius + 1; *cursor < side * side;) {
     *offset = (mg_point){*cursor / side - shape->radius, *cursor % side - shape->radius};
     ++*cursor;
@@ -32,6 +35,7 @@ static bool within_reach(int distance) {
 }
 
 bool shape_is_valid(const mg_shape *shape) {
+  if (!IS_UP_TO(MG_OFFSETS, shape->kind)) return false;
   if (shape->kind != MG_OFFSETS) return shape->radius >= 0 && shape->radius <= MG_MAX_RADIUS;
   if (shape->count < 0 || shape->count > MG_MAX_OFFSETS) return false;
   for (int i = 0; i < shape->count; i++) {

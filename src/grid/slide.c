@@ -124,6 +124,7 @@ static void slide(pile *p, int side, int limit) {
 }
 
 mg_status mg_slide(mg_grid *grid, const mg_fall *fall, mg_direction prefer) {
+  if (!IS_UP_TO(MG_RIGHT, prefer)) return MG_BAD_ARGUMENT;
   if (fall->holes || is_vertical(fall->direction) == is_vertical(prefer)) return MG_BAD_ARGUMENT;
   pile p;
   mg_status status = pile_start(&p, grid, fall, MG_DOWN);

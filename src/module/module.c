@@ -70,9 +70,19 @@ static int push_core(lua_State *L) {
   return 1;
 }
 
+// Lua makes a metatable for its first long buffer. If memory ran out halfway, every later one would
+// fail, so let that happen now, when it only keeps the engine from opening.
+static void prepare_buffers(lua_State *L) {
+  luaL_Buffer buffer;
+  luaL_buffinitsize(L, &buffer, sizeof buffer.init + 1);
+  luaL_pushresult(&buffer);
+  lua_pop(L, 1);
+}
+
 engine *module_open(lua_State *L, const char *home, const embedded_file *more_files,
                     const luaL_Reg *const *more_functions) {
   luaL_checkversion(L);
+  prepare_buffers(L);
   engine *e = engine_new(L);
   lua_pushcclosure(L, push_core, SHARED_UPVALUES);
   lua_pushlightuserdata(L, (void *)more_functions);

@@ -159,12 +159,6 @@ static int grid_assign(lua_State *L) {
   return 0;
 }
 
-static int grid_equals(lua_State *L) {
-  const handle *self = check_method(L, 1);
-  lua_pushboolean(L, mg_equal(&self->grid, &check_handle(L, 2)->grid));
-  return 1;
-}
-
 static int grid_wrap(lua_State *L) {
   handle *self = check_method(L, 1);
   self->grid.wrap = check_wrap(L, 2);
@@ -260,10 +254,12 @@ static int grid_to_table(lua_State *L) {
 const luaL_Reg cell_functions[] = {{"grid", new_grid}, {"mask", new_mask}, {NULL, NULL}};
 
 const luaL_Reg cell_methods[] = {
-    {"rows", grid_rows},         {"cols", grid_cols},   {"size", grid_size},
-    {"contains", grid_contains}, {"get", grid_get},     {"set", grid_set},
-    {"swap", grid_swap},         {"copy", grid_copy},   {"assign", grid_assign},
-    {"equals", grid_equals},     {"wrap", grid_wrap},   {"wrapped", grid_wrapped},
-    {"first", grid_first},       {"cells", grid_cells}, {"around", grid_around},
+    {"rows", grid_rows},         {"cols", grid_cols},
+    {"size", grid_size},         {"contains", grid_contains},
+    {"get", grid_get},           {"set", grid_set},
+    {"swap", grid_swap},         {"copy", grid_copy},
+    {"assign", grid_assign},     {"wrap", grid_wrap},
+    {"wrapped", grid_wrapped},   {"first", grid_first},
+    {"cells", grid_cells},       {"around", grid_around},
     {"to_table", grid_to_table}, {NULL, NULL},
 };

@@ -1,6 +1,5 @@
 #include "script/check.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void push_script_location(lua_State *L) {
@@ -35,7 +34,7 @@ void fail(lua_State *L, const char *format, ...) {
   va_end(arguments);
   lua_concat(L, 3);
   lua_error(L);
-  abort();
+  __builtin_unreachable();
 }
 
 static const char *describe(lua_State *L, int index) {
@@ -145,7 +144,7 @@ int32_t check_cell_value(lua_State *L, int index) {
   if (!to_integer(L, index, &value)) {
     fail_type(L, index,
               lua_type(L, index) == LUA_TSTRING
-                  ? "a whole number (cells hold numbers: a rule's first symbol is 0, the next 1)"
+                  ? "a whole number (cells hold numbers, and sim.symbols.A is that of the symbol A)"
                   : "a whole number");
   }
   if (value < INT32_MIN || value > INT32_MAX) fail(L, "%I: %s", value, mg_status_text(MG_OVERFLOW));
@@ -206,7 +205,11 @@ int check_list(lua_State *L, int index, const char *what) {
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
     lua_Integer key;
     if (to_integer(L, -2, &key) && key >= 1 && key <= length) continue;
-    fail(L, "expected %s, got a table with the key %s", what, describe(L, lua_absindex(L, -2)));
+    bool is_name = lua_type(L, -2) == LUA_TSTRING;
+    fail(L,
+         is_name ? "expected %s, got a table with the key '%s'"
+                 : "expected %s, got a table with the key %s",
+         what, is_name ? lua_tostring(L, -2) : describe(L, lua_absindex(L, -2)));
   }
   return (int)length;
 }

@@ -27,9 +27,14 @@ static void reclaim(void *owner) {
   lua_gc(e->main_thread, LUA_GCCOLLECT);
 }
 
-static void open_pool(lua_State *L, engine *e) {
+const char *simd_wanted(void) {
   const char *simd = getenv("MOONGRID_SIMD");
-  mg_pool_options options = {.simd = simd && *simd ? simd : NULL};
+  return simd && *simd ? simd : NULL;
+}
+
+static void open_pool(lua_State *L, engine *e) {
+  const char *simd = simd_wanted();
+  mg_pool_options options = {.simd = simd};
   options.allocate = lua_getallocf(L, &options.context);
   mg_status status = mg_pool_new(&e->pool, &options);
   if (status == MG_BAD_SIMD) {
@@ -77,6 +82,17 @@ void engine_push_closure(lua_State *L, lua_CFunction function, int count) {
   push_shared_upvalues(L);
   lua_rotate(L, -(SHARED_UPVALUES + count), SHARED_UPVALUES);
   lua_pushcclosure(L, function, SHARED_UPVALUES + count);
+}
+
+void engine_set_metatable(lua_State *L, const char *name, void (*fill)(lua_State *L)) {
+  if (luaL_getmetatable(L, name) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_newtable(L);
+    fill(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, name);
+  }
+  lua_setmetatable(L, -2);
 }
 
 mg_pool *engine_pool(lua_State *L) {

@@ -66,6 +66,9 @@ static inline engine *engine_of(lua_State *L) {
   return lua_touserdata(L, lua_upvalueindex(ENGINE_UPVALUE));
 }
 
+// The instruction set that the environment asks for, or NULL.
+const char *simd_wanted(void);
+
 // Pushes the shared upvalues of a new engine.
 engine *engine_new(lua_State *L);
 
@@ -73,6 +76,10 @@ engine *engine_new(lua_State *L);
 // whose own `count` upvalues are on top and will follow the shared ones.
 void engine_bind(lua_State *L, const luaL_Reg *functions);
 void engine_push_closure(lua_State *L, lua_CFunction function, int count);
+
+// Gives the value on top the metatable called `name`, which `fill` completes on first use. Unlike
+// luaL_newmetatable, this keeps no half-made one when memory runs out.
+void engine_set_metatable(lua_State *L, const char *name, void (*fill)(lua_State *L));
 
 // The pool, which raises once the state is closing.
 mg_pool *engine_pool(lua_State *L);

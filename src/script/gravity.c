@@ -72,7 +72,7 @@ static int grid_drop_groups(lua_State *L) {
   falling f;
   check_fall(L, grid, &f, names);
   int by = option(&f.given, "by");
-  mg_shape shape = optional_shape(L, option(&f.given, "shape"));
+  mg_shape shape = optional_shape(L, option(&f.given, "shape"), 0);
   check_status(L, mg_drop_groups(grid, &f.fall, by ? check_grid(L, by, grid) : NULL, &shape));
   return 0;
 }

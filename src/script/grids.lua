@@ -44,8 +44,8 @@ function grids.ring(row, col, rows, cols)
       errors.fail "ring: expected a row, a column and a size, all integers"
     end
   end
-  if rows < 2 or cols < 2 then
-    errors.fail("ring: a ring is at least 2x2, not %dx%d", rows, cols)
+  if math.min(rows, cols) < 2 or math.max(rows, cols) > 1 << 20 then
+    errors.fail("ring: a side is at least 2 and at most 1048576, and this is %dx%d", rows, cols)
   end
   local cells = {}
   for _, side in ipairs { { 0, 1, cols }, { 1, 0, rows }, { 0, -1, cols }, { -1, 0, rows } } do

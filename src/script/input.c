@@ -242,6 +242,12 @@ static void check_layout(lua_State *L, int index, header_layout *layout) {
   }
 }
 
+static void fill_metatable(lua_State *L) {
+  engine_bind(L, input_methods);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -2, "__index");
+}
+
 // core.input(text or file or descriptor, name, symbols, header, steps_optional)
 static int core_input(lua_State *L) {
   lua_settop(L, 5);
@@ -257,12 +263,7 @@ static int core_input(lua_State *L) {
   in->text.at = in->stream || in->descriptor >= 0 ? "" : luaL_checklstring(L, 1, &length);
   in->text.end = in->text.at + length;
   reader_start(&in->reader, pool, read_source, in);
-  if (luaL_newmetatable(L, INPUT_TYPE)) {
-    engine_bind(L, input_methods);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-  }
-  lua_setmetatable(L, -2);
+  engine_set_metatable(L, INPUT_TYPE, fill_metatable);
   for (int i = SOURCE_VALUE; i <= NAME_VALUE; i++) {
     lua_pushvalue(L, i);
     lua_setiuservalue(L, -2, i);

@@ -67,14 +67,15 @@ typedef struct {
   mg_group_options masks;
 } grouping;
 
-// The options are a table, or just a shape's name.
+// The options are a table of them, or just a shape, which a radius may follow.
 static grouping check_grouping(lua_State *L, const mg_grid *grid, int index) {
   static const char *const names[] = {"shape", "wild", "link_right", "link_down", NULL};
-  if (lua_isnil(L, index) || lua_type(L, index) == LUA_TSTRING) {
-    return (grouping){.shape = optional_shape(L, index)};
+  if (!lua_istable(L, index) || lua_rawlen(L, index) > 0) {
+    return (grouping){.shape = optional_shape(L, index, index + 1)};
   }
+  if (!lua_isnil(L, index + 1)) fail_type(L, index + 1, "nothing after the options");
   options given = check_options(L, index, names);
-  grouping how = {.shape = optional_shape(L, option(&given, "shape"))};
+  grouping how = {.shape = optional_shape(L, option(&given, "shape"), 0)};
   how.masks.wild = mask_option(L, &given, "wild", grid);
   how.masks.link_right = mask_option(L, &given, "link_right", grid);
   how.masks.link_down = mask_option(L, &given, "link_down", grid);
@@ -93,17 +94,25 @@ static void find_groups(lua_State *L, mg_groups **groups, const mg_grid *grid, i
   check_grouped(L, mg_groups_new(groups, grid, &how.shape, &how.masks));
 }
 
-static int grid_grouped(lua_State *L) {
-  const mg_grid *grid = &check_method(L, 2)->grid;
+static int grid_in_groups(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 3)->grid;
   int size = check_int(L, 2, "a group's size", 1, INT32_MAX);
   grouping how = check_grouping(L, grid, 3);
-  check_grouped(L, mg_grouped(push_mask(L), grid, size, &how.shape, &how.masks));
+  check_grouped(L, mg_in_groups(push_mask(L), grid, size, &how.shape, &how.masks));
+  return 1;
+}
+
+static int grid_group_at(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 4)->grid;
+  mg_point cell = check_cell(L, 2, grid);
+  grouping how = check_grouping(L, grid, 4);
+  check_grouped(L, mg_group_at(push_mask(L), grid, cell, &how.shape, &how.masks));
   return 1;
 }
 
 static int grid_group_count(lua_State *L) {
   mg_groups *groups;
-  find_groups(L, &groups, &check_method(L, 1)->grid, 2);
+  find_groups(L, &groups, &check_method(L, 2)->grid, 2);
   lua_pushinteger(L, mg_groups_count(groups));
   mg_groups_free(groups);
   return 1;
@@ -124,11 +133,11 @@ static int push_totals(lua_State *L, const mg_grid *grid, const mg_grid *weights
 }
 
 static int grid_group_sizes(lua_State *L) {
-  return push_totals(L, &check_method(L, 1)->grid, NULL, 2);
+  return push_totals(L, &check_method(L, 2)->grid, NULL, 2);
 }
 
 static int grid_group_sums(lua_State *L) {
-  const mg_grid *grid = &check_method(L, 2)->grid;
+  const mg_grid *grid = &check_method(L, 3)->grid;
   return push_totals(L, grid, check_grid(L, 2, grid), 3);
 }
 
@@ -169,6 +178,13 @@ static int refuse_group_field(lua_State *L) {
   fail_unknown(L, 2, "field of a group", names);
 }
 
+static void fill_group_metatable(lua_State *L) {
+  lua_pushcfunction(L, refuse_group_field);
+  lua_setfield(L, -2, "__index");
+  lua_pushliteral(L, "group");
+  lua_setfield(L, -2, "__metatable");
+}
+
 static int next_group(lua_State *L) {
   group_walk *walk = walk_of(L);
   if (walk->next == mg_groups_count(walk->groups)) return 0;
@@ -183,28 +199,23 @@ static int next_group(lua_State *L) {
   lua_pushinteger(L, walk->next++);
   engine_push_closure(L, group_mask, 2);
   lua_setfield(L, -2, "mask");
-  if (luaL_newmetatable(L, "moongrid.group")) {
-    lua_pushcfunction(L, refuse_group_field);
-    lua_setfield(L, -2, "__index");
-    lua_pushliteral(L, "group");
-    lua_setfield(L, -2, "__metatable");
-  }
-  lua_setmetatable(L, -2);
+  engine_set_metatable(L, "moongrid.group", fill_group_metatable);
   return 1;
 }
 
+static void fill_walk_metatable(lua_State *L) {
+  lua_pushcfunction(L, close_walk);
+  lua_setfield(L, -2, "__gc");
+}
+
 static int grid_groups(lua_State *L) {
-  const mg_grid *grid = &check_method(L, 1)->grid;
+  const mg_grid *grid = &check_method(L, 2)->grid;
   engine_pace(L, engine_of(L));
   group_walk *walk = push_buffer(L, 1, sizeof *walk);
   *walk = (group_walk){0};
-  if (luaL_newmetatable(L, "moongrid.groups")) {
-    lua_pushcfunction(L, close_walk);
-    lua_setfield(L, -2, "__gc");
-  }
-  lua_setmetatable(L, -2);
+  engine_set_metatable(L, "moongrid.groups", fill_walk_metatable);
   find_groups(L, &walk->groups, grid, 2);
-  lua_settop(L, 3);
+  lua_settop(L, 4);
   engine_push_closure(L, next_group, 1);
   return 1;
 }
@@ -212,13 +223,9 @@ static int grid_groups(lua_State *L) {
 const luaL_Reg match_functions[] = {{"find", core_find}, {NULL, NULL}};
 
 const luaL_Reg match_methods[] = {
-    {"blocks", grid_blocks},
-    {"runs", grid_runs},
-    {"run_lengths", grid_run_lengths},
-    {"groups", grid_groups},
-    {"group_count", grid_group_count},
-    {"group_sizes", grid_group_sizes},
-    {"group_sums", grid_group_sums},
-    {"grouped", grid_grouped},
-    {NULL, NULL},
+    {"blocks", grid_blocks},           {"runs", grid_runs},
+    {"run_lengths", grid_run_lengths}, {"groups", grid_groups},
+    {"group_at", grid_group_at},       {"group_count", grid_group_count},
+    {"group_sizes", grid_group_sizes}, {"group_sums", grid_group_sums},
+    {"in_groups", grid_in_groups},     {NULL, NULL},
 };

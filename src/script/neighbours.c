@@ -35,10 +35,11 @@ static int cast_rays(lua_State *L, bool counting) {
       check_options(L, 3, (const char *const[]){"reach", "stop_before", "stop_on", NULL});
   int reach = option(&given, "reach");
   mg_ray_options path = {
-      .reach = reach ? check_int(L, reach, "reach", 0, INT32_MAX) : -1,
+      .reach = reach ? check_int(L, reach, "reach", 0, INT32_MAX) : 0,
       .stop_before = mask_option(L, &given, "stop_before", mask),
       .stop_on = mask_option(L, &given, "stop_on", mask),
   };
+  if (reach && path.reach == 0) shape = (mg_shape){.kind = MG_OFFSETS};
   check_status(L, counting ? mg_ray_count(push_grid(L), mask, &shape, &path)
                            : mg_rays(push_mask(L), mask, &shape, &path));
   return 1;
@@ -53,8 +54,8 @@ static int mask_ray_count(lua_State *L) {
 }
 
 static int spread(lua_State *L, bool measuring) {
-  const mg_grid *seeds = &check_method(L, 2)->grid, *within = check_mask(L, 2, seeds);
-  mg_shape shape = optional_shape(L, 3);
+  const mg_grid *seeds = &check_method(L, 3)->grid, *within = check_mask(L, 2, seeds);
+  mg_shape shape = optional_shape(L, 3, 4);
   check_status(L, measuring ? mg_distances(push_grid(L), seeds, within, &shape)
                             : mg_flood(push_mask(L), seeds, within, &shape));
   return 1;

@@ -106,6 +106,11 @@ end
 ---The sandbox's globals, by name.
 sandbox.globals = globals
 
+---Methods of strings are shared by a whole state. In one of our own, they are the sandbox's.
+function sandbox.take_over_strings()
+  debug.getmetatable("").__index = debug.getmetatable(globals.string).__index
+end
+
 ---@param name any
 function sandbox.refuse_write(name)
   errors.fail(

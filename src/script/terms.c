@@ -102,9 +102,9 @@ mg_shape check_shape(lua_State *L, int index, int radius) {
   return has_radius ? with_radius(L, shape, radius) : shape;
 }
 
-mg_shape optional_shape(lua_State *L, int index) {
-  if (index == 0 || lua_isnoneornil(L, index)) return (mg_shape){.kind = MG_CROSS, .radius = 1};
-  return check_shape(L, index, 0);
+mg_shape optional_shape(lua_State *L, int index, int radius) {
+  bool is_absent = index == 0 || (lua_isnil(L, index) && (radius == 0 || lua_isnil(L, radius)));
+  return is_absent ? (mg_shape){.kind = MG_CROSS, .radius = 1} : check_shape(L, index, radius);
 }
 
 // Leaves the layer on the stack.

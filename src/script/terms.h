@@ -17,7 +17,7 @@ mg_point check_pair(lua_State *L, int index);
 mg_shape check_shape(lua_State *L, int index, int radius);
 
 // The shape at `index`, or the cross if that is nil or `index` is 0.
-mg_shape optional_shape(lua_State *L, int index);
+mg_shape optional_shape(lua_State *L, int index, int radius);
 
 // The receiver of a verb, and then the layers in its `carry` option.
 typedef struct {

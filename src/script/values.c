@@ -103,12 +103,20 @@ static int cellwise_max(lua_State *L) {
 // ---- Reductions ----
 
 static int grid_count(lua_State *L) {
-  if (lua_gettop(L) > 1) {
+  if (lua_gettop(L) == 1) {
+    lua_pushinteger(L, mg_count(&check_method(L, 0)->grid));
+    return 1;
+  }
+  if (lua_type(L, 2) == LUA_TNUMBER || lua_type(L, 2) == LUA_TSTRING) {
     fail(L,
-         "takes no argument; count a value with grid:eq(n):count(), and add to a counter with "
+         "takes only a mask; count a value with grid:eq(n):count(), and add to a counter with "
          "sim:count(name), where sim is a hook's second parameter");
   }
-  lua_pushinteger(L, mg_count(&check_method(L, 0)->grid));
+  handle *self;
+  const mg_grid *within = check_method_within(L, &self);
+  mg_grid *both = push_mask(L);
+  check_status(L, mg_combine(both, &self->grid, MG_AND, within));
+  lua_pushinteger(L, mg_count(both));
   return 1;
 }
 

@@ -10,6 +10,17 @@ local errors = require "script.errors"
 local Alphabet = {}
 Alphabet.__index = Alphabet
 
+---@param chars? string
+---@return table<integer, string> symbols by their places, from 0
+---@return integer count
+function Alphabet.split(chars)
+  local symbols, count = {}, 0
+  for symbol in (chars or ""):gmatch(utf8.charpattern) do
+    symbols[count], count = symbol, count + 1
+  end
+  return symbols, count
+end
+
 ---@param symbol string
 ---@param meaning any
 ---@param layers table<string, true>
@@ -78,7 +89,16 @@ end
 ---@param layers? table<string, moongrid.Grid> without them, all count as 0
 ---@return moongrid.Grid places -1 where no symbol fits
 function Alphabet:places(board, layers)
-  local places = core.grid(board:rows(), board:cols(), -1)
+  local rows, cols = board:size()
+  for _, name in ipairs(layers and self.layers or {}) do
+    local height, width = (layers or {})[name]:size()
+    if height ~= rows or width ~= cols then
+      local form =
+        "the layer '%s' is %dx%d and the board %dx%d; move them together with { carry = sim.layers }"
+      errors.fail(form, name, height, width, rows, cols)
+    end
+  end
+  local places = core.grid(rows, cols, -1)
   for place = #self.meanings, 0, -1 do
     local meaning = self.meanings[place]
     local cells = board:eq(meaning.board)

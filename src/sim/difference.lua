@@ -1,4 +1,5 @@
 -- Shows how two boards, or two texts, differ: side by side, and cropped to the difference.
+local Alphabet = require "sim.alphabet"
 local core = require "core"
 
 local difference = {}
@@ -48,16 +49,14 @@ end
 ---@return fun(value: integer): string spell
 ---@return integer width of a cell, with the space that parts integers
 local function speller(grids, chars)
-  local symbols, width = {}, 1
-  for symbol in (chars or ""):gmatch(utf8.charpattern) do
-    symbols[#symbols + 1] = symbol
-  end
+  local symbols, count = Alphabet.split(chars)
+  local width = 1
   for _, grid in ipairs(grids) do
-    if grid:min() < 0 or grid:max() >= #symbols then chars = nil end
+    if grid:min() < 0 or grid:max() >= count then chars = nil end
     width = math.max(width, #tostring(grid:min()), #tostring(grid:max()))
   end
   if chars then
-    return function(value) return symbols[value + 1] end, 1
+    return function(value) return symbols[value] end, 1
   end
   local format = "%" .. width .. "d "
   return function(value) return string.format(format, value) end, width + 1
@@ -99,7 +98,7 @@ end
 ---@param style? Style
 ---@return string? text nil if they are equal
 function difference.boards(expected, actual, chars, style)
-  if expected:equals(actual) then return nil end
+  if expected == actual then return nil end
   local grids, paint, left_title, right_title =
     { expected = expected + 0, actual = actual + 0 }, read_style(style)
   local mask = differing(grids.expected, grids.actual)

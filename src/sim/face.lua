@@ -69,18 +69,30 @@ local function own_proxy(driver, metatable)
 end
 
 ---@param driver Driver
+---@param values table<string, any>
+---@param kind string of its keys
+---@param refusal string of a write
 ---@return table
-local function params_proxy(driver)
-  setmetatable(driver.params, {
-    __index = function(values, name)
-      errors.fail("%s", errors.unknown("parameter", name, errors.names(values)))
-    end,
+local function read_only(driver, values, kind, refusal)
+  setmetatable(values, {
+    __index = function(_, name) errors.fail("%s", errors.unknown(kind, name, errors.names(values))) end,
   })
   return own_proxy(driver, {
-    __index = driver.params,
-    __pairs = sealed.lister(driver.params),
-    __newindex = function() errors.fail "sim.params is read-only; keep what changes in sim.vars" end,
+    __index = values,
+    __pairs = sealed.lister(values),
+    __newindex = function() errors.fail(refusal) end,
   })
+end
+
+---@param driver Driver
+---@return table
+local function params_proxy(driver)
+  return read_only(
+    driver,
+    driver.params,
+    "parameter",
+    "sim.params is read-only; keep what changes in sim.vars"
+  )
 end
 
 ---Also a list, so that `carry = sim.layers` carries them all.
@@ -120,10 +132,21 @@ local function counters_proxy(driver)
   })
 end
 
+---@param driver Driver
+---@return table
+local function symbols_proxy(driver)
+  local values, alphabet = {}, driver.plan.alphabet
+  for place, symbol in pairs((require("sim.alphabet").split(driver.plan.chars))) do
+    values[symbol] = alphabet and alphabet.meanings[place].board or place
+  end
+  return read_only(driver, values, "symbol", "sim.symbols is read-only")
+end
+
 ---Fields that never change once they exist.
 ---@type table<string, fun(driver: Driver): any>
 local LASTING = {
   params = params_proxy,
+  symbols = symbols_proxy,
   layers = layers_proxy,
   counters = counters_proxy,
   board = function(driver) return driver.board end,

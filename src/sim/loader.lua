@@ -24,23 +24,27 @@ function loader.folder_of(path) return path:match "^(.*)/[^/]*$" or "." end
 ---@return string?
 function loader.current_file() return running[#running] end
 
--- From the build folder, from PREFIX/bin, and from PREFIX/lib/lua/5.4.
-local BUNDLED = { "/rules", "/../share/moongrid/rules", "/../../../share/moongrid/rules" }
+-- The bundled rules lie beside a build. Installed by make or by LuaRocks, they lie below a prefix,
+-- which is one folder above the program or the library, and two or three above lib/ARCH or the module.
+local SHARED = { "/share/moongrid/rules", "/share/lua/5.4/moongrid/rules" }
 
 ---@return string?
 local function bundled_folder()
   local home = loader.folder_of(core.real_path(core.home) or core.home)
-  for _, way in ipairs(BUNDLED) do
-    local folder = core.real_path(home .. way)
-    if folder then return folder end
+  if core.file_kind(home .. "/rules") == "folder" then return core.real_path(home .. "/rules") end
+  for up = 1, 3 do
+    for _, way in ipairs(SHARED) do
+      local folder = core.real_path(home .. ("/.."):rep(up) .. way)
+      if folder then return folder end
+    end
   end
 end
 
----The folders that hold named rules: the user's, then the bundled ones.
+---The folders that hold named rules: an embedding program's, the user's, then the bundled ones.
 ---@return string[]
 function loader.folders()
-  local folders = {}
-  for folder in (os.getenv "MOONGRID_PATH" or ""):gmatch "[^:]+" do
+  local folders, path = {}, (core.rule_path or "") .. ":" .. (os.getenv "MOONGRID_PATH" or "")
+  for folder in path:gmatch "[^:]+" do
     folders[#folders + 1] = folder
   end
   folders[#folders + 1] = bundled_folder()
@@ -171,11 +175,11 @@ end
 ---@param text string
 ---@param path string
 ---@return moongrid.Rule
-local function build(text, path)
+function loader.build(text, path)
   local rule = loader.run(text, path, loader.environment(path, {}))
   local plan = sealed.inner(rule, "rule") --[[@as Plan?]]
   if not plan then error(path .. ": the file must end with: return moongrid.rule { ... }", 0) end
-  function plan.reload() return sealed.inner(build(text, path), "rule") end
+  function plan.reload() return sealed.inner(loader.build(text, path), "rule") end
   return rule
 end
 
@@ -194,7 +198,7 @@ function loader.load(name, from)
     text, problem = loader.read(path)
   end
   if not text then raise("%s", problem) end
-  return build(text --[[@as string]], path --[[@as string]])
+  return loader.build(text --[[@as string]], path --[[@as string]])
 end
 
 ---Loads a rule for the engine's own use.

@@ -2,6 +2,7 @@
 --
 -- Pictures are drawn from grids of codes. A cell that has a symbol is coded as that symbol's place,
 -- and any other as its value, moved past the places if it would collide with them.
+local Alphabet = require "sim.alphabet"
 local errors = require "script.errors"
 
 ---@class Looks
@@ -55,10 +56,7 @@ end
 ---@param plan Plan
 ---@return Looks
 function Looks.new(plan)
-  local symbols, count = {}, 0
-  for symbol in (plan.chars or ""):gmatch(utf8.charpattern) do
-    symbols[count], count = symbol, count + 1
-  end
+  local symbols, count = Alphabet.split(plan.chars)
   return setmetatable(
     { plan = plan, symbols = symbols, offset = plan.alphabet and count or 0 },
     Looks

@@ -298,6 +298,14 @@ static machine *push_machine(lua_State *L, int layer_count, int counter_count) {
   return m;
 }
 
+static void fill_metatable(lua_State *L) {
+  engine_bind(L, machine_methods);
+  push_advance_method(L);
+  lua_setfield(L, -2, "advance");
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -2, "__index");
+}
+
 // core.machine(layers, fields, phases, counter_count). Steps write their phase to `fields`.
 static int core_machine(lua_State *L) {
   int layer_count = check_list(L, 1, "a list of layers");
@@ -319,14 +327,7 @@ static int core_machine(lua_State *L) {
     lua_pushvalue(L, i);
     lua_setiuservalue(L, -2, i);
   }
-  if (luaL_newmetatable(L, MACHINE_TYPE)) {
-    engine_bind(L, machine_methods);
-    push_advance_method(L);
-    lua_setfield(L, -2, "advance");
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-  }
-  lua_setmetatable(L, -2);
+  engine_set_metatable(L, MACHINE_TYPE, fill_metatable);
   return 1;
 }
 

@@ -70,6 +70,16 @@ function moves.list(given, raise)
   return list
 end
 
+---@param mask moongrid.Mask
+---@return moongrid.Move[]
+local function cells_of(mask)
+  local list = {}
+  for row, col in mask:cells() do
+    list[#list + 1] = { row, col }
+  end
+  return list
+end
+
 ---@param driver Driver
 ---@return moongrid.Move[]
 function moves.legal(driver)
@@ -80,7 +90,11 @@ function moves.legal(driver)
   driver:claim()
   return driver:protect("moves", function()
     local list = driver.plan.fields.moves(driver.board, driver.sim)
-    return moves.list(type(list) == "table" and list or false, errors.fail)
+    if core.kind(list) == "mask" then return cells_of(list) end
+    if type(list) ~= "table" then
+      errors.fail("expected a list of moves or a mask, got %s", errors.show(list))
+    end
+    return moves.list(list, errors.fail)
   end)
 end
 
@@ -96,17 +110,17 @@ end
 ---@param move moongrid.Move
 ---@return moongrid.Move
 local function find_legal(driver, move)
-  local wanted, shown = spell(move, errors.fail), {}
+  local wanted, shown, hint = spell(move, errors.fail), {}, ""
   for i, legal in ipairs(moves.legal(driver)) do
     local text = spell(legal, errors.fail)
     if text == wanted then return legal end
     if i <= MOST_SHOWN + 1 then shown[i] = i <= MOST_SHOWN and text or "..." end
+    if text:find " " and not wanted:find " " then
+      hint = "; commas part moves, and spaces the words of one"
+    end
   end
-  refuse(
-    driver,
-    move,
-    shown[1] and "the legal moves are " .. table.concat(shown, ", ") or "there is no legal move"
-  )
+  local choices = "the legal moves are " .. table.concat(shown, ", ")
+  refuse(driver, move, shown[1] and choices .. hint or "there is no legal move")
   return move
 end
 

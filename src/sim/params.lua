@@ -61,6 +61,15 @@ local function parse(defaults, name, text)
   )
 end
 
+---@param text string
+---@param what string takes it, for the message
+---@return { name: string, text: string }
+function params.setting(text, what)
+  local name, value = text:match "^([^=]+)=(.*)$"
+  if not name then errors.refuse("%s takes KEY=VALUE, not '%s'", what, text) end
+  return { name = name, text = value }
+end
+
 ---@param defaults table<string, any>
 ---@param settings { name: string, text: string }[]
 ---@return table<string, any>

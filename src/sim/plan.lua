@@ -204,7 +204,37 @@ local function check_outputs(fields)
   end
 end
 
----`board = board - melt` is found in the code, so also on a branch that runs only now and then.
+-- The queries that are easily taken for their verbs.
+local VERBS = {
+  cropped = "crop",
+  flipped = "flip",
+  mapped = "map",
+  padded = "pad",
+  rotated = "rotate",
+  shifted = "shift",
+  shifted_along = "shift_along",
+  transposed = "transpose",
+  wrapped = "wrap",
+}
+
+---What seems to change the board and does not is found in the code, so also on a branch that runs
+---only now and then.
+---@param hook function
+---@param name string
+local function check_changes(hook, name)
+  local facts, place = bytecode.inspect(hook), " (in the " .. name .. " hook)"
+  if facts.rebinding_line then
+    local advice = "assigning to the board only rebinds a local; write board:assign(grid)"
+    fail_in(hook, facts.rebinding_line, advice .. place)
+  end
+  for _, call in ipairs(facts.dropped) do
+    local advice = "%s gives a new grid, which is dropped here; to change the board, write board:%s"
+    if VERBS[call.method] then
+      fail_in(hook, call.line(), advice:format(call.method, VERBS[call.method]) .. place)
+    end
+  end
+end
+
 ---@param fields table
 local function check_hooks(fields)
   if not fields.step and not fields.move and type(fields.answer) ~= "function" then
@@ -214,9 +244,7 @@ local function check_hooks(fields)
     errors.fail "a rule that lists 'moves' needs a 'move' hook"
   end
   for _, name in ipairs { "setup", "step", "move" } do
-    local line = fields[name] and bytecode.inspect(fields[name]).rebinding_line
-    local advice = "assigning to the board only rebinds a local; write board:assign(grid)"
-    if line then fail_in(fields[name], line, advice .. " (in the " .. name .. " hook)") end
+    if fields[name] then check_changes(fields[name], name) end
   end
 end
 

@@ -109,7 +109,10 @@ local MOST_NESTED = 20
 ---@return any
 local function frozen(value, depth)
   if core.kind(value) then return (value + 0):to_table() end
-  if type(value) == "function" or type(value) == "thread" or depth > MOST_NESTED then
+  if depth > MOST_NESTED then
+    errors.refuse("a scenario's tables are at most %d deep", MOST_NESTED)
+  end
+  if type(value) == "function" or type(value) == "thread" then
     errors.refuse "a scenario holds only numbers, strings, booleans, grids and tables of them"
   end
   if type(value) ~= "table" then return value end

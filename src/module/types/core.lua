@@ -36,6 +36,7 @@
 ---@field version string
 ---@field simd string
 ---@field home string the path of the program or the module
+---@field rule_path string? the folders of rules that an embedding program names
 ---@field methods table<string, function> of grids
 ---@field metatable table of grids
 ---@field grid fun(...): moongrid.Grid

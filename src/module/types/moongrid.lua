@@ -71,7 +71,6 @@
 ---@field cells fun(self: self): fun(): integer, integer, any Each cell that is not empty: row, column, value.
 ---@field around fun(self: self, row: integer, col: integer, shape: moongrid.Shape, radius?: integer): fun(): integer, integer, any
 ---@field assign fun(self: self, source: moongrid.Grid) Replaces the whole grid, at any size.
----@field equals fun(self: self, other: moongrid.Grid): boolean
 ---@field wrap fun(self: self, edges: moongrid.Wrap)
 ---@field to_table fun(self: self): any[][]
 ---@field to_text fun(self: self, symbols?: string): string
@@ -89,7 +88,7 @@
 ---@field map fun(self: self, lookup: table<integer, integer>|(fun(value: integer): integer?), default?: integer)
 ---@field mapped fun(self: self, lookup: table<integer, integer>|(fun(value: integer): integer?), default?: integer): moongrid.Grid
 ---@field choose fun(self: self, inside: moongrid.Value, outside: moongrid.Value): moongrid.Grid
----@field count fun(self: self): integer The cells that are not empty.
+---@field count fun(self: self, within?: moongrid.Mask): integer The cells that are not empty.
 ---@field any fun(self: self): boolean
 ---@field all fun(self: self): boolean
 ---@field sum fun(self: self, within?: moongrid.Mask): integer
@@ -105,8 +104,8 @@
 ---@field neighbor_sum fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
 ---@field rays fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Mask
 ---@field ray_count fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Grid
----@field flood fun(self: self, within: moongrid.Mask, shape?: moongrid.Shape): moongrid.Mask
----@field distances fun(self: self, within: moongrid.Mask, shape?: moongrid.Shape): moongrid.Grid -1 where it cannot reach.
+---@field flood fun(self: self, within: moongrid.Mask, shape?: moongrid.Shape, radius?: integer): moongrid.Mask
+---@field distances fun(self: self, within: moongrid.Mask, shape?: moongrid.Shape, radius?: integer): moongrid.Grid -1 where it cannot reach.
 ---@field shift fun(self: self, way: moongrid.Direction|integer, far?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
 ---@field shift_along fun(self: self, path: moongrid.Pair[], distance?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
 ---@field rotate fun(self: self, clockwise_quarters?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
@@ -126,11 +125,12 @@
 ---@field runs fun(self: self, length: integer, axes?: moongrid.Axis|moongrid.Axis[]): moongrid.Mask
 ---@field run_lengths fun(self: self, axis: moongrid.Axis): moongrid.Grid
 ---@field find fun(self: self, picture: string|string[]|(integer|"?")[][], symbols?: string): covered: moongrid.Mask, corners: moongrid.Mask
----@field groups fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): fun(): moongrid.Group
----@field grouped fun(self: self, size: integer, options?: moongrid.GroupOptions|moongrid.ShapeName): moongrid.Mask
----@field group_count fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): integer
----@field group_sizes fun(self: self, options?: moongrid.GroupOptions|moongrid.ShapeName): moongrid.Grid
----@field group_sums fun(self: self, weights: moongrid.Grid, options?: moongrid.GroupOptions|moongrid.ShapeName): moongrid.Grid
+---@field groups fun(self: self, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): fun(): moongrid.Group
+---@field in_groups fun(self: self, size: integer, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): moongrid.Mask
+---@field group_at fun(self: self, row: integer, col: integer, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): moongrid.Mask
+---@field group_count fun(self: self, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): integer
+---@field group_sizes fun(self: self, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): moongrid.Grid
+---@field group_sums fun(self: self, weights: moongrid.Grid, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): moongrid.Grid
 ---@field gravity fun(self: self, direction: moongrid.Direction, options?: moongrid.GravityOptions)
 ---@field merge fun(self: self, direction: moongrid.Direction, options?: moongrid.MergeOptions): moongrid.Mask
 ---@field close_up fun(self: self, direction: moongrid.Direction, options?: moongrid.CarryOptions)
@@ -173,6 +173,7 @@
 ---@field board moongrid.Grid
 ---@field layers table<string, moongrid.Grid>
 ---@field params table<string, any> read-only
+---@field symbols table<string, integer> the value that each symbol stands for
 ---@field vars table<any, any> the rule's own state
 ---@field counters table<string, integer> read-only
 ---@field phase integer from 1
@@ -247,7 +248,7 @@
 ---@field setup? moongrid.Hook
 ---@field step? moongrid.Hook
 ---@field move? fun(board: moongrid.Grid, sim: moongrid.Sim, move: any): false?, string?
----@field moves? fun(board: moongrid.Grid, sim: moongrid.Sim): moongrid.Move[]
+---@field moves? fun(board: moongrid.Grid, sim: moongrid.Sim): moongrid.Move[]|moongrid.Mask
 ---@field view? moongrid.Hook
 ---@field generate? fun(board: moongrid.Grid, params: table<string, any>, kinds: integer): string?
 ---@field colours? table<string|integer, string>

@@ -81,8 +81,8 @@ static bool has_short_ring(const mg_grid *grid) {
          (grid->wrap & MG_WRAP_HORIZONTAL && grid->frame->cols < MOST_BY_JOINS);
 }
 
-mg_status mg_grouped(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
-                     const mg_group_options *options) {
+mg_status mg_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
+                       const mg_group_options *options) {
   if (size < 1) return MG_BAD_ARGUMENT;
   bool corners,
       is_plain = !options || !(options->wild || options->link_right || options->link_down);

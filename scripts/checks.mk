@@ -1,0 +1,87 @@
+# The Makefile's tests and measurements, which docs/architecture.md describes. Each installs what it
+# lacks first, and only then starts a make that looks for what was installed.
+
+.PHONY: test check lint format sanitize browser fuzz cross installcheck bench scaling
+
+AGAIN = $(MAKE) --no-print-directory
+BUSTED = MOONGRID_BUILD=$(BUILD) $(LUA) "$$(command -v busted)"
+SANITIZE := -O1 -g -DMOONGRID_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all
+
+C_TESTS := grid_test digests sim_test starving_test moongrid_starved
+FUZZERS := $(basename $(notdir $(wildcard spec/fuzz/*.c)))
+FUZZ_RUNS ?= 30000
+
+$(BUILD)/spec/%.o: spec/%.c $(BUILD)/.ready
+	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/grid_test $(BUILD)/digests: $(BUILD)/%: $(BUILD)/spec/c/%.o $(FORMAT_OBJECTS)
+	$(LINK)
+
+$(BUILD)/sim_test $(BUILD)/starving_test: $(BUILD)/%: $(BUILD)/spec/c/%.o $(EMBED_OBJECTS)
+	$(LINK) $(HOST_LIBS)
+
+$(BUILD)/moongrid_starved: $(BUILD)/spec/c/failing_malloc.o $(HOST_OBJECTS)
+	$(LINK) -Wl,--wrap=malloc,--wrap=realloc $(HOST_LIBS)
+
+$(addprefix $(BUILD)/fuzz_,$(FUZZERS)): $(BUILD)/fuzz_%: $(BUILD)/spec/fuzz/%.o $(ENGINE_OBJECTS) $(BUILD)/command_files.o
+	$(LINK) -fsanitize=fuzzer $(HOST_LIBS)
+
+test:
+	@scripts/packages.sh build test
+	@$(AGAIN) check
+
+check: all $(addprefix $(BUILD)/,$(C_TESTS))
+	@LUA=$(LUA) scripts/test.sh $(BUILD)
+
+sanitize:
+	@scripts/packages.sh build test
+	@MOONGRID_PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
+	  $(AGAIN) check BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)"
+
+lint:
+	@scripts/packages.sh build lint
+	@for cc in gcc clang; do \
+	  $(AGAIN) --silent all $(addprefix $(BUILD)/strict-$$cc/,$(C_TESTS)) \
+	    BUILD=$(BUILD)/strict-$$cc CC=$$cc CFLAGS="-O3 -Werror" || exit; \
+	done
+	@scripts/lint.sh $(BUILD)
+
+format:
+	@scripts/packages.sh lint
+	@scripts/lint.sh $(BUILD) --mend
+
+browser:
+	@scripts/packages.sh build test browser
+	@$(AGAIN) --silent program
+	@$(BUSTED) spec/browser
+
+fuzz:
+	@scripts/packages.sh build fuzz
+	@$(AGAIN) --silent $(BUILD)/fuzz/rules $(addprefix $(BUILD)/fuzz/fuzz_,$(FUZZERS)) \
+	  BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link"
+	@scripts/fuzz.sh $(BUILD)/fuzz $(FUZZ_RUNS) $(FUZZERS)
+
+ARM := $(BUILD)/aarch64
+
+cross:
+	@scripts/packages.sh build cross
+	@$(AGAIN) --silent $(BUILD)/digests
+	@$(AGAIN) --silent $(ARM)/grid_test $(ARM)/digests \
+	  BUILD=$(ARM) CC=aarch64-linux-gnu-gcc CFLAGS="-O3 -Werror" LDFLAGS=-static
+	qemu-aarch64 $(ARM)/grid_test > $(ARM)/test.log || { grep -A1 '^not ok' $(ARM)/test.log; exit 1; }
+	qemu-aarch64 $(ARM)/digests > $(ARM)/digests.txt
+	$(BUILD)/digests | diff - $(ARM)/digests.txt
+
+installcheck:
+	@scripts/packages.sh build test installcheck
+	@$(BUSTED) spec/install
+
+bench:
+	@scripts/packages.sh build test bench
+	@$(AGAIN) --silent program
+	@CC="$(CC)" $(LUA) scripts/bench/bench.lua $(BUILD)
+
+scaling:
+	@scripts/packages.sh build
+	@$(AGAIN) --silent program
+	@$(LUA) scripts/bench/scaling.lua $(BUILD)

@@ -1,0 +1,79 @@
+// The C API of grids when things go wrong: wrong arguments, and each allocation failing in turn.
+// Every failure must be reported, change nothing and leak nothing; and the first run that is left
+// alone must match an ordinary one.
+#include "primitives.h"
+
+// Formulas are worked out at once on the short board, and left pending on the tall one.
+static const setting settings[] = {
+    {9, 70, MG_CLOSED}, {9, 70, MG_WRAP_BOTH}, {130, 70, MG_CLOSED}, {130, 70, MG_WRAP_BOTH}};
+
+static bool operands_equal(const operands *a, const operands *b) {
+  return mg_equal(a->grid, b->grid) && mg_equal(a->layer, b->layer) && mg_equal(a->extra, b->extra);
+}
+
+// Gives what went wrong, or NULL. `*finished` says whether the primitive met no failure.
+static const char *attempt(int which, setting s, long granted, bool *finished) {
+  budget b = {.granted_before_failing = -1};
+  mg_pool *pool;
+  require(mg_pool_new(&pool, &(mg_pool_options){allocate, &b, getenv("MOONGRID_SIMD")}) == MG_OK);
+  operands tried = operands_new(pool, s), expected = operands_new(pool, s);
+  b.granted_before_failing = granted;
+  mg_status status = primitives[which].run(&tried);
+  b.granted_before_failing = -1;
+  *finished = !b.has_failed;
+
+  const char *problem = NULL;
+  if (status != MG_OK && (status != MG_NO_MEMORY || *finished)) problem = mg_status_text(status);
+  if (status != MG_OK && !operands_equal(&tried, &expected)) problem = "a failure changed a grid";
+  if (primitives[which].run(&expected) != MG_OK) problem = "the pool did not recover";
+  if (status == MG_OK && !operands_equal(&tried, &expected)) problem = "a wrong result was given";
+  operands_free(&tried);
+  operands_free(&expected);
+  mg_pool_free(pool);
+  return b.bytes == 0 ? problem : "memory leaked";
+}
+
+static void fail_each_allocation(int which) {
+  const char *problem = NULL;
+  for (size_t s = 0; s < sizeof settings / sizeof *settings; s++) {
+    bool finished = false;
+    for (long granted = 0; !problem && !finished; granted++) {
+      problem = attempt(which, settings[s], granted, &finished);
+    }
+  }
+  report(primitives[which].name, "survives each failed allocation", problem);
+}
+
+#define REFUSED(call) CHECK((call) == MG_BAD_ARGUMENT)
+
+static void wrong_arguments(operands *o) {
+  mg_grid *out = o->extra, *grid = o->grid;
+  REFUSED(mg_set_wrap(grid, (mg_wrap)4));
+  REFUSED(mg_compare(out, grid, (mg_comparison)-1, LAYER));
+  REFUSED(mg_combine(out, grid, (mg_logic)4, grid));
+  REFUSED(mg_calculate(out, GRID, (mg_operator)7, LAYER));
+  REFUSED(mg_map(out, grid, (int32_t[]){2, 1}, (int32_t[]){0, 0}, 2));
+  REFUSED(mg_neighbours(out, grid, &(mg_shape){.kind = (mg_shape_kind)6}));
+  REFUSED(mg_neighbours(out, grid, &(mg_shape){.kind = MG_SQUARE, .radius = MG_MAX_RADIUS + 1}));
+  REFUSED(mg_rays(out, grid, &cross, &(mg_ray_options){.reach = -1}));
+  REFUSED(mg_runs(out, grid, 3, (mg_axis[]){(mg_axis)4}, 1));
+  REFUSED(mg_run_lengths(out, grid, (mg_axis)4));
+  REFUSED(mg_find(out, o->layer, grid, &(mg_pattern){1, 1, picture, 2}));
+  REFUSED(mg_gravity(grid, &(mg_fall){.direction = (mg_direction)4}));
+  REFUSED(mg_slide(grid, &(mg_fall){.direction = MG_DOWN}, (mg_direction)4));
+  CHECK(mg_rays(out, o->mask, &cross, NULL) == MG_OK && mg_count(out) > mg_count(o->mask));
+  CHECK(mg_set(grid, (mg_point){9, 0}, 1) == MG_OUT_OF_BOUNDS);
+  CHECK(mg_crop(out, grid, (mg_rect){0, 0, MG_MAX_SIDE, MG_MAX_SIDE}) == MG_BAD_SIZE);
+}
+
+int main(void) {
+  for (int which = 0; which < PRIMITIVE_COUNT; which++) fail_each_allocation(which);
+  mg_pool *pool;
+  CHECK(mg_pool_new(&pool, &(mg_pool_options){.simd = "none"}) == MG_BAD_SIMD && !pool);
+  require(mg_pool_new(&pool, NULL) == MG_OK);
+  operands o = operands_new(pool, settings[0]);
+  wrong_arguments(&o);
+  operands_free(&o);
+  mg_pool_free(pool);
+  return finish_tests();
+}

@@ -1,0 +1,79 @@
+-- Gives a text to the parser that its first letter picks. Any text must be taken or refused; an
+-- error of Lua's own, from the engine's code or a bundled rule's, is a fault of ours.
+local require = ...
+local bytecode, errors = require "script.bytecode", require "script.errors"
+local loader, moongrid = require "sim.loader", require "module.moongrid"
+local moves, params = require "sim.moves", require "sim.params"
+local options, sources = require "cli.options", require "sim.sources"
+
+errors.quiet = true
+
+local life, board = moongrid.load "life", moongrid.grid "1 1 0\n2 0 2"
+local DEFAULTS =
+  { n = 1, s = "", on = true, off = false, list = { 1 }, words = { "a" }, pairs = { {} } }
+local FLAGS = options.with_sim_flags {
+  ["--size"] = { read = options.size },
+  ["--shard"] = { read = options.shard },
+  ["-j"] = { read = options.between(1, 9) },
+}
+local reader = loader.build(
+  [[return require("moongrid").rule { symbols = { ["."] = 0, A = 5 }, step = function() end,
+    read = function(input)
+      local board = input:board(input:numbers(2))
+      return { board = board, steps = input:number(), vars = { input:word(), input:line() } }
+    end }]],
+  "reader.lua"
+)
+
+local parsers = {}
+
+function parsers.l(text) life:sim("o!", { params = { rule = text } }) end
+
+function parsers.m(text)
+  local list = moves.list(text, errors.refuse)
+  assert(#moves.list(moves.text(list), errors.refuse) == #list, "[moongrid] moves are lost")
+end
+
+function parsers.p(text) params.parse_all(DEFAULTS, { params.setting(text, "--set") }) end
+
+function parsers.f(text)
+  local words = {}
+  for word in text:gmatch "[^ ]+" do
+    words[#words + 1] = word
+  end
+  options.parse(words, FLAGS)
+end
+
+function parsers.r(text) reader:sim(text) end
+
+function parsers.s(text) board:neighbours(text) end
+
+function parsers.g(text) board:find(text) end
+
+function parsers.j(text)
+  local spec = sources.parse_json(text)
+  if type(spec) == "table" and type(spec.rule) == "string" then spec.rule = "2048" end
+  require("sim.scenario").run(spec, ".", { rule = "friends4" })
+end
+
+-- A judge's answer file, against a board.
+function parsers.a(text)
+  local judge, _, sim = require "sim.judge", moongrid.load("bomberman"):run(".O\nO.", { steps = 0 })
+  judge.compare(text, { judge.answer(require("script.sealed").inner(sim, "sim"), "answer") }, ".O")
+end
+
+-- The reader of compiled code, on whatever compiles.
+function parsers.b(text)
+  local chunk = load("local outer; return function(board) " .. text .. "\nend", "=text", "t", {})
+  if chunk then bytecode.inspect(chunk) end
+end
+
+local FAULTS = { "^%[moongrid%]", ": attempt to ", ": bad argument #", "no integer representation" }
+
+return function(data)
+  local text = data:sub(2)
+  local ok, problem = pcall(parsers[data:sub(1, 1)] or type, text)
+  for _, fault in ipairs(not ok and not errors.is_refusal(problem) and FAULTS or {}) do
+    assert(not problem:find(fault) or text:find(fault), "this is clean: " .. problem)
+  end
+end

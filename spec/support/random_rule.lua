@@ -1,0 +1,113 @@
+-- Writes rules at random, from most of the API and from every kind of state. Values stay below 4, so
+-- that nothing overflows and many rules fall into cycles.
+local pick = require("spec.support.model").pick
+
+-- A name in angle brackets is replaced by one of its choices. Past some depth, by one of the first two.
+local GRAMMAR = {
+  n = { "1", "2", "3", "0" },
+  direction = { '"up"', '"down"', '"left"', '"right"' },
+  shape = { '"cross"', '"square"', '"hex"', '"diamond:2"', "{ { 0, 1 }, { -2, 70 } }" },
+  layer = { "board", "sim.layers.marks", "board" },
+  grid = {
+    "board",
+    "sim.layers.marks",
+    "(<grid> + <grid>)",
+    "(<grid> - <grid>)",
+    "(<grid> * <n> // 2)",
+    "<mask>:neighbour_count(<shape>)",
+    "<grid>:neighbour_sum(<shape>)",
+    "<grid>:shifted(<direction>)",
+    "<mask>:choose(<grid>, <n>)",
+    "moongrid.max(<grid>, <grid>)",
+    "<grid>:mapped { 2, 3, 1 }",
+    '<grid>:flipped "vertical"',
+    "<grid>:group_sizes()",
+    "<mask>:distances(<mask>)",
+    "board:row_numbers()",
+  },
+  mask = {
+    "board:eq(<n>)",
+    "board:gt(<n>)",
+    "<grid>:lt(<grid>)",
+    "<grid>:among { <n>, <n> }",
+    "(~<mask>)",
+    "(<mask> & <mask>)",
+    "(<mask> | <mask>)",
+    "(<mask> ~ <mask>)",
+    "<mask>:neighbours(<shape>)",
+    "<grid>:blocks(2)",
+    "<grid>:runs(3)",
+    "<grid>:in_groups(3)",
+    "<mask>:flood(<mask>)",
+    '<mask>:rays("cross", { stop_on = <mask> })',
+    "board:border()",
+    "(sim.vars.last or board:eq(1))",
+    '(board:ne(0):neighbour_count "square":among { 2, 3 })',
+  },
+  condition = {
+    "sim.phase == 1",
+    "<mask>:any()",
+    "<mask>:count() % 2 == 0",
+    "sim.vars.n == <n>",
+    "hidden == <n>",
+    "sim.phase == 2",
+    "box.n == <n>",
+    "<rare>",
+  },
+  rare = { "sim.tick == 150", "sim.counters.total % 7 == 0", "math.random(40) == 1" },
+  statement = {
+    "<layer>:fill(<mask>, <n>)",
+    "<layer>:clear(<mask>)",
+    "<layer>:assign(<grid> % 4)",
+    "<layer>:add(<mask>, 1)",
+    "board:assign(<mask>)",
+    "<layer>:shift(<direction>)",
+    "board:gravity(<direction>, { fixed = <mask>, carry = sim.layers })",
+    "board:gravity(<direction>)",
+    "board:slide(<direction>, { limit = 2 })",
+    "board:merge(<direction>)",
+    "<layer>:set(1, 1, <n>)",
+    'sim:count("total", <mask>:count())',
+    "sim.vars.n = (sim.vars.n + 1) % 3",
+    "sim.vars.last = <mask>",
+    "if <condition> then <statement> end",
+    "if <condition> then <statement> else <statement> end",
+    "hidden = (hidden + 1) % 4",
+    "box.n = <mask>:count() % 4",
+    "if kept then board:fill(kept, <n>) end; kept = <mask>",
+  },
+}
+
+local function expand(text, depth)
+  return (
+    text:gsub("<(%a+)>", function(name)
+      local choices = GRAMMAR[name]
+      local is_deep = depth > 2 and (name == "grid" or name == "mask" or name == "statement")
+      return expand(is_deep and choices[math.random(2)] or pick(choices), depth + 1)
+    end)
+  )
+end
+
+local TEMPLATE = [[
+local moongrid = require "moongrid"
+local hidden, box, kept = 0, { n = 0 }, nil
+return moongrid.rule {
+  phases = %d, wrap = "%s", layers = { "marks" }, counters = { "total" }, vars = { n = 0 },
+  step = function(board, sim)
+    %s
+    board:assign(board %% 4); sim.layers.marks:assign(sim.layers.marks %% 4)
+  end,
+  answer = function(board, sim)
+    return { board, sim.layers.marks, sim.counters.total, sim.steps, sim.last_change, sim.vars.n }
+  end,
+}
+]]
+
+return function()
+  local lines = {}
+  for i = 1, math.random(2, 6) do
+    lines[i] = expand("<statement>;", 0)
+  end
+  local wrap = pick { "none", "none", "horizontal", "both" }
+  return TEMPLATE:format(math.random(3), wrap, table.concat(lines, "\n    "))
+end

@@ -1,0 +1,45 @@
+// How the C API of sims reaches the engine. Each function describes a request, and embed_call has
+// src/embed/requests.lua carry it out under protection, so that no error of Lua's passes the
+// caller.
+#ifndef MOONGRID_EMBED_H
+#define MOONGRID_EMBED_H
+
+#include "module/module.h"
+#include "moongrid/sim.h"
+
+struct mg_engine {
+  lua_State *L;
+  engine *core;
+  mg_engine_options options;
+  const char *error;
+  bool busy;
+};
+
+// A rule or a sim: a userdata that holds the Lua object, in the registry under its own address.
+typedef struct {
+  mg_engine *engine;
+} anchor;
+
+// The arguments that are there go to Lua in this order.
+typedef struct {
+  const char *name;
+  const anchor *self;
+  int text_count;
+  const char *texts[2];  // NULL for nil
+  const mg_grid *grid;
+  const int64_t *number;
+  const mg_sim_options *options;
+
+  // At most one of these asks for the result.
+  anchor **object_out;
+  mg_grid *grid_out;
+  const char **text_out;
+  int64_t *number_out;
+} request;
+
+mg_status embed_call(mg_engine *e, const request *r);
+
+// Does nothing for NULL.
+void anchor_release(anchor *a);
+
+#endif

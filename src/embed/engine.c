@@ -1,0 +1,88 @@
+// An engine's life, and its calls back to the program.
+#include <dlfcn.h>
+#include <lualib.h>
+
+#include "embed/embed.h"
+#include "script/check.h"
+
+// Few enough for a prompt stop even if each is a primitive on a large board.
+enum { INSTRUCTIONS_A_QUESTION = 100 };
+
+extern const embedded_file embed_files[];
+
+// New coroutines inherit this, and the hook.
+static mg_engine **owner_of(lua_State *L) {
+  return lua_getextraspace(L);
+}
+
+// The engine's own code is spared, since it has to tidy up. Once the answer is no, the next
+// instruction of a rule raises, and `halted` keeps the rule from catching that.
+static void ask_to_go_on(lua_State *L, lua_Debug *event) {
+  mg_engine *e = *owner_of(L);
+  if (!e->core->halted) e->core->halted = !e->options.keep_going(e->options.context);
+  lua_sethook(L, ask_to_go_on, LUA_MASKCOUNT, e->core->halted ? 1 : INSTRUCTIONS_A_QUESTION);
+  if (!e->core->halted || !lua_getinfo(L, "S", event) || is_engine_source(event->source)) return;
+  push_script_location(L);
+  lua_pushstring(L, mg_status_text(MG_INTERRUPTED));
+  lua_concat(L, 2);
+  lua_error(L);
+}
+
+static int core_note(lua_State *L) {
+  const mg_engine_options *given = &(*owner_of(L))->options;
+  if (given->note) given->note(given->context, luaL_checkstring(L, 1));
+  return 0;
+}
+
+static int open_engine(lua_State *L) {
+  static const luaL_Reg functions[] = {{"note", core_note}, {NULL, NULL}};
+  mg_engine *e = *owner_of(L);
+  luaL_openlibs(L);
+  Dl_info library;
+  const char *home = dladdr(embed_files, &library) ? library.dli_fname : ".";
+  e->core = module_open(L, home, embed_files, (const luaL_Reg *const[]){functions, NULL});
+  engine_require(L, "core");
+  lua_pushstring(L, e->options.rule_path);
+  lua_setfield(L, -2, "rule_path");
+  engine_require(L, "embed.requests");
+  return 0;
+}
+
+// Only a lack of memory or a wrong MOONGRID_SIMD can keep an engine from opening.
+static mg_status start(mg_engine *e) {
+  e->L = lua_newstate(e->options.allocate, e->options.context);
+  if (!e->L) return MG_NO_MEMORY;
+  *owner_of(e->L) = e;
+  lua_pushcfunction(e->L, open_engine);
+  if (lua_pcall(e->L, 0, 0, 0) != LUA_OK) {
+    return kernels_choose(simd_wanted()) ? MG_NO_MEMORY : MG_BAD_SIMD;
+  }
+  if (e->options.keep_going)
+    lua_sethook(e->L, ask_to_go_on, LUA_MASKCOUNT, INSTRUCTIONS_A_QUESTION);
+  return MG_OK;
+}
+
+mg_status mg_engine_new(mg_engine **made, const mg_engine_options *given) {
+  mg_engine_options chosen = given ? *given : (mg_engine_options){0};
+  if (!chosen.allocate) chosen.allocate = default_allocator;
+  mg_engine *e = chosen.allocate(chosen.context, NULL, 0, sizeof *e);
+  if (e) *e = (mg_engine){.options = chosen, .error = ""};
+  mg_status status = e ? start(e) : MG_NO_MEMORY;
+  if (status != MG_OK) mg_engine_free(e);
+  *made = status == MG_OK ? e : NULL;
+  return status;
+}
+
+void mg_engine_free(mg_engine *e) {
+  if (!e) return;
+  if (e->L) lua_close(e->L);
+  e->options.allocate(e->options.context, e, sizeof *e, 0);
+}
+
+mg_pool *mg_engine_pool(mg_engine *e) {
+  return e->core->pool;
+}
+
+const char *mg_engine_error(const mg_engine *e) {
+  return e->error;
+}

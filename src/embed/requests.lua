@@ -1,0 +1,111 @@
+-- What the functions of include/moongrid/sim.h do. Whatever the caller got wrong is refused as bad
+-- input, which sets it apart from a fault in the rule.
+local core = require "core"
+local errors = require "script.errors"
+local loader = require "sim.loader"
+local moves = require "sim.moves"
+local outputs = require "sim.outputs"
+local params = require "sim.params"
+local rules = require "sim.rule"
+local sandbox = require "script.sandbox"
+local sealed = require "script.sealed"
+
+errors.redirect(core.note)
+sandbox.take_over_strings()
+
+---@type table<string, function>
+local requests = { load = loader.load }
+
+---@param sim moongrid.Sim
+---@return Driver
+local function driver_of(sim) return sealed.inner(sim, "sim") end
+
+---@param source? string
+---@param path? string
+---@return moongrid.Rule
+function requests.load_text(source, path)
+  return loader.build(source or errors.refuse "there is no source", path or "rule.lua")
+end
+
+---@param rule moongrid.Rule
+---@param board moongrid.Grid|string
+---@param texts string[] of parameters
+---@param seed integer
+---@param header boolean
+---@param skip boolean
+---@return moongrid.Sim
+function requests.start(rule, board, texts, seed, header, skip)
+  local settings = {}
+  for i, text in ipairs(texts) do
+    settings[i] = params.setting(text, "a parameter")
+  end
+  local values = params.parse_all(sealed.inner(rule, "rule").params, settings)
+  return rule:sim(board, { params = values, seed = seed, header = header, skip = skip })
+end
+
+for _, name in ipairs { "clone", "settle", "run" } do
+  requests[name] = function(sim) return sim[name](sim) end
+end
+
+---@param sim moongrid.Sim
+---@param count integer
+function requests.step(sim, count) sim:step(rules.check_steps(count, errors.refuse)) end
+
+---@param sim moongrid.Sim
+---@param move? string
+function requests.play(sim, move) sim:play(move or errors.refuse "there is no move") end
+
+---@param sim moongrid.Sim
+---@return string
+function requests.moves(sim) return moves.text(sim:moves()) end
+
+---@param sim moongrid.Sim
+---@param layer? string
+---@return moongrid.Grid
+function requests.get_grid(sim, layer)
+  if not layer then return sim.board end
+  errors.check_name(layer, driver_of(sim).layers, "layer", errors.refuse)
+  return sim.layers[layer]
+end
+
+---@param sim moongrid.Sim
+---@param layer? string
+---@param grid? moongrid.Grid
+function requests.set_grid(sim, layer, grid)
+  requests.get_grid(sim, layer):assign(grid or errors.refuse "there is no grid")
+end
+
+---@param sim moongrid.Sim
+---@param name any
+---@return string
+local function check_output(sim, name)
+  errors.check_name(name, outputs.names(driver_of(sim).plan), "output", errors.refuse)
+  return name
+end
+
+---@param sim moongrid.Sim
+---@param name? string
+---@return string
+function requests.text(sim, name) return sim:text(check_output(sim, name)) end
+
+---@param sim moongrid.Sim
+---@param name? string
+---@return integer?
+function requests.number(sim, name)
+  local value = sim:output(check_output(sim, name))
+  return math.type(value) and math.tointeger(value)
+    or errors.refuse("%s is %s, and not a whole number", name, errors.show(value))
+end
+
+---@param sim moongrid.Sim
+---@return integer
+function requests.stopped(sim) return sim.stopped and 1 or 0 end
+
+---@param name string
+---@param ... any
+---@return any result_or_message
+---@return "ok"|"input"|"rule"
+return function(name, ...)
+  local ok, result = pcall(requests[name], ...)
+  return result, ok and "ok" or errors.is_refusal(result) and "input" or "rule"
+end
