@@ -52,6 +52,7 @@ LIBRARIES := moongrid moongrid-grid
 
 .PHONY: all program run clean
 .DELETE_ON_ERROR:
+MAKEFLAGS += --no-print-directory
 
 all: program $(foreach name,$(LIBRARIES),$(BUILD)/lib$(name).a $(BUILD)/lib$(name).so.$(ABI))
 
@@ -106,7 +107,7 @@ $(BUILD)/%_files.o: $(BUILD)/%_files.c
 
 run:
 	@scripts/packages.sh build
-	@$(MAKE) --no-print-directory --silent program
+	@$(MAKE) --silent program
 	@scripts/examples.sh $(BUILD)/moongrid
 
 clean:

@@ -19,5 +19,5 @@ return moongrid.rule {
     board:gravity "down"
   end,
 
-  generate = function(board, _, kinds) board:fill_random(kinds) end, -- the judge has no gaps
+  generate = function(board, _, kinds) board:fill_random(kinds) end, -- a random board is full
 }

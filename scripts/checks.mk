@@ -3,7 +3,6 @@
 
 .PHONY: test check lint format sanitize browser fuzz cross installcheck bench scaling
 
-AGAIN = $(MAKE) --no-print-directory
 BUSTED = MOONGRID_BUILD=$(BUILD) $(LUA) "$$(command -v busted)"
 SANITIZE := -O1 -g -DMOONGRID_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -28,7 +27,7 @@ $(addprefix $(BUILD)/fuzz_,$(FUZZERS)): $(BUILD)/fuzz_%: $(BUILD)/spec/fuzz/%.o 
 
 test:
 	@scripts/packages.sh build test
-	@$(AGAIN) check
+	@$(MAKE) check
 
 check: all $(addprefix $(BUILD)/,$(C_TESTS))
 	@LUA=$(LUA) scripts/test.sh $(BUILD)
@@ -36,12 +35,12 @@ check: all $(addprefix $(BUILD)/,$(C_TESTS))
 sanitize:
 	@scripts/packages.sh build test
 	@MOONGRID_PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
-	  $(AGAIN) check BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)"
+	  $(MAKE) check BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)"
 
 lint:
 	@scripts/packages.sh build lint
 	@for cc in gcc clang; do \
-	  $(AGAIN) --silent all $(addprefix $(BUILD)/strict-$$cc/,$(C_TESTS)) \
+	  $(MAKE) --silent all $(addprefix $(BUILD)/strict-$$cc/,$(C_TESTS)) \
 	    BUILD=$(BUILD)/strict-$$cc CC=$$cc CFLAGS="-O3 -Werror" || exit; \
 	done
 	@scripts/lint.sh $(BUILD)
@@ -52,12 +51,12 @@ format:
 
 browser:
 	@scripts/packages.sh build test browser
-	@$(AGAIN) --silent program
+	@$(MAKE) --silent program
 	@$(BUSTED) spec/browser
 
 fuzz:
 	@scripts/packages.sh build fuzz
-	@$(AGAIN) --silent $(BUILD)/fuzz/rules $(addprefix $(BUILD)/fuzz/fuzz_,$(FUZZERS)) \
+	@$(MAKE) --silent $(BUILD)/fuzz/rules $(addprefix $(BUILD)/fuzz/fuzz_,$(FUZZERS)) \
 	  BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link"
 	@scripts/fuzz.sh $(BUILD)/fuzz $(FUZZ_RUNS) $(FUZZERS)
 
@@ -65,8 +64,8 @@ ARM := $(BUILD)/aarch64
 
 cross:
 	@scripts/packages.sh build cross
-	@$(AGAIN) --silent $(BUILD)/digests
-	@$(AGAIN) --silent $(ARM)/grid_test $(ARM)/digests \
+	@$(MAKE) --silent $(BUILD)/digests
+	@$(MAKE) --silent $(ARM)/grid_test $(ARM)/digests \
 	  BUILD=$(ARM) CC=aarch64-linux-gnu-gcc CFLAGS="-O3 -Werror" LDFLAGS=-static
 	qemu-aarch64 $(ARM)/grid_test > $(ARM)/test.log || { grep -A1 '^not ok' $(ARM)/test.log; exit 1; }
 	qemu-aarch64 $(ARM)/digests > $(ARM)/digests.txt
@@ -78,10 +77,10 @@ installcheck:
 
 bench:
 	@scripts/packages.sh build test bench
-	@$(AGAIN) --silent program
+	@$(MAKE) --silent program
 	@CC="$(CC)" $(LUA) scripts/bench/bench.lua $(BUILD)
 
 scaling:
 	@scripts/packages.sh build
-	@$(AGAIN) --silent program
+	@$(MAKE) --silent program
 	@$(LUA) scripts/bench/scaling.lua $(BUILD)

@@ -61,11 +61,10 @@ dist:
 	  --transform 's|^|$(NAME)/|S' $(SOURCES)
 
 # The rockspec again, with the source at URL.
-rockspec: URL = $(NAME).tar.gz
+rockspec: URL = file://$(abspath $(BUILD))/$(NAME).tar.gz
 rockspec:
 	@mkdir -p $(BUILD)
 	sed 's|^source = .*|source = { url = "$(URL)" }|' $(ROCKSPEC) > $(BUILD)/$(ROCKSPEC)
 
-rock: dist
-	cp $(ROCKSPEC) $(BUILD)
+rock: dist rockspec
 	cd $(BUILD) && luarocks --lua-version=5.4 pack $(ROCKSPEC)

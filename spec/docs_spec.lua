@@ -73,8 +73,9 @@ describe("the examples in", function()
     end
   end)
 
-  it("the README show the bundled rule as it is", function()
+  it("the README show the bundled rule as it is, but for its random boards", function()
     local shown = shell.read("README.md"):match "```lua\n%-%- [^\n]*\n(.-)```"
-    assert.truthy(shell.read("rules/friends4.lua"):find(shown, 1, true))
+    local bundled = shell.read("rules/friends4.lua"):gsub("\n  generate = [^\n]*\n", "")
+    assert.truthy(bundled:find(shown, 1, true))
   end)
 end)

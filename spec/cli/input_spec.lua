@@ -34,6 +34,11 @@ describe("the board reader", function()
     end)
   end
 
+  it("refuses words for a board, where the whole header may be left out", function()
+    here:rule 'header = { "steps" }, step = function() end'
+    here:fails(2, "moongrid run r.lua --steps 1", "words", "'words' is not a whole number")
+  end)
+
   local function utf16(text, order) return (text:gsub(".", order)) end
 
   for name, text in pairs {

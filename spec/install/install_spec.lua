@@ -7,11 +7,11 @@ local ROCKS = "MAKEFLAGS=-j$(nproc) luarocks --lua-version=5.4 --tree $HOME/tree
 describe("Moongrid", function()
   local here = shell.scratch(before_each, after_each)
 
-  -- With no folder of the user's, and with the prefix on every path.
+  -- Without the build, which comes first on the path, or any folder of the user's; with the prefix on every path.
   local function run(command, input)
     local environment = [[
       export HOME=$PWD; unset MOONGRID_PATH LUA_PATH
-      export PATH=$HOME/tree/bin:$(getconf PATH) LUA_CPATH="$HOME/tree/lib/lua/5.4/?.so;;"
+      export PATH=$HOME/tree/bin:${PATH#*:} LUA_CPATH="$HOME/tree/lib/lua/5.4/?.so;;"
       export PKG_CONFIG_PATH=$HOME/tree/lib/pkgconfig LD_LIBRARY_PATH=$HOME/tree/lib
       set -eo pipefail; ]]
     return (here:output(environment .. command, input))

@@ -197,7 +197,7 @@ static bool read_case(reader *r, header *h, mg_grid *board) {
   bool has_header = at_header(r);
   if (!has_header && guess_pasted(s->rest, &r->symbols) == NOT_PASTED) {
     if (r->cases > 0) return fail_leftover(r);
-    if (r->layout.count > 0 && r->symbols.numeric) return header_check_complete(h, s, &r->layout);
+    if (r->symbols.numeric && !header_check_complete(h, s, &r->layout)) return false;
   }
   r->had_header = has_header;
   if (has_header && !header_read(h, s, &r->layout, &r->symbols)) return false;

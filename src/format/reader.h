@@ -1,5 +1,5 @@
 // The board reader: case after case of a header and a board, in the spellings people use.
-// It guesses only where one reading is possible; docs/input.md lists what it takes.
+// It guesses only where one reading is possible; docs/formats.md lists what it takes.
 #ifndef MOONGRID_READER_H
 #define MOONGRID_READER_H
 

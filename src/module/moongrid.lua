@@ -14,7 +14,7 @@ return sealed.library("moongrid", {
   ring = grids.ring,
   min = core.min,
   max = core.max,
-  abs = function(grid) return core.max(grid, -grid) end,
+  abs = grids.abs,
   kind = core.kind,
   seed = core.seed,
   rule = rule.new,

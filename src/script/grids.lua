@@ -33,6 +33,13 @@ function grids.mask(...)
   return core.mask(...)
 end
 
+---@param grid moongrid.Grid
+---@return moongrid.Grid
+function grids.abs(grid)
+  if not core.kind(grid) then errors.fail("abs: expected a grid, got %s", errors.show(grid)) end
+  return core.max(grid, -grid)
+end
+
 ---@param row integer
 ---@param col integer
 ---@param rows integer

@@ -179,7 +179,7 @@
 ---@field phase integer from 1
 ---@field tick integer 1 in the first step
 ---@field steps integer finished so far
----@field last_change integer the last step that changed a layer or vars
+---@field last_change integer the last step that changed the board, a layer or vars
 ---@field turns integer moves played
 ---@field stopped boolean
 ---@field outcome string?
