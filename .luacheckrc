@@ -7,3 +7,4 @@ files["**/*.scenario.lua"] = { read_globals = { "scenario", "defaults" } }
 
 -- Annotations declare functions without bodies, and each must stand on one line.
 files["src/module/types"] = { max_line_length = false, unused = false, ignore = { "241" } }
+files["src/module/types/moongrid_scenario.lua"] = { globals = { "scenario", "defaults" } }

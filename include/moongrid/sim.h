@@ -1,6 +1,7 @@
 // Rules and sims, for a program that embeds the engine. docs/c-api.md has an example.
 //
 // These hold for every function:
+// - A pointer may be NULL only where a comment says so, or in a call that frees it.
 // - A function that fails sets what it would have made to NULL, and mg_engine_error says why. The
 //   engine stays usable, and a sim stays as far as it got.
 // - A text that is given back lasts until the next call on the same engine.

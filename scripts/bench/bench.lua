@@ -151,7 +151,7 @@ local function start_up()
   math.randomseed(1)
   local board = inputs.save("small.in", "6 7 3\n" .. inputs.board(6, 7, "O........."))
   local lua, ours = LUA .. " -e ''", MOONGRID .. " run bomberman " .. board
-  local times = timing.race({ lua, ours }, { runs = 50 })
+  local times = timing.race { lua, ours }
   local form = '| Start-up to the answer on 6x7 | %s, %.2f times `lua5.4 -e ""` | Within 3 times |'
   print(form:format(show(times[ours]), times[ours] / times[lua]))
 end
@@ -175,7 +175,7 @@ local function two_cores()
   local scenario = ('{"rule": "bomberman", "steps": 10001, "board": ["%s"]}\n'):format(rows)
   local path = inputs.save("batch.jsonl", scenario:rep(200))
   local batch = ("%s batch %s --no-skip --format jsonl -j "):format(MOONGRID, path)
-  local times = timing.race({ batch .. 1, batch .. 2 }, { cores = "all" })
+  local times = timing.race({ batch .. 1, batch .. 2 }, true)
   local form =
     "| A batch of 200 Bomberman boards with `-j 2` | %s, %.2f times as fast as `-j 1` | |"
   print(form:format(show(times[batch .. 2]), times[batch .. 1] / times[batch .. 2]))

@@ -21,50 +21,42 @@ function timing.median(list)
   return list[(#list + 1) // 2]
 end
 
----One turn each. hyperfine takes the shell's own time off.
----@param commands string[]
+---hyperfine takes the shell's own time off.
+---@param command string
 ---@param prefix string
 ---@param runs integer
----@return number[] seconds
-local function take_turns(commands, prefix, runs)
-  local words, report, seconds = {}, os.tmpname(), {}
-  for i, command in ipairs(commands) do
-    words[i] = quoted(command)
-  end
+---@return number seconds the median
+local function take_turn(command, prefix, runs)
+  local report = os.tmpname()
   local form = "%s hyperfine --runs %d --style none --export-json %s %s 2>/dev/null"
-  timing.output_of(form:format(prefix, runs, report, table.concat(words, " ")))
-  for median in timing.output_of("cat " .. report):gmatch '"median": ([^,]+)' do
-    seconds[#seconds + 1] = tonumber(median)
-  end
+  timing.output_of(form:format(prefix, runs, report, quoted(command)))
+  local median = timing.output_of("cat " .. report):match '"median": ([^,]+)'
   os.remove(report)
-  return seconds
+  return median + 0.0
 end
 
-local ROUNDS, FEWEST_ROUNDS, SECONDS_EACH = 11, 3, 6
+local ROUNDS, FEWEST_ROUNDS, SECONDS_EACH, SECONDS_A_TURN = 11, 3, 8, 0.15
 
 ---The median time of each command. They take turns, so that a change in the machine's speed falls
----on all, and one that takes seconds drops out early.
+---on all. A quick one runs several times a turn, and one that takes seconds drops out early.
 ---@param commands string[]
----@param options? { cores: "all"?, runs: integer? } `runs` is for commands of a few milliseconds
+---@param on_all_cores? boolean
 ---@return table<string, number> seconds by command
-function timing.race(commands, options)
-  options = options or {}
-  local samples, spent, medians = {}, {}, {}
+function timing.race(commands, on_all_cores)
+  local samples, medians = {}, {}
   for round = 1, ROUNDS do
-    local running = {}
     for _, command in ipairs(commands) do
-      samples[command], spent[command] = samples[command] or {}, spent[command] or 0
-      local has_time = round <= FEWEST_ROUNDS or spent[command] < SECONDS_EACH
-      running[#running + 1] = has_time and command or nil
+      local usual = medians[command] or SECONDS_A_TURN
+      if round <= FEWEST_ROUNDS or usual * round < SECONDS_EACH then
+        local runs = math.ceil(SECONDS_A_TURN / math.max(usual, 0.001))
+        samples[command] = samples[command] or {}
+        table.insert(
+          samples[command],
+          take_turn(command, on_all_cores and "" or "taskset -c 0", runs)
+        )
+        medians[command] = timing.median(samples[command])
+      end
     end
-    local prefix = options.cores and "" or "taskset -c 0"
-    for i, seconds in ipairs(running[1] and take_turns(running, prefix, options.runs or 1) or {}) do
-      table.insert(samples[running[i]], seconds)
-      spent[running[i]] = spent[running[i]] + seconds
-    end
-  end
-  for command, list in pairs(samples) do
-    medians[command] = timing.median(list)
   end
   return medians
 end

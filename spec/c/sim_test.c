@@ -52,7 +52,8 @@ static void boards(mg_engine *engine) {
   mg_sim *sim;
   int32_t cells[] = {0, 1, 0};
   require(mg_grid_new(&grid, mg_engine_pool(engine), 1, 3) == MG_OK);
-  require(mg_set_cells(grid, cells) == MG_OK && mg_rule_load(&rule, engine, "bomberman") == MG_OK);
+  require(mg_set_cells(grid, cells) == MG_OK);
+  require(mg_rule_load(&rule, engine, "bomberman") == MG_OK);
   mg_sim_options options = {.params = (const char *const[]){"fuse=7", NULL}};
   CHECK(mg_sim_new(&sim, rule, grid, &options) == MG_OK && mg_sim_step(sim, 2) == MG_OK);
   CHECK(mg_count(grid) == 1 && mg_sim_get_grid(sim, NULL, grid) == MG_OK);
@@ -90,7 +91,7 @@ static void failures(mg_engine *engine) {
         blames(engine, "friends4"));
   CHECK(mg_rule_load_text(&rule, engine, "\nx = (", "a.lua") == MG_RULE_FAILED &&
         blames(engine, "a.lua:2"));
-  CHECK(mg_rule_load_text(&rule, engine, "os.exit()", NULL) == MG_RULE_FAILED &&
+  CHECK(mg_rule_load_text(&rule, engine, "os.exit()", "a.lua") == MG_RULE_FAILED &&
         blames(engine, "sandbox"));
   require(mg_rule_load(&rule, engine, "bomberman") == MG_OK);
   CHECK(mg_sim_new_text(&sim, rule, "O?", NULL) == MG_BAD_INPUT && !sim &&

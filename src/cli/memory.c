@@ -7,7 +7,7 @@
 
 #include "cli/host.h"
 
-enum { GRAIN = 16, GRAINS = 33, MOST_SPARES = 1024 };
+enum { GRAIN = 16, GRAINS = 33, MOST_SPARE_GRAINS = 1 << 17 };
 
 // A sanitizer has to see every block come and go.
 #ifdef MOONGRID_SANITIZE
@@ -16,14 +16,10 @@ static const bool keeps_spares = false;
 static const bool keeps_spares = true;
 #endif
 
-typedef struct {
-  void *first;  // each holds the address of the next
-  size_t count;
-} spare_list;
-
 static struct {
   size_t used, limit, inherited;
-  spare_list spares[GRAINS];
+  void *spares[GRAINS];  // by size; each holds the address of the next
+  size_t spare_grains;
 } memory;
 
 // The C library has a word of its own before each block, and rounds the whole up to a grain.
@@ -40,23 +36,23 @@ static size_t size_to_ask(size_t size) {
 }
 
 static void *take(size_t size) {
-  spare_list *list = is_small(size) ? &memory.spares[grains_for(size)] : NULL;
-  if (!list || !list->first) return malloc(size_to_ask(size));
-  void *block = list->first;
-  list->first = *(void **)block;
-  list->count--;
+  size_t grains = grains_for(size);
+  void *block = is_small(size) ? memory.spares[grains] : NULL;
+  if (!block) return malloc(size_to_ask(size));
+  memory.spares[grains] = *(void **)block;
+  memory.spare_grains -= grains;
   return block;
 }
 
 static void give_back(void *block, size_t size) {
-  spare_list *list = is_small(size) ? &memory.spares[grains_for(size)] : NULL;
-  if (!list || list->count == MOST_SPARES) {
+  size_t grains = grains_for(size);
+  if (!is_small(size) || memory.spare_grains > MOST_SPARE_GRAINS) {
     free(block);
     return;
   }
-  *(void **)block = list->first;
-  list->first = block;
-  list->count++;
+  *(void **)block = memory.spares[grains];
+  memory.spares[grains] = block;
+  memory.spare_grains += grains;
 }
 
 void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size) {

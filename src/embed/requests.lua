@@ -14,18 +14,11 @@ errors.redirect(core.note)
 sandbox.take_over_strings()
 
 ---@type table<string, function>
-local requests = { load = loader.load }
+local requests = { load = loader.load, load_text = loader.build }
 
 ---@param sim moongrid.Sim
 ---@return Driver
 local function driver_of(sim) return sealed.inner(sim, "sim") end
-
----@param source? string
----@param path? string
----@return moongrid.Rule
-function requests.load_text(source, path)
-  return loader.build(source or errors.refuse "there is no source", path or "rule.lua")
-end
 
 ---@param rule moongrid.Rule
 ---@param board moongrid.Grid|string
@@ -43,17 +36,13 @@ function requests.start(rule, board, texts, seed, header, skip)
   return rule:sim(board, { params = values, seed = seed, header = header, skip = skip })
 end
 
-for _, name in ipairs { "clone", "settle", "run" } do
-  requests[name] = function(sim) return sim[name](sim) end
+for _, name in ipairs { "clone", "settle", "run", "play" } do
+  requests[name] = function(sim, ...) return sim[name](sim, ...) end
 end
 
 ---@param sim moongrid.Sim
 ---@param count integer
 function requests.step(sim, count) sim:step(rules.check_steps(count, errors.refuse)) end
-
----@param sim moongrid.Sim
----@param move? string
-function requests.play(sim, move) sim:play(move or errors.refuse "there is no move") end
 
 ---@param sim moongrid.Sim
 ---@return string
@@ -70,10 +59,8 @@ end
 
 ---@param sim moongrid.Sim
 ---@param layer? string
----@param grid? moongrid.Grid
-function requests.set_grid(sim, layer, grid)
-  requests.get_grid(sim, layer):assign(grid or errors.refuse "there is no grid")
-end
+---@param grid moongrid.Grid
+function requests.set_grid(sim, layer, grid) requests.get_grid(sim, layer):assign(grid) end
 
 ---@param sim moongrid.Sim
 ---@param name any
@@ -84,12 +71,12 @@ local function check_output(sim, name)
 end
 
 ---@param sim moongrid.Sim
----@param name? string
+---@param name string
 ---@return string
 function requests.text(sim, name) return sim:text(check_output(sim, name)) end
 
 ---@param sim moongrid.Sim
----@param name? string
+---@param name string
 ---@return integer?
 function requests.number(sim, name)
   local value = sim:output(check_output(sim, name))

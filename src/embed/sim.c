@@ -46,7 +46,7 @@ static mg_status make_sim(mg_sim **sim, const anchor *maker, request r) {
 
 mg_status mg_sim_new(mg_sim **sim, mg_rule *rule, const mg_grid *board,
                      const mg_sim_options *options) {
-  request r = {"start", .text_count = !board, .grid = board};
+  request r = {"start", .grid = board};
   r.options = options ? options : &usual_options;
   return make_sim(sim, &rule->anchor, r);
 }

@@ -76,7 +76,7 @@ static inline bool try_merge(gate *g, unsigned table, bitplane *const *in, unsig
 static void drop_idle_inputs(gate *g) {
   unsigned tables[GATE_INPUTS] = {0};
   int kept = 0;
-  for (int i = 0; i < g->count; i++) {
+  for (int i = 0; i < GATE_INPUTS && i < g->count; i++) {
     if (!depends_on(g->table, i)) continue;
     tables[i] = input_tables[kept];
     g->in[kept++] = g->in[i];
@@ -160,17 +160,35 @@ static inline bitplane *run_gate(frame *f, unsigned table, const bitplane *a, co
   return out;
 }
 
-static bitplane *merged_gate(frame *f, unsigned table, bitplane *const *in) {
+__attribute__((noinline)) static bitplane *merged_gate(frame *f, unsigned table,
+                                                       bitplane *const *in) {
   gate g;
   merge(&g, table, in);
   if (g.count == 0) return plane_retain(g.table ? f->ones : f->zero);
   return g.table == GATE_A ? adopt(f, g.in[0]) : defer_gate(f, &g);
 }
 
+// The table with an input fixed, if that is known to be all 0 or all 1.
+static inline unsigned with_constant(unsigned table, const bitplane *plane, int input) {
+  if (plane->content > ALL_CELLS) return table;
+  int distance = 4 >> input;
+  unsigned half = (plane->content == ALL_CELLS ? table >> distance : table) & ~input_tables[input];
+  return half | half << distance;
+}
+
+// Constants alone settle many gates: a number's digits, a carry of 0, a mask that is empty.
 bitplane *plane_gate(frame *f, int table, bitplane *a, bitplane *b, bitplane *c) {
+  unsigned left = with_constant(with_constant(with_constant(table & ALWAYS, a, 0), b, 1), c, 2);
+  switch (left) {
+    case 0: return plane_retain(f->zero);
+    case ALWAYS: return plane_retain(f->ones);
+    case GATE_A: return plane_retain(a);
+    case GATE_B: return plane_retain(b);
+    case GATE_C: return plane_retain(c);
+    default: break;
+  }
   if (!make_room(f)) return plane_retain(f->zero);
-  if (!f->defers) return run_gate(f, table & ALWAYS, a, b, c);
-  return merged_gate(f, table & ALWAYS, (bitplane *[]){a, b, c});
+  return f->defers ? merged_gate(f, left, (bitplane *[]){a, b, c}) : run_gate(f, left, a, b, c);
 }
 
 static bitplane *defer_stencil(frame *f, bitplane *source, stencil how, int output) {

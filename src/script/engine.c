@@ -47,8 +47,8 @@ static void open_pool(lua_State *L, engine *e) {
   e->pool->owner = e;
 }
 
-static void push_finalizer_table(lua_State *L, lua_CFunction finalizer) {
-  lua_newtable(L);
+static void push_finalizer_table(lua_State *L, lua_CFunction finalizer, int room) {
+  lua_createtable(L, 0, room);
   lua_pushcfunction(L, finalizer);
   lua_setfield(L, -2, "__gc");
 }
@@ -57,7 +57,7 @@ static void push_finalizer_table(lua_State *L, lua_CFunction finalizer) {
 engine *engine_new(lua_State *L) {
   engine *e = lua_newuserdatauv(L, sizeof *e, 0);
   *e = (engine){.context.random = &e->own_random, .collect_at = LEAST_GARBAGE};
-  push_finalizer_table(L, close_engine);
+  push_finalizer_table(L, close_engine, 1);
   lua_setmetatable(L, -2);
   lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
   e->main_thread = lua_tothread(L, -1);
@@ -65,7 +65,7 @@ engine *engine_new(lua_State *L) {
   mg_random_seed(&e->own_random, 0);
   open_pool(L, e);
   lua_newtable(L);
-  push_finalizer_table(L, close_handle);
+  push_finalizer_table(L, close_handle, 64);  // so that __index, set next, is found at once
   return e;
 }
 

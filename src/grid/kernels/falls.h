@@ -2,7 +2,7 @@
 #ifndef MOONGRID_KERNELS_FALLS_H
 #define MOONGRID_KERNELS_FALLS_H
 
-#include "grid/kernels/vector.h"
+#include "grid/kernels/short_falls.h"
 
 static bool survey(word *const *planes, int count, word *gaps, const word *fixed,
                    const word *inside, size_t n) {
@@ -122,7 +122,7 @@ static void fall(const fall_job *job) {
     job->cols <= 16 ? fall_sideways(job, 4, true) : fall_sideways(job, WORD_DIGITS, true);
   } else if (job->direction == MG_RIGHT) {
     job->cols <= 16 ? fall_sideways(job, 4, false) : fall_sideways(job, WORD_DIGITS, false);
-  } else {
+  } else if (!fall_if_short(job)) {
     job->count == 3 ? fall_vertically(job, 3) : fall_vertically(job, job->count);
   }
 }

@@ -7,8 +7,13 @@
 
 #if defined(TARGET_AVX512)
 
-#define FUNCTION_OF_THREE(table, a, b, c) \
-  ((vec)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
+// The compiler cannot tell which inputs the instruction ignores, and would load them all.
+#define IF_USED(table, input, distance, bits) \
+  ((__m512i)((((table) >> (distance)) ^ (table)) & ~(input)&0xFF ? (bits) : (vec){0}))
+
+#define FUNCTION_OF_THREE(table, a, b, c)                                                     \
+  ((vec)_mm512_ternarylogic_epi64(IF_USED(table, GATE_A, 4, a), IF_USED(table, GATE_B, 2, b), \
+                                  IF_USED(table, GATE_C, 1, c), table))
 
 #else
 

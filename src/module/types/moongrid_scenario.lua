@@ -1,0 +1,20 @@
+---@meta
+-- The globals of a *.scenario.lua file, for editors. docs/batch.md gives them in full.
+
+---@class moongrid.Scenario
+---@field name? string
+---@field rule? string a bundled name, or a path relative to this file
+---@field board? moongrid.Board
+---@field input? string in place of `board`: one whole case
+---@field steps? integer|string
+---@field params? table<string, any>
+---@field seed? integer
+---@field moves? moongrid.Move[]|string
+---@field expect? table<string, any> by the names that --print takes
+
+---@param keys moongrid.Scenario
+function scenario(keys) end
+
+---For the scenarios after it, until the next.
+---@param keys moongrid.Scenario
+function defaults(keys) end
