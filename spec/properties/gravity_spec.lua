@@ -200,3 +200,22 @@ describe("gravity", function()
     end)
   end)
 end)
+
+describe("on a board that is too large for the cache, gravity", function()
+  it("does to each part what it would do to that part alone", function()
+    local moongrid = require "moongrid"
+    for _, direction in ipairs { "down", "up" } do
+      local board = moongrid.grid(6000, 1400)
+      board:fill_random({ 0, 1, 2, 3 }, { 100, 100, 100, 1 })
+      local parts = {}
+      for i = 1, 4 do
+        parts[i] = board:cropped(1, 350 * i - 349, 6000, 350)
+        parts[i]:gravity(direction, { fixed = parts[i]:eq(3) })
+      end
+      board:gravity(direction, { fixed = board:eq(3) })
+      for i, part in ipairs(parts) do
+        assert.is_true(part == board:cropped(1, 350 * i - 349, 6000, 350))
+      end
+    end
+  end)
+end)

@@ -190,20 +190,31 @@ mg_status mg_positions(mg_grid *out, const mg_grid *like, mg_axis axis, int32_t 
   return grid_commit(out, &result);
 }
 
+static void paste_plane(const frame *to, word *out, const frame *from, const word *in,
+                        mg_point corner) {
+  int end = corner.col + from->cols;
+  for (int row = 0; row < from->rows; row++) {
+    word *line = out + word_index(to, corner.row + row, 0);
+    row_set_range(line, corner.col, end, false);
+    for (int col = corner.col / WORD_BITS * WORD_BITS; col < end; col += WORD_BITS) {
+      line[col / WORD_BITS] |= row_window(from, in + word_index(from, row, 0), col - corner.col);
+    }
+  }
+}
+
+// In place, so that a small piece costs little on a large board.
 mg_status mg_paste(mg_grid *grid, const mg_grid *piece, mg_point corner) {
-  mg_rect area = {corner.row, corner.col, mg_rows(piece), mg_cols(piece)};
-  if (!on_board(grid->frame, corner) || area.row + area.rows > mg_rows(grid) ||
-      area.col + area.cols > mg_cols(grid)) {
+  if (!on_board(grid->frame, corner) || corner.row + mg_rows(piece) > mg_rows(grid) ||
+      corner.col + mg_cols(piece) > mg_cols(grid)) {
     return MG_OUT_OF_BOUNDS;
   }
-  mg_grid placed, covered;
-  grid_vacate(&placed);
-  grid_vacate(&covered);
-  mg_rect window = {-corner.row, -corner.col, mg_rows(grid), mg_cols(grid)};
-  mg_status status = mg_crop(&placed, piece, window);
-  if (status == MG_OK) status = mg_rect_mask(&covered, grid, area);
-  if (status == MG_OK) status = mg_fill(grid, &covered, (mg_value){.grid = &placed});
-  grid_release(&placed);
-  grid_release(&covered);
-  return status;
+  if (piece == grid) return MG_OK;
+  grid_evaluate(piece);
+  grid_widen(grid, width_of_both(width_of_grid(grid), width_of_grid(piece)));
+  word *bits[MAX_DEPTH];
+  if (!grid_edit(grid, bits)) return pool_status(grid->frame->pool);
+  for (int k = 0; k < grid->depth; k++) {
+    paste_plane(grid->frame, bits[k], piece->frame, grid_bit(piece, k)->bits, corner);
+  }
+  return MG_OK;
 }

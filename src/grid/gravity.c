@@ -11,7 +11,41 @@
 // gaps, so the count at its new place has the same high digits.
 //
 // Holes, a limit and merging break that argument, and go line by line instead.
+#include <string.h>
+
 #include "grid/pile.h"
+
+static void copy_strip(word *to, size_t to_stride, const word *from, size_t from_stride, int rows) {
+  for (size_t row = 0; row < (size_t)rows; row++) {
+    memcpy(to + row * to_stride, from + row * from_stride, BLOCK_WORDS * sizeof(word));
+  }
+}
+
+// On a board that is too large for the cache, the rows of a column lie far apart, and each digit
+// would fetch them anew. So one strip of columns after another falls in a copy, where they adjoin.
+// The last strip overlaps the one before it.
+static void fall_by_strips(const frame *f, const fall_job *job) {
+  size_t words = (size_t)f->rows * BLOCK_WORDS;
+  word *room = pool_alloc(f->pool, ((size_t)job->count + 2) * words + BLOCK_WORDS, sizeof(word));
+  if (!room) return;
+  word *planes[MAX_PILE_PLANES], *gaps = room + -((uintptr_t)room / sizeof(word)) % BLOCK_WORDS;
+  for (int k = 0; k < job->count; k++) planes[k] = gaps + (size_t)(k + 2) * words;
+  fall_job strip = {planes,       job->count, gaps,
+                    gaps + words, f->rows,    BLOCK_WORDS * WORD_BITS,
+                    BLOCK_WORDS,  words,      job->direction};
+  for (size_t next = 0; next < f->stride; next += BLOCK_WORDS) {
+    size_t w = next + BLOCK_WORDS < f->stride ? next : f->stride - BLOCK_WORDS;
+    copy_strip(gaps, BLOCK_WORDS, job->gaps + w, f->stride, f->rows);
+    copy_strip(gaps + words, BLOCK_WORDS, job->fixed + w, f->stride, f->rows);
+    for (int k = 0; k < job->count; k++)
+      copy_strip(planes[k], BLOCK_WORDS, job->planes[k] + w, f->stride, f->rows);
+    f->kernels->fall(&strip);
+    copy_strip(job->gaps + w, f->stride, gaps, BLOCK_WORDS, f->rows);
+    for (int k = 0; k < job->count; k++)
+      copy_strip(job->planes[k] + w, f->stride, planes[k], BLOCK_WORDS, f->rows);
+  }
+  pool_free(f->pool, room);
+}
 
 // `planes` are all that moves, with the tiles first, and `gaps` is used up.
 static void run_fall(frame *f, word *const *planes, int count, word *gaps, const word *fixed,
@@ -25,7 +59,13 @@ static void run_fall(frame *f, word *const *planes, int count, word *gaps, const
                   .stride = f->stride,
                   .n = f->words,
                   .direction = direction};
-  if (!f->pool->starved) f->kernels->fall(&job);
+  enum { LARGE = 1 << 17 };
+  if (f->pool->starved) return;
+  if (f->words >= LARGE && f->stride >= 2 * (size_t)BLOCK_WORDS) {
+    fall_by_strips(f, &job);
+  } else {
+    f->kernels->fall(&job);
+  }
 }
 
 static void fall_by_digits(pile *p, mg_direction direction) {

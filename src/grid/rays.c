@@ -1,4 +1,7 @@
-// Rays, in a number of passes that is logarithmic in their length.
+// Rays: in one sweep where nothing but obstacles and edges end them, and otherwise in a number of
+// passes that is logarithmic in their length.
+#include <stdlib.h>
+
 #include "grid/grid.h"
 #include "grid/shape.h"
 
@@ -40,10 +43,53 @@ static bitplane *moved(const ray_field *field, bitplane *plane, mg_point step, i
   return plane_shifted(field->frame, plane, step, times, field->wrap);
 }
 
-// `lit` holds the cells from which a ray goes on, fewer than `span` steps from its source. `clear`
-// holds the cells that end `span` passable cells in a row. Each round doubles `span`, and one
-// more cell is added where the binary digits of the reach call for it.
-static bitplane *cast(const ray_field *field, mg_point step) {
+// ---- Finding the lit cells: those from which a ray goes on ----
+
+static inline word towards(word bits, int cols) {
+  return cols >= 0 ? bits << cols : bits >> -cols;
+}
+
+// Within a word the span doubles, and the last cell of one word lights the first of the next.
+static void sweep_along_rows(const frame *f, word *lit, const word *passable, int right) {
+  word entering = 0;
+  for (size_t i = 0; i < f->words; i++) {
+    size_t at = right > 0 ? i : f->words - 1 - i;
+    word clear = passable[at], bits = lit[at] | (entering & clear);
+    for (int span = right; abs(span) < WORD_BITS; span *= 2) {
+      bits |= towards(bits, span) & clear;
+      clear &= towards(clear, span);
+    }
+    lit[at] = bits;
+    entering = towards(bits, -right * (WORD_BITS - 1));
+  }
+}
+
+// Each row is lit from the one before it. The spare bits keep a ray from crossing an edge.
+static void sweep_across_rows(const frame *f, word *lit, const word *passable, mg_point step) {
+  for (int i = 1; i < f->rows; i++) {
+    size_t at = word_index(f, step.row > 0 ? i : f->rows - 1 - i, 0);
+    const word *before = lit + at - step.row * (ptrdiff_t)f->stride, *beside = before - step.col;
+    for (size_t w = 0; w < f->stride; w++) {
+      word bits = towards(before[w], step.col) | towards(beside[w], -step.col * (WORD_BITS - 1));
+      lit[at + w] |= bits & passable[at + w];
+    }
+  }
+}
+
+static bitplane *lit_by_sweeping(const ray_field *field, mg_point step) {
+  frame *f = field->frame;
+  bitplane *lit = plane_retain(field->sources);
+  const word *passable = plane_bits(f, field->passable);
+  word *bits = plane_edit(f, &lit);
+  if (bits && step.row == 0) sweep_along_rows(f, bits, passable, step.col);
+  if (bits && step.row != 0) sweep_across_rows(f, bits, passable, step);
+  return lit;
+}
+
+// `lit` holds the cells that are fewer than `span` steps from their source. `clear` holds the cells
+// that end `span` passable cells in a row. Each round doubles `span`, and one more cell is added
+// where the binary digits of the reach call for it.
+static bitplane *lit_by_doubling(const ray_field *field, mg_point step) {
   frame *f = field->frame;
   bitplane *lit = plane_retain(field->sources), *clear = plane_retain(field->passable);
   int64_t span = 1;
@@ -62,6 +108,16 @@ static bitplane *cast(const ray_field *field, mg_point step) {
     span++;
   }
   plane_release(f, clear);
+  return lit;
+}
+
+// ---- Casting ----
+
+static bitplane *cast(const ray_field *field, mg_point step) {
+  frame *f = field->frame;
+  bool is_endless = field->wrap == MG_CLOSED && field->reach >= f->rows && field->reach >= f->cols;
+  bool is_short_step = abs(step.row) <= 1 && abs(step.col) <= 1 && (step.row || step.col);
+  bitplane *lit = (is_endless && is_short_step ? lit_by_sweeping : lit_by_doubling)(field, step);
   plane_replace(f, &lit, moved(field, lit, step, 1));
   plane_apply(f, &lit, MG_AND, field->enterable);
   return lit;
