@@ -1,7 +1,7 @@
 # Completion of moongrid for bash. Commands, flags and rules are asked of the program itself.
 
 _moongrid() {
-  local program=$1 word=$2 before=$3 command=${COMP_WORDS[1]} choices
+  local program=${1/#\~\//$HOME/} word=$2 before=$3 command=${COMP_WORDS[1]} choices
   if ((COMP_CWORD == 1)); then
     choices="--help $("$program" --help | sed -n 's/^  moongrid \([a-z-]*\).*/\1/p')"
   elif [[ $word == -* ]]; then

@@ -17,6 +17,7 @@ LIB = $(DESTDIR)$(LIBDIR)
 SHARE = $(DESTDIR)$(SHAREDIR)
 
 install-program: program
+	@case "$(BINDIR)" in /*) ;; *) echo "PREFIX must start with a slash; for ~, write \$$HOME" >&2; exit 1 ;; esac
 	install -D $(BUILD)/moongrid "$(DESTDIR)$(BINDIR)/moongrid"
 	$(COPY) $(BUILD)/moongrid.so "$(DESTDIR)$(MODULEDIR)/moongrid.so"
 	find rules -name '*.lua' | while read -r file; do $(COPY) $$file "$(SHARE)/$$file" || exit; done
@@ -30,7 +31,7 @@ install: all install-program
 	set -e; for name in $(LIBRARIES); do \
 	  $(COPY) -t "$(LIB)" $(BUILD)/lib$$name.a $(BUILD)/lib$$name.so.$(ABI); \
 	  ln -sf lib$$name.so.$(ABI) "$(LIB)/lib$$name.so"; \
-	  sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR:$(PREFIX)/%=$${prefix}/%)|' \
+	  sed -e "s|@UP@|$$(realpath -ms --relative-to="$(LIBDIR)/pkgconfig" "$(PREFIX)")|" \
 	    -e 's|@VERSION@|$(VERSION)|; s|@LUA@|$(LUA_PACKAGE)|' src/embed/$$name.pc.in | \
 	    $(COPY) /dev/stdin "$(LIB)/pkgconfig/$$name.pc"; \
 	done

@@ -2,12 +2,13 @@
 //
 // These hold for every function:
 // - Rows and columns count from 0, at the top left.
-// - Any grid serves as a mask: the set of its cells that are not 0. Where a mask is optional, NULL
-//   means every cell.
+// - Any grid serves as a mask: the set of its cells that are not 0. Where a mask limits what is
+//   done to a grid, and as `within`, NULL means every cell. A shape of NULL is the cross.
 // - `out` is a grid of any size, whose contents are replaced. It may also be one of the inputs.
-// - A pointer may be NULL only where a comment says so, or in a call that frees it.
+// - Any other pointer may be NULL only where a comment says so, or in a call that frees it.
 // - A function that fails leaves its grids as they were.
-// - Grids that meet in one call come from one pool, and one thread at a time uses a pool.
+// - Grids that meet in one call come from one pool, or are refused, and one thread at a time uses a
+// pool.
 #ifndef MOONGRID_GRID_H
 #define MOONGRID_GRID_H
 
@@ -56,7 +57,8 @@ const char *mg_status_text(mg_status status);
 // Owns the storage of its grids, and hands freed storage out again while it is still in cache.
 typedef struct mg_pool mg_pool;
 
-// Has the contract of Lua's lua_Alloc: a new size of 0 frees the block.
+// Like realloc, and a new size of 0 frees the block. A new block has an old size of 0. Making a
+// block smaller must not fail.
 typedef void *(*mg_allocator)(void *context, void *block, size_t old_size, size_t new_size);
 
 typedef struct {
@@ -97,19 +99,21 @@ bool mg_size_allowed(int64_t rows, int64_t cols);
 mg_status mg_grid_new(mg_grid **grid, mg_pool *pool, int rows, int cols);
 void mg_grid_free(mg_grid *grid);
 
+mg_pool *mg_grid_pool(const mg_grid *grid);
 int mg_rows(const mg_grid *grid);
 int mg_cols(const mg_grid *grid);
 
-// A result wraps wherever one of its inputs does.
+// A result wraps wherever one of its inputs does, but for that of mg_crop.
 mg_wrap mg_get_wrap(const mg_grid *grid);
 mg_status mg_set_wrap(mg_grid *grid, mg_wrap wrap);
 
 // Takes constant time: the two share storage until one of them changes.
-void mg_copy(mg_grid *out, const mg_grid *grid);
+mg_status mg_copy(mg_grid *out, const mg_grid *grid);
 bool mg_equal(const mg_grid *a, const mg_grid *b);
 
 mg_status mg_get(const mg_grid *grid, mg_point cell, int32_t *value);
 mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value);
+mg_status mg_swap(mg_grid *grid, mg_point a, mg_point b);
 
 // `cells` holds rows * cols values, row by row.
 void mg_get_cells(const mg_grid *grid, int32_t *cells);
@@ -168,7 +172,7 @@ typedef enum { MG_CROSS, MG_SQUARE, MG_DIAMOND, MG_SALTIRE, MG_HEX, MG_OFFSETS }
 // The neighbours of a cell are that cell plus each offset.
 typedef struct {
   mg_shape_kind kind;
-  int radius;               // of a named kind
+  int radius;               // of a named kind, from 1
   const mg_point *offsets;  // of MG_OFFSETS
   int count;
 } mg_shape;
@@ -177,7 +181,7 @@ typedef struct {
 bool mg_shape_next(const mg_shape *shape, int *cursor, mg_point *offset);
 
 // Moves `cell` by `offset`, round the edges that wrap. False if that leaves the grid.
-bool mg_step(const mg_grid *grid, mg_point *cell, mg_point offset);
+bool mg_step_cell(const mg_grid *grid, mg_point *cell, mg_point offset);
 
 mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape);
 
@@ -243,7 +247,7 @@ typedef struct {
   size_t count;
 } mg_pattern;
 
-// Gives the listed cells of every match, and the top left corner of each.
+// Gives the listed cells of every match, and the top left corner of each. Either may be NULL.
 mg_status mg_find(mg_grid *covered, mg_grid *corners, const mg_grid *grid,
                   const mg_pattern *pattern);
 
@@ -299,7 +303,8 @@ typedef struct {
 
 mg_status mg_gravity(mg_grid *grid, const mg_fall *fall);
 
-// Equal tiles that meet become their sum, once each. `merged` receives the mask of the sums.
+// Equal tiles that meet become their sum, once each. `merged`, unless NULL, receives the mask of
+// the sums.
 mg_status mg_merge(mg_grid *grid, const mg_fall *fall, mg_grid *merged);
 
 // Closes the lines across the fall that are wholly empty. Takes only a direction and layers.
@@ -308,12 +313,13 @@ mg_status mg_close_up(mg_grid *grid, const mg_fall *fall);
 // A tile that cannot fall straight falls diagonally, towards the side `prefer` if it can.
 mg_status mg_slide(mg_grid *grid, const mg_fall *fall, mg_direction prefer);
 
-// Connected tiles that are equal in `kinds` fall as one rigid shape.
+// Connected tiles that are equal in `kinds`, or in the grid for NULL, fall as one rigid shape.
 mg_status mg_drop_groups(mg_grid *grid, const mg_fall *fall, const mg_grid *kinds,
                          const mg_shape *shape);
 
 // ---- Chance; a seed gives the same draws on every platform ----
 
+// One that is all 0 counts as seeded with 0.
 typedef struct {
   uint64_t state[4];
 } mg_random;

@@ -3,7 +3,8 @@
 // These hold for every function:
 // - A pointer may be NULL only where a comment says so, or in a call that frees it.
 // - A function that fails sets what it would have made to NULL, and mg_engine_error says why. The
-//   engine stays usable, and a sim stays as far as it got.
+//   engine stays usable. A step or a turn that was cut short stays half done, and counts as taken:
+//   to be able to go back, clone the sim first.
 // - A text that is given back lasts until the next call on the same engine.
 // - Grids come from the engine's pool.
 // - One thread at a time uses an engine and what belongs to it. Engines share nothing.
@@ -22,7 +23,7 @@ extern "C" {
 // A Lua state of its own, in which rules run in the sandbox.
 typedef struct mg_engine mg_engine;
 
-// Each may be NULL. The functions get `context`, and must not call the engine.
+// Each may be NULL. The functions get `context`, and must not call the engine, throw or longjmp.
 typedef struct {
   mg_allocator allocate;  // for all of the engine's memory, which it can thereby limit
   void (*note)(void *context, const char *line);  // gets what rules print, and the engine's notes
@@ -31,12 +32,14 @@ typedef struct {
   const char *rule_path;  // folders of named rules, parted by colons, to search first
 } mg_engine_options;
 
-// `options` may be NULL. Freeing an engine frees its rules and sims, but free its grids first.
+// `options` may be NULL. Free an engine last. Its grids must be gone by then; its rules and sims go
+// with it, and must not be freed afterwards.
 mg_status mg_engine_new(mg_engine **engine, const mg_engine_options *options);
 void mg_engine_free(mg_engine *engine);
 mg_pool *mg_engine_pool(mg_engine *engine);
 
-// The place and the cause of the latest call's failure; "" if it succeeded.
+// The place and the cause of the failure, if the latest call on a rule or a sim failed. Otherwise
+// "", and so for an engine of NULL.
 const char *mg_engine_error(const mg_engine *engine);
 
 // ---- Rules ----
@@ -77,12 +80,13 @@ mg_status mg_sim_settle(mg_sim *sim);
 // Does what the case asks: plays its moves, steps to its count, or settles.
 mg_status mg_sim_run(mg_sim *sim);
 
-// A move is spelt as in --moves, such as "3 4 up". An illegal one is MG_BAD_INPUT, and changes
-// nothing. The legal moves are listed with commas between them.
+// A move is spelt as in --moves, such as "3 4 up", where rows and columns count from 1. An illegal
+// one is MG_BAD_INPUT, and changes nothing. The legal moves are listed with commas between them.
 mg_status mg_sim_play(mg_sim *sim, const char *move);
 mg_status mg_sim_moves(mg_sim *sim, const char **moves);
 
-// The cells of a layer, or of the board for NULL, as the rule's hooks see them.
+// The cells of a layer, or of the board for NULL, as the rule's hooks see them: a rule may have
+// changed its board's size, as life does. A layer that is set must be of the board's size.
 mg_status mg_sim_get_grid(mg_sim *sim, const char *layer, mg_grid *out);
 mg_status mg_sim_set_grid(mg_sim *sim, const char *layer, const mg_grid *grid);
 

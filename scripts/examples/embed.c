@@ -38,8 +38,7 @@ int main(void) {
   if (status == MG_OK) status = mg_grid_new(&board, mg_engine_pool(engine), ROWS, COLS);
   if (status == MG_OK) status = play(engine, board);
   if (status != MG_OK) {
-    (void)fprintf(stderr, "%s. %s\n", mg_status_text(status),
-                  engine ? mg_engine_error(engine) : "");
+    (void)fprintf(stderr, "%s. %s\n", mg_status_text(status), mg_engine_error(engine));
   }
   mg_grid_free(board);
   mg_engine_free(engine);

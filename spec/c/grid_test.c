@@ -55,6 +55,8 @@ static void wrong_arguments(operands *o) {
   REFUSED(mg_map(out, grid, (int32_t[]){2, 1}, (int32_t[]){0, 0}, 2));
   REFUSED(mg_neighbours(out, grid, &(mg_shape){.kind = (mg_shape_kind)6}));
   REFUSED(mg_neighbours(out, grid, &(mg_shape){.kind = MG_SQUARE, .radius = MG_MAX_RADIUS + 1}));
+  REFUSED(mg_neighbours(out, grid, &(mg_shape){.kind = MG_SQUARE}));
+  REFUSED(mg_runs(out, grid, 3, NULL, 0));
   REFUSED(mg_rays(out, grid, &cross, &(mg_ray_options){.reach = -1}));
   REFUSED(mg_runs(out, grid, 3, (mg_axis[]){(mg_axis)4}, 1));
   REFUSED(mg_run_lengths(out, grid, (mg_axis)4));
@@ -66,6 +68,30 @@ static void wrong_arguments(operands *o) {
   CHECK(mg_crop(out, grid, (mg_rect){0, 0, MG_MAX_SIDE, MG_MAX_SIDE}) == MG_BAD_SIZE);
 }
 
+static void left_out(operands *o) {
+  mg_grid *a = o->extra, *b = o->layer;
+  CHECK(mg_in_groups(a, o->grid, 9, NULL, NULL) == MG_OK &&
+        mg_in_groups(b, o->grid, 9, &cross, NULL) == MG_OK && mg_equal(a, b));
+  CHECK(mg_find(a, NULL, o->grid, &(mg_pattern){2, 2, picture, 2}) == MG_OK && mg_any(a));
+  CHECK(mg_merge(o->grid, &(mg_fall){.direction = MG_LEFT}, NULL) == MG_OK);
+  mg_random unseeded = {{0}}, seeded;
+  mg_random_seed(&seeded, 0);
+  CHECK(mg_random_bits(&unseeded) == mg_random_bits(&seeded));
+}
+
+static void another_pool(operands *o) {
+  mg_pool *pool;
+  mg_grid *stranger;
+  require(mg_pool_new(&pool, NULL) == MG_OK);
+  require(mg_grid_new(&stranger, pool, 1, 1) == MG_OK);
+  REFUSED(mg_copy(stranger, o->grid));
+  REFUSED(mg_invert(stranger, o->grid));
+  REFUSED(mg_transpose(stranger, o->grid));
+  CHECK(mg_grid_pool(stranger) == pool);
+  mg_grid_free(stranger);
+  mg_pool_free(pool);
+}
+
 int main(void) {
   for (int which = 0; which < PRIMITIVE_COUNT; which++) fail_each_allocation(which);
   mg_pool *pool;
@@ -73,6 +99,8 @@ int main(void) {
   require(mg_pool_new(&pool, NULL) == MG_OK);
   operands o = operands_new(pool, settings[0]);
   wrong_arguments(&o);
+  left_out(&o);
+  another_pool(&o);
   operands_free(&o);
   mg_pool_free(pool);
   return finish_tests();

@@ -36,7 +36,6 @@ typedef struct {
 
 static inline void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
   budget *b = context;
-  if (!block) old_size = 0;
   if (new_size > old_size && b->granted_before_failing == 0) {
     b->has_failed = true;
     return NULL;

@@ -55,6 +55,7 @@ static mg_status automaton(operands *o) {
   X(max, mg_calculate(o->grid, GRID, MG_MAX, LAYER)) \
   X(choose, mg_choose(o->extra, o->mask, GRID, LAYER)) \
   X(map, mg_map(o->grid, o->grid, (int32_t[]){1, 2}, (int32_t[]){70, -1}, 2)) \
+  X(swap, mg_swap(o->grid, (mg_point){0, 0}, (mg_point){3, 4})) \
   X(set, mg_set(o->grid, (mg_point){1, 1}, -1000)) \
   X(neighbours, mg_neighbours(o->extra, o->grid, &cross)) \
   X(sum, mg_neighbour_sum(o->extra, o->grid, &wide)) \

@@ -63,6 +63,9 @@ static void boards(mg_engine *engine) {
   CHECK(mg_sim_set_grid(sim, NULL, grid) == MG_OK && prints(sim, "board", ".OO"));
   CHECK(mg_sim_step(sim, 1000000000000) == MG_OK && prints(sim, "steps", "1000000000002"));
   CHECK(mg_sim_get_grid(sim, "ice", grid) == MG_BAD_INPUT && blames(engine, "unknown layer 'ice'"));
+  CHECK(mg_sim_moves(sim, &(const char *){NULL}) == MG_BAD_INPUT);
+  CHECK(mg_sim_set_grid(start(engine, "match3", "1 2"), "stripes", grid) == MG_BAD_INPUT);
+  CHECK(mg_sim_set_grid(start(engine, "match3", "1 2 3"), "stripes", grid) == MG_OK);
   mg_grid_free(grid);
 }
 
@@ -138,7 +141,7 @@ int main(void) {
   program p = {.questions_left = -1};
   mg_engine_options options = {.note = take_note, .keep_going = keep_going, .context = &p};
   require(mg_engine_new(&p.engine, &options) == MG_OK);
-  CHECK(strcmp(mg_version(), MG_VERSION) == 0);
+  CHECK(strcmp(mg_version(), MG_VERSION) == 0 && !*mg_engine_error(NULL));
   boards(p.engine);
   games(p.engine);
   failures(p.engine);

@@ -78,9 +78,9 @@ describe("Moongrid", function()
     end
   end
 
-  it("installs with make, through DESTDIR, and uninstalls", function()
-    run(MAKE .. "-C checkout install PREFIX=$HOME/tree DESTDIR=$HOME/stage")
-    run "test ! -e tree; mv stage/$HOME/tree tree; cp checkout/scripts/examples/embed.c .; tar -cf source.tar checkout"
+  it("installs with make, through DESTDIR, can be moved, and uninstalls", function()
+    run(MAKE .. "-C checkout install PREFIX=$HOME/elsewhere DESTDIR=$HOME/stage")
+    run "test ! -e elsewhere; mv stage/$HOME/elsewhere tree; cp checkout/scripts/examples/embed.c .; tar -cf source.tar checkout"
     check_use()
     check_embedding()
     check_shell()

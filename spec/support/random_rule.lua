@@ -54,7 +54,13 @@ local GRAMMAR = {
     "box.n == <n>",
     "<rare>",
   },
-  rare = { "sim.tick == 150", "sim.counters.total % 7 == 0", "math.random(40) == 1" },
+  rare = {
+    "sim.tick == 150",
+    "sim.steps % 50 == 1",
+    "slow() == 130",
+    "sim.counters.total % 7 == 0",
+    "math.random(40) == 1",
+  },
   statement = {
     "<layer>:fill(<mask>, <n>)",
     "<layer>:clear(<mask>)",
@@ -72,6 +78,8 @@ local GRAMMAR = {
     "sim.vars.last = <mask>",
     "if <condition> then <statement> end",
     "if <condition> then <statement> else <statement> end",
+    'if <rare> then sim:count("total", 1000) end',
+    'sim:count("total", sim.counters.total == 140 and 1000 or 1)',
     "hidden = (hidden + 1) % 4",
     "box.n = <mask>:count() % 4",
     "if kept then board:fill(kept, <n>) end; kept = <mask>",
@@ -90,7 +98,8 @@ end
 
 local TEMPLATE = [[
 local moongrid = require "moongrid"
-local hidden, box, kept = 0, { n = 0 }, nil
+local hidden, box, kept, calls = 0, { n = 0 }, nil, 0
+local function slow() calls = calls + 1; return calls end
 return moongrid.rule {
   phases = %d, wrap = "%s", layers = { "marks" }, counters = { "total" }, vars = { n = 0 },
   step = function(board, sim)

@@ -48,9 +48,15 @@ static int open_engine(lua_State *L) {
   return 0;
 }
 
+// Lua passes a type in the place of a new block's old size.
+static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
+  const mg_engine_options *given = context;
+  return given->allocate(given->context, block, block ? old_size : 0, new_size);
+}
+
 // Only a lack of memory or a wrong MOONGRID_SIMD can keep an engine from opening.
 static mg_status start(mg_engine *e) {
-  e->L = lua_newstate(e->options.allocate, e->options.context);
+  e->L = lua_newstate(allocate, &e->options);
   if (!e->L) return MG_NO_MEMORY;
   *owner_of(e->L) = e;
   lua_pushcfunction(e->L, open_engine);
@@ -84,5 +90,5 @@ mg_pool *mg_engine_pool(mg_engine *e) {
 }
 
 const char *mg_engine_error(const mg_engine *e) {
-  return e->error;
+  return e ? e->error : "";
 }

@@ -46,7 +46,10 @@ function requests.step(sim, count) sim:step(rules.check_steps(count, errors.refu
 
 ---@param sim moongrid.Sim
 ---@return string
-function requests.moves(sim) return moves.text(sim:moves()) end
+function requests.moves(sim)
+  if not driver_of(sim).plan.fields.moves then errors.refuse "the rule lists no moves" end
+  return moves.text(sim:moves())
+end
 
 ---@param sim moongrid.Sim
 ---@param layer? string
@@ -60,7 +63,13 @@ end
 ---@param sim moongrid.Sim
 ---@param layer? string
 ---@param grid moongrid.Grid
-function requests.set_grid(sim, layer, grid) requests.get_grid(sim, layer):assign(grid) end
+function requests.set_grid(sim, layer, grid)
+  local target, rows, cols = requests.get_grid(sim, layer), sim.board:size()
+  if layer and (grid:rows() ~= rows or grid:cols() ~= cols) then
+    errors.refuse("the board is %dx%d, and the grid for '%s' %dx%d", rows, cols, layer, grid:size())
+  end
+  target:assign(grid)
+end
 
 ---@param sim moongrid.Sim
 ---@param name any

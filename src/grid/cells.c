@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-bool mg_step(const mg_grid *grid, mg_point *cell, mg_point offset) {
+bool mg_step_cell(const mg_grid *grid, mg_point *cell, mg_point offset) {
   mg_point moved = *cell;
   if (!step_cell(grid->frame, grid->wrap, &moved, offset)) return false;
   *cell = moved;
@@ -41,6 +41,15 @@ mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value) {
     bits[k][at] = (bits[k][at] & ~bit) | ((uint32_t)value >> k & 1 ? bit : 0);
   }
   return MG_OK;
+}
+
+// Once the first write has succeeded the planes are the grid's own, and the second cannot fail.
+mg_status mg_swap(mg_grid *grid, mg_point a, mg_point b) {
+  int32_t first, second;
+  mg_status status = mg_get(grid, a, &first);
+  if (status == MG_OK) status = mg_get(grid, b, &second);
+  if (status == MG_OK) status = mg_set(grid, a, second);
+  return status == MG_OK ? mg_set(grid, b, first) : status;
 }
 
 bool mg_next_cell(const mg_grid *mask, mg_point *cell) {

@@ -55,7 +55,7 @@ static inline bool step_axis(int *place, int distance, int side, bool wraps) {
   return true;
 }
 
-// mg_step, for inner loops. `cell` is meaningless after a false.
+// mg_step_cell, for inner loops. `cell` is meaningless after a false.
 static inline bool step_cell(const frame *f, mg_wrap wrap, mg_point *cell, mg_point offset) {
   return step_axis(&cell->row, offset.row, f->rows, wrap & MG_WRAP_VERTICAL) &&
          step_axis(&cell->col, offset.col, f->cols, wrap & MG_WRAP_HORIZONTAL);

@@ -178,7 +178,7 @@ mg_status mg_gravity(mg_grid *grid, const mg_fall *fall) {
 }
 
 mg_status mg_merge(mg_grid *grid, const mg_fall *fall, mg_grid *merged) {
-  if (fall->limit != 0) return MG_BAD_ARGUMENT;
+  if (fall->limit != 0 || !can_receive(merged, grid->frame)) return MG_BAD_ARGUMENT;
   pile p;
   mg_status status = pile_start(&p, grid, fall, MG_LEFT);
   if (status != MG_OK) return status;

@@ -93,10 +93,16 @@ mg_status mg_set_wrap(mg_grid *grid, mg_wrap wrap) {
   return MG_OK;
 }
 
-void mg_copy(mg_grid *out, const mg_grid *grid) {
-  if (out == grid) return;
+mg_pool *mg_grid_pool(const mg_grid *grid) {
+  return grid->frame->pool;
+}
+
+mg_status mg_copy(mg_grid *out, const mg_grid *grid) {
+  if (out == grid) return MG_OK;
+  if (!can_receive(out, grid->frame)) return MG_BAD_ARGUMENT;
   grid_release(out);
   grid_start_copy(out, grid);
+  return MG_OK;
 }
 
 bool mg_equal(const mg_grid *a, const mg_grid *b) {
@@ -150,12 +156,13 @@ static bool is_too_deep(const mg_grid *grid) {
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status) {
   if (!result->frame) return status;
   if (pool_status(result->frame->pool) != MG_OK) status = MG_NO_MEMORY;
+  if (!can_receive(out, result->frame)) status = MG_BAD_ARGUMENT;
   if (status == MG_OK) {
     if (is_too_deep(result)) grid_evaluate(result);
     grid_trim(result);
     if (is_too_deep(result)) status = MG_OVERFLOW;
   }
-  status == MG_OK ? grid_move(out, result) : grid_release(result);
+  status == MG_OK &&out ? grid_move(out, result) : grid_release(result);
   return status;
 }
 
@@ -164,9 +171,11 @@ mg_status grid_commit(mg_grid *out, mg_grid *result) {
 }
 
 mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, bitplane *plane) {
-  if (pool_status(f->pool) != MG_OK) {
+  mg_status status = pool_status(f->pool);
+  if (!can_receive(out, f)) status = MG_BAD_ARGUMENT;
+  if (status != MG_OK || !out) {
     plane_release(f, plane);
-    return MG_NO_MEMORY;
+    return status;
   }
   grid_release(out);
   grid_start(out, f, wrap);

@@ -52,6 +52,11 @@ static inline bool fits_frame(const mg_grid *grid, const mg_grid *other) {
   return !other || other->frame == grid->frame;
 }
 
+// Whether a grid can take planes of this frame. One from another pool would outlive them.
+static inline bool can_receive(const mg_grid *out, const frame *f) {
+  return !out || !out->frame || out->frame->pool == f->pool;
+}
+
 static inline mg_wrap joint_wrap(const mg_grid *grid, const mg_grid *other) {
   return other ? (mg_wrap)(grid->wrap | other->wrap) : grid->wrap;
 }
@@ -104,7 +109,7 @@ void grid_trim(mg_grid *grid);
 mg_status grid_commit(mg_grid *out, mg_grid *result);
 
 // Commits if `status` is MG_OK, and otherwise releases `result` and passes the status on. Only a
-// failure may leave `result` vacant.
+// failure may leave `result` vacant. Here and below, an `out` of NULL drops the result.
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status);
 
 // Commits a mask, and takes over the reference to its plane.

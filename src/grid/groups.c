@@ -156,6 +156,7 @@ static const mg_group_options no_options;
 
 mg_status mg_groups_new(mg_groups **groups, const mg_grid *grid, const mg_shape *shape,
                         const mg_group_options *options) {
+  shape = shape_or_cross(shape);
   *groups = NULL;
   if (!options) options = &no_options;
   bool corners, may_link = shape_is_nearest(shape, &corners) && !corners && !options->wild;

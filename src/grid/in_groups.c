@@ -83,6 +83,7 @@ static bool has_short_ring(const mg_grid *grid) {
 
 mg_status mg_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
                        const mg_group_options *options) {
+  shape = shape_or_cross(shape);
   if (size < 1) return MG_BAD_ARGUMENT;
   bool corners,
       is_plain = !options || !(options->wild || options->link_right || options->link_down);

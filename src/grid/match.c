@@ -126,7 +126,7 @@ static bitplane *runs_along(const mg_grid *grid, int length, mg_axis axis) {
 }
 
 mg_status mg_runs(mg_grid *out, const mg_grid *grid, int length, const mg_axis *axes, int count) {
-  if (length < 1 || count < 0) return MG_BAD_ARGUMENT;
+  if (length < 1 || count < 1) return MG_BAD_ARGUMENT;
   for (int i = 0; i < count; i++) {
     if (!IS_UP_TO(MG_ANTIDIAGONAL, axes[i])) return MG_BAD_ARGUMENT;
   }
@@ -196,7 +196,7 @@ static bool pattern_is_valid(const mg_pattern *pattern) {
 
 mg_status mg_find(mg_grid *covered, mg_grid *corners, const mg_grid *grid,
                   const mg_pattern *pattern) {
-  if (!pattern_is_valid(pattern)) return MG_BAD_ARGUMENT;
+  if (!pattern_is_valid(pattern) || !can_receive(corners, grid->frame)) return MG_BAD_ARGUMENT;
   frame *f = grid->frame;
   mg_wrap wrap = grid->wrap;
   const mg_pattern_cell *cells = pattern->cells;

@@ -42,6 +42,7 @@ static bitplane *cells_at_offsets(frame *f, bitplane *plane, const mg_shape *sha
 }
 
 mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape) {
+  shape = shape_or_cross(shape);
   if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
   frame *f = mask->frame;
   bitplane *plane = grid_occupied(mask), *result;
@@ -86,6 +87,7 @@ static void sum_square(mg_grid *sum, const mg_grid *grid, int radius) {
 }
 
 mg_status mg_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_shape *shape) {
+  shape = shape_or_cross(shape);
   if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
   mg_grid sum;
   grid_start(&sum, grid->frame, grid->wrap);

@@ -17,8 +17,11 @@ void mg_random_seed(mg_random *random, uint64_t seed) {
   }
 }
 
+// A state of all 0, which no seed gives, would stay so for ever.
 uint64_t mg_random_bits(mg_random *random) {
-  uint64_t *s = random->state, a = s[0], b = s[1], c = s[2] ^ a, d = s[3] ^ b;
+  uint64_t *s = random->state;
+  if (!(s[0] | s[1] | s[2] | s[3])) mg_random_seed(random, 0);
+  uint64_t a = s[0], b = s[1], c = s[2] ^ a, d = s[3] ^ b;
   s[0] = a ^ d;
   s[1] = b ^ c;
   s[2] = c ^ b << 17;

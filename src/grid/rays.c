@@ -125,6 +125,7 @@ static bitplane *cast(const ray_field *field, mg_point step) {
 
 mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                   const mg_ray_options *options) {
+  shape = shape_or_cross(shape);
   ray_field field;
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;
@@ -139,6 +140,7 @@ mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
 
 mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                        const mg_ray_options *options) {
+  shape = shape_or_cross(shape);
   ray_field field;
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;

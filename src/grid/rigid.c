@@ -118,6 +118,7 @@ static int32_t label_tiles(const pile *p, int32_t *labels, mg_grid *kinds, const
 
 mg_status mg_drop_groups(mg_grid *grid, const mg_fall *fall, const mg_grid *kinds,
                          const mg_shape *shape) {
+  shape = shape_or_cross(shape);
   if (fall->holes || !shape_is_valid(shape)) return MG_BAD_ARGUMENT;
   if (!fits_frame(grid, kinds)) return MG_SIZE_MISMATCH;
   pile p;

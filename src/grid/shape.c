@@ -16,6 +16,7 @@ static bool named_shape_has(const mg_shape *shape, mg_point at) {
 }
 
 bool mg_shape_next(const mg_shape *shape, int *cursor, mg_point *offset) {
+  shape = shape_or_cross(shape);
   if (shape->kind == MG_OFFSETS) {
     if (*cursor >= shape->count) return false;
     *offset = shape->offsets[(*cursor)++];
@@ -36,7 +37,7 @@ static bool within_reach(int distance) {
 
 bool shape_is_valid(const mg_shape *shape) {
   if (!IS_UP_TO(MG_OFFSETS, shape->kind)) return false;
-  if (shape->kind != MG_OFFSETS) return shape->radius >= 0 && shape->radius <= MG_MAX_RADIUS;
+  if (shape->kind != MG_OFFSETS) return shape->radius >= 1 && shape->radius <= MG_MAX_RADIUS;
   if (shape->count < 0 || shape->count > MG_MAX_OFFSETS) return false;
   for (int i = 0; i < shape->count; i++) {
     if (!within_reach(shape->offsets[i].row) || !within_reach(shape->offsets[i].col)) return false;

@@ -4,6 +4,11 @@
 
 #include "grid/pool.h"
 
+static inline const mg_shape *shape_or_cross(const mg_shape *shape) {
+  static const mg_shape cross = {.kind = MG_CROSS, .radius = 1};
+  return shape ? shape : &cross;
+}
+
 bool shape_is_valid(const mg_shape *shape);
 
 // Whether the shape is the 4 or the 8 nearest cells, which have kernels of their own.

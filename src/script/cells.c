@@ -129,11 +129,7 @@ static int grid_swap(lua_State *L) {
   for (int i = 0; i < layers.count; i++) {
     check_status(L, mg_set(layers.grids[i], a, value_at(layers.grids[i], a)));
   }
-  for (int i = 0; i < layers.count; i++) {
-    int32_t first = value_at(layers.grids[i], a);
-    check_status(L, mg_set(layers.grids[i], a, value_at(layers.grids[i], b)));
-    check_status(L, mg_set(layers.grids[i], b, first));
-  }
+  for (int i = 0; i < layers.count; i++) check_status(L, mg_swap(layers.grids[i], a, b));
   return 0;
 }
 
@@ -225,7 +221,7 @@ static int grid_around(lua_State *L) {
   *list = (cell_list){.is_mask = self->is_mask};
   for (int cursor = 0; mg_shape_next(&shape, &cursor, &offset);) {
     mg_point cell = centre;
-    if (!mg_step(&self->grid, &cell, offset)) continue;
+    if (!mg_step_cell(&self->grid, &cell, offset)) continue;
     list->found[list->count].cell = cell;
     list->found[list->count++].value = value_at(&self->grid, cell);
   }

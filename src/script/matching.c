@@ -21,7 +21,7 @@ static int check_axes(lua_State *L, int index, mg_axis axes[AXES]) {
     return type == LUA_TNIL ? 2 : 1;
   }
   int count = check_list(L, index, "a list of axes");
-  if (count > AXES) fail(L, "there are %d axes, and the list has %d", AXES, count);
+  if (count < 1 || count > AXES) fail(L, "expected from 1 to %d axes, got %d", AXES, count);
   for (int i = 0; i < count; i++, lua_pop(L, 1)) {
     lua_geti(L, index, i + 1);
     axes[i] = check_axis(L, -1);

@@ -61,7 +61,7 @@ static mg_shape shape_called(lua_State *L, int index) {
 static mg_shape with_radius(lua_State *L, mg_shape shape, int radius) {
   if (shape.kind == MG_OFFSETS) fail(L, "only a shape such as \"square\" takes a radius");
   shape.radius = check_int(L, radius, "the radius", 0, MG_MAX_RADIUS);
-  return shape;
+  return shape.radius > 0 ? shape : (mg_shape){.kind = MG_OFFSETS};
 }
 
 // "square", or "square:2", which a command line can spell.
