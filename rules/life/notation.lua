@@ -1,4 +1,5 @@
 -- Rule strings of Life-like and Generations automata, as Golly spells them.
+-- Its tables are inside its functions, where the engine need not watch them after each step.
 local moongrid = require "moongrid"
 
 local notation = {}
@@ -12,16 +13,6 @@ local notation = {}
 ---@field rows? integer of a bounded universe
 ---@field cols? integer
 ---@field torus? boolean
-
-local SHAPES = { [""] = { "square", 8 }, v = { "cross", 4 }, h = { "hex", 6 } }
-local TOPOLOGIES = { k = "a Klein bottle", c = "a cross-surface", s = "a sphere" }
-local FAMILIES = {
-  { "^r%d+,", "a Larger than Life rule" },
-  { "^map", "a MAP rule" },
-  { "^w%d+$", "a Wolfram rule" },
-  { "^[bs]?[%d/_bs]*%d%-?[aceijknqrtwyz][-%d/_a-z]*$", "a non-totalistic rule" },
-  { "^%a[%w_-]+$", "a named rule table" },
-}
 
 ---@param text string
 ---@param cause string
@@ -64,11 +55,12 @@ end
 ---@param law life.Law
 ---@param bounds string
 local function add_bounds(text, law, bounds)
+  local topologies = { k = "a Klein bottle", c = "a cross-surface", s = "a sphere" }
   local kind, width, height = bounds:match "^([pt])(%d+),?(%d*)$"
-  if TOPOLOGIES[bounds:sub(1, 1)] then
+  if topologies[bounds:sub(1, 1)] then
     refuse(
       text,
-      "is on " .. TOPOLOGIES[bounds:sub(1, 1)] .. "; only planes (:P) and tori (:T) are supported"
+      "is on " .. topologies[bounds:sub(1, 1)] .. "; only planes (:P) and tori (:T) are supported"
     )
   end
   if bounds:find "^t.*[-+]" then refuse(text, "is on a shifted torus, which is not supported") end
@@ -87,7 +79,14 @@ end
 ---@param text string
 ---@param body string
 local function refuse_family(text, body)
-  for _, family in ipairs(FAMILIES) do
+  local families = {
+    { "^r%d+,", "a Larger than Life rule" },
+    { "^map", "a MAP rule" },
+    { "^w%d+$", "a Wolfram rule" },
+    { "^[bs]?[%d/_bs]*%d%-?[aceijknqrtwyz][-%d/_a-z]*$", "a non-totalistic rule" },
+    { "^%a[%w_-]+$", "a named rule table" },
+  }
+  for _, family in ipairs(families) do
     if body:find(family[1]) then
       refuse(text, "is " .. family[2] .. "; only Life-like and Generations rules are supported")
     end
@@ -102,7 +101,8 @@ function notation.parse(text)
   local body, suffix = whole:match "^(.-)([vh]?)$"
   local survival, birth, states = split(body)
   if not survival or not birth then refuse_family(text, whole) end
-  local shape, most = table.unpack(SHAPES[suffix])
+  local shapes = { [""] = { "square", 8 }, v = { "cross", 4 }, h = { "hex", 6 } }
+  local shape, most = table.unpack(shapes[suffix])
   local law = {
     birth = counts(text, birth --[[@as string]], most),
     survival = counts(text, survival --[[@as string]], most),
