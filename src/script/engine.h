@@ -25,7 +25,7 @@ typedef struct {
 
 extern const char handle_tag;
 
-enum { LENT_ROOM = 256, LENT_BYTES = 16 << 20 };
+enum { LENT_ROOM = 256, FEW_LENT = 64, LENT_BYTES = 16 << 20 };
 
 // What holds while one of a sim's hooks runs.
 typedef struct {
@@ -86,10 +86,10 @@ mg_pool *engine_pool(lua_State *L);
 
 void engine_collect(lua_State *L, engine *e);
 
-// Runs the collector if planes have piled up. push_grid and push_mask do so themselves. A step has
-// more rope: what it borrows comes back at its end, and much of that is never even written.
+// Runs the collector if planes have piled up. push_grid and push_mask do so themselves. A step's
+// first few handles have more rope: they come back at its end, and many are never even written.
 static inline void engine_pace(lua_State *L, engine *e) {
-  size_t limit = e->collect_at + (e->context.lending ? LENT_BYTES : 0);
+  size_t limit = e->collect_at + (e->context.lending && e->lent_count < FEW_LENT ? LENT_BYTES : 0);
   if (e->pool && e->pool->in_use + e->handle_bytes > limit) engine_collect(L, e);
 }
 

@@ -19,49 +19,56 @@ INLINE vec rows_moved(const vec *board, int count, int i, int rows) {
   return (vec)_mm512_permutex2var_epi64((__m512i)upper, (__m512i)lanes, (__m512i)lower);
 }
 
-#define UNROLLED _Pragma("GCC unroll 8") for
+// Unrolled, so that every index is a constant and the arrays are registers.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is a name to declare
+#define EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; i < (count); i++)
 
 INLINE void load_rows(vec *board, const word *plane, int count, int used) {
-  UNROLLED(int i = 0; i < count; i++)
-  board[i] = i < used ? load(plane + i * (size_t)LANES) : (vec){0};
+  EACH(i, count) board[i] = i < used ? load(plane + i * (size_t)LANES) : (vec){0};
+}
+
+INLINE void store_rows(word *plane, const vec *board, int count, int used) {
+  EACH(i, count) {
+    if (i < used) store(plane + i * (size_t)LANES, board[i]);
+  }
 }
 
 INLINE void move_rows(vec *cells, const vec *moving, int count, int rows) {
   vec leaving[SHORT_VECTORS];
-  UNROLLED(int i = 0; i < count; i++) leaving[i] = cells[i] & moving[i];
-  UNROLLED(int i = 0; i < count; i++) {
-    cells[i] = (cells[i] ^ leaving[i]) | rows_moved(leaving, count, i, rows);
-  }
+  EACH(i, count) leaving[i] = cells[i] & moving[i];
+  EACH(i, count) cells[i] = (cells[i] ^ leaving[i]) | rows_moved(leaving, count, i, rows);
+}
+
+// Adds to each row's parity that of the row `-rows` away, if nothing is fixed between them.
+INLINE void extend_parity(vec *odd, const vec *clear, int count, int rows) {
+  vec before[SHORT_VECTORS];
+  EACH(i, count) before[i] = odd[i];
+  EACH(i, count) odd[i] ^= rows_moved(before, count, i, rows) & clear[i];
 }
 
 // As fall_sideways, with lanes in the place of bits. `down` is 1 or -1.
 INLINE void fall_short(const fall_job *job, int digits, int down) {
   const int count = (1 << digits) / LANES, used = (int)job->n / LANES;
-  vec gaps[SHORT_VECTORS], tiles[SHORT_VECTORS], odd[SHORT_VECTORS], before[SHORT_VECTORS];
+  vec gaps[SHORT_VECTORS], cells[SHORT_VECTORS], odd[SHORT_VECTORS];
   vec clear[SHORT_DIGITS][SHORT_VECTORS], moving[SHORT_DIGITS][SHORT_VECTORS];
-  load_rows(gaps, job->gaps, count, used);
-  load_rows(tiles, job->planes[0], count, used);
-  load_rows(before, job->fixed, count, used);
-  UNROLLED(int d = 0; d < digits; d++) UNROLLED(int i = 0; i < count; i++) {
-    clear[d][i] =
-        d == 0 ? ~before[i]
-               : clear[d - 1][i] & rows_moved(clear[d - 1], count, i, -down * (1 << (d - 1)));
+  load_rows(cells, job->fixed, count, used);
+  EACH(i, count) clear[0][i] = ~cells[i];
+  EACH(d, digits - 1) {
+    EACH(i, count) clear[d + 1][i] = clear[d][i] & rows_moved(clear[d], count, i, -down * (1 << d));
   }
-  UNROLLED(int digit = 0; digit < digits; digit++) {
-    UNROLLED(int i = 0; i < count; i++) odd[i] = gaps[i];
-    UNROLLED(int d = 0; d < digits; d++) {
-      UNROLLED(int i = 0; i < count; i++) before[i] = odd[i];
-      UNROLLED(int i = 0; i < count; i++)
-      odd[i] ^= rows_moved(before, count, i, -down * (1 << d)) & clear[d][i];
-    }
-    UNROLLED(int i = 0; i < count; i++) gaps[i] &= ~odd[i], moving[digit][i] = odd[i] & tiles[i];
-    move_rows(tiles, moving[digit], count, down * (1 << digit));
+  load_rows(gaps, job->gaps, count, used);
+  load_rows(cells, job->planes[0], count, used);
+  EACH(digit, digits) {
+    EACH(i, count) odd[i] = gaps[i];
+    EACH(d, digits) extend_parity(odd, clear[d], count, -down * (1 << d));
+    EACH(i, count) gaps[i] &= ~odd[i];
+    EACH(i, count) moving[digit][i] = odd[i] & cells[i];
+    move_rows(cells, moving[digit], count, down * (1 << digit));
   }
   for (int k = 1; k < job->count; k++) {
-    load_rows(tiles, job->planes[k], count, used);
-    UNROLLED(int d = 0; d < digits; d++) move_rows(tiles, moving[d], count, down * (1 << d));
-    UNROLLED(int i = 0; i < count; i++)
-    if (i < used) store(job->planes[k] + i * (size_t)LANES, tiles[i]);
+    load_rows(cells, job->planes[k], count, used);
+    EACH(d, digits) move_rows(cells, moving[d], count, down * (1 << d));
+    store_rows(job->planes[k], cells, count, used);
   }
 }
 
