@@ -80,7 +80,8 @@ describe("Moongrid", function()
 
   it("installs with make, through DESTDIR, can be moved, and uninstalls", function()
     run(MAKE .. "-C checkout install PREFIX=$HOME/elsewhere DESTDIR=$HOME/stage")
-    run "test ! -e elsewhere; mv stage/$HOME/elsewhere tree; cp checkout/scripts/examples/embed.c .; tar -cf source.tar checkout"
+    run "test ! -e elsewhere; mv stage/$HOME/elsewhere tree"
+    run "cp checkout/scripts/examples/embed.c .; tar -cf source.tar checkout"
     check_use()
     check_embedding()
     check_shell()
