@@ -72,8 +72,6 @@ static inline void plane_apply_gate(frame *f, bitplane **a, int table, bitplane 
 }
 
 static inline bitplane *plane_logic(frame *f, bitplane *a, mg_logic op, bitplane *b) {
-  if (b->content == NO_CELLS) return plane_retain(op == MG_AND ? f->zero : a);
-  if (a->content == NO_CELLS) return plane_retain(op == MG_AND || op == MG_AND_NOT ? f->zero : b);
   int table = op == MG_AND   ? GATE_A & GATE_B
               : op == MG_OR  ? GATE_A | GATE_B
               : op == MG_XOR ? GATE_A ^ GATE_B
