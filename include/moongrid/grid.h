@@ -7,8 +7,8 @@
 // - `out` is a grid of any size, whose contents are replaced. It may also be one of the inputs.
 // - Any other pointer may be NULL only where a comment says so, or in a call that frees it.
 // - A function that fails leaves its grids as they were.
-// - Grids that meet in one call come from one pool, or are refused, and one thread at a time uses a
-// pool.
+// - Grids that meet in one call come from one pool, or are refused.
+// - One thread at a time uses a pool.
 #ifndef MOONGRID_GRID_H
 #define MOONGRID_GRID_H
 

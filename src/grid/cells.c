@@ -58,8 +58,7 @@ bool mg_next_cell(const mg_grid *mask, mg_point *cell) {
   grid_evaluate(mask);
   word wanted = -column_bit(cell->col);
   for (size_t at = word_index(f, cell->row, cell->col); at < f->words; at++, wanted = ~(word)0) {
-    word bits = 0;
-    for (int k = 0; k < mask->depth; k++) bits |= mask->plane[k]->bits[at] & wanted;
+    word bits = occupied_word(mask, at) & wanted;
     if (!bits) continue;
     cell->row = (int)(at / f->stride);
     cell->col = (int)(at % f->stride) * WORD_BITS + __builtin_ctzll(bits);

@@ -45,6 +45,13 @@ static inline void plane_put(const frame *f, word *plane, mg_point cell) {
   plane[word_index(f, cell.row, cell.col)] |= column_bit(cell.col);
 }
 
+// The cells that are not 0 in one word of an evaluated grid.
+static inline word occupied_word(const mg_grid *grid, size_t at) {
+  word bits = 0;
+  for (int k = 0; k < grid->depth; k++) bits |= grid->plane[k]->bits[at];
+  return bits;
+}
+
 static inline bool step_axis(int *place, int distance, int side, bool wraps) {
   int64_t moved = (int64_t)*place + distance;
   if (moved < 0 || moved >= side) {

@@ -6,7 +6,7 @@
 enum {
   B_IF_A_ELSE_C = (GATE_A & GATE_B) | (~GATE_A & GATE_C),
   SUM = GATE_A ^ GATE_B ^ GATE_C,
-  CARRY = (GATE_A & GATE_B) | (GATE_C & (GATE_A | GATE_B)),
+  CARRY = GATE_MAJORITY,
   BORROW = (~GATE_A & GATE_B) | (GATE_C & (~GATE_A | GATE_B)),
 };
 

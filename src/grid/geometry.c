@@ -3,14 +3,18 @@
 
 #include "grid/cells.h"
 
-mg_status mg_shift(mg_grid *out, const mg_grid *grid, mg_point offset) {
-  frame *f = grid->frame;
-  mg_grid result;
-  grid_evaluate(grid);
-  grid_start_copy(&result, grid);
-  for (int k = 0; k < result.depth; k++) {
-    plane_replace(f, &result.plane[k], plane_shifted(f, grid->plane[k], offset, 1, grid->wrap));
+void grid_start_shifted(mg_grid *grid, const mg_grid *source, mg_point offset) {
+  frame *f = source->frame;
+  grid_evaluate(source);
+  grid_start_copy(grid, source);
+  for (int k = 0; k < grid->depth; k++) {
+    plane_replace(f, &grid->plane[k], plane_shifted(f, source->plane[k], offset, 1, source->wrap));
   }
+}
+
+mg_status mg_shift(mg_grid *out, const mg_grid *grid, mg_point offset) {
+  mg_grid result;
+  grid_start_shifted(&result, grid, offset);
   return grid_commit(out, &result);
 }
 

@@ -162,7 +162,11 @@ mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status) {
     grid_trim(result);
     if (is_too_deep(result)) status = MG_OVERFLOW;
   }
-  status == MG_OK &&out ? grid_move(out, result) : grid_release(result);
+  if (status == MG_OK && out) {
+    grid_move(out, result);
+  } else {
+    grid_release(result);
+  }
   return status;
 }
 
@@ -187,7 +191,7 @@ bitplane *grid_union(const mg_grid *grid) {
   frame *f = grid->frame;
   bitplane *plane = plane_retain(grid_bit(grid, 0));
   for (int k = 1; k < grid->depth; k += 2) {
-    plane_apply_gate(f, &plane, GATE_A | GATE_B | GATE_C, grid->plane[k], grid_bit(grid, k + 1));
+    plane_apply_gate(f, &plane, GATE_ANY, grid->plane[k], grid_bit(grid, k + 1));
   }
   return plane;
 }

@@ -61,9 +61,10 @@ static inline mg_wrap joint_wrap(const mg_grid *grid, const mg_grid *other) {
   return other ? (mg_wrap)(grid->wrap | other->wrap) : grid->wrap;
 }
 
-// These three start a grid in uninitialised memory. If the first fails, the grid is vacant.
+// These four start a grid in uninitialised memory. If the first fails, the grid is vacant.
 mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols);
 void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value);
+void grid_start_shifted(mg_grid *grid, const mg_grid *source, mg_point offset);
 
 static inline void grid_start_copy(mg_grid *grid, const mg_grid *source) {
   grid_start(grid, source->frame, source->wrap);

@@ -38,12 +38,7 @@ static void add_joined(const joins *j, bitplane **found, bitplane *tiles) {
 
 // The tiles that have at least `count` joins, from 1 to 3.
 static bitplane *with_joins(const joins *j, int count) {
-  enum {
-    ANY = GATE_A | GATE_B | GATE_C,
-    TWO = (GATE_A & GATE_B) | (GATE_C & (GATE_A | GATE_B)),
-    ALL = GATE_A & GATE_B & GATE_C,
-  };
-  static const int at_least[] = {~0, ANY, TWO, ALL};
+  static const int at_least[] = {~0, GATE_ANY, GATE_MAJORITY, (GATE_A & GATE_B & GATE_C)};
   frame *f = j->frame;
   bitplane *const *t = j->towards;
   bitplane *enough = plane_gate(f, at_least[count], t[0], t[1], t[2]);

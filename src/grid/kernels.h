@@ -19,6 +19,11 @@ enum {
 // The truth tables of a gate's inputs. Combining them with & | ^ ~ gives the table of that formula.
 enum { GATE_A = 0xF0, GATE_B = 0xCC, GATE_C = 0xAA, GATE_TABLES = 256 };
 
+enum {
+  GATE_ANY = GATE_A | GATE_B | GATE_C,
+  GATE_MAJORITY = (GATE_A & GATE_B) | (GATE_C & (GATE_A | GATE_B)),
+};
+
 // Gives whether it set any bit.
 typedef bool gate_kernel(word *out, const word *a, const word *b, const word *c, const word *inside,
                          size_t n);
@@ -54,6 +59,11 @@ typedef struct {
   bool corners;
   uint32_t table;
 } totalistic_job;
+
+// An offset as a distance through a plane's flat array.
+static inline ptrdiff_t bits_to(size_t stride, mg_point offset) {
+  return offset.row * (ptrdiff_t)stride * WORD_BITS + offset.col;
+}
 
 // Offsets within the spare bits and rows, as distances in bits.
 enum { MAX_NEAR = 3 };

@@ -22,10 +22,6 @@ static void sweep(const mg_grid *like, bitplane **plane, mg_logic op, mg_point s
 
 // ---- Small shapes on a closed board, which have kernels of their own ----
 
-static ptrdiff_t bits_to(const frame *f, mg_point offset) {
-  return offset.row * (ptrdiff_t)f->stride * WORD_BITS + offset.col;
-}
-
 static bitplane *match_near(const mg_grid *grid, const near_offsets *near) {
   frame *f = grid->frame;
   const word *bits[MAX_DEPTH];
@@ -54,7 +50,7 @@ static bitplane *cover_near(const mg_grid *grid, const near_offsets *near) {
 bitplane *grid_matching(const mg_grid *grid, mg_point offset) {
   frame *f = grid->frame;
   if (grid->wrap == MG_CLOSED && abs(offset.row) <= MARGIN && abs(offset.col) <= MARGIN) {
-    return match_near(grid, &(near_offsets){1, {bits_to(f, offset)}});
+    return match_near(grid, &(near_offsets){1, {bits_to(f->stride, offset)}});
   }
   grid_evaluate(grid);
   bitplane *matched = grid_occupied(grid);
@@ -92,7 +88,7 @@ mg_status mg_blocks(mg_grid *out, const mg_grid *grid, int rows, int cols) {
   if (rows > f->rows || cols > f->cols) {
     plane = plane_retain(f->zero);
   } else if (rows == 2 && cols == 2 && grid->wrap == MG_CLOSED) {
-    ptrdiff_t down = bits_to(f, axis_steps[MG_VERTICAL]);
+    ptrdiff_t down = bits_to(f->stride, axis_steps[MG_VERTICAL]);
     plane = cover_near(grid, &(near_offsets){3, {1, down, down + 1}});
   } else {
     plane = any_blocks(grid, rows, cols);
@@ -117,7 +113,8 @@ static bitplane *runs_along(const mg_grid *grid, int length, mg_axis axis) {
   frame *f = grid->frame;
   mg_point step = axis_steps[axis];
   if (length == 3 && grid->wrap == MG_CLOSED) {
-    return cover_near(grid, &(near_offsets){2, {bits_to(f, step), 2 * bits_to(f, step)}});
+    ptrdiff_t next = bits_to(f->stride, step);
+    return cover_near(grid, &(near_offsets){2, {next, 2 * next}});
   }
   if (length > longest_line(f, axis)) return plane_retain(f->zero);
   bitplane *plane = run_starts(grid, step, length);

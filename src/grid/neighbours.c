@@ -65,14 +65,9 @@ static void count_nearest(mg_grid *sum, bitplane *plane, bool corners) {
 }
 
 static void add_shifted(mg_grid *sum, const mg_grid *grid, mg_point offset) {
-  frame *f = sum->frame;
   mg_grid term;
-  grid_evaluate(grid);
-  grid_start_copy(&term, grid);
-  for (int k = 0; k < term.depth; k++) {
-    plane_replace(f, &term.plane[k], plane_shifted(f, term.plane[k], offset, 1, sum->wrap));
-  }
-  grid_accumulate(sum, (mg_value){.grid = &term}, f->ones, false);
+  grid_start_shifted(&term, grid, offset);
+  grid_accumulate(sum, (mg_value){.grid = &term}, sum->frame->ones, false);
   grid_release(&term);
 }
 

@@ -46,7 +46,7 @@ static mg_status turn_mask(const pile *p, bitplane **plane, const mg_grid *mask)
 static void drop_strays(pile *p, mg_grid *layer) {
   if (layer->depth == 0) return;
   frame *f = p->frame;
-  bitplane *kept = plane_gate(f, GATE_A | GATE_B | GATE_C, p->tiles, p->fixed, p->holes);
+  bitplane *kept = plane_gate(f, GATE_ANY, p->tiles, p->fixed, p->holes);
   for (int k = 0; k < layer->depth; k++) plane_apply(f, &layer->plane[k], MG_AND, kept);
   plane_release(f, kept);
   grid_evaluate(layer);

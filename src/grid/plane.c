@@ -38,7 +38,7 @@ static void clear_vacated_columns(const frame *f, word *plane, int cols) {
 static void write_shifted(const frame *f, word *out, const word *in, int rows, int cols) {
   size_t first = word_index(f, rows > 0 ? rows : 0, 0);
   size_t end = word_index(f, rows > 0 ? f->rows : f->rows + rows, 0);
-  ptrdiff_t distance = rows * (ptrdiff_t)f->stride * WORD_BITS + cols;
+  ptrdiff_t distance = bits_to(f->stride, (mg_point){rows, cols});
   f->kernels->shift(out + first, in + first, distance, f->ones->bits + first, end - first);
   memset(out, 0, first * sizeof(word));
   memset(out + end, 0, (f->words - end) * sizeof(word));

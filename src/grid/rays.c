@@ -18,7 +18,7 @@ static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_sha
                              const mg_ray_options *options) {
   static const mg_ray_options unhindered = {0};
   if (!options) options = &unhindered;
-  if (!shape_is_valid(shape) || options->reach < 0) return MG_BAD_ARGUMENT;
+  if (!shape_is_valid(shape_or_cross(shape)) || options->reach < 0) return MG_BAD_ARGUMENT;
   if (!fits_frame(mask, options->stop_before) || !fits_frame(mask, options->stop_on)) {
     return MG_SIZE_MISMATCH;
   }
@@ -125,7 +125,6 @@ static bitplane *cast(const ray_field *field, mg_point step) {
 
 mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                   const mg_ray_options *options) {
-  shape = shape_or_cross(shape);
   ray_field field;
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;
@@ -140,7 +139,6 @@ mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
 
 mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                        const mg_ray_options *options) {
-  shape = shape_or_cross(shape);
   ray_field field;
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;

@@ -11,12 +11,6 @@ bool mg_any(const mg_grid *mask) {
   return false;
 }
 
-static word occupied_word(const mg_grid *grid, size_t at) {
-  word bits = 0;
-  for (int k = 0; k < grid->depth; k++) bits |= grid->plane[k]->bits[at];
-  return bits;
-}
-
 int64_t mg_count(const mg_grid *mask) {
   frame *f = mask->frame;
   grid_evaluate(mask);
@@ -138,10 +132,10 @@ void mg_tally_free(mg_pool *pool, mg_tally_entry *entries) {
   pool_free(pool, entries);
 }
 
-static bool has_cells(const mg_grid *mask, size_t first, size_t count, size_t step, word *bits) {
-  *bits = 0;
-  for (size_t i = 0; i < count; i++) *bits |= occupied_word(mask, first + i * step);
-  return *bits != 0;
+static word union_of_words(const mg_grid *mask, size_t first, size_t count, size_t step) {
+  word bits = 0;
+  for (size_t i = 0; i < count; i++) bits |= occupied_word(mask, first + i * step);
+  return bits;
 }
 
 // Closes in from each side, so a mask that fills its board is hardly read.
@@ -149,13 +143,13 @@ bool mg_bounds(const mg_grid *mask, mg_rect *bounds) {
   const frame *f = mask->frame;
   grid_evaluate(mask);
   size_t top = 0, bottom = (size_t)f->rows - 1, left = 0, right = f->stride - 1;
-  word first, last;
-  while (top <= bottom && !has_cells(mask, top * f->stride, f->stride, 1, &first)) top++;
+  while (top <= bottom && !union_of_words(mask, top * f->stride, f->stride, 1)) top++;
   if (top > bottom) return false;
-  while (!has_cells(mask, bottom * f->stride, f->stride, 1, &last)) bottom--;
+  while (!union_of_words(mask, bottom * f->stride, f->stride, 1)) bottom--;
   size_t rows = bottom - top + 1;
-  while (!has_cells(mask, top * f->stride + left, rows, f->stride, &first)) left++;
-  while (!has_cells(mask, top * f->stride + right, rows, f->stride, &last)) right--;
+  word first, last;
+  while (!(first = union_of_words(mask, top * f->stride + left, rows, f->stride))) left++;
+  while (!(last = union_of_words(mask, top * f->stride + right, rows, f->stride))) right--;
   int col = (int)left * WORD_BITS + __builtin_ctzll(first);
   int end = (int)(right + 1) * WORD_BITS - __builtin_clzll(last);
   *bounds = (mg_rect){(int)top, col, (int)rows, end - col};

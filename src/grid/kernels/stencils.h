@@ -58,7 +58,7 @@ static void apply_stencil(word *const *out, const word *in, stencil how, const w
                           size_t stride, size_t n) {
   switch ((stencil_kind)how.kind) {
     case NUDGE:
-      shift(out[0], in, how.rows * (ptrdiff_t)stride * WORD_BITS + how.cols, inside, n);
+      shift(out[0], in, bits_to(stride, (mg_point){how.rows, how.cols}), inside, n);
       break;
     case ANY_OF_4: dilate(out[0], in, false, inside, stride, n); break;
     case ANY_OF_8: dilate(out[0], in, true, inside, stride, n); break;
