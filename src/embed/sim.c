@@ -9,7 +9,10 @@ struct mg_sim {
   anchor anchor;
 };
 
-static const mg_sim_options usual_options = {0};
+static const mg_sim_options *or_usual(const mg_sim_options *options) {
+  static const mg_sim_options usual = {0};
+  return options ? options : &usual;
+}
 
 static mg_status make_rule(mg_rule **rule, mg_engine *e, request r) {
   anchor *made;
@@ -46,15 +49,13 @@ static mg_status make_sim(mg_sim **sim, const anchor *maker, request r) {
 
 mg_status mg_sim_new(mg_sim **sim, mg_rule *rule, const mg_grid *board,
                      const mg_sim_options *options) {
-  request r = {"start", .grid = board};
-  r.options = options ? options : &usual_options;
+  request r = {"start", .grid = board, .options = or_usual(options)};
   return make_sim(sim, &rule->anchor, r);
 }
 
 mg_status mg_sim_new_text(mg_sim **sim, mg_rule *rule, const char *text,
                           const mg_sim_options *options) {
-  request r = {"start", .text_count = 1, .texts = {text}};
-  r.options = options ? options : &usual_options;
+  request r = {"start", .text_count = 1, .texts = {text}, .options = or_usual(options)};
   return make_sim(sim, &rule->anchor, r);
 }
 

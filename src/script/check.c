@@ -205,11 +205,11 @@ int check_list(lua_State *L, int index, const char *what) {
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
     lua_Integer key;
     if (to_integer(L, -2, &key) && key >= 1 && key <= length) continue;
-    bool is_name = lua_type(L, -2) == LUA_TSTRING;
+    bool is_string = lua_type(L, -2) == LUA_TSTRING;
     fail(L,
-         is_name ? "expected %s, got a table with the key '%s'"
-                 : "expected %s, got a table with the key %s",
-         what, is_name ? lua_tostring(L, -2) : describe(L, lua_absindex(L, -2)));
+         is_string ? "expected %s, got a table with the key '%s'"
+                   : "expected %s, got a table with the key %s",
+         what, is_string ? lua_tostring(L, -2) : describe(L, lua_absindex(L, -2)));
   }
   return (int)length;
 }

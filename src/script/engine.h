@@ -115,10 +115,14 @@ static inline mg_grid *push_mask(lua_State *L) {
   return push_handle(L, true);
 }
 
-// NULL unless the value is a handle.
+// NULL unless the value is a userdata of this size whose first field is `tag`.
+static inline void *to_tagged(lua_State *L, int index, size_t size, const void *tag) {
+  const void **block = lua_touserdata(L, index);
+  return block && lua_rawlen(L, index) == size && *block == tag ? block : NULL;
+}
+
 static inline handle *to_handle(lua_State *L, int index) {
-  handle *h = lua_touserdata(L, index);
-  return h && lua_rawlen(L, index) == sizeof *h && h->tag == &handle_tag ? h : NULL;
+  return to_tagged(L, index, sizeof(handle), &handle_tag);
 }
 
 // Takes back the lent handles that are not marked as kept; or leaves them all to the collector.

@@ -48,8 +48,8 @@ static ptrdiff_t read_source(void *context, char *buffer, size_t room) {
 }
 
 static input *to_input(lua_State *L) {
-  input *in = lua_touserdata(L, 1);
-  if (!in || lua_rawlen(L, 1) != sizeof *in || in->tag != &input_tag) fail_type(L, 1, "an input");
+  input *in = to_tagged(L, 1, sizeof *in, &input_tag);
+  if (!in) fail_type(L, 1, "an input");
   return in;
 }
 
