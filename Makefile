@@ -36,16 +36,19 @@ AVX2_FLAGS := -DTARGET_AVX2 -mavx2 -mpopcnt
 AVX512_FLAGS := -DTARGET_AVX512 -mavx512f -mavx512bw -mavx512vl -mavx512vpopcntdq \
   -mavx512vbmi -mavx512vbmi2 -mpopcnt
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
-VECTOR_OBJECTS := $(BUILD)/grid/kernels-avx2.o $(BUILD)/grid/kernels-avx512.o
+VECTOR_OBJECTS := $(BUILD)/grid/kernels/avx2.o $(BUILD)/grid/kernels/avx512.o
 endif
 
-objects = $(patsubst src/%.c,$(BUILD)/%.o,$(wildcard $(1)))
-GRID_OBJECTS := $(call objects,src/grid/*.c) $(VECTOR_OBJECTS)
-FORMAT_OBJECTS := $(GRID_OBJECTS) $(call objects,src/format/*.c)
-ENGINE_OBJECTS := $(FORMAT_OBJECTS) $(BUILD)/engine_files.o \
-  $(call objects,src/script/*.c src/sim/*.c src/module/module.c)
-HOST_OBJECTS := $(ENGINE_OBJECTS) $(call objects,src/cli/*.c) $(BUILD)/command_files.o
-EMBED_OBJECTS := $(ENGINE_OBJECTS) $(call objects,src/embed/*.c) $(BUILD)/embed_files.o
+# $(call files,FOLDERS,PATTERN) searches those folders of src/, and the folders below them.
+files = $(sort $(shell find $(addprefix src/,$(1)) -type f -path '$(2)'))
+objects = $(patsubst src/%.c,$(BUILD)/%.o,$(call files,$(1),*.c))
+GRID_OBJECTS := $(call objects,grid) $(VECTOR_OBJECTS)
+FORMAT_OBJECTS := $(GRID_OBJECTS) $(call objects,format)
+ENGINE_OBJECTS := $(FORMAT_OBJECTS) $(call objects,script sim) $(BUILD)/module/module.o \
+  $(BUILD)/engine_files.o
+MODULE_OBJECTS := $(ENGINE_OBJECTS) $(BUILD)/module/entry.o $(BUILD)/module_files.o
+HOST_OBJECTS := $(ENGINE_OBJECTS) $(call objects,cli) $(BUILD)/command_files.o
+EMBED_OBJECTS := $(ENGINE_OBJECTS) $(call objects,embed) $(BUILD)/embed_files.o
 HOST_LIBS = $(LUA_LIBS) $(JSON_LIBS) $(PICTURE_LIBS)
 
 LIBRARIES := moongrid moongrid-grid
@@ -62,7 +65,7 @@ $(BUILD)/moongrid: $(HOST_OBJECTS)
 	$(LINK) $(HOST_LIBS)
 
 # Not linked with Lua: the interpreter that loads it brings its own.
-$(BUILD)/moongrid.so: $(ENGINE_OBJECTS) $(BUILD)/module/entry.o src/module/exports.map
+$(BUILD)/moongrid.so: $(MODULE_OBJECTS) src/module/exports.map
 	$(LINK) -shared -Wl,--version-script=src/module/exports.map $(JSON_LIBS) -ldl
 
 $(BUILD)/libmoongrid.a $(BUILD)/libmoongrid.so.$(ABI): $(EMBED_OBJECTS)
@@ -84,22 +87,27 @@ $(BUILD)/rules: | $(BUILD)/.ready
 
 $(BUILD)/.ready: Makefile
 	@scripts/packages.sh --check build
-	@mkdir -p $(addprefix $(BUILD)/,grid format script sim module embed cli spec/c spec/fuzz)
+	@mkdir -p $(BUILD)
 	@touch $@
 
 $(BUILD)/%.o: src/%.c $(BUILD)/.ready
+	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/grid/kernels-avx2.o: src/grid/kernels.c $(BUILD)/.ready
+$(BUILD)/grid/kernels/avx2.o: src/grid/kernels/kernels.c $(BUILD)/.ready
+	@mkdir -p $(@D)
 	$(COMPILE) $(AVX2_FLAGS) -c -o $@ $<
 
-$(BUILD)/grid/kernels-avx512.o: src/grid/kernels.c $(BUILD)/.ready
+$(BUILD)/grid/kernels/avx512.o: src/grid/kernels/kernels.c $(BUILD)/.ready
+	@mkdir -p $(@D)
 	$(COMPILE) $(AVX512_FLAGS) -c -o $@ $<
 
-$(BUILD)/engine_files.c: $(wildcard src/script/*.lua src/sim/*.lua src/module/*.lua)
-$(BUILD)/command_files.c: $(wildcard src/cli/*.lua src/cli/pages/*)
-$(BUILD)/embed_files.c: $(wildcard src/embed/*.lua)
-$(addprefix $(BUILD)/,engine_files.c command_files.c embed_files.c): scripts/embed.lua | $(BUILD)/.ready
+# The Lua files that are compiled in: the engine's in every binary, the rest only where they are used.
+$(BUILD)/engine_files.c: $(call files,script rule sim,*.lua)
+$(BUILD)/module_files.c: $(call files,testing,*.lua) $(wildcard src/module/*.lua)
+$(BUILD)/command_files.c: $(call files,testing explore cli,*.lua) $(call files,cli,*/pages/*)
+$(BUILD)/embed_files.c: $(call files,embed,*.lua)
+$(patsubst %,$(BUILD)/%_files.c,engine module command embed): scripts/embed.lua | $(BUILD)/.ready
 	@$(LUA) scripts/embed.lua $(basename $(@F)) $(filter src/%,$^) > $@
 
 $(BUILD)/%_files.o: $(BUILD)/%_files.c
@@ -114,4 +122,4 @@ clean:
 	rm -rf $(BUILD)
 
 include scripts/install.mk scripts/checks.mk
--include $(wildcard $(addprefix $(BUILD)/,$(addsuffix /*.d,. grid format script sim module embed cli spec/*)))
+-include $(wildcard $(patsubst %.o,%.d,$(MODULE_OBJECTS) $(HOST_OBJECTS) $(EMBED_OBJECTS)) $(BUILD)/spec/*/*.d)

@@ -6,20 +6,21 @@
 BUSTED = MOONGRID_BUILD=$(BUILD) $(LUA) "$$(command -v busted)"
 SANITIZE := -O1 -g -DMOONGRID_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all
 
-C_TESTS := grid_test digests sim_test starving_test moongrid_starved
+C_TESTS := grid_test digests sim_test allocation_test moongrid_failing_malloc
 FUZZERS := $(basename $(notdir $(wildcard spec/fuzz/*.c)))
 FUZZ_RUNS ?= 30000
 
 $(BUILD)/spec/%.o: spec/%.c $(BUILD)/.ready
+	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/grid_test $(BUILD)/digests: $(BUILD)/%: $(BUILD)/spec/c/%.o $(FORMAT_OBJECTS)
+$(BUILD)/grid_test $(BUILD)/digests: $(BUILD)/%: $(BUILD)/spec/grid/%.o $(FORMAT_OBJECTS)
 	$(LINK)
 
-$(BUILD)/sim_test $(BUILD)/starving_test: $(BUILD)/%: $(BUILD)/spec/c/%.o $(EMBED_OBJECTS)
+$(BUILD)/sim_test $(BUILD)/allocation_test: $(BUILD)/%: $(BUILD)/spec/embed/%.o $(EMBED_OBJECTS)
 	$(LINK) $(HOST_LIBS)
 
-$(BUILD)/moongrid_starved: $(BUILD)/spec/c/failing_malloc.o $(HOST_OBJECTS)
+$(BUILD)/moongrid_failing_malloc: $(BUILD)/spec/support/failing_malloc.o $(HOST_OBJECTS)
 	$(LINK) -Wl,--wrap=malloc,--wrap=realloc $(HOST_LIBS)
 
 $(addprefix $(BUILD)/fuzz_,$(FUZZERS)): $(BUILD)/fuzz_%: $(BUILD)/spec/fuzz/%.o $(ENGINE_OBJECTS) $(BUILD)/command_files.o

@@ -1,7 +1,7 @@
 -- Writes C source that holds Lua files, compiled: lua5.4 embed.lua LIST_NAME src/FOLDER/FILE.lua...
 -- Each is named as the engine requires it, FOLDER.FILE. Compiling at start-up instead would take
 -- longer than most runs. Any other file becomes a module that returns its text.
-local CHUNK_PREFIX = "=[moongrid] " -- as in src/script/engine.h
+local CHUNK_PREFIX = "=[moongrid] " -- as in src/script/runtime/engine.h
 
 local lines, entries = { '#include "module/module.h"' }, {}
 for index = 2, #arg do

@@ -35,17 +35,18 @@ suite() {
 for simd in portable avx2 avx512; do
   if MOONGRID_SIMD=$simd "$1/moongrid" --version >/dev/null 2>&1; then
     suite "Grids from C, $simd" env MOONGRID_SIMD=$simd "$1/grid_test"
-    suite "Primitives, $simd" env MOONGRID_SIMD=$simd $lua spec/unit/primitives.lua
-    suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted spec/properties
+    suite "Primitives, $simd" env MOONGRID_SIMD=$simd $lua spec/script/bindings/primitives.lua
+    suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted spec/grid spec/script/bindings
   else
     echo "ok - # SKIP this processor has no $simd" | tee -a "$log"
   fi
 done
 suite "Sims from C" "$1/sim_test"
 # The sanitizers make a run slow, so there only some of its allocations fail.
-suite "Failed allocations in a run" "$1/starving_test" "$([ -n "${MOONGRID_PRELOAD-}" ] && echo 11 || echo 1)"
+suite "Failed allocations in a run" "$1/allocation_test" "$([ -n "${MOONGRID_PRELOAD-}" ] && echo 11 || echo 1)"
 # shellcheck disable=SC2086
-suite "Rules, sims, the command line and the docs" $busted spec/rules spec/sim spec/cli spec/docs_spec.lua
+suite "Rules, sims, the command line and the docs" $busted \
+  spec/format spec/script/runtime spec/script/sandbox spec/sim spec/cli spec/rules spec/*_spec.lua
 
 skipped=$(grep -c '^ok [0-9 ]*- # SKIP' "$log" || true)
 failed=$(grep -c '^not ok' "$log" || true)

@@ -80,9 +80,9 @@ describe("when an allocation fails, the program", function()
     it("answers or says so: " .. name, function()
       local script = [[
         for ((i = 1; ; i += %d)); do
-          out=$(FAIL_FROM=$i FAIL_UNTIL=$((i + %d)) moongrid_starved run friends4 case 2>&1)
+          out=$(FAIL_FROM=$i FAIL_UNTIL=$((i + %d)) moongrid_failing_malloc run friends4 case 2>&1)
           case "$?:$out" in
-            0:4) FAIL_FROM=$i moongrid_starved run friends4 case >/dev/null 2>&1 && break ;;
+            0:4) FAIL_FROM=$i moongrid_failing_malloc run friends4 case >/dev/null 2>&1 && break ;;
             3:moongrid:*"not enough memory"*) ;;
             *) echo "from allocation $i: $out"; exit 1 ;;
           esac

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "grid/grid.h"
+#include "grid/storage/grid.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,10 +1,10 @@
 -- Gives a text to the parser that its first letter picks. Any text must be taken or refused; an
 -- error of Lua's own, from the engine's code or a bundled rule's, is a fault of ours.
 local require = ...
-local bytecode, errors = require "script.bytecode", require "script.errors"
-local loader, moongrid = require "sim.loader", require "module.moongrid"
-local moves, params = require "sim.moves", require "sim.params"
-local options, sources = require "cli.options", require "sim.sources"
+local bytecode, errors = require "script.sandbox.bytecode", require "script.runtime.errors"
+local loader, moongrid = require "rule.loader", require "sim.api"
+local moves, params = require "sim.moves", require "rule.params"
+local options, scenario_files = require "cli.options", require "testing.scenario_files"
 
 errors.quiet = true
 
@@ -51,15 +51,20 @@ function parsers.s(text) board:neighbours(text) end
 function parsers.g(text) board:find(text) end
 
 function parsers.j(text)
-  local spec = sources.parse_json(text)
+  local spec = scenario_files.parse_json(text)
   if type(spec) == "table" and type(spec.rule) == "string" then spec.rule = "2048" end
-  require("sim.scenario").run(spec, ".", { rule = "friends4" })
+  require("testing.scenario").run(spec, ".", { rule = "friends4" })
 end
 
 -- A judge's answer file, against a board.
 function parsers.a(text)
-  local judge, _, sim = require "sim.judge", moongrid.load("bomberman"):run(".O\nO.", { steps = 0 })
-  judge.compare(text, { judge.answer(require("script.sealed").inner(sim, "sim"), "answer") }, ".O")
+  local judge, _, sim =
+    require "testing.judge", moongrid.load("bomberman"):run(".O\nO.", { steps = 0 })
+  judge.compare(
+    text,
+    { judge.answer(require("script.sandbox.proxy").inner(sim, "sim"), "answer") },
+    ".O"
+  )
 end
 
 -- The reader of compiled code, on whatever compiles.

@@ -1,6 +1,6 @@
 -- The limits that commands put on rules, and the exit status that an error earns.
 local core = require "core"
-local errors = require "script.errors"
+local errors = require "script.runtime.errors"
 
 local limits = {}
 

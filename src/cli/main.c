@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/host.h"
+#include "cli/host/host.h"
 #include "module/module.h"
 
 extern const embedded_file command_files[];

@@ -1,9 +1,9 @@
 -- Picks the subcommand, and turns whatever it raises into a message and an exit status.
 local core = require "core"
-local errors = require "script.errors"
+local errors = require "script.runtime.errors"
 local limits = require "cli.limits"
 local options = require "cli.options"
-local sandbox = require "script.sandbox"
+local sandbox = require "script.sandbox.sandbox"
 
 local HELP = [[
 Moongrid runs grid simulations whose rules are short Lua scripts.
@@ -25,6 +25,13 @@ input, 3 the rule failed or reached a limit.]]
 
 local COMMANDS = { "run", "batch", "watch", "diff", "sweep", "rules", "new" }
 
+-- The commands that have a folder of their own.
+local MODULES = {
+  batch = "cli.commands.batch.batch",
+  diff = "cli.commands.diff.diff",
+  sweep = "cli.commands.sweep.sweep",
+}
+
 ---@class Command
 ---@field help string
 ---@field options table<string, Option>
@@ -34,7 +41,7 @@ local COMMANDS = { "run", "batch", "watch", "diff", "sweep", "rules", "new" }
 ---@return Command
 local function find_command(name)
   for _, known in ipairs(COMMANDS) do
-    if name == known then return (require("cli." .. name)) end
+    if name == known then return (require(MODULES[name] or "cli.commands." .. name)) end
   end
   return errors.refuse("%s; see moongrid --help", errors.unknown("command", name, COMMANDS)) --[[@as Command]]
 end

@@ -1,6 +1,6 @@
 -- Reads flags: --name value, --name=value, -j2, and `--` before operands that start with a dash.
 local core = require "core"
-local errors = require "script.errors"
+local errors = require "script.runtime.errors"
 
 local options = {}
 
@@ -101,7 +101,7 @@ end
 ---@param text string
 ---@param flag string
 ---@return { name: string, text: string }
-function options.setting(text, flag) return require("sim.params").setting(text, flag) end
+function options.setting(text, flag) return require("rule.params").setting(text, flag) end
 
 ---@param least integer
 ---@param most integer
@@ -179,15 +179,15 @@ function options.of_flags(given)
 end
 
 ---All of them, checked against a rule.
----@param plan Plan
+---@param definition Definition
 ---@param given table<string, any>
 ---@param settings? { name: string, text: string }[] of parameters
 ---@return Options
-function options.for_sim(plan, given, settings)
-  local params, rules = require "sim.params", require "sim.rule" -- not needed for --help
+function options.for_sim(definition, given, settings)
+  local params, rules = require "rule.params", require "sim.rule_object" -- not needed for --help
   local chosen = options.of_flags(given)
-  chosen.params = settings and params.parse_all(plan.params, settings)
-  return rules.check_options(plan, chosen, errors.refuse)
+  chosen.params = settings and params.parse_all(definition.params, settings)
+  return rules.check_options(definition, chosen, errors.refuse)
 end
 
 ---A word as a shell would need it.

@@ -3,7 +3,7 @@
 #include <lualib.h>
 
 #include "embed/embed.h"
-#include "script/check.h"
+#include "script/runtime/check.h"
 
 // Few enough for a prompt stop even if each is a primitive on a large board.
 enum { INSTRUCTIONS_A_QUESTION = 100 };

@@ -1,14 +1,14 @@
 -- What the functions of include/moongrid/sim.h do. Whatever the caller got wrong is refused as bad
 -- input, which sets it apart from a fault in the rule.
 local core = require "core"
-local errors = require "script.errors"
-local loader = require "sim.loader"
+local errors = require "script.runtime.errors"
+local loader = require "rule.loader"
 local moves = require "sim.moves"
 local outputs = require "sim.outputs"
-local params = require "sim.params"
-local rules = require "sim.rule"
-local sandbox = require "script.sandbox"
-local sealed = require "script.sealed"
+local params = require "rule.params"
+local rules = require "sim.rule_object"
+local sandbox = require "script.sandbox.sandbox"
+local proxy = require "script.sandbox.proxy"
 
 errors.redirect(core.note)
 sandbox.take_over_strings()
@@ -17,8 +17,8 @@ sandbox.take_over_strings()
 local requests = { load = loader.load, load_text = loader.build }
 
 ---@param sim moongrid.Sim
----@return Driver
-local function driver_of(sim) return sealed.inner(sim, "sim") end
+---@return Runner
+local function runner_of(sim) return proxy.inner(sim, "sim") end
 
 ---@param rule moongrid.Rule
 ---@param board moongrid.Grid|string
@@ -32,7 +32,7 @@ function requests.start(rule, board, texts, seed, header, skip)
   for i, text in ipairs(texts) do
     settings[i] = params.setting(text, "a parameter")
   end
-  local values = params.parse_all(sealed.inner(rule, "rule").params, settings)
+  local values = params.parse_all(proxy.inner(rule, "rule").params, settings)
   return rule:sim(board, { params = values, seed = seed, header = header, skip = skip })
 end
 
@@ -47,7 +47,7 @@ function requests.step(sim, count) sim:step(rules.check_steps(count, errors.refu
 ---@param sim moongrid.Sim
 ---@return string
 function requests.moves(sim)
-  if not driver_of(sim).plan.fields.moves then errors.refuse "the rule lists no moves" end
+  if not runner_of(sim).definition.fields.moves then errors.refuse "the rule lists no moves" end
   return moves.text(sim:moves())
 end
 
@@ -56,7 +56,7 @@ end
 ---@return moongrid.Grid
 function requests.get_grid(sim, layer)
   if not layer then return sim.board end
-  errors.check_name(layer, driver_of(sim).layers, "layer", errors.refuse)
+  errors.check_name(layer, runner_of(sim).layers, "layer", errors.refuse)
   return sim.layers[layer]
 end
 
@@ -75,7 +75,7 @@ end
 ---@param name any
 ---@return string
 local function check_output(sim, name)
-  errors.check_name(name, outputs.names(driver_of(sim).plan), "output", errors.refuse)
+  errors.check_name(name, outputs.names(runner_of(sim).definition), "output", errors.refuse)
   return name
 end
 

@@ -1,6 +1,6 @@
 #include "format/builder.h"
 
-#include "grid/cells.h"
+#include "grid/storage/cells.h"
 
 void builder_start(builder *r, scanner *s, const symbols *set) {
   *r = (builder){.scanner = s, .symbols = set};

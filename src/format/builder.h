@@ -3,7 +3,7 @@
 #define MOONGRID_BUILDER_H
 
 #include "format/token.h"
-#include "grid/grid.h"
+#include "grid/storage/grid.h"
 
 enum { LETTERS = 26 };
 

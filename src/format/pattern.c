@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "format/token.h"
-#include "grid/cells.h"
+#include "grid/storage/cells.h"
 
 enum { LETTER_STATES = 24, RLE_LINE = 70 };
 

@@ -3,7 +3,7 @@
 #define MOONGRID_PATTERN_H
 
 #include "format/scanner.h"
-#include "grid/grid.h"
+#include "grid/storage/grid.h"
 
 enum { RULE_ROOM = 200, MAX_RLE_STATE = 255 };
 

@@ -6,7 +6,7 @@
 #define MOONGRID_SCANNER_H
 
 #include "format/text.h"
-#include "grid/pool.h"
+#include "grid/storage/pool.h"
 
 enum { MAX_LINE_BYTES = 64 << 20, MESSAGE_ROOM = 400 };
 

@@ -1,6 +1,6 @@
 #include "format/writer.h"
 
-#include "grid/cells.h"
+#include "grid/storage/cells.h"
 
 enum { LONGEST_CELL = sizeof "-2147483648" };
 

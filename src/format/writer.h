@@ -3,7 +3,7 @@
 #define MOONGRID_WRITER_H
 
 #include "format/symbols.h"
-#include "grid/grid.h"
+#include "grid/storage/grid.h"
 
 // The bytes that write_row may need for a row of `cols` cells.
 size_t row_text_room(int cols);

@@ -3,13 +3,15 @@
 
 #include "module/module.h"
 
+extern const embedded_file module_files[];
+
 #define EXPORT __attribute__((visibility("default")))
 
 // Busted forgets loaded modules between spec files, but the state keeps its one engine.
 static int open_public(lua_State *L, const char *name) {
   if (lua_getfield(L, LUA_REGISTRYINDEX, ENGINE_REQUIRE_KEY) == LUA_TNIL) {
     Dl_info library;
-    module_open(L, dladdr(engine_files, &library) ? library.dli_fname : ".", NULL, NULL);
+    module_open(L, dladdr(engine_files, &library) ? library.dli_fname : ".", module_files, NULL);
   }
   engine_require(L, name);
   return 1;
@@ -29,7 +31,7 @@ EXPORT int luaopen_moongrid_busted(lua_State *L);
 EXPORT int luaopen_moongrid_luaunit(lua_State *L);
 
 int luaopen_moongrid(lua_State *L) {
-  return open_public(L, "module.moongrid");
+  return open_public(L, "sim.api");
 }
 
 int luaopen_moongrid_busted(lua_State *L) {

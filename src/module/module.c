@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "script/bindings.h"
+#include "script/bindings/bindings.h"
 #include "sim/machine.h"
 
 enum { LOADED_UPVALUE = 1, GLOBALS_UPVALUE, MORE_FILES_UPVALUE };
@@ -90,5 +90,7 @@ engine *module_open(lua_State *L, const char *home, const embedded_file *more_fi
   lua_pushstring(L, home);
   lua_setfield(L, -2, "home");
   install_require(L, more_files);
+  engine_require(L, "sim.api");
+  lua_pop(L, 1);
   return e;
 }

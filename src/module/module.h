@@ -2,7 +2,7 @@
 #ifndef MOONGRID_MODULE_H
 #define MOONGRID_MODULE_H
 
-#include "script/engine.h"
+#include "script/runtime/engine.h"
 
 // One of the engine's Lua files, compiled. scripts/embed.lua writes lists of these, which end with
 // a NULL name.

@@ -1,16 +1,14 @@
 -- What the helpers for Busted and LuaUnit share: comparing boards, and scenarios as plain tests.
 local cases = require "sim.cases"
 local core = require "core"
-local difference = require "sim.difference"
-local errors = require "script.errors"
-local expectation = require "sim.expectation"
-local judge = require "sim.judge"
-local loader = require "sim.loader"
-local scenario = require "sim.scenario"
-local sealed = require "script.sealed"
-local sources = require "sim.sources"
-
-require "module.moongrid"
+local difference = require "testing.difference"
+local errors = require "script.runtime.errors"
+local expectation = require "testing.expectation"
+local judge = require "testing.judge"
+local loader = require "rule.loader"
+local scenario = require "testing.scenario"
+local proxy = require "script.sandbox.proxy"
+local scenario_files = require "testing.scenario_files"
 
 local suite = {}
 
@@ -37,8 +35,8 @@ end
 ---@param symbols? string
 ---@return string? problem nil if they are the same
 function suite.compare(expected, actual, symbols)
-  local driver = sealed.inner(actual, "sim")
-  if driver then return expectation.compare(driver, "board", expected) end
+  local runner = proxy.inner(actual, "sim")
+  if runner then return expectation.compare(runner, "board", expected) end
   if not symbols and core.kind(actual) == "mask" and symbols_in(expected) then symbols = ".#" end
   if not symbols and not core.kind(actual) then symbols = symbols_in(expected, actual) end
   if not symbols and symbols_in(expected) then
@@ -87,12 +85,12 @@ local function list_source(source, add, settings)
     local function run() return judge.run(source.path, settings) end
     return add { expects = select(2, judge.answer_files(source.path)), run = run }
   end
-  if source.kind == "lua" then return sources.run_lua(source.path, add_spec) end
+  if source.kind == "lua" then return scenario_files.run_lua(source.path, add_spec) end
   local file <close> = cases.open_file(source.path)
   local input, number = core.input(file, source.path, nil, {}), 0
   for line in input.raw_line, input do
     number = number + 1
-    local ok, spec = pcall(sources.parse_json, line)
+    local ok, spec = pcall(scenario_files.parse_json, line)
     if line:find "%S" then add_spec(number, ok and spec, not ok and spec) end
   end
 end
@@ -138,7 +136,7 @@ function suite.tests(path, options)
   errors.check_keys(options, OPTIONS, "option", errors.fail)
   scenario.forget_rules()
   local tests = {}
-  for _, source in ipairs(sources.find({ path }, options.rule ~= nil, options.strict)) do
+  for _, source in ipairs(scenario_files.find({ path }, options.rule ~= nil, options.strict)) do
     local function add(entry) table.insert(tests, as_test(entry, source.path, options.strict)) end
     local ok, problem = pcall(list_source, source, add, options)
     if not ok then add(broken(tostring(problem))) end

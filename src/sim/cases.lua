@@ -1,6 +1,6 @@
 -- From input to a started sim, case after case, by the board reader or by the rule's own.
 local core = require "core"
-local errors = require "script.errors"
+local errors = require "script.runtime.errors"
 
 local cases = {}
 
@@ -14,12 +14,12 @@ local cases = {}
 ---@field moves? any[]
 
 ---One case table and one grid serve every case, so that a small board costs no garbage.
----@param plan Plan
+---@param definition Definition
 ---@param input core.Input
 ---@return fun(): Case?
-local function standard_reader(plan, input)
+local function standard_reader(definition, input)
   local board = core.grid(1, 1)
-  local case, alphabet, read_case = { board = board }, plan.alphabet, input.case
+  local case, alphabet, read_case = { board = board }, definition.alphabet, input.case
   return function()
     local found, steps, params = read_case(input, board)
     if not found then return nil end
@@ -52,25 +52,27 @@ local function counted(read, input, name)
   end
 end
 
----Gives a function that starts the driver on the next case, and says whether there was one.
----@param driver Driver
+---Gives a function that starts the runner on the next case, and says whether there was one.
+---@param runner Runner
 ---@param source string|file*
 ---@param name string for messages
 ---@return fun(): true? start_next
 ---@return core.Input
-function cases.open(driver, source, name)
-  local plan, options = driver.plan, driver.options
-  local header = options.header == false and {} or plan.header
-  local input = core.input(source, name, plan.chars, header, options.steps ~= nil)
-  local read = plan.fields.read
+function cases.open(runner, source, name)
+  local definition, options = runner.definition, runner.options
+  local header = options.header == false and {} or definition.header
+  local input = core.input(source, name, definition.chars, header, options.steps ~= nil)
+  local read = definition.fields.read
       and options.header ~= false
-      and require("sim.reading").reader(driver, input, name)
-    or standard_reader(plan, input)
-  if plan.fields.case_count and options.header ~= false then read = counted(read, input, name) end
+      and require("sim.read_hook").reader(runner, input, name)
+    or standard_reader(definition, input)
+  if definition.fields.case_count and options.header ~= false then
+    read = counted(read, input, name)
+  end
   local function start_next()
-    driver:renew()
+    runner:renew()
     local case = read()
-    if case then driver:start(case) end
+    if case then runner:start(case) end
     return case and true
   end
   return start_next, input
@@ -109,16 +111,16 @@ function cases.text_or_grid(given, name)
   return ok and grid or errors.refuse("%s: %s", name, grid) --[[@as moongrid.Grid]]
 end
 
----Starts the driver on a text that holds one case, or on a grid.
----@param driver Driver
+---Starts the runner on a text that holds one case, or on a grid.
+---@param runner Runner
 ---@param given string|moongrid.Grid
 ---@param name string
-function cases.start_one(driver, given, name)
+function cases.start_one(runner, given, name)
   if type(given) ~= "string" then
-    driver:renew()
-    return driver:start { board = given }
+    runner:renew()
+    return runner:start { board = given }
   end
-  local start_next, input = cases.open(driver, given, name)
+  local start_next, input = cases.open(runner, given, name)
   if not start_next() then errors.refuse("%s: there is no case", name) end
   if not input:done() then
     errors.refuse_at(name, input:place(), 0, "more input follows, where one case was expected")

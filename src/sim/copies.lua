@@ -1,72 +1,72 @@
 -- Copies of a sim: clones, replicas of where a run began, and what takes back an illegal move.
-local Driver = require "sim.driver"
-local bytecode = require "script.bytecode"
-local errors = require "script.errors"
+local Runner = require "sim.runner"
+local bytecode = require "script.sandbox.bytecode"
+local errors = require "script.runtime.errors"
 local graph = require "sim.graph"
 
 local copies = {}
 
----@param driver Driver
+---@param runner Runner
 ---@return graph.Snapshot?
-local function capture_vars(driver)
-  if not driver.kept then return nil end
-  driver.memory:begin()
-  return driver.memory.kept
+local function capture_vars(runner)
+  if not runner.kept then return nil end
+  runner.memory:begin()
+  return runner.memory.kept
 end
 
----@param driver Driver
+---@param runner Runner
 ---@param vars? graph.Snapshot
 ---@param stand_ins? table<any, any>
-local function restore_vars(driver, vars, stand_ins)
-  driver:set_kept(vars and graph.copy(vars, stand_ins))
-  driver:apply_params()
+local function restore_vars(runner, vars, stand_ins)
+  runner:set_kept(vars and graph.copy(vars, stand_ins))
+  runner:apply_params()
 end
 
----@param driver Driver
+---@param runner Runner
 ---@return fun() undo
-function copies.begin_turn(driver)
-  local vars = capture_vars(driver)
-  driver.machine:begin_turn()
-  driver.turns, driver.fields.phase = driver.turns + 1, 1
+function copies.begin_turn(runner)
+  local vars = capture_vars(runner)
+  runner.machine:begin_turn()
+  runner.turns, runner.fields.phase = runner.turns + 1, 1
   return function()
-    driver.machine:load_origin(driver.machine)
-    restore_vars(driver, vars)
-    driver.turns, driver.fields.outcome = driver.turns - 1, nil
+    runner.machine:load_origin(runner.machine)
+    restore_vars(runner, vars)
+    runner.turns, runner.fields.outcome = runner.turns - 1, nil
   end
 end
 
 ---Vars that hold this sim's board, or another of its parts, must hold the twin's in the twin.
----@param driver Driver
----@param twin Driver
+---@param runner Runner
+---@param twin Runner
 ---@return table<any, any>
-function copies.counterparts(driver, twin)
-  local parts = { [driver.sim] = twin.sim, [driver.board] = twin.board }
-  for name, layer in pairs(driver.layers) do
+function copies.counterparts(runner, twin)
+  local parts = { [runner.sim] = twin.sim, [runner.board] = twin.board }
+  for name, layer in pairs(runner.layers) do
     parts[layer] = twin.layers[name]
   end
-  for name, value in pairs(driver.fields) do
-    if driver.own_objects[value] then parts[value] = twin.sim[name] end
+  for name, value in pairs(runner.fields) do
+    if runner.own_objects[value] then parts[value] = twin.sim[name] end
   end
   return parts
 end
 
----@param driver Driver
+---@param runner Runner
 ---@param vars? graph.Snapshot
----@return Driver
-local function new_twin(driver, vars)
-  local twin = Driver.new(driver.plan, driver.options)
+---@return Runner
+local function new_twin(runner, vars)
+  local twin = Runner.new(runner.definition, runner.options)
   twin.overrides, twin.steps, twin.moves, twin.turns =
-    driver.overrides, driver.steps, driver.moves, driver.turns
-  restore_vars(twin, vars, vars and copies.counterparts(driver, twin))
+    runner.overrides, runner.steps, runner.moves, runner.turns
+  restore_vars(twin, vars, vars and copies.counterparts(runner, twin))
   return twin
 end
 
 ---The sim as it was when its latest open-ended run began. It shares the hooks' state.
----@param driver Driver
----@return Driver
-function copies.replica(driver)
-  local twin = new_twin(driver, driver.memory and driver.memory.first_kept or nil)
-  twin.machine:load_origin(driver.machine)
+---@param runner Runner
+---@return Runner
+function copies.replica(runner)
+  local twin = new_twin(runner, runner.memory and runner.memory.first_kept or nil)
+  twin.machine:load_origin(runner.machine)
   return twin
 end
 
@@ -81,14 +81,14 @@ local function uncopyable(snapshot)
   return snapshot and snapshot.opaque
 end
 
----@param driver Driver
+---@param runner Runner
 ---@param seed? integer
----@return Driver
-function copies.clone(driver, seed)
-  local pristine = driver:claim().pristine
+---@return Runner
+function copies.clone(runner, seed)
+  local pristine = runner:claim().pristine
   local changed = pristine and graph.difference(pristine, pristine.roots)
-  local vars = driver.kept
-    and graph.capture(driver.kept, driver.own_objects, pristine and pristine.nodes)
+  local vars = runner.kept
+    and graph.capture(runner.kept, runner.own_objects, pristine and pristine.nodes)
   local problem = changed and changed .. " has changed"
     or pristine and pristine.opaque
     or uncopyable(vars)
@@ -98,11 +98,11 @@ function copies.clone(driver, seed)
       problem
     )
   end
-  local twin = new_twin(driver, vars)
-  twin.machine:load(driver.machine)
+  local twin = new_twin(runner, vars)
+  twin.machine:load(runner.machine)
   if seed then twin.machine:reseed(seed) end
   twin.ticket = pristine and {} or false
-  twin.fields.phase, twin.fields.outcome = driver.fields.phase, rawget(driver.fields, "outcome")
+  twin.fields.phase, twin.fields.outcome = runner.fields.phase, rawget(runner.fields, "outcome")
   return twin
 end
 

@@ -1,8 +1,8 @@
 -- What the user is told about cycles: why one cannot be skipped, and where an endless one starts.
 local copies = require "sim.copies"
-local errors = require "script.errors"
+local errors = require "script.runtime.errors"
 local graph = require "sim.graph"
-local sealed = require "script.sealed"
+local proxy = require "script.sandbox.proxy"
 
 local cycles = {}
 
@@ -22,14 +22,14 @@ local LONG_WINDOW = 65536
 ---@param window integer
 ---@param open_ended boolean
 function cycles.report_obstacle(sim, obstacle, window, open_ended)
-  local driver = sealed.inner(sim, "sim") --[[@as Driver]]
-  local memory = obstacle == "memory" and driver.memory or nil
+  local runner = proxy.inner(sim, "sim") --[[@as Runner]]
+  local memory = obstacle == "memory" and runner.memory or nil
   local ordinary = open_ended or memory and memory.obstacle_in_vars
-  if driver.reported or ordinary and window < LONG_WINDOW then return end
-  driver.reported = true
+  if runner.reported or ordinary and window < LONG_WINDOW then return end
+  runner.reported = true
   local cause = memory and memory.obstacle or OBSTACLES[obstacle]
   errors.note(
-    string.format("%s: not skipping time: the board repeats, but %s", driver.plan.name, cause)
+    string.format("%s: not skipping time: the board repeats, but %s", runner.definition.name, cause)
   )
 end
 
@@ -37,25 +37,25 @@ end
 ---@param sim moongrid.Sim
 ---@param counting boolean whether the last step read a counter that it changed
 function cycles.report_unrest(sim, counting)
-  local driver = sealed.inner(sim, "sim") --[[@as Driver]]
-  local hidden = driver.memory and driver.memory.hidden
+  local runner = proxy.inner(sim, "sim") --[[@as Runner]]
+  local hidden = runner.memory and runner.memory.hidden
   local moving = counting and "a counter that it reads"
     or hidden and graph.difference(hidden, hidden.roots)
-  if driver.reported or not moving then return end
-  driver.reported = true
+  if runner.reported or not moving then return end
+  runner.reported = true
   local advice = "only the board, layers and sim.vars keep a run going"
   errors.note(
     string.format(
       "%s: the run has settled, though the rule changes %s; %s",
-      driver.plan.name,
+      runner.definition.name,
       moving,
       advice
     )
   )
 end
 
----@param a Driver
----@param b Driver
+---@param a Runner
+---@param b Runner
 ---@return boolean
 local function alike(a, b)
   if not a.machine:matches(b.machine) then return false end
@@ -66,13 +66,13 @@ local function alike(a, b)
 end
 
 ---Runs two copies from the start of the run, one period apart, to see when they last differ.
----@param driver Driver
+---@param runner Runner
 ---@param period integer
 ---@param inside integer a step that is known to be in the cycle
 ---@return integer? start nil if the copies would disturb each other through the rule's own state
-local function find_start(driver, period, inside)
-  local hidden = driver.memory and driver.memory.hidden
-  local behind, ahead = copies.replica(driver), copies.replica(driver)
+local function find_start(runner, period, inside)
+  local hidden = runner.memory and runner.memory.hidden
+  local behind, ahead = copies.replica(runner), copies.replica(runner)
   local start = behind.machine:clock()
   for step = start - period, inside - 1 do
     if hidden and not graph.intact(hidden) then return nil end
@@ -84,24 +84,24 @@ local function find_start(driver, period, inside)
 end
 
 ---The step after which the cycle that a run has met begins.
----@param driver Driver
+---@param runner Runner
 ---@return integer? start nil if the rule's own state keeps that from being known
-function cycles.start(driver)
+function cycles.start(runner)
   errors.quiet = true -- the replay would repeat what the rule prints
-  local ok, start = pcall(find_start, driver, driver.cycle.period, driver.cycle.inside)
+  local ok, start = pcall(find_start, runner, runner.cycle.period, runner.cycle.inside)
   errors.quiet = false
   if not ok then error(start, 0) end
   return start
 end
 
 ---Raises the error for a run that would never settle.
----@param driver Driver
-function cycles.refuse_endless(driver)
-  local start, cycle = cycles.start(driver), assert(driver.cycle)
+---@param runner Runner
+function cycles.refuse_endless(runner)
+  local start, cycle = cycles.start(runner), assert(runner.cycle)
   local where = start or (cycle.inside .. " or earlier")
-  local advice = driver.turns > 0 and "" or "; give a step count, such as --steps 100"
+  local advice = runner.turns > 0 and "" or "; give a step count, such as --steps 100"
   local message = "%s: the run never settles: it enters a cycle of period %d at step %s%s"
-  error(string.format(message, driver.plan.name, cycle.period, where, advice), 0)
+  error(string.format(message, runner.definition.name, cycle.period, where, advice), 0)
 end
 
 return cycles

@@ -1,6 +1,6 @@
 -- Snapshots of everything that some Lua values can reach: tables, upvalues and grids.
 local core = require "core"
-local sealed = require "script.sealed"
+local proxy = require "script.sandbox.proxy"
 
 local graph = {}
 
@@ -68,9 +68,9 @@ function graph.capture(roots, ...)
   local snapshot = { roots = roots, nodes = nodes, size = 0 }
 
   local function visit(value, parent, key)
-    if not OBJECT_TYPES[type(value)] or nodes[value] or sealed.stateless[value] then return end
+    if not OBJECT_TYPES[type(value)] or nodes[value] or proxy.stateless[value] then return end
     if stop_at and stop_at[value] or also_stop_at and also_stop_at[value] then return end
-    local state = type(value) == "table" and sealed.state(value)
+    local state = type(value) == "table" and proxy.state(value)
     if state == true then return end
     if type(state) == "table" then return visit(state, parent, key) end
     local label = label_of(snapshot, parent, key)
@@ -150,7 +150,7 @@ function graph.difference(snapshot, roots)
     now[old], taken[new] = new, true
     if node.grid then return core.kind(new) ~= nil and identical(node.grid, new) end
     pending[#pending + 1] = old
-    return not sealed.state(new)
+    return not proxy.state(new)
   end
 
   same(snapshot.roots, roots)

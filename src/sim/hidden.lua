@@ -1,6 +1,6 @@
 -- Whether a rule can keep state of its own, outside its sims. Most cannot, and are never watched.
-local bytecode = require "script.bytecode"
-local sealed = require "script.sealed"
+local bytecode = require "script.sandbox.bytecode"
+local proxy = require "script.sandbox.proxy"
 
 local hidden = {}
 
@@ -24,9 +24,9 @@ end
 ---@return boolean
 function may_keep_state(value, seen)
   local kind = type(value)
-  if kind == "table" then return sealed.state(value) ~= true end
+  if kind == "table" then return proxy.state(value) ~= true end
   if kind ~= "function" then return kind == "userdata" or kind == "thread" end
-  if seen[value] or sealed.stateless[value] then return false end
+  if seen[value] or proxy.stateless[value] then return false end
   seen[value] = true
   local facts = bytecode.inspect(value)
   if facts.sets_upvalue then return true end
@@ -45,7 +45,7 @@ end
 ---@return function[]
 local function functions_in(value, found, seen)
   if type(value) == "function" then found[#found + 1] = value end
-  if type(value) ~= "table" or seen[value] or sealed.state(value) then return found end
+  if type(value) ~= "table" or seen[value] or proxy.state(value) then return found end
   seen[value] = true
   for key, item in next, value do
     functions_in(key, found, seen)
@@ -54,35 +54,37 @@ local function functions_in(value, found, seen)
   return functions_in(debug.getmetatable(value), found, seen)
 end
 
----@param plan Plan
+---@param definition Definition
 ---@param hooks string[]
 ---@return table<string, any> by label
-local function roots_of(plan, hooks)
+local function roots_of(definition, hooks)
   local roots = {}
   for _, name in ipairs(hooks) do
-    roots["the " .. name .. " hook"] = plan.fields[name]
+    roots["the " .. name .. " hook"] = definition.fields[name]
   end
-  for name, output in pairs(plan.fields.outputs) do
+  for name, output in pairs(definition.fields.outputs) do
     roots["the output '" .. name .. "'"] = output
   end
-  for name, value in pairs(plan.params) do
+  for name, value in pairs(definition.params) do
     roots["sim.params." .. name] = value
   end
-  for i, f in ipairs(functions_in(plan.fields.vars, {}, {})) do
+  for i, f in ipairs(functions_in(definition.fields.vars, {}, {})) do
     roots["function " .. i .. " of the vars"] = f
   end
   return roots
 end
 
----@param plan Plan
+---@param definition Definition
 ---@param hooks string[]
 ---@param in_program boolean whether code that we did not load shares the hooks' upvalues
 ---@return table<string, any> roots
 ---@return graph.Snapshot? pristine nil if they cannot change
-function hidden.find(plan, hooks, in_program)
-  local roots, seen, stateful = roots_of(plan, hooks), {}, in_program
+function hidden.find(definition, hooks, in_program)
+  local roots, seen, stateful = roots_of(definition, hooks), {}, in_program
   for label, root in pairs(roots) do
-    if in_program and type(root) == "function" then require "script.adopt"(root, {}) end
+    if in_program and type(root) == "function" then
+      require "script.sandbox.host_globals"(root, {})
+    end
     if may_keep_state(root, seen) then
       stateful = true
     elseif type(root) ~= "function" then

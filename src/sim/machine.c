@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "script/terms.h"
+#include "script/bindings/arguments.h"
 
 #define MACHINE_TYPE "moongrid.machine"
 

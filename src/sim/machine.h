@@ -3,7 +3,7 @@
 #ifndef MOONGRID_MACHINE_H
 #define MOONGRID_MACHINE_H
 
-#include "script/check.h"
+#include "script/runtime/check.h"
 
 enum { MAX_LAYERS = 1 + MG_MAX_CARRY, MAX_COUNTERS = 64 };
 

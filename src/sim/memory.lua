@@ -9,7 +9,7 @@ local graph = require "sim.graph"
 local MOST_TO_CHECK = 300
 
 ---@class Memory
----@field driver Driver
+---@field runner Runner
 ---@field hidden? graph.Snapshot what the hooks reached when the run began
 ---@field unchecked boolean `hidden` has changed, or is not worth checking
 ---@field kept? graph.Snapshot the vars after the latest step
@@ -20,25 +20,25 @@ local MOST_TO_CHECK = 300
 local Memory = {}
 Memory.__index = Memory
 
----@param driver Driver
+---@param runner Runner
 ---@return Memory
-function Memory.new(driver) return setmetatable({ driver = driver, unchecked = false }, Memory) end
+function Memory.new(runner) return setmetatable({ runner = runner, unchecked = false }, Memory) end
 
 function Memory:update_lending()
-  self.driver.machine:watch(self, not self.unchecked and not (self.kept and self.kept.opaque))
+  self.runner.machine:watch(self, not self.unchecked and not (self.kept and self.kept.opaque))
 end
 
 ---The rule's own tables count by identity in vars, so that `vars.heading == NORTH` survives a copy.
 ---@return graph.Snapshot
 function Memory:capture_vars()
-  local driver = self.driver
-  return graph.capture(driver.kept, driver.own_objects, self.hidden and self.hidden.nodes)
+  local runner = self.runner
+  return graph.capture(runner.kept, runner.own_objects, self.hidden and self.hidden.nodes)
 end
 
 function Memory:refresh_vars()
   if
-    self.driver.kept
-    and not (self.kept and self.kept.roots == self.driver.kept and graph.intact(self.kept))
+    self.runner.kept
+    and not (self.kept and self.kept.roots == self.runner.kept and graph.intact(self.kept))
   then
     self.kept = self:capture_vars()
   end
@@ -47,12 +47,12 @@ end
 
 ---Catches up with other hooks and with the program around the sim, before a run of steps.
 function Memory:begin()
-  local plan, hidden = self.driver.plan, self.hidden
-  if not (hidden and hidden.roots == plan.roots) then hidden = plan.pristine end
+  local definition, hidden = self.runner.definition, self.hidden
+  if not (hidden and hidden.roots == definition.roots) then hidden = definition.pristine end
   if hidden and not graph.intact(hidden) then
-    hidden = graph.capture(plan.roots, self.driver.own_objects)
+    hidden = graph.capture(definition.roots, self.runner.own_objects)
   end
-  if hidden ~= self.hidden or not self.driver.kept then self.kept = nil end
+  if hidden ~= self.hidden or not self.runner.kept then self.kept = nil end
   self.hidden, self.saved = hidden, nil
   self.unchecked = hidden ~= nil and (hidden.opaque ~= nil or hidden.size > MOST_TO_CHECK)
   self:refresh_vars()
@@ -67,7 +67,7 @@ function Memory:keep_departed(before)
     if node.slots and not self.kept.nodes[object] then departed[#departed + 1] = object end
   end
   if departed[1] then
-    graph.capture({ departed = departed }, self.kept.nodes, self.driver.own_objects)
+    graph.capture({ departed = departed }, self.kept.nodes, self.runner.own_objects)
   end
 end
 
@@ -87,15 +87,15 @@ end
 
 ---@return table
 function Memory:all_roots()
-  local kept = self.driver.kept or {}
+  local kept = self.runner.kept or {}
   return {
     ["the rule"] = self.hidden and self.hidden.roots,
     ["sim.vars"] = kept["sim.vars"],
-    ["sim.params"] = kept["sim.params"],
+    ["rule.params"] = kept["rule.params"],
   }
 end
 
-function Memory:checkpoint() self.saved = graph.capture(self:all_roots(), self.driver.own_objects) end
+function Memory:checkpoint() self.saved = graph.capture(self:all_roots(), self.runner.own_objects) end
 
 ---@return boolean
 function Memory:repeats()

@@ -4,7 +4,7 @@
 -- part the words of one: "left, 3 4 up" is "left" and { 3, 4, "up" }.
 local copies = require "sim.copies"
 local core = require "core"
-local errors = require "script.errors"
+local errors = require "script.runtime.errors"
 
 local moves = {}
 
@@ -80,16 +80,16 @@ local function cells_of(mask)
   return list
 end
 
----@param driver Driver
+---@param runner Runner
 ---@return moongrid.Move[]
-function moves.legal(driver)
-  if not driver.plan.fields.moves then
+function moves.legal(runner)
+  if not runner.definition.fields.moves then
     errors.fail "the rule has no 'moves' hook to list its legal moves"
   end
-  if driver.machine:stopped() then return {} end
-  driver:claim()
-  return driver:protect("moves", function()
-    local list = driver.plan.fields.moves(driver.board, driver.sim)
+  if runner.machine:stopped() then return {} end
+  runner:claim()
+  return runner:protect("moves", function()
+    local list = runner.definition.fields.moves(runner.board, runner.sim)
     if core.kind(list) == "mask" then return cells_of(list) end
     if type(list) ~= "table" then
       errors.fail("expected a list of moves or a mask, got %s", errors.show(list))
@@ -98,20 +98,20 @@ function moves.legal(driver)
   end)
 end
 
----@param driver Driver
+---@param runner Runner
 ---@param move moongrid.Move
 ---@param cause string
-local function refuse(driver, move, cause)
-  errors.refuse("move %d, '%s', is illegal: %s", driver.turns + 1, spell(move, errors.fail), cause)
+local function refuse(runner, move, cause)
+  errors.refuse("move %d, '%s', is illegal: %s", runner.turns + 1, spell(move, errors.fail), cause)
 end
 
 ---The move as the rule itself lists it.
----@param driver Driver
+---@param runner Runner
 ---@param move moongrid.Move
 ---@return moongrid.Move
-local function find_legal(driver, move)
+local function find_legal(runner, move)
   local wanted, shown, hint = spell(move, errors.fail), {}, ""
-  for i, legal in ipairs(moves.legal(driver)) do
+  for i, legal in ipairs(moves.legal(runner)) do
     local text = spell(legal, errors.fail)
     if text == wanted then return legal end
     if i <= MOST_SHOWN + 1 then shown[i] = i <= MOST_SHOWN and text or "..." end
@@ -120,31 +120,31 @@ local function find_legal(driver, move)
     end
   end
   local choices = "the legal moves are " .. table.concat(shown, ", ")
-  refuse(driver, move, shown[1] and choices .. hint or "there is no legal move")
+  refuse(runner, move, shown[1] and choices .. hint or "there is no legal move")
   return move
 end
 
 ---One turn: the move, then steps until the sim settles. An illegal move changes nothing.
----@param driver Driver
+---@param runner Runner
 ---@param move moongrid.Move
 ---@param listed? boolean it is known to be among the legal moves
-function moves.play(driver, move, listed)
-  if not driver.plan.fields.move then
-    errors.refuse("%s takes no moves: it has no 'move' hook", driver.plan.name)
+function moves.play(runner, move, listed)
+  if not runner.definition.fields.move then
+    errors.refuse("%s takes no moves: it has no 'move' hook", runner.definition.name)
   end
   if type(move) == "string" then move = moves.parse(move) end
   spell(move, errors.fail)
-  if driver.machine:stopped() then refuse(driver, move, "the game is over") end
-  if driver.plan.fields.moves and not listed then move = find_legal(driver, move) end
-  driver:claim()
-  local undo = copies.begin_turn(driver)
-  local verdict, cause = driver:call_verb("move", move)
+  if runner.machine:stopped() then refuse(runner, move, "the game is over") end
+  if runner.definition.fields.moves and not listed then move = find_legal(runner, move) end
+  runner:claim()
+  local undo = copies.begin_turn(runner)
+  local verdict, cause = runner:call_verb("move", move)
   if verdict == false or verdict == nil and cause ~= nil then
     undo()
-    refuse(driver, move, type(cause) == "string" and cause or "the rule refuses it")
+    refuse(runner, move, type(cause) == "string" and cause or "the rule refuses it")
   end
-  if driver.observer then driver.observer() end
-  if driver.plan.fields.step then driver:advance() end
+  if runner.observer then runner.observer() end
+  if runner.definition.fields.step then runner:advance() end
 end
 
 return moves

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "grid/kernels.h"
+#include "grid/kernels/kernels.h"
 
 #if defined(TARGET_AVX512)
 #include <immintrin.h>

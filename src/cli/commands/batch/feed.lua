@@ -1,0 +1,205 @@
+-- Turns a batch's sources into parcels of work, reading no further than it is asked to.
+-- Nothing here runs a user's code: a .scenario.lua file is run by a child, which lists its scenarios.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local files = require "cli.files"
+local limits = require "cli.limits"
+local scenario_files = require "testing.scenario_files"
+
+local MOST_BYTES = 64 << 10
+
+---Some scenarios of one source, still as text.
+---@class Parcel
+---@field kind "lua"|"jsonl"|"judge"|"broken"
+---@field path string
+---@field numbers integer[] each one's line in JSONL, or its place in its file
+---@field texts string[] for a broken source, the exit status and then the cause
+---@field progress? number how far through the batch it ends, from 0 to 1
+
+---A source that is being read line by line.
+---@class Stream
+---@field input core.Input
+---@field number integer lines so far
+---@field bytes integer so far
+---@field size? integer
+---@field file? file* of JSONL
+---@field socket? integer from the child that lists a .scenario.lua file
+---@field child? integer
+
+---@class Feed
+---@field sources Source[]
+---@field given table<string, any> the flags
+---@field at integer the source being read
+---@field seen integer scenarios so far, in all shards
+---@field stream? Stream
+local Feed = {}
+Feed.__index = Feed
+
+---@param found Source[]
+---@param given table<string, any>
+---@return Feed
+function Feed.new(found, given)
+  return setmetatable({ sources = found, given = given, at = 1, seen = 0 }, Feed)
+end
+
+---Plain data as one line of Lua.
+---@param value any
+---@return string
+local function literal(value)
+  if type(value) ~= "table" then return (string.format("%q", value):gsub("\\\n", "\\n")) end
+  local fields = {}
+  for key, item in pairs(value) do
+    fields[#fields + 1] = "[" .. literal(key) .. "]=" .. literal(item)
+  end
+  return "{" .. table.concat(fields, ",") .. "}"
+end
+
+---In a child: writes the size of the list, and then a line for each scenario of a file. Those before
+---an error still run, unless it was a limit that ended what may have been an endless list.
+---@param path string
+---@param given table<string, any>
+local function list_scenarios(path, given)
+  local lines, bytes = {}, 0
+  local function add(entry)
+    lines[#lines + 1] = literal(entry)
+    bytes = bytes + #lines[#lines] + 1
+  end
+  limits.impose(given.timeout, given.max_memory, path)
+  local ok, problem = pcall(
+    scenario_files.run_lua,
+    path,
+    function(line, spec, fault) add { line = line, spec = spec, problem = fault } end
+  )
+  local fatal = not ok and errors.is_fatal(problem)
+  limits.lift()
+  if fatal then
+    lines, bytes = {}, 0
+  end
+  if not ok then
+    local status, message = limits.explain(problem)
+    add {
+      line = tonumber(message:match "^[^\n]-:(%d+): "),
+      problem = message,
+      status = fatal and status or 2,
+    }
+  end
+  core.write(bytes)
+  for _, line in ipairs(lines) do
+    core.write(line)
+  end
+end
+
+---@param source Source
+function Feed:open(source)
+  local stream = { number = 0, bytes = 0 }
+  if source.kind == "lua" then
+    stream.socket, stream.child = core.fork()
+    if not stream.child then
+      core.exit(pcall(list_scenarios, source.path, self.given) and 0 or 1)
+    end
+  else
+    stream.file = files.open(source.path)
+    local kind, size = core.file_kind(source.path)
+    if kind == "file" and source.path ~= "-" then stream.size = size end
+  end
+  stream.input = core.input(stream.socket or stream.file, source.path, nil, {})
+  self.stream = stream
+end
+
+---@param stop? boolean
+---@return string? death why the child that listed the scenarios did not finish
+function Feed:close(stop)
+  local stream = self.stream
+  self.stream = nil
+  if not stream then return nil end
+  stream.input:close()
+  if stream.file and stream.file ~= io.stdin then stream.file:close() end
+  if not stream.child then return nil end
+  local status, signal = core.reap(stream.socket, stream.child, stop)
+  return status ~= 0 and limits.explain_death(status, signal, self.given.timeout) or nil
+end
+
+---Adds a scenario to the parcel if it is this shard's, and is asked for.
+---@param parcel Parcel
+---@param number integer
+---@param text string
+function Feed:offer(parcel, number, text)
+  local shard, only = self.given.shard, self.given.only
+  if only and number ~= only and parcel.kind ~= "broken" then return end
+  self.seen = self.seen + 1
+  if shard and (self.seen - 1) % shard.count ~= shard.index - 1 then return end
+  local place = #parcel.texts + 1
+  parcel.numbers[place], parcel.texts[place] = number, text
+end
+
+---@param parcel Parcel
+---@param most integer
+---@return "ended"|integer|nil state a descriptor, if the next line has not arrived
+function Feed:read_lines(parcel, most)
+  local stream = assert(self.stream)
+  local input, start = stream.input, stream.bytes
+  while #parcel.texts < most and stream.bytes - start < MOST_BYTES do
+    local awaited = input:awaited()
+    if awaited then return awaited end
+    local line = input:raw_line()
+    if not line then return "ended" end
+    if stream.child and not stream.size then
+      stream.size = math.tointeger(tonumber(line))
+    else
+      stream.number, stream.bytes = stream.number + 1, stream.bytes + #line + 1
+      if line:find "%S" then self:offer(parcel, stream.number, line) end
+    end
+  end
+end
+
+---Replaces the present source with its failure, which comes after what it has given so far.
+---@param status integer
+---@param problem string
+function Feed:break_source(status, problem)
+  self.sources[self.at] =
+    { kind = "broken", path = self.sources[self.at].path, problem = problem, status = status }
+end
+
+---@param parcel Parcel
+---@param most integer
+---@return integer? awaited
+function Feed:fill_from_stream(parcel, most)
+  local ok, state = pcall(function()
+    if not self.stream then self:open(self.sources[self.at]) end
+    return self:read_lines(parcel, most)
+  end)
+  if ok and state ~= "ended" then
+    local size = self.stream.size
+    parcel.progress = size
+      and (self.at - 1 + math.min(self.stream.bytes / math.max(size, 1), 1)) / #self.sources
+    return state --[[@as integer?]]
+  end
+  local death = self:close(not ok)
+  if not ok then return self:break_source(limits.explain(state)) end
+  if death then return self:break_source(3, death) end
+  self.at = self.at + 1
+end
+
+---The next parcel, which may be empty; nil when there are no more.
+---@param most integer scenarios
+---@return Parcel?
+---@return integer? awaited a descriptor to wait for before asking again
+function Feed:next(most)
+  local source = self.sources[self.at]
+  if not source then return nil end
+  local parcel = {
+    kind = source.kind,
+    path = source.path,
+    numbers = {},
+    texts = {},
+    progress = self.at / #self.sources,
+  }
+  if source.kind == "lua" or source.kind == "jsonl" then
+    return parcel, self:fill_from_stream(parcel, most)
+  end
+  self:offer(parcel, 1, source.problem and (source.status or 2) .. source.problem or "")
+  self.at = self.at + 1
+  return parcel
+end
+
+return Feed

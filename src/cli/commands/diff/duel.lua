@@ -1,0 +1,203 @@
+-- The two sides of `moongrid diff`: runs both on a sample, and says whether and how they differ.
+local Runner = require "sim.runner"
+local Palette = require "rule.palette"
+local core = require "core"
+local difference = require "testing.difference"
+local errors = require "script.runtime.errors"
+local frames = require "cli.display.frames"
+local judge = require "testing.judge"
+local limits = require "cli.limits"
+local samples = require "explore.samples"
+
+local MOST_FRAMES, LONGEST_COMPLAINT = 2000, 600
+
+---@class Duel
+---@field definition Definition the first rule, for which samples are made
+---@field options Options[] of each rule
+---@field other? Definition
+---@field command? string in place of another rule
+---@field names string[] as the user gave them
+---@field given table<string, any> the flags
+---@field style Style
+local Duel = {}
+Duel.__index = Duel
+
+---@param fields Duel
+---@return Duel
+function Duel.new(fields) return setmetatable(fields, Duel) end
+
+---@class Finding
+---@field kind "fault"|"difference" one side fails, or both give something
+---@field text string
+
+---@class Side
+---@field answer? judge.Answer
+---@field board? judge.Answer
+---@field problem? string if the rule failed, or refused the case
+
+---@param side 1|2
+---@return Runner
+function Duel:runner(side)
+  return Runner.new(side == 2 and self.other or self.definition, self.options[side])
+end
+
+---Runs `body` on a started sim, within the limits.
+---@param side 1|2
+---@param sample Sample
+---@param body fun(runner: Runner): any
+---@return boolean ok
+---@return any result or the problem
+function Duel:try(side, sample, body)
+  local runner = self:runner(side)
+  -- A board's steps and moves travel with it, so that they can be shrunk.
+  runner.options.steps = not sample.board and self.given.steps or nil
+  runner.options.moves = not sample.board and self.given.moves or nil
+  local ok, result = limits.try(self.given, runner.definition.name, function()
+    samples.start(runner, sample, self.definition)
+    return body(runner)
+  end)
+  return ok, ok and result or select(2, limits.explain(result))
+end
+
+---@param side 1|2
+---@param sample Sample
+---@return Side
+function Duel:run(side, sample)
+  local ok, result = self:try(side, sample, function(runner)
+    runner:run()
+    return {
+      answer = judge.answer(runner, "answer"),
+      board = self.other and judge.answer(runner, "board"),
+    }
+  end)
+  return ok and result or { problem = result }
+end
+
+---The first rule's parameters, with --set applied.
+---@return table<string, any>
+function Duel:params()
+  local values = {}
+  for name, default in pairs(self.definition.params) do
+    values[name] = self.options[1].params[name] or default
+  end
+  return values
+end
+
+---@param sample Sample
+---@return string
+---@return boolean bare
+function Duel:text(sample)
+  local other = self.other or self.definition
+  local same_header = table.concat(other.header, " ") == table.concat(self.definition.header, " ")
+    and other.fields.case_count == self.definition.fields.case_count
+    and not other.fields.read
+  if sample.board and not same_header then
+    return sample.board:to_text(self.definition.chars or "") .. "\n", true
+  end
+  return samples.text(self.definition, sample, self:params())
+end
+
+---@param sample Sample
+---@param ours Side
+---@return Finding?
+function Duel:against_program(sample, ours)
+  local output, complaints, fault =
+    core.run_program(self.command, (self:text(sample)), self.given.timeout)
+  complaints = complaints:sub(-LONGEST_COMPLAINT):gsub("%s+$", ""):gsub("[%z\1-\8\11-\31]", "?")
+  if fault == "exits with status 127" or fault == "exits with status 126" then
+    errors.refuse("cannot run the program: %s", complaints)
+  end
+  if fault then
+    local text = "The program " .. fault .. (complaints ~= "" and ":\n" .. complaints or "")
+    return { kind = "fault", text = text }
+  end
+  local problem =
+    judge.compare(output:gsub("[%z\27]", "?"), { ours.answer }, self.definition.chars, self.style)
+  return problem and { kind = "difference", text = "The answers differ: " .. problem }
+end
+
+---@param ours Side
+---@param theirs Side
+---@return Finding?
+function Duel:against_rule(ours, theirs)
+  if ours.problem and theirs.problem then return nil end
+  if ours.problem or theirs.problem then
+    local title, problem =
+      self.style.titles[ours.problem and 1 or 2], ours.problem or theirs.problem
+    return { kind = "fault", text = string.format("Only one fails, %s: %s", title, problem) }
+  end
+  for _, name in ipairs { "answer", "board" } do
+    local problem = judge.compare(ours[name].text, { theirs[name] }, self.other.chars, self.style)
+    if problem then
+      return { kind = "difference", text = string.format("The %ss differ: %s", name, problem) }
+    end
+  end
+end
+
+---@param sample Sample
+---@return Finding?
+---@return string? problem why nothing could be compared
+function Duel:compare(sample)
+  local ours = self:run(1, sample)
+  if self.command then
+    return not ours.problem and self:against_program(sample, ours) or nil, ours.problem
+  end
+  local finding = self:against_rule(ours, self:run(2, sample))
+  return finding, not finding and ours.problem or nil
+end
+
+---@param side 1|2
+---@param sample Sample
+---@return { frame: Frame, text: string, counts: string }[]
+function Duel:record(side, sample)
+  local list = {}
+  self:try(side, sample, function(runner)
+    local palette = Palette.new(runner.definition)
+    function runner.observer()
+      if #list == MOST_FRAMES then error "enough" end
+      local frame = frames.take(runner, palette)
+      list[#list + 1] = {
+        frame = frame,
+        text = palette:text(frame.codes),
+        counts = frames.counts(frame, runner.definition),
+      }
+      return true
+    end
+    runner.observer()
+    runner:run()
+  end)
+  return list
+end
+
+---Where two rules' runs first show something different.
+---@param sample Sample
+---@return string?
+function Duel:parting(sample)
+  local ours, theirs = self:record(1, sample), self:record(2, sample)
+  local same_counters = table.concat(self.definition.fields.counters, " ")
+    == table.concat(self.other.fields.counters, " ")
+  for place = 1, math.min(#ours, #theirs) do
+    local a, b = ours[place], theirs[place]
+    local problem = a.text ~= b.text
+      and (
+        self.definition.chars == self.other.chars
+          and difference.boards(a.frame.codes, b.frame.codes, self.definition.chars, self.style)
+        or difference.texts(difference.lines(a.text), difference.lines(b.text), self.style)
+      )
+    if not problem and same_counters and a.counts ~= b.counts then
+      problem = a.counts .. " against " .. b.counts
+    end
+    if problem then return string.format("They part at %s: %s", frames.title(a.frame), problem) end
+  end
+  local shorter = #ours < #theirs and 1 or 2
+  local ending = #ours ~= #theirs and (shorter == 1 and ours or theirs)[math.min(#ours, #theirs)]
+  return ending
+      and string.format(
+        "They part after %s, where only %s ends",
+        frames.title(ending.frame),
+        self.style.titles[shorter]
+      )
+    or nil
+end
+
+return Duel

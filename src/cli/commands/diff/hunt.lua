@@ -1,0 +1,145 @@
+-- The samples that `moongrid diff` tries: those in given files, or random ones that start small and
+-- with few symbols, where mistakes are both likeliest and easiest to read.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local files = require "cli.files"
+local loader = require "rule.loader"
+local samples = require "explore.samples"
+
+local hunt = {}
+
+local MOST_SIDE, RARE_SIDE, STEPS_TO_SETTLE = 12, 40, 200
+
+---@param definition Definition
+---@param name string
+---@return boolean
+function hunt.header_has(definition, name)
+  return (" " .. table.concat(definition.header, " ") .. " "):find(" " .. name .. " ", 1, true)
+    ~= nil
+end
+
+---Uneven chances make sparse and crowded boards. Now and then a value is swapped for any other.
+---@param count? integer of symbols
+---@return fun(board: moongrid.Grid, values: integer[])
+local function uneven_fill(count)
+  return function(board, values)
+    local weights = {}
+    for i in ipairs(values) do
+      weights[i] = core.random(4) ^ 2
+      if core.random(8) == 1 then values[i] = core.random(0, (count or 10) - 1) end
+    end
+    board:fill_random(values, weights)
+  end
+end
+
+---@param duel Duel
+---@param sample Sample
+---@return boolean
+local function settles(duel, sample)
+  local ok, problem = duel:try(1, sample, function(runner)
+    function runner.observer()
+      return runner.machine:clock() < STEPS_TO_SETTLE or error "never settles"
+    end
+    return runner:run() and true
+  end)
+  return ok or not problem:find "never settles"
+end
+
+---Plays a few legal moves at random.
+---@param duel Duel
+---@param sample Sample
+---@param pick fun(most: integer): integer
+---@return moongrid.Move[]
+local function random_moves(duel, sample, pick)
+  local played = {}
+  duel:try(1, sample, function(runner)
+    for _ = 1, pick(6) do
+      local legal = runner.sim:moves()
+      if not legal[1] then return end
+      table.insert(played, legal[pick(#legal)])
+      runner.sim:play(played[#played])
+    end
+  end)
+  return played
+end
+
+---@param duel Duel
+---@param sample Sample
+---@param pick fun(most: integer): integer
+local function choose_timing(duel, sample, pick)
+  local definition, given = duel.definition, duel.given
+  sample.steps, sample.moves = given.steps, given.moves
+  if sample.steps or sample.moves or not sample.board then return end
+  local steps = pick(10) == 1 and pick(100) or pick(12)
+  if hunt.header_has(definition, "steps") then
+    sample.steps = steps
+  elseif
+    duel.other
+    and definition.fields.moves
+    and (not definition.fields.step or pick(2) == 1)
+  then
+    sample.moves = random_moves(duel, sample, pick)
+  elseif duel.other and not settles(duel, sample) then
+    sample.steps = steps
+  end
+end
+
+---@param duel Duel
+---@param number integer from 1; later ones are larger
+---@return Sample
+function hunt.random(duel, number)
+  local seed, draws = samples.seed(duel.given.seed or 0, number), 0
+  local function pick(most)
+    draws = draws + 1
+    return samples.seed(seed, draws) % most + 1
+  end
+  local side = number > 200 and pick(20) == 1 and RARE_SIDE or math.min(2 + number // 16, MOST_SIDE)
+  local size = duel.given.size
+    or { rows = math.max(pick(side), pick(side)), cols = math.max(pick(side), pick(side)) }
+  if hunt.header_has(duel.definition, "size") then size = { rows = size.rows, cols = size.rows } end
+  local count = samples.symbol_count(duel.definition)
+  local kinds = number > 100 and pick(10) == 1 and pick(count or 10) or ({ 1, 2, 2, 2, 3 })[pick(5)]
+  local sample = samples.draw(duel:runner(1), size, kinds, seed, uneven_fill(count))
+  choose_timing(duel, sample, pick)
+  return sample
+end
+
+---@param duel Duel
+---@param board moongrid.Grid
+---@param found boolean
+---@param steps? integer
+---@param params? table<string, integer> the header's fields
+---@return Sample?
+local function as_sample(duel, board, found, steps, params)
+  local sample = { board = board, params = params or {}, steps = steps, moves = duel.given.moves }
+  sample.steps = duel.given.steps or not sample.moves and sample.steps or nil
+  return found and sample or nil
+end
+
+---A file that only the rule's own reader understands is one sample, which cannot be shrunk.
+---@param duel Duel
+---@param path string
+---@return fun(): Sample?
+function hunt.file(duel, path)
+  local definition, file = duel.definition, files.open(path)
+  if definition.fields.read and not duel.given.no_header then
+    local list = { { text = loader.decode(file, path) .. "\n" } }
+    return function() return table.remove(list) end
+  end
+  local input = core.input(
+    file,
+    path,
+    definition.chars,
+    duel.given.no_header and {} or definition.header,
+    duel.given.steps ~= nil
+  )
+  if definition.fields.case_count and not duel.given.no_header and input:number() < 1 then
+    errors.refuse("%s: there is no case", path)
+  end
+  return function()
+    local board = core.grid(1, 1)
+    return as_sample(duel, board, input:case(board))
+  end
+end
+
+return hunt

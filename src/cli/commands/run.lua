@@ -1,0 +1,157 @@
+-- moongrid run: one rule on one file, which may hold many cases.
+local Runner = require "sim.runner"
+local cases = require "sim.cases"
+local core = require "core"
+local errors = require "script.runtime.errors"
+local files = require "cli.files"
+local limits = require "cli.limits"
+local loader = require "rule.loader"
+local options = require "cli.options"
+local outputs = require "sim.outputs"
+local series = require "sim.series"
+
+---@class Command
+local run = {
+  help = [[
+Usage: moongrid run RULE [FILE] [OPTION]...
+
+Runs a rule on each case in FILE, or on standard input, and prints the answers.
+
+  --steps N          run this many steps, whatever the header says; 1e9 is fine
+  --moves LIST       play moves: commas part moves, spaces part one move's words
+  --set KEY=VALUE    change one of the rule's parameters; may be repeated
+  --seed N           seed the rule's random numbers (default 0)
+  --no-header        the file is a bare board
+  --no-skip          take every step, and jump over no cycle
+  --print NAME       print answer (the default), board, steps, last_change, turns, outcome,
+                     or one of the rule's counters, layers or outputs; may be repeated
+  --json             print the answer, board, counters, steps and cycle as a line of JSON
+  --trace            show each step's board and counters, on standard error
+  --trace-verbs      also show each verb's line, and the cells that it changed
+  -o FILE            write to FILE: a replay (.html), an animation (.gif), the last board
+                     (.png), the rule's output of that name (.rle), or else the text
+  --timeout SECONDS  stop after this long (default: no limit)
+  --max-memory SIZE  stop above this much memory (default 2G)]],
+  options = options.with_sim_flags {
+    ["--print"] = { read = options.text, repeats = true },
+    ["--json"] = {},
+    ["--trace"] = {},
+    ["--trace-verbs"] = {},
+    ["-o"] = { read = options.text },
+  },
+}
+
+-- Endings that promise a format. Plain text under such a name would only mislead.
+local FORMATS = { rle = true, cells = true }
+local FILMS = { html = true, gif = true, png = true }
+
+---What to print for each case, and whether it goes to the file.
+---@param definition Definition
+---@param given table<string, any>
+---@return { name: string, to_file: boolean }[]
+---@return string? film the format of a picture to make
+local function choose_outputs(definition, given)
+  local ending = given.o and given.o:lower():match "%.(%w+)$"
+  local format = definition.fields.outputs[ending] and ending
+  local film = not format and FILMS[ending] and ending or nil
+  if FORMATS[ending] and not format then
+    errors.refuse("%s has no output called '%s' to write to %s", definition.name, ending, given.o)
+  end
+  if given.json and given.print then errors.refuse "give --json or --print, not both" end
+  local chosen, to_file =
+    { format and { name = format, to_file = true } or nil },
+    given.o ~= nil and not format and not film
+  if given.json then table.insert(chosen, { to_file = to_file }) end
+  for _, name in ipairs(given.print or { not format and not given.json and "answer" or nil }) do
+    errors.check_name(name, outputs.names(definition), "thing to print", errors.refuse)
+    table.insert(chosen, { name = name, to_file = to_file })
+  end
+  return chosen, film
+end
+
+---@param runner Runner
+---@param name? string nil for the whole run as JSON
+---@param to_file boolean
+---@return fun()
+local function writer(runner, name, to_file)
+  local write, number_type = core.write, math.type
+  if not name then
+    return function() write(require("cli.display.showing").json(runner), to_file) end
+  end
+  local get, is_counter = outputs.getter(runner, name)
+  if is_counter then
+    return function() write(get(), to_file) end
+  end
+  return function()
+    local value = get()
+    if number_type(value) == "integer" then
+      write(value, to_file)
+    elseif core.kind(value) then
+      core.write_grid(outputs.spelt(runner, value), runner.definition.chars, to_file)
+    else
+      write(outputs.text(runner, value), to_file)
+    end
+  end
+end
+
+---@param runner Runner
+---@param unplayed integer
+local function report_unplayed(runner, unplayed)
+  if not runner.options.moves then return end
+  errors.note(
+    string.format("the game ended at move %d, with %d more left unplayed", runner.turns, unplayed)
+  )
+end
+
+---Loads the rule within its limits, and opens its input.
+---@param command string
+---@param given table<string, any>
+---@param operands string[]
+---@return Runner
+---@return fun(): true? start_next
+---@return boolean typed whether someone is typing the input
+---@return core.Input
+function run.open(command, given, operands)
+  if #operands < 1 or #operands > 2 then
+    errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
+  end
+  limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
+  local definition, path = loader.definition(operands[1]), operands[2] or "-"
+  local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
+  local start_next, input =
+    cases.open(runner, files.open(path), path == "-" and "standard input" or path)
+  return runner, start_next, path == "-" and core.is_terminal(0), input
+end
+
+---@param given table<string, any>
+---@param operands string[]
+function run.run(given, operands)
+  local runner, start_next, typed, input = run.open("run", given, operands)
+  local chosen, film = choose_outputs(runner.definition, given)
+  local shown = film or given.json or given.trace or given.trace_verbs
+  local run_case = shown and require("cli.display.showing").runner(runner, given, film)
+    or runner.run
+  local run_next = not (shown or typed) and series.open(runner, input)
+    or function()
+      if not start_next() then return nil end
+      if typed then core.show_progress(true) end
+      return run_case(runner)
+    end
+  local writers, fields, rawget = {}, runner.fields, rawget
+  for i, output in ipairs(chosen) do
+    writers[i] = writer(runner, output.name, output.to_file)
+  end
+  if given.o then core.open_file(given.o) end
+  core.show_progress(not typed)
+  for unplayed in run_next do
+    for i = 1, #writers do
+      writers[i]()
+    end
+    if rawget(fields, "outcome") then errors.note("outcome: " .. fields.outcome) end
+    if unplayed > 0 then report_unplayed(runner, unplayed) end
+    if typed then core.show_progress(false) end
+  end
+  if given.o and not film then core.close_file() end
+end
+
+return run

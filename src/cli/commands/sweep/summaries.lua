@@ -1,0 +1,250 @@
+-- A sweep's results as text, CSV and JSONL, and the merging of shards' JSONL.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local escape = require "cli.display.escape"
+local files = require "cli.files"
+local loader = require "rule.loader"
+local tally = require "explore.statistics"
+
+local summaries = {}
+
+local FORMAT_VERSION, MOST_BINS, BAR_WIDTH = 1, 12, 40
+
+---One combination's results. In JSONL, this is a line.
+---@class Result: Summary
+---@field version integer
+---@field sweep table<string, any> all that decides the results, but the combination and the shard
+---@field params string[] each as KEY=VALUE
+---@field shard integer[] I and N
+
+---@param from Tally
+---@param names string[]
+---@param about { sweep: table, params: string[], shard: integer[] }
+---@return Result
+function summaries.result(from, names, about)
+  local result = tally.summarise(from, names) --[[@as Result]]
+  result.version, result.sweep, result.params, result.shard =
+    FORMAT_VERSION, about.sweep, about.params, about.shard
+  return result
+end
+
+---@param value? number
+---@return string
+function summaries.number(value)
+  if not value then return "-" end
+  return string.format(math.abs(value) >= 1000 and "%.0f" or "%.4g", value)
+end
+
+---@param result Result
+---@return string
+function summaries.title(result)
+  return result.params[1] and table.concat(result.params, " ") or "default parameters"
+end
+
+---A combination's rate of each outcome that any has, so that one which never wins shows a 0.
+---@param result Result
+---@param results Result[]
+---@return Rate[]
+function summaries.outcomes(result, results)
+  local rates = {}
+  for _, other in ipairs(result.runs > 0 and results or {}) do
+    for _, outcome in ipairs(other.outcomes) do
+      rates[outcome.name] = other == result and outcome
+        or rates[outcome.name]
+        or tally.rate({ outcome.name, 0 }, result.runs)
+    end
+  end
+  local names, list = errors.names(rates), {}
+  for i, name in ipairs(#names == 1 and names[1] == "none" and {} or names) do
+    list[i] = rates[name]
+  end
+  return list
+end
+
+local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
+
+---@param measure Measure
+---@param lines string[]
+local function add_histogram(measure, lines)
+  local bins, most, width = tally.bins(measure, MOST_BINS), 0, 0
+  local labels = {}
+  for i, bin in ipairs(bins) do
+    labels[i] = bin.from == bin.to and tostring(bin.from) or bin.from .. " to " .. bin.to
+    most, width = math.max(most, bin.count), math.max(width, #labels[i])
+  end
+  for i, bin in ipairs(bins) do
+    local length = math.ceil(bin.count / most * BAR_WIDTH * 8)
+    lines[#lines + 1] = string.format(
+      "    %" .. width .. "s %s %d",
+      labels[i],
+      ("█"):rep(length // 8) .. EIGHTHS[length % 8],
+      bin.count
+    )
+  end
+end
+
+---@param rate Rate
+---@return string
+function summaries.share(rate)
+  return string.format(
+    "%.2f%% (95%%: %.2f to %.2f)",
+    100 * rate.rate,
+    100 * rate.low,
+    100 * rate.high
+  )
+end
+
+---@param m Measure
+---@param lines string[]
+local function add_measure(m, lines)
+  local number = summaries.number
+  local least = string.format("min %d (run %d)", m.min, m.counts[1][3])
+  local most = string.format("max %d (run %d)", m.max, m.counts[#m.counts][3])
+  local middle = ("p5 %d, p25 %d, median %d, p75 %d, p95 %d"):format(
+    m.p5,
+    m.p25,
+    m.median,
+    m.p75,
+    m.p95
+  )
+  table.insert(
+    lines,
+    ("  %s: mean %s (95%%: %s to %s)"):format(m.name, number(m.mean), number(m.low), number(m.high))
+  )
+  table.insert(lines, "    " .. table.concat({ least, middle, most }, ", "))
+  if m.min < m.max then add_histogram(m, lines) end
+end
+
+---@param results Result[]
+---@return string
+function summaries.text(results)
+  local lines = {}
+  for _, result in ipairs(results) do
+    local title, runs =
+      escape.one_line(summaries.title(result)), result.runs == 1 and " run" or " runs"
+    table.insert(lines, title .. ": " .. result.runs .. runs)
+    for _, outcome in ipairs(summaries.outcomes(result, results)) do
+      local first = outcome.first_run and ", first in run " .. outcome.first_run or ""
+      table.insert(
+        lines,
+        "  " .. escape.one_line(outcome.name) .. ": " .. summaries.share(outcome) .. first
+      )
+    end
+    for _, measure in ipairs(result.measures) do
+      add_measure(measure, lines)
+    end
+    table.insert(lines, "")
+  end
+  return table.concat(lines, "\n")
+end
+
+---An outcome is a row too, whose mean is its rate. See formats.lua on the byte-order mark.
+---@param results Result[]
+---@return string
+function summaries.csv(results)
+  local COLUMNS =
+    { "name", "mean", "low", "high", "min", "p5", "p25", "median", "p75", "p95", "max" }
+  local lines = { "\u{FEFF}number,params,runs,kind," .. table.concat(COLUMNS, ",") }
+  local function add(index, result, kind, row)
+    local fields = { index, escape.csv(table.concat(result.params, " ")), result.runs, kind }
+    for i, column in ipairs(COLUMNS) do
+      fields[4 + i] = escape.csv(row[column] or column == "mean" and row.rate or nil)
+    end
+    lines[#lines + 1] = table.concat(fields, ",")
+  end
+  for index, result in ipairs(results) do
+    for _, measure in ipairs(result.measures) do
+      add(index, result, "measure", measure)
+    end
+    for _, outcome in ipairs(summaries.outcomes(result, results)) do
+      add(index, result, "outcome", outcome)
+    end
+  end
+  return table.concat(lines, "\r\n") .. "\r\n"
+end
+
+---@param results Result[]
+---@return string
+function summaries.jsonl(results)
+  local lines = {}
+  for i, result in ipairs(results) do
+    lines[i] = escape.json(result)
+  end
+  return table.concat(lines, "\n")
+end
+
+---@class summaries.Merged
+---@field first Result
+---@field tally Tally
+---@field shards table<integer, true>
+
+---@param merged summaries.Merged[] in order, and also by parameters
+---@param result Result
+local function merge(merged, result)
+  local key, first = escape.json(result.params), (merged[1] or { first = result }).first
+  if result.version ~= FORMAT_VERSION then
+    errors.refuse "this is not a line of sweep --format jsonl, or is from a later version"
+  end
+  if escape.json(result.sweep) ~= escape.json(first.sweep) or result.shard[2] ~= first.shard[2] then
+    errors.refuse "this is from another sweep: its rule, flags or number of shards differ"
+  end
+  if not merged[key] then
+    merged[key] = { first = result, tally = tally.new(), shards = {} }
+    table.insert(merged, merged[key])
+  end
+  if merged[key].shards[result.shard[1]] then
+    errors.refuse("shard %d is given twice", result.shard[1])
+  end
+  merged[key].shards[result.shard[1]] = true
+  tally.merge(merged[key].tally, result)
+end
+
+---@param merged summaries.Merged[]
+---@param path string
+local function merge_file(merged, path)
+  local number = 0
+  for line in (loader.decode(files.open(path), path) .. "\n"):gmatch "([^\n]*)\n" do
+    number = number + 1
+    local ok, problem = true, nil
+    if line:find "%S" then
+      ok, problem = pcall(merge, merged, core.parse_json(line))
+    end
+    if not ok then
+      errors.refuse_at(
+        path,
+        number,
+        0,
+        errors.is_refusal(problem) and problem or "this is not a line of sweep --format jsonl"
+      )
+    end
+  end
+end
+
+---Every shard must be there, once.
+---@param paths string[]
+---@return Result[]
+function summaries.combine(paths)
+  local merged, results = {}, {}
+  for _, path in ipairs(paths) do
+    merge_file(merged, path)
+  end
+  if not merged[1] or #merged ~= merged[1].first.sweep.combinations then
+    errors.refuse "--combine takes the whole JSONL of each shard"
+  end
+  for i, part in ipairs(merged) do
+    local first = part.first
+    for shard = 1, first.shard[2] do
+      if not part.shards[shard] then
+        errors.refuse("shard %d/%d is missing", shard, first.shard[2])
+      end
+    end
+    results[i] = summaries.result(
+      part.tally,
+      first.sweep.measures,
+      { sweep = first.sweep, params = first.params, shard = { 1, 1 } }
+    )
+  end
+  return results
+end
+
+return summaries

@@ -1,0 +1,308 @@
+-- moongrid sweep: measures a rule over many seeded runs, for every combination of some parameters.
+local Runner = require "sim.runner"
+local core = require "core"
+local errors = require "script.runtime.errors"
+local files = require "cli.files"
+local limits = require "cli.limits"
+local loader = require "rule.loader"
+local moves = require "sim.moves"
+local options = require "cli.options"
+local strategies = require "explore.strategies"
+local samples = require "explore.samples"
+local summaries = require "cli.commands.sweep.summaries"
+local trials = require "cli.commands.sweep.trials"
+
+local FORMATS = { text = true, csv = true, jsonl = true }
+local MOST_COMBINATIONS, MOST_RUNS = 10000, 1 << 40
+
+---@class Command
+local sweep = {
+  help = [[
+Usage: moongrid sweep RULE [FILE] [OPTION]...
+       moongrid sweep --combine FILE... [--format FORMAT] [-o FILE]
+
+Runs a rule on random boards, or on the case in FILE, for every combination of
+parameters, and summarises each counter and outcome.
+
+  --set KEY=A,B,C    the values of a parameter to try; may be repeated
+  --runs N           for each combination (default 1000)
+  --size ROWSxCOLS   of the random boards (default 8x8)
+  --kinds N          of tile on them, unless the rule decides (default 4)
+  --player PLAYER    random, greedy, or a .lua file that returns function(sim, moves)
+  --budget N         the most moves in a run (default 20)
+  --goal COUNTER     what the greedy player goes for (default score, or the first counter)
+  --format FORMAT    text (the default), csv or jsonl
+  -o FILE            also write a report: .html, .csv, .jsonl, or else text
+  --replay N         make only run N, and print the command that repeats it
+  -j N               run N at a time (default: one for each core)
+  --shard I/N        make only part I of N; --combine joins the parts' JSONL
+  --timeout SECONDS  for each run (default 10)
+
+--steps, --moves, --seed, --no-header, --no-skip and --max-memory are as in moongrid run.]],
+  options = options.with_sim_flags {
+    ["--runs"] = { read = options.between(1, MOST_RUNS) },
+    ["--size"] = { read = options.size },
+    ["--kinds"] = { read = options.between(1, 1 << 20) },
+    ["--player"] = { read = options.text },
+    ["--budget"] = { read = options.between(0, math.maxinteger) },
+    ["--goal"] = { read = options.text },
+    ["--format"] = { read = options.choice("format", FORMATS) },
+    ["-o"] = { read = options.text },
+    ["--replay"] = { read = options.between(1, MOST_RUNS) },
+    ["-j"] = { read = options.between(1, 512) },
+    ["--shard"] = { read = options.shard },
+    ["--combine"] = {},
+  },
+}
+
+---The values to try, in the order given. A parameter that is given twice has both lists.
+---@param settings { name: string, text: string }[]
+---@return { name: string, text: string }[][] choices for each parameter
+local function split_settings(settings)
+  local choices, by_name = {}, {}
+  for _, setting in ipairs(settings) do
+    if not by_name[setting.name] then
+      by_name[setting.name] = {}
+      table.insert(choices, by_name[setting.name])
+    end
+    for text in (setting.text:gsub("\\,", "\0") .. ","):gmatch "([^,]*)," do
+      table.insert(by_name[setting.name], { name = setting.name, text = text:gsub("%z", ",") })
+    end
+  end
+  return choices
+end
+
+---The last parameter varies fastest.
+---@param definition Definition
+---@param given table<string, any>
+---@return Combination[]
+local function combine_settings(definition, given)
+  local lists, combinations = { {} }, {}
+  for _, choices in ipairs(split_settings(given.set or {})) do
+    if #lists * #choices > MOST_COMBINATIONS then
+      errors.refuse("there are more than %d combinations", MOST_COMBINATIONS)
+    end
+    local longer = {}
+    for _, list in ipairs(lists) do
+      for _, choice in ipairs(choices) do
+        table.insert(longer, table.move(list, 1, #list, 1, { [#list + 1] = choice }))
+      end
+    end
+    lists = longer
+  end
+  for i, settings in ipairs(lists) do
+    combinations[i] =
+      { settings = settings, options = options.for_sim(definition, given, settings) }
+  end
+  return combinations
+end
+
+---@param given table<string, any>
+---@param definition Definition
+local function apply_defaults(given, definition)
+  local wants_player = given.budget
+    or given.goal
+    or not definition.fields.step and definition.fields.moves and not given.moves
+  given.player = given.player or wants_player and (given.goal and "greedy" or "random") or nil
+  if given.player and (given.steps or given.moves) then
+    errors.refuse "a player makes its own moves, so --steps and --moves do not go with one"
+  end
+  if given.level and (given.size or given.kinds) then
+    errors.refuse "give a level, or --size and --kinds for random boards, not both"
+  end
+  given.size = not given.level and (given.size or { rows = 8, cols = 8 }) or nil
+  given.runs, given.kinds, given.budget, given.seed =
+    given.runs or 1000, given.kinds or 4, given.budget or 20, given.seed or 0
+  given.timeout, given.j, given.shard =
+    given.timeout or 10, given.j or core.cores(), given.shard or { index = 1, count = 1 }
+end
+
+---@param given table<string, any>
+---@param operands string[]
+---@return Sweep
+local function prepare(given, operands)
+  if #operands < 1 or #operands > 2 then
+    errors.refuse "sweep takes a rule and at most one level; see moongrid sweep --help"
+  end
+  given.rule, given.level = operands[1], operands[2]
+  limits.impose(given.timeout or 10, given.max_memory, given.rule)
+  local definition = loader.definition(given.rule)
+  limits.lift()
+  apply_defaults(given, definition)
+  local names = { table.unpack(definition.fields.counters) }
+  table.move({ "steps", given.player and "turns" }, 1, 2, #names + 1, names)
+  return {
+    definition = definition,
+    given = given,
+    combinations = combine_settings(definition, given),
+    level = given.level and loader.decode(files.open(given.level), given.level),
+    new_game = given.player and strategies.new(definition, given.player, given.goal),
+    names = names,
+  }
+end
+
+---@param combination Combination
+---@return string[]
+local function spelt(combination)
+  local texts = {}
+  for i, setting in ipairs(combination.settings) do
+    texts[i] = setting.name .. "=" .. setting.text
+  end
+  return texts
+end
+
+---The `moongrid run` command that does what one run did.
+---@param job Sweep
+---@param runner Runner
+---@param combination Combination
+---@param trial Trial
+---@return string
+local function run_command(job, runner, combination, trial)
+  local given, quoted = job.given, options.quoted
+  local text, bare = job.level, given.no_header
+  if trial.sample then
+    trial.sample.steps = combination.options.steps
+    text, bare = samples.text(job.definition, trial.sample, runner.params)
+  end
+  local words = {
+    "printf '%s'",
+    quoted(text or ""),
+    "|",
+    quoted(options.program),
+    "run",
+    quoted(given.rule),
+    "--seed",
+    trial.seed,
+  }
+  for _, setting in ipairs(spelt(combination)) do
+    words[#words + 1] = "--set " .. quoted(setting)
+  end
+  local played = job.new_game and trial.played or combination.options.moves
+  words[#words + 1] = bare and "--no-header" or nil
+  words[#words + 1] = combination.options.steps and "--steps " .. combination.options.steps
+  words[#words + 1] = played and "--moves " .. quoted(moves.text(played))
+  return table.concat(words, " ")
+end
+
+---@param job Sweep
+---@param run integer
+---@return integer status
+local function replay(job, run)
+  local status = 0
+  for _, combination in ipairs(job.combinations) do
+    local runner, trial = Runner.new(job.definition, combination.options), {}
+    local ok, measures, outcome =
+      limits.try(job.given, job.definition.name, trials.run, job, runner, run, trial)
+    local facts = { "# run " .. run, table.unpack(spelt(combination)) }
+    for _, name in ipairs(ok and job.names or {}) do
+      facts[#facts + 1] = name .. ": " .. measures[name]
+    end
+    core.write(
+      require("cli.display.escape").one_line(
+        table.concat(facts, ", ") .. (ok and ", outcome: " .. outcome or ", failed")
+      )
+    )
+    core.write(run_command(job, runner, combination, trial))
+    if not ok then
+      local earned, message = limits.explain(measures)
+      status = math.max(status, earned)
+      core.note("moongrid: " .. message)
+    end
+  end
+  return status
+end
+
+---A number that changes with the text of a file, for telling whether shards ran the same thing.
+---@param text? string
+---@return integer?
+local function fingerprint(text)
+  local sum = 0
+  for at = 1, #(text or "") do
+    sum = samples.seed(sum, string.byte(text --[[@as string]], at))
+  end
+  return text and sum >> 8
+end
+
+---@param job Sweep
+---@return table<string, any>
+local function describe(job)
+  local given, scripts = job.given, 0
+  if job.new_game then job.new_game() end -- so that a player's files have been run too
+  for _, text in pairs(loader.texts) do
+    scripts = scripts ~ fingerprint(text)
+  end
+  return {
+    rule = given.rule:match "[^/]*$",
+    script_text = scripts,
+    level_text = fingerprint(job.level),
+    size = given.size and given.size.rows .. "x" .. given.size.cols,
+    kinds = given.size and given.kinds,
+    runs = given.runs,
+    seed = given.seed,
+    steps = job.combinations[1].options.steps,
+    moves = given.moves,
+    player = given.player and given.player:match "[^/]*$",
+    budget = given.player and given.budget,
+    goal = given.goal,
+    measures = job.names,
+    combinations = #job.combinations,
+  }
+end
+
+---@param job Sweep
+---@return Result[]
+local function measure(job)
+  limits.impose(job.given.timeout, job.given.max_memory, job.given.player or job.definition.name)
+  local about = describe(job)
+  limits.lift()
+  local state, results = trials.run_all(job), {}
+  local failed = state.failure
+  if failed then
+    local where = table.concat(
+      { "run " .. failed.run, table.unpack(spelt(job.combinations[failed.index])) },
+      ", "
+    )
+    local message =
+      string.format("%s: %s; --replay %d shows it", where, failed.failure[2], failed.run)
+    if failed.failure[1] == 2 then errors.refuse("%s", message) end
+    error(message, 0)
+  end
+  for i, combination in ipairs(job.combinations) do
+    results[i] = summaries.result(state.tallies[i], job.names, {
+      sweep = about,
+      params = spelt(combination),
+      shard = { job.given.shard.index, job.given.shard.count },
+    })
+  end
+  return results
+end
+
+---@param given table<string, any>
+---@param operands string[]
+---@return integer?
+function sweep.run(given, operands)
+  for _, option in ipairs(given.spelt) do
+    local shapes_report = option.flag == "--format" or option.flag == "-o"
+    if
+      given.combine and not shapes_report and option.flag ~= "--combine"
+      or given.replay and shapes_report
+    then
+      errors.refuse(
+        "%s does not go with %s",
+        option.flag,
+        given.combine and "--combine" or "--replay"
+      )
+    end
+  end
+  local job = not given.combine and prepare(given, operands)
+  if job and given.replay then return replay(job, given.replay) end
+  local ending = given.o and given.o:lower():match "%.(%w+)$"
+  local results = job and measure(job) or summaries.combine(operands)
+  core.write(summaries[given.format or "text"](results))
+  if not given.o then return end
+  local report = ending == "html" and require("cli.commands.sweep.plots").page(results)
+    or summaries[FORMATS[ending] and ending or "text"](results)
+  files.save(given.o, report)
+end
+
+return sweep

@@ -1,0 +1,217 @@
+-- moongrid watch: plays a run in the terminal.
+--
+-- The player lives inside the sim's observer: it returns only when it needs the next frame. Earlier
+-- frames are remembered, which is how any rule can be stepped back.
+local Palette = require "rule.palette"
+local core = require "core"
+local errors = require "script.runtime.errors"
+local escape = require "cli.display.escape"
+local frames = require "cli.display.frames"
+local limits = require "cli.limits"
+local options = require "cli.options"
+local run = require "cli.commands.run"
+local view = require "cli.display.terminal_view"
+
+---@class Command
+local watch = {
+  help = [[
+Usage: moongrid watch RULE [FILE] [OPTION]...
+
+Plays the first case of FILE, or of standard input, in the terminal, a step at a time.
+
+  space        pause or play           + -         faster, slower
+  right or .   a step forward          w a s d     pan (or k h j l)
+  left or ,    a step back             0           the earliest step remembered
+  q            quit
+
+  --speed N    steps a second at first (default 4)
+  --paused     start paused
+
+--steps, --moves, --set, --seed, --no-header, --no-skip and --max-memory are as in moongrid
+run, and --timeout is for each step.]],
+  options = options.with_sim_flags {
+    ["--speed"] = { read = options.between(1, 1024) },
+    ["--paused"] = {},
+  },
+}
+
+local MOST_FRAMES, MOST_CELLS, FASTEST = 10000, 1 << 28, 1024
+local DRAW_EVERY_SECONDS, IDLE_SECONDS = 1 / 60, 0.25
+
+---@class Player
+---@field keyboard integer
+---@field definition Definition
+---@field palette Palette
+---@field history Frame[] from `first` to `last`
+---@field first integer
+---@field last integer
+---@field at integer the frame on show
+---@field cells integer in the history
+---@field paused boolean
+---@field speed number steps a second
+---@field due number when the next frame is
+---@field drawn number when the screen last was
+---@field size? string of the screen then
+---@field top integer the first row on show
+---@field left integer
+---@field keys string pressed, and not yet acted on
+---@field ending? string
+---@field note? string what the rule printed last
+local Player = {}
+Player.__index = Player
+
+---@param frame Frame
+function Player:remember(frame)
+  frame.layers = {}
+  self.last, self.at = self.last + 1, self.last + 1
+  self.history[self.last], self.cells = frame, self.cells + frame.codes:rows() * frame.codes:cols()
+  while
+    self.first < self.last and (self.last - self.first >= MOST_FRAMES or self.cells > MOST_CELLS)
+  do
+    local oldest = self.history[self.first].codes
+    self.history[self.first], self.first, self.cells =
+      nil, self.first + 1, self.cells - oldest:rows() * oldest:cols()
+  end
+end
+
+---@param down integer
+---@param right integer
+---@return fun(self: Player)
+local function pan(down, right)
+  return function(self)
+    self.top, self.left = self.top + 4 * down, self.left + 4 * right
+  end
+end
+
+---Each gives true if it needs a frame past the last.
+---@type table<string, fun(self: Player): boolean?>
+local KEYS = {
+  [" "] = function(self)
+    self.paused, self.due = not self.paused, core.now()
+  end,
+  ["."] = function(self)
+    self.paused = true
+    return self:forward()
+  end,
+  [","] = function(self)
+    self.paused, self.at = true, math.max(self.at - 1, self.first)
+  end,
+  ["0"] = function(self)
+    self.paused, self.at = true, self.first
+  end,
+  ["+"] = function(self) self.speed = math.min(self.speed * 2, FASTEST) end,
+  ["-"] = function(self) self.speed = math.max(self.speed / 2, 0.25) end,
+  w = pan(-1, 0),
+  s = pan(1, 0),
+  a = pan(0, -1),
+  d = pan(0, 1),
+  q = function()
+    core.leave_screen()
+    core.exit(0)
+  end,
+}
+KEYS["="], KEYS.k, KEYS.j, KEYS.h, KEYS.l = KEYS["+"], KEYS.w, KEYS.s, KEYS.a, KEYS.d
+
+local ARROWS = { A = "+", B = "-", C = ".", D = "," }
+
+---@return boolean needs_frame
+function Player:forward()
+  if self.at == self.last then return not self.ending end
+  self.at = self.at + 1
+  return false
+end
+
+function Player:draw()
+  local state = self.at == self.last and self.ending
+    or self.paused and "paused"
+    or string.format("%g steps/s", self.speed)
+  local status = frames.caption(self.history[self.at], self.definition) .. "  [" .. state .. "]"
+  local help = self.note or "space pause  , . step  + - speed  w a s d pan  0 rewind  q quit"
+  self.top, self.left = view.draw(
+    self.history[self.at].codes,
+    self.palette,
+    self.top,
+    self.left,
+    escape.one_line(status),
+    escape.one_line(help)
+  )
+  self.drawn, self.size = core.now(), table.concat({ core.screen_size() }, "x")
+end
+
+---@param seconds number
+function Player:read_keys(seconds)
+  if not core.wait({ self.keyboard }, math.max(seconds, 0))[self.keyboard] then return end
+  local typed = core.receive(self.keyboard) or "q"
+  self.keys = typed:gsub("\27[%[O][%d;]*([%a~])", function(letter) return ARROWS[letter] or "" end)
+end
+
+---Shows frames and obeys keys, until a frame past the last is needed.
+function Player:play()
+  local stale = true
+  while true do
+    local playing = not self.paused and not (self.ending and self.at == self.last)
+    local behind = playing and core.now() >= self.due
+    if self.keys == "" then
+      if stale and not (behind and core.now() < self.drawn + DRAW_EVERY_SECONDS) then
+        self:draw()
+      end
+      self:read_keys(playing and math.min(self.due - core.now(), IDLE_SECONDS) or IDLE_SECONDS)
+    end
+    stale = self.keys ~= "" or behind or self.size ~= table.concat({ core.screen_size() }, "x")
+    local action = KEYS[self.keys:sub(1, 1)]
+    self.keys = self.keys:sub(2)
+    if action and action(self) then return end
+    if behind and not self.paused then
+      self.due = math.max(self.due + 1 / self.speed, core.now() - IDLE_SECONDS)
+      if self:forward() then return end
+    end
+  end
+end
+
+---@param runner Runner
+---@param given table<string, any>
+---@return Player
+local function new_player(runner, given)
+  local keyboard = core.enter_screen()
+    or errors.refuse "watch needs a terminal; run --trace prints the steps as text"
+  local player = {
+    keyboard = keyboard,
+    definition = runner.definition,
+    palette = Palette.new(runner.definition),
+    history = {},
+    keys = "",
+  }
+  player.first, player.last, player.at, player.cells, player.top, player.left = 1, 0, 0, 0, 1, 1
+  player.paused, player.speed, player.drawn = given.paused or false, given.speed or 4, 0
+  player.due = core.now() + 1 / player.speed
+  return setmetatable(player, Player)
+end
+
+---@param given table<string, any>
+---@param operands string[]
+function watch.run(given, operands)
+  given.no_skip = true
+  local runner, start_next = run.open("watch", given, operands)
+  start_next()
+  local player = new_player(runner, given)
+  errors.redirect(function(line) player.note = line end)
+  function runner.observer()
+    limits.lift()
+    player:remember(frames.take(runner, player.palette))
+    player:play()
+    limits.impose(given.timeout, given.max_memory, runner.definition.name)
+    return true
+  end
+  runner.observer()
+  local ok, problem = pcall(runner.run, runner)
+  -- A cycle that never settles is an error elsewhere, and here is just what there is to see.
+  if not ok and runner.cycle and not runner.steps and runner.turns == 0 then
+    runner:advance(math.maxinteger - runner.machine:clock())
+  end
+  if not ok then error(problem, 0) end
+  limits.lift()
+  player.ending = runner.sim.outcome or "the end"
+  player:play()
+end
+
+return watch

@@ -1,0 +1,128 @@
+-- run --trace and --trace-verbs: each step's board, and each verb's changes, on standard error.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local frames = require "cli.display.frames"
+local loader = require "rule.loader"
+local proxy = require "script.sandbox.proxy"
+
+local trace = {}
+
+-- Every step up to this one is shown, even if it could be skipped.
+local UNSKIPPED_STEPS, MOST_CELLS_LISTED = 1000, 12
+
+local VERBS =
+  "add assign clear close_up crop drop_groups fill fill_random flip gravity map merge pad paste \z
+  rotate set shift shift_along slide swap transpose"
+
+---@param runner Runner
+---@param palette Palette
+---@return fun(): boolean observer
+function trace.steps(runner, palette)
+  local previous = 0
+  return function()
+    local frame = frames.take(runner, palette)
+    if frame.step > previous + 1 then
+      errors.note(
+        string.format(
+          "steps %d to %d repeat those above, and are skipped; --no-skip shows them\n",
+          previous + 1,
+          frame.step - 1
+        )
+      )
+    end
+    previous = frame.step
+    errors.note(
+      frames.caption(frame, runner.definition) .. "\n" .. palette:text(frame.codes) .. "\n"
+    )
+    return frame.step < UNSKIPPED_STEPS
+  end
+end
+
+---@param before moongrid.Grid
+---@param after moongrid.Grid
+---@return string? text nil if nothing changed
+local function changes(before, after)
+  if before == after then return nil end
+  if before:rows() ~= after:rows() or before:cols() ~= after:cols() then
+    return string.format("%dx%d becomes %dx%d", before:rows(), before:cols(), after:size())
+  end
+  local changed, listed = before:ne(after), {}
+  for row, col in changed:cells() do
+    if #listed == MOST_CELLS_LISTED then break end
+    listed[#listed + 1] =
+      string.format("(%d,%d) %s>%s", row, col, before:get(row, col), after:get(row, col))
+  end
+  local count = changed:count()
+  return string.format(
+    "%d cell%s: %s%s",
+    count,
+    count == 1 and "" or "s",
+    table.concat(listed, " "),
+    count > #listed and " ..." or ""
+  )
+end
+
+---@type table<string, string[]>
+local scenario_files = {}
+
+---"file:line: the code there"
+---@return string
+local function caller()
+  local file, line = core.location():match "^(.*):(%d+): $"
+  if not file then return "" end
+  if not sources[file] then
+    sources[file] = {}
+    for text in ((loader.read(file) or "") .. "\n"):gmatch "[ \t]*([^\n]-)\r?\n" do
+      table.insert(sources[file], text)
+    end
+  end
+  return string.format("%s:%s: %s", file:match "[^/]*$", line, sources[file][tonumber(line)] or "")
+end
+
+---The grids that a verb may change, in order: the sim's own, and then the receiver if it is another.
+---@param runner Runner
+---@param receiver moongrid.Grid
+---@return { name: string, grid: moongrid.Grid, before: moongrid.Grid }[]
+local function watch_list(runner, receiver)
+  local list = { { name = "board", grid = runner.board } }
+  for i, name in ipairs(runner.definition.layers) do
+    list[i + 1] = { name = name, grid = runner.layers[name] }
+  end
+  if not runner.own_objects[receiver] then
+    list[#list + 1] = { name = "a " .. core.kind(receiver), grid = receiver }
+  end
+  for _, entry in ipairs(list) do
+    entry.before = entry.grid:copy()
+  end
+  return list
+end
+
+---Replaces each verb by one that reports what a script's call of it changed.
+---@param runner Runner
+function trace.verbs(runner)
+  local traced = {}
+  for name in VERBS:gmatch "%S+" do
+    local verb = core.methods[name]
+    traced[name] = function(self, ...)
+      -- Level 2 is the anchor, and level 3 whoever called it.
+      local by_script = debug.getinfo(3, "S").source:find "^@"
+      if errors.quiet or not by_script or not core.kind(self) then return verb(self, ...) end
+      local list = watch_list(runner, self)
+      local results, lines = table.pack(verb(self, ...)), { "  " .. caller() }
+      for _, entry in ipairs(list) do
+        local changed = changes(entry.before, entry.grid)
+        lines[#lines + 1] = changed
+          and string.format("    %s changed %s, %s", name, entry.name, changed)
+      end
+      errors.note(
+        table.concat(lines, "\n") .. (lines[2] and "" or "\n    " .. name .. " changed nothing")
+      )
+      return table.unpack(results, 1, results.n)
+    end
+  end
+  for name, verb in pairs(proxy.publish(traced)) do
+    core.methods[name] = verb
+  end
+end
+
+return trace

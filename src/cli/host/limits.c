@@ -1,0 +1,247 @@
+// Limits on time and memory, interrupts, and the progress line.
+//
+// A timer ticks a few times a second. Past the deadline it sets a hook, which costs nothing until
+// then and raises an error at the script's own line. Some things run no hook: a long primitive, a
+// backtracking pattern, a coroutine, an error handler. So if the script is still running a moment
+// later, the handler reports the limit itself and ends the process.
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/host/host.h"
+
+enum { TICK_MICROSECONDS = 50000, TEXT_ROOM = 600 };
+
+static const double GRACE_SECONDS = 0.4, PROGRESS_AFTER_SECONDS = 2;
+
+static struct {
+  lua_State *L;
+  engine *engine;
+  volatile double deadline;  // 0 for none
+  char subject[TEXT_ROOM];   // what is being limited
+  char verdict[TEXT_ROOM];
+  volatile double progress_from;  // 0 for no progress line
+  volatile sig_atomic_t progress_shown;
+  volatile sig_atomic_t interrupt;  // the signal that the process is about to end by
+  volatile double interrupted_at;
+  bool silent, timer_runs;
+  double verdict_seconds;
+} limits;
+
+double monotonic_seconds(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+// ---- Text for signal handlers, which may not call printf ----
+
+typedef struct {
+  char bytes[3 * TEXT_ROOM];
+  size_t length;
+} line;
+
+static void add_text(line *l, const char *text) {
+  while (*text && l->length < sizeof l->bytes) l->bytes[l->length++] = *text++;
+}
+
+static void add_number(line *l, int64_t number) {
+  char digits[24] = "", *first = digits + sizeof digits - 1;
+  do {
+    *--first = (char)('0' + number % 10);
+  } while ((number /= 10) > 0);
+  add_text(l, first);
+}
+
+void progress_clear(void) {
+  if (limits.progress_shown) write_all(STDERR_FILENO, "\r\033[K", 4);
+  limits.progress_shown = false;
+}
+
+static void show_progress(double seconds) {
+  int64_t tick = limits.engine->tick, last = limits.engine->last_tick;
+  line l = {.length = 0};
+  add_text(&l, "\r\033[Kstep ");
+  add_number(&l, tick);
+  if (last >= tick && last > 0) {
+    add_text(&l, " of ");
+    add_number(&l, last);
+    add_text(&l, " (");
+    add_number(&l, (int64_t)(100.0 * (double)tick / (double)last));
+    add_text(&l, "%)");
+  }
+  add_text(&l, ", ");
+  add_number(&l, (int64_t)seconds);
+  add_text(&l, " s");
+  write_all(STDERR_FILENO, l.bytes, l.length);
+  limits.progress_shown = true;
+}
+
+// Leaves the terminal, other processes and the output as a user would want to find them.
+static void tidy_up(void) {
+  program_stop();
+  screen_leave();
+  progress_clear();
+  output_abandon();
+}
+
+static void end_process(void) {
+  line l = {.length = 0};
+  add_text(&l, "moongrid: ");
+  add_text(&l, limits.subject);
+  add_text(&l, ": ");
+  add_text(&l, limits.verdict);
+  if (limits.engine->tick > 0) {
+    add_text(&l, " (in step ");
+    add_number(&l, limits.engine->tick);
+    add_text(&l, ")");
+  }
+  add_text(&l, "\n");
+  tidy_up();
+  if (!limits.silent) write_all(STDERR_FILENO, l.bytes, l.length);
+  _exit(EXIT_RULE_FAILED);
+}
+
+// ---- Handlers ----
+
+// The engine's own code is spared, since it has to report the error.
+static void raise_timeout(lua_State *L, lua_Debug *event) {
+  if (!limits.engine->halted) {
+    lua_sethook(L, NULL, 0, 0);
+    return;
+  }
+  lua_getinfo(L, "S", event);
+  if (is_engine_source(event->source)) return;
+  push_script_location(L);
+  lua_pushstring(L, limits.verdict);
+  lua_concat(L, 2);
+  lua_error(L);
+}
+
+static void on_tick(int signal_number) {
+  (void)signal_number;
+  int saved_errno = errno;
+  double time = monotonic_seconds(), deadline = limits.deadline, from = limits.progress_from;
+  if (limits.interrupt && time > limits.interrupted_at + GRACE_SECONDS)
+    (void)raise(limits.interrupt);
+  if (deadline > 0 && time > deadline + GRACE_SECONDS) end_process();
+  if (deadline > 0 && time > deadline) {
+    limits.engine->halted = true;
+    lua_sethook(limits.L, raise_timeout, LUA_MASKCOUNT, 1);  // Lua allows this call in a handler
+  }
+  if (from > 0 && time - from > PROGRESS_AFTER_SECONDS) show_progress(time - from);
+  errno = saved_errno;
+}
+
+static void start_timer(void) {
+  struct itimerval every = {{0, TICK_MICROSECONDS}, {0, TICK_MICROSECONDS}};
+  if (!limits.timer_runs) setitimer(ITIMER_REAL, &every, NULL);
+  limits.timer_runs = true;
+}
+
+// The handler has been reset, so the signal ends the process as it would have.
+void limits_resume_interrupt(void) {
+  if (!limits.interrupt) return;
+  tidy_up();
+  (void)raise(limits.interrupt);
+}
+
+// A write may finish first, but the timer sees to it that a stalled reader cannot keep us.
+static void on_interrupt(int signal_number) {
+  int saved_errno = errno;
+  limits.interrupted_at = monotonic_seconds();
+  limits.interrupt = signal_number;
+  start_timer();
+  if (!output_is_busy()) limits_resume_interrupt();
+  errno = saved_errno;
+}
+
+static void handle_signal(int signal_number, void (*handler)(int), int flags) {
+  struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, before;
+  sigemptyset(&action.sa_mask);
+  sigaction(signal_number, &action, &before);
+  // Under nohup, a hang-up is meant to be ignored.
+  if (before.sa_handler == SIG_IGN && signal_number == SIGHUP)
+    sigaction(signal_number, &before, NULL);
+}
+
+void limits_start(lua_State *L, engine *e) {
+  limits.L = L;
+  limits.engine = e;
+  e->before_read = output_flush;
+  handle_signal(SIGALRM, on_tick, SA_RESTART);
+  handle_signal(SIGPIPE, SIG_IGN, 0);
+  handle_signal(SIGXFSZ, SIG_IGN, 0);
+  const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+  for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+    handle_signal(endings[i], on_interrupt, (int)(SA_RESETHAND | SA_NODEFER));
+  }
+}
+
+void limits_enter_child(bool talks) {
+  limits.silent = !talks;
+  limits.timer_runs = false;
+  limits.progress_shown = false;
+  memory_enter_child();
+  handle_signal(SIGINT, SIG_IGN, 0);
+}
+
+// core.limit_time(seconds, subject) starts the clock, and core.limit_time() stops it.
+static int core_limit_time(lua_State *L) {
+  limits.deadline = 0;
+  limits.engine->halted = false;
+  if (lua_isnoneornil(L, 1)) return 0;
+  double seconds = luaL_checknumber(L, 1);
+  const char *subject = luaL_checkstring(L, 2);
+  if (seconds != limits.verdict_seconds || !limits.silent) {
+    (void)snprintf(limits.subject, TEXT_ROOM, "%s", subject);
+    (void)snprintf(limits.verdict, TEXT_ROOM, "the time limit of %g s is reached (--timeout)",
+                   seconds);
+    limits.verdict_seconds = seconds;
+  }
+  limits.deadline = monotonic_seconds() + seconds;
+  start_timer();
+  return 0;
+}
+
+static int core_limit_memory(lua_State *L) {
+  memory_limit((size_t)luaL_optinteger(L, 1, 0));
+  return 0;
+}
+
+// core.show_progress(true) shows a line from two seconds on, if standard error is a terminal.
+static int core_show_progress(lua_State *L) {
+  bool wanted = lua_toboolean(L, 1) && isatty(STDERR_FILENO);
+  limits.progress_from = wanted ? monotonic_seconds() : 0;
+  wanted ? start_timer() : progress_clear();
+  return 0;
+}
+
+// Shows a progress line of the caller's own, until something else is written.
+static int core_progress_line(lua_State *L) {
+  line l = {.length = 0};
+  add_text(&l, "\r\033[K");
+  add_text(&l, luaL_checkstring(L, 1));
+  limits.progress_shown = true;
+  write_all(STDERR_FILENO, l.bytes, l.length);
+  return 0;
+}
+
+static int core_now(lua_State *L) {
+  lua_pushnumber(L, monotonic_seconds());
+  return 1;
+}
+
+const luaL_Reg limit_functions[] = {
+    {"limit_time", core_limit_time},
+    {"limit_memory", core_limit_memory},
+    {"show_progress", core_show_progress},
+    {"progress_line", core_progress_line},
+    {"now", core_now},
+    {NULL, NULL},
+};

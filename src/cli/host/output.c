@@ -1,0 +1,245 @@
+// Buffered output to standard output and to one file, in which no failure goes unnoticed. The file
+// is written under another name and renamed, so it is never seen half written.
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/host/host.h"
+#include "format/writer.h"
+#include "script/bindings/bindings.h"
+
+enum { BUFFER_BYTES = 64 << 10, SMALL_ROW_ROOM = 2048 };
+
+typedef struct {
+  int descriptor;
+  int error;  // the errno of the first failure
+  size_t used;
+  volatile size_t complete;  // the bytes that end a whole result
+  char buffer[BUFFER_BYTES];
+} channel;
+
+static channel standard_output, file;
+static volatile sig_atomic_t busy;
+static char file_path[PATH_MAX], temporary_path[PATH_MAX + sizeof ".XXXXXX"];
+
+bool write_all(int descriptor, const char *bytes, size_t count) {
+  while (count > 0) {
+    ssize_t written = write(descriptor, bytes, count);
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) return false;
+    bytes += written;
+    count -= (size_t)written;
+  }
+  return true;
+}
+
+bool output_is_busy(void) {
+  return busy;
+}
+
+// What is buffered is gone from the moment that this starts.
+static void send(channel *c, const char *bytes, size_t count) {
+  if (count == 0 || c->error) return;
+  busy = true;
+  c->complete = 0;
+  if (c == &standard_output) progress_clear();
+  if (!write_all(c == &file ? c->descriptor : STDOUT_FILENO, bytes, count)) c->error = errno;
+  busy = false;
+  limits_resume_interrupt();
+}
+
+static void flush(channel *c) {
+  send(c, c->buffer, c->used);
+  c->used = 0;
+}
+
+void output_flush(void) {
+  flush(&standard_output);
+}
+
+static void discard_file(void) {
+  if (temporary_path[0]) unlink(temporary_path);
+  temporary_path[0] = '\0';
+}
+
+void output_abandon(void) {
+  discard_file();
+  write_all(STDOUT_FILENO, standard_output.buffer, standard_output.complete);
+  standard_output.complete = 0;
+}
+
+static void put(channel *c, const char *bytes, size_t count) {
+  if (count > BUFFER_BYTES - c->used) flush(c);
+  if (count > BUFFER_BYTES) {
+    send(c, bytes, count);
+  } else {
+    memcpy(c->buffer + c->used, bytes, count);
+    c->used += count;
+  }
+}
+
+void output_put_file(const void *bytes, size_t count) {
+  put(&file, bytes, count);
+}
+
+// Raises a failure as bad input, whose exit status a file that cannot be written shares.
+static int check_written(lua_State *L, channel *c) {
+  if (!c->error) return 0;
+  engine_require(L, "script.runtime.errors");
+  lua_getfield(L, -1, "refuse");
+  lua_pushliteral(L, "cannot write %s: %s");
+  lua_pushstring(L, c == &file ? file_path : "to standard output");
+  lua_pushstring(L, strerror(c->error));
+  if (c == &file) discard_file();
+  lua_call(L, 3, 0);
+  return 0;
+}
+
+static channel *channel_at(lua_State *L, int index) {
+  return lua_toboolean(L, index) ? &file : &standard_output;
+}
+
+static int finish_result(lua_State *L, channel *c) {
+  c->complete = c->used;
+  return check_written(L, c);
+}
+
+// core.write(text or integer, to_file) adds a line end, unless the text has one.
+static int core_write(lua_State *L) {
+  channel *c = channel_at(L, 2);
+  char digits[INTEGER_ROOM];
+  size_t length = 0;
+  if (lua_isinteger(L, 1)) length = (size_t)(write_integer(digits, lua_tointeger(L, 1)) - digits);
+  const char *text = length > 0 ? digits : luaL_checklstring(L, 1, &length);
+  if (length >= BUFFER_BYTES - c->used) flush(c);
+  put(c, text, length);
+  if (length == 0 || text[length - 1] != '\n') put(c, "\n", 1);
+  return finish_result(L, c);
+}
+
+// core.write_bytes(text) writes a whole result just as it is.
+static int core_write_bytes(lua_State *L) {
+  size_t length;
+  const char *bytes = luaL_checklstring(L, 1, &length);
+  put(&standard_output, bytes, length);
+  return finish_result(L, &standard_output);
+}
+
+// core.write_grid(grid, symbols, to_file) goes a row at a time, so a huge board is never a string.
+static int core_write_grid(lua_State *L) {
+  const mg_grid *grid = &check_handle(L, 1)->grid;
+  channel *c = channel_at(L, 3);
+  symbols set;
+  check_symbols(L, 2, &set);
+  check_spelt(L, grid, &set);
+  int32_t small[SMALL_ROW_ROOM / sizeof(int32_t)];
+  size_t room = row_text_room(mg_cols(grid));
+  char *line = room <= sizeof small ? (void *)small : push_buffer(L, room, 1);
+  for (int row = 0; row < mg_rows(grid) && !c->error; row++) {
+    size_t length = write_row(line, grid, row, &set);
+    line[length] = '\n';
+    put(c, line, length + 1);
+  }
+  return finish_result(L, c);
+}
+
+static int core_flush(lua_State *L) {
+  output_flush();
+  return check_written(L, &standard_output);
+}
+
+// The new file gets the mode of the one that it replaces, or the usual one.
+static int open_temporary(const struct stat *existing) {
+  mode_t mask = umask(0);
+  umask(mask);
+  (void)snprintf(temporary_path, sizeof temporary_path, "%s.XXXXXX", file_path);
+  int descriptor = mkstemp(temporary_path);
+  if (descriptor < 0) temporary_path[0] = '\0';
+  if (descriptor >= 0) fchmod(descriptor, existing ? existing->st_mode & 0777 : 0666 & ~mask);
+  return descriptor;
+}
+
+// A device or a pipe cannot be replaced, and is written directly. A link is followed.
+static int core_open_file(lua_State *L) {
+  const char *path = luaL_checkstring(L, 1);
+  struct stat about;
+  bool exists = stat(path, &about) == 0, is_special = exists && !S_ISREG(about.st_mode);
+  if (!exists || is_special || !realpath(path, file_path)) {
+    (void)snprintf(file_path, sizeof file_path, "%s", path);
+  }
+  file.used = 0;
+  file.descriptor = is_special ? open(path, O_WRONLY) : open_temporary(exists ? &about : NULL);
+  file.error = file.descriptor < 0 ? errno : 0;
+  return check_written(L, &file);
+}
+
+static int core_close_file(lua_State *L) {
+  flush(&file);
+  if (close(file.descriptor) != 0 && !file.error) file.error = errno;
+  if (!file.error && temporary_path[0] && rename(temporary_path, file_path) != 0)
+    file.error = errno;
+  if (!file.error) temporary_path[0] = '\0';
+  return check_written(L, &file);
+}
+
+static int core_discard_file(lua_State *L) {
+  (void)L;
+  discard_file();
+  return 0;
+}
+
+// core.note(text) writes a line to standard error, after the results that came before it.
+static int core_note(lua_State *L) {
+  luaL_checkstring(L, 1);
+  lua_settop(L, 1);
+  lua_pushliteral(L, "\n");
+  lua_concat(L, 2);
+  output_flush();
+  progress_clear();
+  write_all(STDERR_FILENO, lua_tostring(L, 1), lua_rawlen(L, 1));
+  return 0;
+}
+
+// Creates a file that must not exist yet. Gives true, or nil and a message.
+static int core_create_file(lua_State *L) {
+  size_t length;
+  const char *path = luaL_checkstring(L, 1), *text = luaL_checklstring(L, 2, &length);
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+  if (descriptor < 0) return luaL_fileresult(L, 0, path);
+  bool written = write_all(descriptor, text, length);
+  int results = luaL_fileresult(L, close(descriptor) == 0 && written, path);
+  if (results > 1) unlink(path);
+  return results;
+}
+
+// A failure shows when a file is written there.
+static int core_make_folder(lua_State *L) {
+  mkdir(luaL_checkstring(L, 1), 0777);
+  return 0;
+}
+
+static int core_is_terminal(lua_State *L) {
+  lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
+  return 1;
+}
+
+const luaL_Reg output_functions[] = {
+    {"write", core_write},
+    {"write_bytes", core_write_bytes},
+    {"make_folder", core_make_folder},
+    {"write_grid", core_write_grid},
+    {"flush", core_flush},
+    {"open_file", core_open_file},
+    {"close_file", core_close_file},
+    {"discard_file", core_discard_file},
+    {"create_file", core_create_file},
+    {"note", core_note},
+    {"is_terminal", core_is_terminal},
+    {NULL, NULL},
+};

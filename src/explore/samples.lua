@@ -1,0 +1,125 @@
+-- Random cases for a rule, from its own `generate` hook or from its symbols, and their text.
+local core = require "core"
+local errors = require "script.runtime.errors"
+
+local samples = {}
+
+---A case that can be written down. It has a board, or else only the text that a rule made for it.
+---@class Sample
+---@field board? moongrid.Grid places in the rule's symbols, or integers
+---@field text? string
+---@field params? table<string, integer> from the header
+---@field steps? integer
+---@field moves? moongrid.Move[]
+
+---A seed for one purpose and one run, unrelated to its neighbours' (SplitMix64's finalizer). Users
+---keep seeds and run numbers, so this may never change.
+---@param seed integer
+---@param ... integer
+---@return integer
+function samples.seed(seed, ...)
+  for _, part in ipairs { ... } do
+    seed = seed * 0x9E3779B97F4A7C15 + part
+    seed = (seed ~ seed >> 30) * 0xBF58476D1CE4E5B9
+    seed = (seed ~ seed >> 27) * 0x94D049BB133111EB
+    seed = seed ~ seed >> 31
+  end
+  return seed >> 5 -- short enough to type
+end
+
+---@param definition Definition
+---@return integer? count nil for integers
+function samples.symbol_count(definition)
+  return definition.chars and (utf8.len(definition.chars) or #definition.chars)
+end
+
+---@param runner Runner
+---@param board moongrid.Grid
+---@param kinds integer
+---@return Sample
+local function generate(runner, board, kinds)
+  local definition = runner.definition
+  local text = definition.fields.generate(board, runner.sim.params, kinds)
+  if type(text) == "string" then return { text = text } end
+  if text ~= nil then
+    errors.fail "generate fills the board and returns nothing, or returns the text of a case"
+  end
+  if not definition.alphabet then core.check_spelt(board, definition.chars) end
+  return { board = definition.alphabet and definition.alphabet:encode(board) or board }
+end
+
+---@param runner Runner has the parameters for the hook
+---@param size { rows: integer, cols: integer }
+---@param kinds integer how many kinds of tile to use, besides the empty cell
+---@param seed integer
+---@param fill? fun(board: moongrid.Grid, values: integer[]) in place of equal chances
+---@return Sample
+function samples.draw(runner, size, kinds, seed, fill)
+  local board, count = core.grid(size.rows, size.cols), samples.symbol_count(runner.definition)
+  kinds = math.max(1, math.min(kinds, (count or math.maxinteger) - 1))
+  runner:renew()
+  runner:take_values { board = board }
+  runner.machine:restart(seed)
+  if runner.definition.fields.generate then
+    return runner:protect("generate", generate, runner, board, kinds)
+  end
+  local values = { 0 }
+  for value = 1, count == 1 and 0 or kinds do
+    values[value + 1] = value
+  end
+  runner:protect("generate", fill or board.fill_random, board, values)
+  return { board = board }
+end
+
+---The text of a sample: with its header if the board reader can take one, and otherwise bare.
+---@param definition Definition
+---@param sample Sample
+---@param defaults table<string, any> for the header's parameters
+---@return string text
+---@return boolean bare whether it needs --no-header
+function samples.text(definition, sample, defaults)
+  local board, fields = sample.board, {}
+  if not board then return sample.text, false end
+  local text = board:to_text(definition.chars or "") .. "\n"
+  local known = {
+    rows = board:rows(),
+    cols = board:cols(),
+    steps = sample.steps,
+    size = board:rows() == board:cols() and board:rows(),
+  }
+  for i, name in ipairs(definition.header) do
+    fields[i] = known[name] or (sample.params or {})[name] or rawget(defaults, name)
+    if math.type(fields[i]) ~= "integer" then return text, true end
+  end
+  if definition.fields.read then return text, true end
+  return (definition.fields.case_count and "1\n" or "")
+    .. (fields[1] and table.concat(fields, " ") .. "\n" or "")
+    .. text,
+    false
+end
+
+---Starts a runner on a sample that was made for the rule `definition`.
+---@param runner Runner
+---@param sample Sample
+---@param definition Definition
+function samples.start(runner, sample, definition)
+  local cases = require "sim.cases"
+  if not sample.board then return cases.start_one(runner, sample.text, "the generated case") end
+  local case, own =
+    { board = sample.board, params = sample.params, steps = sample.steps, moves = sample.moves },
+    runner.definition
+  if own.chars ~= definition.chars then
+    case.board = require("testing.expectation").board(
+      sample.board:to_text(definition.chars or ""),
+      own.chars,
+      "the board for " .. own.name
+    )
+  end
+  if own.alphabet then
+    case.board, case.layers = own.alphabet:decode(case.board)
+  end
+  runner:renew()
+  runner:start(case)
+end
+
+return samples

@@ -1,0 +1,313 @@
+// Connected groups of equal value, with wildcards.
+//
+// A wildcard can belong to many groups, and walking it once for each would be quadratic. So the
+// board is first cut into regions, plain or wild. Plain regions of one value that touch the same
+// wild region are one group, and a "share" records that the wild region is part of it.
+#include <stdlib.h>
+
+#include "grid/groups/label.h"
+#include "grid/ops/shape.h"
+
+typedef struct {
+  int32_t size, first, last;
+  int32_t value;
+  int32_t group;  // NO_REGION if the region is wild
+} region;
+
+typedef struct {
+  int32_t wild;  // a region
+  int32_t value;
+  int32_t owner;  // a plain region at first, and in the end its group
+} share;
+
+struct mg_groups {
+  mg_grid like;  // holds the frame
+  int32_t *labels;
+  region *regions;
+  int32_t region_count;
+  share *shares;
+  size_t share_count, share_room;
+  mg_group *groups;
+  int32_t group_count;
+};
+
+static mg_pool *pool_of(const mg_groups *g) {
+  return g->like.frame->pool;
+}
+
+static bool describe_regions(mg_groups *g, const region_rule *rule) {
+  frame *f = g->like.frame;
+  int32_t *values = cells_of(rule->values);
+  g->regions = pool_alloc_zeroed(f->pool, (size_t)g->region_count, sizeof *g->regions);
+  bool ready = !f->pool->starved;
+  const word *wild = plane_any(f, rule->wild) ? plane_bits(f, rule->wild) : NULL;
+  // Backwards, so that what is written last is about the first cell.
+  for (int32_t i = (int32_t)cell_count(f) - 1; ready && i >= 0; i--) {
+    if (g->labels[i] == NO_REGION) continue;
+    region *r = &g->regions[g->labels[i]];
+    *r = (region){r->size + 1, i, r->last > i ? r->last : i, values[i], 0};
+    if (wild && plane_has(f, wild, cell_at(f, i))) r->group = NO_REGION;
+  }
+  pool_free(f->pool, values);
+  return ready;
+}
+
+static bool add_share(mg_groups *g, int32_t wild, int32_t plain) {
+  if (g->share_count == g->share_room) {
+    size_t room = g->share_room * 2 + 16;
+    share *larger = pool_grow(pool_of(g), g->shares, room, sizeof *larger);
+    if (!larger) return false;
+    g->shares = larger;
+    g->share_room = room;
+  }
+  g->shares[g->share_count++] = (share){wild, g->regions[plain].value, plain};
+  return true;
+}
+
+static bool find_shares(mg_groups *g, const region_rule *rule, const mg_grid *wild) {
+  const frame *f = g->like.frame;
+  for (mg_point cell = {0, 0}; mg_next_cell(wild, &cell); cell.col++) {
+    for (int i = 0; i < 2 * rule->offset_count; i++) {
+      mg_point other = cell, offset = rule->offsets[i / 2];
+      if (i % 2) offset = (mg_point){-offset.row, -offset.col};
+      if (!step_cell(f, g->like.wrap, &other, offset)) continue;
+      int32_t plain = g->labels[cell_index(f, other)];
+      if (plain == NO_REGION || g->regions[plain].group == NO_REGION) continue;
+      if (!add_share(g, g->labels[cell_index(f, cell)], plain)) return false;
+    }
+  }
+  return true;
+}
+
+static int compare_shares(const void *left, const void *right) {
+  const share *a = left, *b = right;
+  if (a->wild != b->wild) return a->wild < b->wild ? -1 : 1;
+  return (a->value > b->value) - (a->value < b->value);
+}
+
+// Joins the plain regions that a wild one connects, and keeps one share for each such set.
+static void join_through_shares(mg_groups *g, int32_t *parent) {
+  if (g->share_count == 0) return;
+  qsort(g->shares, g->share_count, sizeof *g->shares, compare_shares);
+  size_t kept = 1;
+  for (size_t i = 1; i < g->share_count; i++) {
+    if (compare_shares(&g->shares[kept - 1], &g->shares[i]) == 0) {
+      set_join(parent, g->shares[kept - 1].owner, g->shares[i].owner);
+    } else {
+      g->shares[kept++] = g->shares[i];
+    }
+  }
+  g->share_count = kept;
+}
+
+static void number_groups(mg_groups *g, int32_t *parent) {
+  for (int32_t i = 0; i < g->region_count; i++) {
+    region *r = &g->regions[i];
+    if (r->group == NO_REGION) continue;
+    int32_t root = set_root(parent, i);
+    r->group = root == i ? g->group_count++ : g->regions[root].group;
+    if (root == i)
+      g->groups[r->group] = (mg_group){r->value, 0, 0, cell_at(g->like.frame, r->first)};
+    g->groups[r->group].size += r->size;
+  }
+  for (size_t i = 0; i < g->share_count; i++) {
+    share *s = &g->shares[i];
+    s->owner = g->regions[s->owner].group;
+    g->groups[s->owner].size += g->regions[s->wild].size;
+    g->groups[s->owner].wildcards += g->regions[s->wild].size;
+  }
+}
+
+static void form_groups(mg_groups *g) {
+  int32_t *parent = pool_alloc(pool_of(g), (size_t)g->region_count, sizeof *parent);
+  g->groups = pool_alloc(pool_of(g), (size_t)g->region_count, sizeof *g->groups);
+  if (parent && g->groups) {
+    for (int32_t i = 0; i < g->region_count; i++) parent[i] = i;
+    join_through_shares(g, parent);
+    number_groups(g, parent);
+  }
+  pool_free(pool_of(g), parent);
+}
+
+static void find_groups(mg_groups *g, const mg_grid *grid, const mg_shape *shape,
+                        const mg_group_options *options) {
+  frame *f = grid->frame;
+  const mg_grid *wild = options->wild;
+  int offset_count;
+  mg_point *offsets = joining_offsets(f->pool, shape, &offset_count);
+  region_rule rule = {grid,
+                      mask_plane(wild, f->zero),
+                      offsets,
+                      offset_count,
+                      mask_plane(options->link_right, f->ones),
+                      mask_plane(options->link_down, f->ones)};
+  g->labels = pool_alloc(f->pool, cell_count(f), sizeof *g->labels);
+  if (!f->pool->starved) {
+    g->region_count = label_regions(g->labels, &rule);
+    if (describe_regions(g, &rule) && (!wild || find_shares(g, &rule, wild))) form_groups(g);
+  }
+  plane_release(f, rule.link_right);
+  plane_release(f, rule.link_down);
+  plane_release(f, rule.wild);
+  pool_free(f->pool, offsets);
+}
+
+static const mg_group_options no_options;
+
+mg_status mg_groups_new(mg_groups **groups, const mg_grid *grid, const mg_shape *shape,
+                        const mg_group_options *options) {
+  shape = shape_or_cross(shape);
+  *groups = NULL;
+  if (!options) options = &no_options;
+  bool corners, may_link = shape_is_nearest(shape, &corners) && !corners && !options->wild;
+  if (!shape_is_valid(shape) || ((options->link_right || options->link_down) && !may_link))
+    return MG_BAD_ARGUMENT;
+  if (!fits_frame(grid, options->wild) || !fits_frame(grid, options->link_right) ||
+      !fits_frame(grid, options->link_down)) {
+    return MG_SIZE_MISMATCH;
+  }
+  mg_pool *pool = grid->frame->pool;
+  mg_groups *g = pool_alloc_zeroed(pool, 1, sizeof *g);
+  if (g) {
+    grid_start(&g->like, grid->frame, grid->wrap);
+    find_groups(g, grid, shape, options);
+  }
+  if (pool->starved) {
+    mg_groups_free(g);
+  } else {
+    *groups = g;
+  }
+  return pool_status(pool);
+}
+
+void mg_groups_free(mg_groups *groups) {
+  if (!groups) return;
+  mg_pool *pool = pool_of(groups);
+  pool_free(pool, groups->labels);
+  pool_free(pool, groups->regions);
+  pool_free(pool, groups->shares);
+  pool_free(pool, groups->groups);
+  grid_release(&groups->like);
+  pool_free(pool, groups);
+}
+
+int mg_groups_count(const mg_groups *groups) {
+  return groups->group_count;
+}
+
+mg_group mg_groups_get(const mg_groups *groups, int index) {
+  return index >= 0 && index < groups->group_count ? groups->groups[index] : (mg_group){0};
+}
+
+static void draw_region(const mg_groups *g, word *plane, int32_t label) {
+  const frame *f = g->like.frame;
+  for (int32_t i = g->regions[label].first; i <= g->regions[label].last; i++) {
+    if (g->labels[i] == label) plane_put(f, plane, cell_at(f, i));
+  }
+}
+
+// Only wildcards can join regions, so a group without them is the region of its first cell.
+static void draw_group(const mg_groups *g, word *plane, int index) {
+  const frame *f = g->like.frame;
+  if (g->groups[index].wildcards == 0) {
+    draw_region(g, plane, g->labels[cell_index(f, g->groups[index].first)]);
+    return;
+  }
+  bool *member = pool_alloc(f->pool, (size_t)g->region_count, sizeof *member);
+  if (!member) return;
+  for (int32_t i = 0; i < g->region_count; i++) member[i] = g->regions[i].group == index;
+  for (size_t i = 0; i < g->share_count; i++)
+    member[g->shares[i].wild] |= g->shares[i].owner == index;
+  for (int32_t i = 0; i < (int32_t)cell_count(f); i++) {
+    if (g->labels[i] != NO_REGION && member[g->labels[i]]) plane_put(f, plane, cell_at(f, i));
+  }
+  pool_free(f->pool, member);
+}
+
+mg_status mg_groups_mask(mg_grid *out, const mg_groups *groups, int index) {
+  if (index < 0 || index >= groups->group_count) return MG_OUT_OF_BOUNDS;
+  frame *f = groups->like.frame;
+  bitplane *plane = plane_blank(f);
+  if (plane) draw_group(groups, plane->bits, index);
+  return grid_commit_mask(out, f, groups->like.wrap, plane_or_zero(f, plane));
+}
+
+// The group that each region shows: its own or, if wild, the first of the largest that share it.
+static int32_t *shown_groups(const mg_groups *g) {
+  int32_t *shown = pool_alloc(pool_of(g), (size_t)g->region_count, sizeof *shown);
+  for (int32_t i = 0; shown && i < g->region_count; i++) shown[i] = g->regions[i].group;
+  for (size_t i = 0; shown && i < g->share_count; i++) {
+    int32_t *best = &shown[g->shares[i].wild], rival = g->shares[i].owner;
+    int32_t lead = *best == NO_REGION ? 1 : g->groups[rival].size - g->groups[*best].size;
+    if (lead > 0 || (lead == 0 && rival < *best)) *best = rival;
+  }
+  return shown;
+}
+
+mg_status mg_group_at(mg_grid *out, const mg_grid *grid, mg_point cell, const mg_shape *shape,
+                      const mg_group_options *options) {
+  if (!on_board(grid->frame, cell)) return MG_OUT_OF_BOUNDS;
+  mg_groups *groups;
+  mg_status status = mg_groups_new(&groups, grid, shape, options);
+  if (!groups) return status;
+  frame *f = grid->frame;
+  int32_t *shown = shown_groups(groups), label = groups->labels[cell_index(f, cell)];
+  status = shown && label != NO_REGION && shown[label] != NO_REGION
+               ? mg_groups_mask(out, groups, shown[label])
+               : grid_commit_mask(out, f, grid->wrap, plane_retain(f->zero));
+  pool_free(f->pool, shown);
+  mg_groups_free(groups);
+  return status;
+}
+
+// Commits the grid in which each cell has its group's total, or its size if `totals` is NULL.
+static mg_status paint(mg_grid *out, const mg_groups *g, const int64_t *totals) {
+  const frame *f = g->like.frame;
+  int32_t *shown = shown_groups(g), *cells = pool_alloc(f->pool, cell_count(f), sizeof *cells);
+  mg_status status = MG_OK;
+  for (int32_t i = 0; shown && cells && i < g->region_count; i++) {
+    int64_t total = shown[i] == NO_REGION ? 0
+                    : totals              ? totals[shown[i]]
+                                          : g->groups[shown[i]].size;
+    if (total < INT32_MIN || total > INT32_MAX) status = MG_OVERFLOW;
+    shown[i] = (int32_t)total;
+  }
+  for (size_t i = 0; shown && cells && i < cell_count(f); i++) {
+    cells[i] = g->labels[i] == NO_REGION ? 0 : shown[g->labels[i]];
+  }
+  if (status == MG_OK) status = cells_commit(out, &g->like, cells);
+  pool_free(f->pool, shown);
+  pool_free(f->pool, cells);
+  return status;
+}
+
+mg_status mg_groups_sizes(mg_grid *out, const mg_groups *groups) {
+  return paint(out, groups, NULL);
+}
+
+static void sum_groups(const mg_groups *g, const int32_t *weights, int64_t *by_region,
+                       int64_t *by_group) {
+  for (size_t i = 0; i < cell_count(g->like.frame); i++) {
+    if (g->labels[i] != NO_REGION) by_region[g->labels[i]] += weights[i];
+  }
+  for (int32_t i = 0; i < g->region_count; i++) {
+    if (g->regions[i].group != NO_REGION) by_group[g->regions[i].group] += by_region[i];
+  }
+  for (size_t i = 0; i < g->share_count; i++) {
+    by_group[g->shares[i].owner] += by_region[g->shares[i].wild];
+  }
+}
+
+mg_status mg_groups_sums(mg_grid *out, const mg_groups *groups, const mg_grid *weights) {
+  if (!fits_frame(&groups->like, weights)) return MG_SIZE_MISMATCH;
+  mg_pool *pool = pool_of(groups);
+  int32_t *cells = cells_of(weights);
+  int64_t *by_region = pool_alloc_zeroed(pool, (size_t)groups->region_count, sizeof *by_region);
+  int64_t *by_group = pool_alloc_zeroed(pool, (size_t)groups->group_count, sizeof *by_group);
+  if (cells && by_region && by_group) sum_groups(groups, cells, by_region, by_group);
+  pool_free(pool, cells);
+  pool_free(pool, by_region);
+  mg_status status = pool->starved ? pool_status(pool) : paint(out, groups, by_group);
+  pool_free(pool, by_group);
+  return status;
+}

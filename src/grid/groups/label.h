@@ -1,0 +1,40 @@
+// Numbering the connected regions of a board, by union-find in time near linear in the cells.
+// Which cells are joined is found a plane at a time, and a horizontal run needs no unions.
+#ifndef MOONGRID_LABEL_H
+#define MOONGRID_LABEL_H
+
+#include "grid/storage/cells.h"
+
+enum { NO_REGION = -1 };
+
+// Two cells are joined when one is a neighbour of the other and both are wild, or neither is and
+// they are equal tiles.
+typedef struct {
+  const mg_grid *values;  // also gives the edges
+  bitplane *wild;
+  const mg_point *offsets;
+  int offset_count;
+  bitplane *link_right, *link_down;  // all ones, or else the shape is the cross
+} region_rule;
+
+// Gives each cell its region, numbered from 0 by first cell, or NO_REGION. Returns their number.
+// If the pool starves, the labels mean nothing.
+int32_t label_regions(int32_t *labels, const region_rule *rule);
+
+// Union-find over an array in which every item's parent is itself or an earlier item.
+static inline int32_t set_root(int32_t *parent, int32_t item) {
+  while (parent[item] != item) item = parent[item] = parent[parent[item]];
+  return item;
+}
+
+static inline void set_join(int32_t *parent, int32_t a, int32_t b) {
+  a = set_root(parent, a);
+  b = set_root(parent, b);
+  parent[a > b ? a : b] = a > b ? b : a;
+}
+
+// The offsets of `shape` with every pair of opposites reduced to the one that points backwards,
+// since joining is mutual. In working memory; NULL when starved.
+mg_point *joining_offsets(mg_pool *pool, const mg_shape *shape, int *count);
+
+#endif

@@ -1,0 +1,156 @@
+// Arithmetic on grids. Products and quotients are done as on paper, a binary digit at a time over
+// whole planes; the cases that this does not cover go cell by cell.
+#include "grid/storage/cells.h"
+
+// Starts `out` as `grid` times 2 to the power `digits`.
+static void start_scaled(mg_grid *out, const mg_grid *grid, int digits) {
+  frame *f = grid->frame;
+  grid_start(out, f, grid->wrap);
+  out->depth = grid->depth + digits;
+  out->is_signed = grid->is_signed;
+  for (int k = 0; k < out->depth; k++) {
+    out->plane[k] = plane_retain(k < digits ? f->zero : grid->plane[k - digits]);
+  }
+}
+
+static void multiply(mg_grid *a, const mg_grid *b) {
+  mg_grid product;
+  grid_start(&product, a->frame, a->wrap);
+  for (int k = 0; k < b->depth; k++) {
+    if (b->plane[k]->content == NO_CELLS) continue;
+    mg_grid term;
+    start_scaled(&term, a, k);
+    bool is_sign = b->is_signed && k == b->depth - 1;
+    grid_accumulate(&product, (mg_value){.grid = &term}, b->plane[k], is_sign);
+    grid_release(&term);
+  }
+  mg_copy(a, &product);
+  grid_release(&product);
+}
+
+// Long division of cells that are not negative by a positive number.
+static void divide(mg_grid *a, int32_t divisor, bool keep_remainder) {
+  mg_grid quotient;
+  grid_start(&quotient, a->frame, a->wrap);
+  int digits = a->depth - width_of_number(divisor).depth + 1;
+  grid_widen(&quotient, (cell_width){digits, false});
+  for (int k = digits - 1; k >= 0; k--) {
+    mg_value part = {.number = divisor << k};
+    plane_replace(a->frame, &quotient.plane[k], grid_compared(a, MG_GE, part));
+    grid_accumulate(a, part, quotient.plane[k], true);
+  }
+  if (!keep_remainder) mg_copy(a, &quotient);
+  grid_release(&quotient);
+}
+
+static mg_status calculate_cell(int32_t *cell, mg_operator op, int64_t b) {
+  int64_t a = *cell, result = a * b;
+  if (op != MG_MULTIPLY) {
+    if (b == 0) return MG_DIVISION_BY_ZERO;
+    int64_t quotient = a / b - (a % b != 0 && (a < 0) != (b < 0));
+    result = op == MG_DIVIDE ? quotient : a - quotient * b;
+  }
+  if (result < INT32_MIN || result > INT32_MAX) return MG_OVERFLOW;
+  *cell = (int32_t)result;
+  return MG_OK;
+}
+
+static mg_status calculate_cells(mg_grid *a, mg_operator op, const mg_grid *b) {
+  frame *f = a->frame;
+  int32_t *left = cells_of(a), *right = cells_of(b);
+  mg_status status = MG_OK;
+  for (size_t i = 0; left && right && status == MG_OK && i < cell_count(f); i++) {
+    status = calculate_cell(&left[i], op, right[i]);
+  }
+  if (status == MG_OK) status = cells_commit(a, a, left);
+  pool_free(f->pool, left);
+  pool_free(f->pool, right);
+  return status;
+}
+
+static mg_status keep_extreme(mg_grid *a, mg_operator op, mg_value b) {
+  mg_grid beaten;
+  grid_vacate(&beaten);
+  mg_status status = mg_compare(&beaten, a, op == MG_MIN ? MG_GT : MG_LT, b);
+  if (status == MG_OK) status = mg_fill(a, &beaten, b);
+  grid_release(&beaten);
+  return status;
+}
+
+static mg_status scale(mg_grid *a, mg_operator op, mg_value b) {
+  mg_grid other;
+  grid_start_value(&other, a, b);
+  // The method depends on the widths, and a pending sign may turn out to be empty.
+  if (a->is_signed) grid_settle(a);
+  mg_status status = MG_OK;
+  if (op == MG_MULTIPLY && a->depth + other.depth + 3 <= MAX_DEPTH) {
+    multiply(a, &other);
+  } else if (op != MG_MULTIPLY && !a->is_signed && !b.grid && b.number > 0) {
+    divide(a, b.number, op == MG_MODULO);
+  } else {
+    status = calculate_cells(a, op, &other);
+  }
+  grid_release(&other);
+  return status;
+}
+
+mg_status mg_calculate(mg_grid *out, mg_value a, mg_operator op, mg_value b) {
+  const mg_grid *like = a.grid ? a.grid : b.grid;
+  if (!like || !IS_UP_TO(MG_MAX, op)) return MG_BAD_ARGUMENT;
+  if (!fits_frame(like, b.grid)) return MG_SIZE_MISMATCH;
+  mg_grid result;
+  grid_start_value(&result, like, a);
+  result.wrap = joint_wrap(like, b.grid);
+  mg_status status = MG_OK;
+  if (op == MG_ADD || op == MG_SUBTRACT) {
+    grid_accumulate(&result, b, like->frame->ones, op == MG_SUBTRACT);
+  } else if (op == MG_MIN || op == MG_MAX) {
+    status = keep_extreme(&result, op, b);
+  } else {
+    status = scale(&result, op, b);
+  }
+  return grid_finish(out, &result, status);
+}
+
+static int32_t look_up(int32_t key, const int32_t *keys, const int32_t *values, size_t count) {
+  size_t low = 0, high = count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (keys[middle] < key) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low < count && keys[low] == key ? values[low] : key;
+}
+
+mg_status mg_map(mg_grid *out, const mg_grid *grid, const int32_t *keys, const int32_t *values,
+                 size_t count) {
+  // A comparison and a fill for each key beat a search for each cell until there are many keys.
+  enum { FEW_KEYS = 64 };
+  for (size_t i = 1; i < count; i++) {
+    if (keys[i - 1] >= keys[i]) return MG_BAD_ARGUMENT;
+  }
+  mg_status status = MG_OK;
+  if (count > FEW_KEYS) {
+    frame *f = grid->frame;
+    int32_t *cells = cells_of(grid);
+    for (size_t i = 0; cells && i < cell_count(f); i++) {
+      cells[i] = look_up(cells[i], keys, values, count);
+    }
+    status = cells_commit(out, grid, cells);
+    pool_free(f->pool, cells);
+    return status;
+  }
+  mg_grid result, found;
+  grid_start_copy(&result, grid);
+  grid_vacate(&found);
+  for (size_t i = 0; status == MG_OK && i < count; i++) {
+    if (keys[i] == values[i]) continue;
+    status = mg_compare(&found, grid, MG_EQ, (mg_value){.number = keys[i]});
+    if (status == MG_OK) status = mg_fill(&result, &found, (mg_value){.number = values[i]});
+  }
+  grid_release(&found);
+  return grid_finish(out, &result, status);
+}

@@ -1,0 +1,141 @@
+// Chance. The generator is xoshiro256**, seeded by SplitMix64. Users store seeds, so neither these
+// nor the way that draws become cells may ever change.
+#include <math.h>
+
+#include "grid/storage/cells.h"
+
+static uint64_t rotated(uint64_t bits, int by) {
+  return bits << by | bits >> (WORD_BITS - by);
+}
+
+void mg_random_seed(mg_random *random, uint64_t seed) {
+  for (int i = 0; i < 4; i++) {
+    uint64_t mixed = seed += 0x9E3779B97F4A7C15;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
+    random->state[i] = mixed ^ mixed >> 31;
+  }
+}
+
+// A state of all 0, which no seed gives, would stay so for ever.
+uint64_t mg_random_bits(mg_random *random) {
+  uint64_t *s = random->state;
+  if (!(s[0] | s[1] | s[2] | s[3])) mg_random_seed(random, 0);
+  uint64_t a = s[0], b = s[1], c = s[2] ^ a, d = s[3] ^ b;
+  s[0] = a ^ d;
+  s[1] = b ^ c;
+  s[2] = c ^ b << 17;
+  s[3] = rotated(d, 45);
+  return rotated(b * 5, 7) * 9;
+}
+
+// Draws as many bits as `most` has until they fit, which has no bias. A certain outcome takes no
+// draw, so it does not keep a run from settling.
+uint64_t mg_random_up_to(mg_random *random, uint64_t most) {
+  if (most == 0) return 0;
+  for (;;) {
+    uint64_t draw = mg_random_bits(random) >> __builtin_clzll(most);
+    if (draw <= most) return draw;
+  }
+}
+
+double mg_random_fraction(mg_random *random) {
+  return (double)(mg_random_bits(random) >> 11) * 0x1p-53;
+}
+
+// The running totals of the weights. MG_BAD_ARGUMENT unless they are chances.
+static mg_status add_up(double *totals, const double *weights, size_t count) {
+  double total = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (!(weights[i] >= 0)) return MG_BAD_ARGUMENT;
+    totals[i] = total += weights[i];
+  }
+  return isnormal(total) ? MG_OK : MG_BAD_ARGUMENT;
+}
+
+static size_t draw_index(mg_random *random, const double *totals, size_t count) {
+  if (!totals) return mg_random_up_to(random, count - 1);
+  double point = mg_random_fraction(random) * totals[count - 1];
+  size_t low = 0, high = count - 1;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (totals[middle] > point) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+static int lowest_column(size_t w, word bits) {
+  return (int)w * WORD_BITS + __builtin_ctzll(bits);
+}
+
+static void draw_rows(mg_grid *grid, const word *within, const int32_t *values,
+                      const double *totals, size_t count, mg_random *random) {
+  const frame *f = grid->frame;
+  int32_t *cells = pool_alloc(f->pool, padded_cols((size_t)f->cols), sizeof *cells);
+  for (int row = 0; cells && row < f->rows; row++) {
+    bool drawn = false;
+    for (size_t w = 0; w < f->stride; w++) {
+      for (word bits = within[word_index(f, row, 0) + w]; bits; bits &= bits - 1) {
+        if (!drawn) grid_get_row(grid, row, cells);
+        drawn = true;
+        cells[lowest_column(w, bits)] = values[draw_index(random, totals, count)];
+      }
+    }
+    if (drawn) grid_set_row(grid, row, cells);
+  }
+  pool_free(f->pool, cells);
+}
+
+mg_status mg_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *values,
+                         const double *weights, size_t count, mg_random *random) {
+  if (count == 0) return MG_BAD_ARGUMENT;
+  if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
+  frame *f = grid->frame;
+  double *totals = weights ? pool_alloc(f->pool, count, sizeof *totals) : NULL;
+  mg_status status = totals ? add_up(totals, weights, count) : pool_status(f->pool);
+  mg_grid result;
+  grid_start_copy(&result, grid);
+  bitplane *within = mask_plane(mask, f->ones);
+  if (status == MG_OK) draw_rows(&result, plane_bits(f, within), values, totals, count, random);
+  plane_release(f, within);
+  pool_free(f->pool, totals);
+  return grid_finish(grid, &result, status);
+}
+
+mg_status mg_sample(mg_grid *out, const mg_grid *mask, double chance, mg_random *random) {
+  if (!(chance >= 0 && chance <= 1)) return MG_BAD_ARGUMENT;
+  frame *f = mask->frame;
+  bitplane *plane = chance == 0 ? plane_retain(f->zero) : grid_occupied(mask);
+  word *uncertain = chance > 0 && chance < 1 ? plane_edit(f, &plane) : NULL;
+  for (size_t at = 0; uncertain && at < f->words; at++) {
+    word kept = 0;
+    for (word bits = uncertain[at]; bits; bits &= bits - 1) {
+      kept |= bits & -bits & -(word)(mg_random_fraction(random) < chance);
+    }
+    uncertain[at] = kept;
+  }
+  return grid_commit_mask(out, f, mask->wrap, plane);
+}
+
+// Keeps each cell with the chance "still wanted" in "still left", so every subset is as likely.
+mg_status mg_pick(mg_grid *out, const mg_grid *mask, int64_t count, mg_random *random) {
+  if (count < 0) return MG_BAD_ARGUMENT;
+  frame *f = mask->frame;
+  bitplane *plane = grid_occupied(mask);
+  int64_t left = plane_count(f, plane, plane);
+  word *uncertain = count < left ? plane_edit(f, &plane) : NULL;
+  for (size_t at = 0; uncertain && at < f->words; at++) {
+    word kept = 0;
+    for (word bits = uncertain[at]; bits && count > 0; bits &= bits - 1) {
+      if (mg_random_up_to(random, (uint64_t)--left) >= (uint64_t)count) continue;
+      kept |= bits & -bits;
+      count--;
+    }
+    uncertain[at] = kept;
+  }
+  return grid_commit_mask(out, f, mask->wrap, plane);
+}

@@ -1,0 +1,153 @@
+// Rays: in one sweep where nothing but obstacles and edges end them, and otherwise in a number of
+// passes that is logarithmic in their length.
+#include <stdlib.h>
+
+#include "grid/ops/shape.h"
+#include "grid/storage/grid.h"
+
+typedef struct {
+  frame *frame;
+  mg_wrap wrap;
+  int64_t reach;
+  bitplane *sources;
+  bitplane *enterable;  // not a cell that stops a ray before it
+  bitplane *passable;   // nor one that stops a ray on it
+} ray_field;
+
+static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_shape *shape,
+                             const mg_ray_options *options) {
+  static const mg_ray_options unhindered = {0};
+  if (!options) options = &unhindered;
+  if (!shape_is_valid(shape_or_cross(shape)) || options->reach < 0) return MG_BAD_ARGUMENT;
+  if (!fits_frame(mask, options->stop_before) || !fits_frame(mask, options->stop_on)) {
+    return MG_SIZE_MISMATCH;
+  }
+  frame *f = mask->frame;
+  *field = (ray_field){f, mask->wrap, options->reach, grid_occupied(mask), NULL, NULL};
+  // No ray enters more cells than there are, even on a torus.
+  if (field->reach == 0) field->reach = (int64_t)cell_count(f);
+  field->enterable = plane_retain(f->ones);
+  plane_absorb(f, &field->enterable, MG_AND_NOT, mask_plane(options->stop_before, f->zero));
+  field->passable = plane_retain(field->enterable);
+  plane_absorb(f, &field->passable, MG_AND_NOT, mask_plane(options->stop_on, f->zero));
+  return MG_OK;
+}
+
+static void field_release(ray_field *field) {
+  plane_release(field->frame, field->sources);
+  plane_release(field->frame, field->enterable);
+  plane_release(field->frame, field->passable);
+}
+
+static bitplane *moved(const ray_field *field, bitplane *plane, mg_point step, int64_t times) {
+  return plane_shifted(field->frame, plane, step, times, field->wrap);
+}
+
+// ---- Finding the lit cells: those from which a ray goes on ----
+
+static inline word towards(word bits, int cols) {
+  return cols >= 0 ? bits << cols : bits >> -cols;
+}
+
+// Within a word the span doubles, and the last cell of one word lights the first of the next.
+static void sweep_along_rows(const frame *f, word *lit, const word *passable, int right) {
+  word entering = 0;
+  for (size_t i = 0; i < f->words; i++) {
+    size_t at = right > 0 ? i : f->words - 1 - i;
+    word clear = passable[at], bits = lit[at] | (entering & clear);
+    for (int span = right; abs(span) < WORD_BITS; span *= 2) {
+      bits |= towards(bits, span) & clear;
+      clear &= towards(clear, span);
+    }
+    lit[at] = bits;
+    entering = towards(bits, -right * (WORD_BITS - 1));
+  }
+}
+
+// Each row is lit from the one before it. The spare bits keep a ray from crossing an edge.
+static void sweep_across_rows(const frame *f, word *lit, const word *passable, mg_point step) {
+  for (int i = 1; i < f->rows; i++) {
+    size_t at = word_index(f, step.row > 0 ? i : f->rows - 1 - i, 0);
+    const word *before = lit + at - step.row * (ptrdiff_t)f->stride, *beside = before - step.col;
+    for (size_t w = 0; w < f->stride; w++) {
+      word bits = towards(before[w], step.col) | towards(beside[w], -step.col * (WORD_BITS - 1));
+      lit[at + w] |= bits & passable[at + w];
+    }
+  }
+}
+
+static bitplane *lit_by_sweeping(const ray_field *field, mg_point step) {
+  frame *f = field->frame;
+  bitplane *lit = plane_retain(field->sources);
+  const word *passable = plane_bits(f, field->passable);
+  word *bits = plane_edit(f, &lit);
+  if (bits && step.row == 0) sweep_along_rows(f, bits, passable, step.col);
+  if (bits && step.row != 0) sweep_across_rows(f, bits, passable, step);
+  return lit;
+}
+
+// `lit` holds the cells that are fewer than `span` steps from their source. `clear` holds the cells
+// that end `span` passable cells in a row. Each round doubles `span`, and one more cell is added
+// where the binary digits of the reach call for it.
+static bitplane *lit_by_doubling(const ray_field *field, mg_point step) {
+  frame *f = field->frame;
+  bitplane *lit = plane_retain(field->sources), *clear = plane_retain(field->passable);
+  int64_t span = 1;
+  for (int digit = width_of_number(field->reach).depth - 2; digit >= 0; digit--) {
+    bitplane *further = moved(field, lit, step, span);
+    plane_apply(f, &further, MG_AND, clear);
+    plane_absorb(f, &lit, MG_OR, further);
+    plane_absorb(f, &clear, MG_AND, moved(field, clear, step, span));
+    span *= 2;
+    if (!plane_any(f, clear)) break;
+    if (!(field->reach >> digit & 1)) continue;
+    plane_replace(f, &lit, moved(field, lit, step, 1));
+    plane_apply(f, &lit, MG_AND, field->passable);
+    plane_apply(f, &lit, MG_OR, field->sources);
+    plane_absorb(f, &clear, MG_AND, moved(field, field->passable, step, span));
+    span++;
+  }
+  plane_release(f, clear);
+  return lit;
+}
+
+// ---- Casting ----
+
+static bitplane *cast(const ray_field *field, mg_point step) {
+  frame *f = field->frame;
+  bool is_endless = field->wrap == MG_CLOSED && field->reach >= f->rows && field->reach >= f->cols;
+  bool is_short_step = abs(step.row) <= 1 && abs(step.col) <= 1 && (step.row || step.col);
+  bitplane *lit = (is_endless && is_short_step ? lit_by_sweeping : lit_by_doubling)(field, step);
+  plane_replace(f, &lit, moved(field, lit, step, 1));
+  plane_apply(f, &lit, MG_AND, field->enterable);
+  return lit;
+}
+
+mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                  const mg_ray_options *options) {
+  ray_field field;
+  mg_status status = field_start(&field, mask, shape, options);
+  if (status != MG_OK) return status;
+  bitplane *entered = plane_retain(field.frame->zero);
+  mg_point step;
+  for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
+    plane_absorb(field.frame, &entered, MG_OR, cast(&field, step));
+  }
+  field_release(&field);
+  return grid_commit_mask(out, field.frame, field.wrap, entered);
+}
+
+mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                       const mg_ray_options *options) {
+  ray_field field;
+  mg_status status = field_start(&field, mask, shape, options);
+  if (status != MG_OK) return status;
+  mg_grid counts;
+  grid_start(&counts, field.frame, field.wrap);
+  mg_point step;
+  for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
+    grid_increment(&counts, cast(&field, step));
+  }
+  field_release(&field);
+  return grid_commit(out, &counts);
+}

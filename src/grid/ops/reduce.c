@@ -1,0 +1,157 @@
+// From a grid to numbers: counts, sums, extremes, tallies and bounds.
+#include <stdlib.h>
+
+#include "grid/storage/cells.h"
+
+bool mg_any(const mg_grid *mask) {
+  grid_evaluate(mask);
+  for (int k = 0; k < mask->depth; k++) {
+    if (plane_any(mask->frame, mask->plane[k])) return true;
+  }
+  return false;
+}
+
+int64_t mg_count(const mg_grid *mask) {
+  frame *f = mask->frame;
+  grid_evaluate(mask);
+  if (mask->depth == 1) return plane_count(f, mask->plane[0], mask->plane[0]);
+  int64_t total = 0;
+  for (size_t at = 0; at < f->words; at++) total += __builtin_popcountll(occupied_word(mask, at));
+  return total;
+}
+
+static bool is_sign_plane(const mg_grid *grid, int k) {
+  return grid->is_signed && k == grid->depth - 1;
+}
+
+static int64_t weight_of(const mg_grid *grid, int k) {
+  return is_sign_plane(grid, k) ? -((int64_t)1 << k) : (int64_t)1 << k;
+}
+
+// Cannot overflow: 2^30 cells of at most 2^31 each.
+mg_status mg_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum) {
+  if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
+  frame *f = grid->frame;
+  bitplane *within = mask_plane(mask, f->ones);
+  grid_evaluate(grid);
+  *sum = 0;
+  for (int k = 0; k < grid->depth; k++) {
+    *sum += weight_of(grid, k) * plane_count(f, grid->plane[k], within);
+  }
+  plane_release(f, within);
+  return pool_status(f->pool);
+}
+
+// From the top digit down, keeps the candidates that have the better digit, if any do.
+mg_status mg_extreme(const mg_grid *grid, const mg_grid *mask, mg_operator which, int32_t *value) {
+  if (which != MG_MIN && which != MG_MAX) return MG_BAD_ARGUMENT;
+  if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
+  frame *f = grid->frame;
+  bitplane *candidates = mask_plane(mask, f->ones);
+  grid_evaluate(grid);
+  bool found = plane_any(f, candidates);
+  int64_t best = 0;
+  for (int k = grid->depth - 1; k >= 0; k--) {
+    bool want_set = (which == MG_MAX) != is_sign_plane(grid, k);
+    bitplane *better = plane_logic(f, candidates, want_set ? MG_AND : MG_AND_NOT, grid->plane[k]);
+    bool exists = plane_any(f, better);
+    if (exists == want_set) best += weight_of(grid, k);
+    plane_release(f, exists ? candidates : better);
+    if (exists) candidates = better;
+  }
+  plane_release(f, candidates);
+  *value = (int32_t)best;
+  mg_status status = pool_status(f->pool);
+  return status == MG_OK && !found ? MG_OUT_OF_BOUNDS : status;
+}
+
+typedef struct {
+  mg_tally_entry *entries;
+  size_t count;
+} tally;
+
+// Splits `cells` by each digit in turn, the half with the smaller values first.
+static void tally_by_planes(tally *t, const mg_grid *grid, bitplane *cells, int k, int64_t value) {
+  frame *f = grid->frame;
+  if (!plane_any(f, cells)) return;
+  if (k < 0) {
+    t->entries[t->count++] =
+        (mg_tally_entry){(int32_t)value, (int32_t)plane_count(f, cells, cells)};
+    return;
+  }
+  for (int half = 0; half < 2; half++) {
+    bool set = (half == 1) != is_sign_plane(grid, k);
+    bitplane *part = plane_logic(f, cells, set ? MG_AND : MG_AND_NOT, grid->plane[k]);
+    tally_by_planes(t, grid, part, k - 1, set ? value + weight_of(grid, k) : value);
+    plane_release(f, part);
+  }
+}
+
+static int compare_cells(const void *a, const void *b) {
+  int32_t x = *(const int32_t *)a, y = *(const int32_t *)b;
+  return (x > y) - (x < y);
+}
+
+static void tally_by_sorting(tally *t, const mg_grid *grid, const word *within) {
+  frame *f = grid->frame;
+  int32_t *cells = cells_of(grid);
+  if (!cells) return;
+  size_t kept = 0;
+  for (int32_t i = 0; i < (int32_t)cell_count(f); i++) {
+    if (plane_has(f, within, cell_at(f, i))) cells[kept++] = cells[i];
+  }
+  qsort(cells, kept, sizeof *cells, compare_cells);
+  for (size_t i = 0; i < kept; i++) {
+    if (i == 0 || cells[i] != cells[i - 1]) t->entries[t->count++] = (mg_tally_entry){cells[i], 0};
+    t->entries[t->count - 1].count++;
+  }
+  pool_free(f->pool, cells);
+}
+
+mg_status mg_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **entries,
+                   size_t *count) {
+  enum { FEW_PLANES = 10 };
+  if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
+  frame *f = grid->frame;
+  grid_evaluate(grid);
+  bool shallow = grid->depth <= FEW_PLANES;
+  size_t room = shallow ? (size_t)1 << grid->depth : cell_count(f);
+  tally t = {.entries = pool_alloc(f->pool, room, sizeof *t.entries)};
+  bitplane *within = mask_plane(mask, f->ones);
+  if (t.entries && shallow) tally_by_planes(&t, grid, within, grid->depth - 1, 0);
+  if (t.entries && !shallow) tally_by_sorting(&t, grid, plane_bits(f, within));
+  plane_release(f, within);
+  mg_status status = pool_status(f->pool);
+  if (status != MG_OK) pool_free(f->pool, t.entries);
+  *entries = status == MG_OK ? t.entries : NULL;
+  *count = status == MG_OK ? t.count : 0;
+  return status;
+}
+
+void mg_tally_free(mg_pool *pool, mg_tally_entry *entries) {
+  pool_free(pool, entries);
+}
+
+static word union_of_words(const mg_grid *mask, size_t first, size_t count, size_t step) {
+  word bits = 0;
+  for (size_t i = 0; i < count; i++) bits |= occupied_word(mask, first + i * step);
+  return bits;
+}
+
+// Closes in from each side, so a mask that fills its board is hardly read.
+bool mg_bounds(const mg_grid *mask, mg_rect *bounds) {
+  const frame *f = mask->frame;
+  grid_evaluate(mask);
+  size_t top = 0, bottom = (size_t)f->rows - 1, left = 0, right = f->stride - 1;
+  while (top <= bottom && !union_of_words(mask, top * f->stride, f->stride, 1)) top++;
+  if (top > bottom) return false;
+  while (!union_of_words(mask, bottom * f->stride, f->stride, 1)) bottom--;
+  size_t rows = bottom - top + 1;
+  word first, last;
+  while (!(first = union_of_words(mask, top * f->stride + left, rows, f->stride))) left++;
+  while (!(last = union_of_words(mask, top * f->stride + right, rows, f->stride))) right--;
+  int col = (int)left * WORD_BITS + __builtin_ctzll(first);
+  int end = (int)(right + 1) * WORD_BITS - __builtin_clzll(last);
+  *bounds = (mg_rect){(int)top, col, (int)rows, end - col};
+  return true;
+}

@@ -1,0 +1,223 @@
+// Building formulas. evaluate.c runs them.
+#include "grid/storage/formula.h"
+
+// The bits of a truth table are the eight cases of its inputs.
+enum { ALWAYS = 0xFF };
+
+static const unsigned input_tables[GATE_INPUTS] = {GATE_A, GATE_B, GATE_C};
+
+typedef struct {
+  unsigned table;
+  int count;
+  bitplane *in[GATE_INPUTS];
+} gate;
+
+// ---- Truth tables ----
+
+static inline unsigned choose(unsigned condition, unsigned yes, unsigned no) {
+  return no ^ (condition & (yes ^ no));
+}
+
+// The table of a gate whose inputs have the tables `in`.
+static inline unsigned compose(unsigned table, const unsigned in[GATE_INPUTS]) {
+  // Widens each bit of the table to a byte, then halves the candidates by one input at a time.
+  const uint64_t bytes = 0x0101010101010101;
+  uint64_t cases = ((table * bytes & 0x8040201008040201) + 0x7F * bytes) >> 7 & bytes;
+  cases *= ALWAYS;
+  unsigned rest = choose(in[0] * (unsigned)bytes, (unsigned)(cases >> 32), (unsigned)cases);
+  rest = choose(in[1] * 0x0101, rest >> 16, rest);
+  return choose(in[2], rest >> 8, rest) & ALWAYS;
+}
+
+static inline bool depends_on(unsigned table, int input) {
+  return ((table << (4 >> input)) ^ table) & input_tables[input];
+}
+
+// ---- Merging gates ----
+
+// The table of `plane` as an input of `g`. False if `g` has no room for it.
+static inline bool add_input(gate *g, bitplane *plane, unsigned *table) {
+  if (plane->content <= ALL_CELLS) {
+    *table = plane->content == ALL_CELLS ? ALWAYS : 0;
+    return true;
+  }
+  int i = 0;
+  while (i < g->count && g->in[i] != plane) i++;
+  if (i == GATE_INPUTS) return false;
+  if (i == g->count) g->in[g->count++] = plane;
+  *table = input_tables[i];
+  return true;
+}
+
+// The same for a pending gate, which is replaced by its own inputs.
+static inline bool add_inputs_of(gate *g, const bitplane *plane, unsigned *table) {
+  unsigned tables[GATE_INPUTS] = {0};
+  for (int i = 0; i < plane->input_count; i++) {
+    if (!add_input(g, plane->in[i], &tables[i])) return false;
+  }
+  *table = compose(plane->table, tables);
+  return true;
+}
+
+// `opened` has a bit for each of `in` that is to be replaced by its inputs.
+static inline bool try_merge(gate *g, unsigned table, bitplane *const *in, unsigned opened) {
+  unsigned tables[GATE_INPUTS];
+  g->count = 0;
+  for (int i = 0; i < GATE_INPUTS; i++) {
+    if (!(opened >> i & 1 ? add_inputs_of(g, in[i], &tables[i])
+                          : add_input(g, in[i], &tables[i]))) {
+      return false;
+    }
+  }
+  g->table = compose(table, tables);
+  return true;
+}
+
+static void drop_idle_inputs(gate *g) {
+  unsigned tables[GATE_INPUTS] = {0};
+  int kept = 0;
+  for (int i = 0; i < GATE_INPUTS && i < g->count; i++) {
+    if (!depends_on(g->table, i)) continue;
+    tables[i] = input_tables[kept];
+    g->in[kept++] = g->in[i];
+  }
+  if (kept < g->count) g->table = compose(g->table, tables);
+  g->count = kept;
+}
+
+// Tries to open all pending gates among the inputs, and then fewer. Opening none always fits.
+static void merge(gate *g, unsigned table, bitplane *const *in) {
+  unsigned pending = 0;
+  for (int i = 0; i < GATE_INPUTS; i++) pending |= (unsigned)(!in[i]->bits && in[i]->is_gate) << i;
+  for (unsigned opened = pending; !try_merge(g, table, in, opened);) {
+    opened = (opened - 1) & pending;
+  }
+  drop_idle_inputs(g);
+}
+
+// ---- Pending planes ----
+
+static void evaluate_all(frame *f) {
+  bitplane *owned[MAX_PENDING];
+  int count = 0;
+  for (int i = 0; i < f->pending_count; i++) {
+    if (f->pending[i]->owners > 0) owned[count++] = f->pending[i];
+  }
+  planes_evaluate(f, owned, count);
+}
+
+// After this, one more plane can be made without allocating or evaluating. False when starved.
+static inline bool make_room(frame *f) {
+  bool stocked = frame_stock(f);
+  if (f->pending_count == MAX_PENDING) evaluate_all(f);
+  return stocked;
+}
+
+static bitplane *pending_new(frame *f, bitplane *const *in, int count) {
+  bitplane *plane = take_spare_plane(f);
+  f->held_back++;
+  plane->place = (uint8_t)f->pending_count;
+  f->pending[f->pending_count++] = plane;
+  plane->input_count = (uint8_t)count;
+  for (int i = 0; i < count; i++) (plane->in[i] = in[i])->readers++;
+  return plane;
+}
+
+// A reference to a plane that so far may have had only readers.
+static bitplane *adopt(frame *f, bitplane *plane) {
+  if (plane->owners == 0 && !plane->bits) {
+    f->held_back++;
+    f->pool->in_use += f->plane_bytes;
+  }
+  return plane_retain(plane);
+}
+
+static bool is_same_gate(const bitplane *plane, const gate *g) {
+  if (plane->table != g->table || !plane->is_gate || plane->input_count != g->count) return false;
+  int alike = 0;
+  while (alike < g->count && plane->in[alike] == g->in[alike]) alike++;
+  return alike == g->count;
+}
+
+static bitplane *defer_gate(frame *f, const gate *g) {
+  for (int i = 0; i < f->pending_count; i++) {
+    if (is_same_gate(f->pending[i], g)) return adopt(f, f->pending[i]);
+  }
+  bitplane *plane = pending_new(f, g->in, g->count);
+  plane->is_gate = true;
+  plane->table = (uint8_t)g->table;
+  return plane;
+}
+
+// ---- Gates and stencils ----
+
+static inline bitplane *run_gate(frame *f, unsigned table, const bitplane *a, const bitplane *b,
+                                 const bitplane *c) {
+  bitplane *out = take_spare_plane(f);
+  out->bits = take_spare_bits(f);
+  bool any = f->kernels->gate[table](out->bits, a->bits, b->bits, c->bits, f->ones->bits, f->words);
+  out->content = any ? SOME_CELLS : NO_CELLS;
+  return out;
+}
+
+__attribute__((noinline)) static bitplane *merged_gate(frame *f, unsigned table,
+                                                       bitplane *const *in) {
+  gate g;
+  merge(&g, table, in);
+  if (g.count == 0) return plane_retain(g.table ? f->ones : f->zero);
+  return g.table == GATE_A ? adopt(f, g.in[0]) : defer_gate(f, &g);
+}
+
+// The table with an input fixed, if that is known to be all 0 or all 1.
+static inline unsigned with_constant(unsigned table, const bitplane *plane, int input) {
+  if (plane->content > ALL_CELLS) return table;
+  int distance = 4 >> input;
+  unsigned half = (plane->content == ALL_CELLS ? table >> distance : table) & ~input_tables[input];
+  return half | half << distance;
+}
+
+// Constants alone settle many gates: a number's digits, a carry of 0, a mask that is empty.
+bitplane *plane_gate(frame *f, int table, bitplane *a, bitplane *b, bitplane *c) {
+  unsigned left = with_constant(with_constant(with_constant(table & ALWAYS, a, 0), b, 1), c, 2);
+  switch (left) {
+    case 0: return plane_retain(f->zero);
+    case ALWAYS: return plane_retain(f->ones);
+    case GATE_A: return plane_retain(a);
+    case GATE_B: return plane_retain(b);
+    case GATE_C: return plane_retain(c);
+    default: break;
+  }
+  if (!make_room(f)) return plane_retain(f->zero);
+  return f->defers ? merged_gate(f, left, (bitplane *[]){a, b, c}) : run_gate(f, left, a, b, c);
+}
+
+static bitplane *defer_stencil(frame *f, bitplane *source, stencil how, int output) {
+  if (!make_room(f)) return plane_retain(f->zero);
+  bitplane *plane = pending_new(f, &source, 1);
+  plane->is_gate = false;
+  plane->stencil = how;
+  plane->output = (uint8_t)output;
+  return plane;
+}
+
+static void run_stencil(frame *f, bitplane **out, const bitplane *source, stencil how) {
+  word *bits[MAX_STENCIL_OUTPUTS];
+  for (int i = 0; i < stencil_outputs(how); i++) {
+    out[i] = plane_new(f);
+    if (!out[i]) out[i] = plane_retain(f->zero);
+    bits[i] = out[i]->bits;
+  }
+  if (f->pool->starved) return;
+  f->kernels->stencil(bits, source->bits, how, f->ones->bits, f->stride, f->words);
+}
+
+void plane_stencil(frame *f, bitplane **out, bitplane *source, stencil how) {
+  plane_bits(f, source);
+  if (source->content != NO_CELLS && !f->defers) {
+    run_stencil(f, out, source, how);
+    return;
+  }
+  for (int i = 0; i < stencil_outputs(how); i++) {
+    out[i] = source->content == NO_CELLS ? plane_retain(f->zero) : defer_stencil(f, source, how, i);
+  }
+}

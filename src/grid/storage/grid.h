@@ -1,0 +1,179 @@
+// A grid's representation: one plane for each binary digit that its values need.
+//
+// Values are in two's complement. The planes above `depth` are implied: copies of the top plane in
+// a signed grid, and 0 otherwise. A grid may be deeper than its values need.
+//
+// A primitive builds its result in a local grid and hands it over with grid_commit, which is why it
+// may write to one of its inputs and why a failure changes nothing.
+#ifndef MOONGRID_GRID_INTERNAL_H
+#define MOONGRID_GRID_INTERNAL_H
+
+#include "grid/storage/plane.h"
+
+struct mg_grid {
+  frame *frame;  // NULL in a vacant grid, which can only be written to or released
+  int depth;
+  bool is_signed;
+  mg_wrap wrap;
+  bitplane *plane[MAX_DEPTH];
+};
+
+// The planes are left alone, since zeroing them would cost more than a small board's kernel.
+static inline void grid_vacate(mg_grid *grid) {
+  grid->frame = NULL;
+  grid->depth = 0;
+}
+
+// Starts an all-0 grid in uninitialised memory.
+static inline void grid_start(mg_grid *grid, frame *f, mg_wrap wrap) {
+  f->users++;
+  grid->frame = f;
+  grid->depth = 0;
+  grid->is_signed = false;
+  grid->wrap = wrap;
+}
+
+static inline void grid_release(mg_grid *grid) {
+  if (!grid->frame) return;
+  for (int k = grid->depth; k-- > 0;) plane_release(grid->frame, grid->plane[k]);
+  grid->frame->users--;
+  grid_vacate(grid);
+}
+
+static inline bitplane *grid_bit(const mg_grid *grid, int k) {
+  if (k < grid->depth) return grid->plane[k];
+  return grid->depth > 0 && grid->is_signed ? grid->plane[grid->depth - 1] : grid->frame->zero;
+}
+
+// C lets any integer pass for a member of an enum, whose first is always 0.
+#define IS_UP_TO(last, member) ((unsigned)(member) <= (unsigned)(last))
+
+static inline bool fits_frame(const mg_grid *grid, const mg_grid *other) {
+  return !other || other->frame == grid->frame;
+}
+
+// Whether a grid can take planes of this frame. One from another pool would outlive them.
+static inline bool can_receive(const mg_grid *out, const frame *f) {
+  return !out || !out->frame || out->frame->pool == f->pool;
+}
+
+static inline mg_wrap joint_wrap(const mg_grid *grid, const mg_grid *other) {
+  return other ? (mg_wrap)(grid->wrap | other->wrap) : grid->wrap;
+}
+
+// These four start a grid in uninitialised memory. If the first fails, the grid is vacant.
+mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols);
+void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value);
+void grid_start_shifted(mg_grid *grid, const mg_grid *source, mg_point offset);
+
+static inline void grid_start_copy(mg_grid *grid, const mg_grid *source) {
+  grid_start(grid, source->frame, source->wrap);
+  grid->depth = source->depth;
+  grid->is_signed = source->is_signed;
+  for (int k = 0; k < source->depth; k++) grid->plane[k] = plane_retain(source->plane[k]);
+}
+
+// How many planes some values take.
+typedef struct {
+  int depth;
+  bool is_signed;
+} cell_width;
+
+static inline cell_width width_of_number(int64_t number) {
+  uint64_t digits = (uint64_t)(number < 0 ? ~number : number);
+  int depth = digits ? WORD_BITS - __builtin_clzll(digits) : 0;
+  return (cell_width){depth + (number < 0), number < 0};
+}
+
+static inline cell_width width_of_both(cell_width a, cell_width b) {
+  bool is_signed = a.is_signed || b.is_signed;
+  int digits_a = a.depth - a.is_signed, digits_b = b.depth - b.is_signed;
+  return (cell_width){(digits_a > digits_b ? digits_a : digits_b) + is_signed, is_signed};
+}
+
+static inline cell_width width_of_grid(const mg_grid *grid) {
+  return (cell_width){grid->depth, grid->is_signed};
+}
+
+static inline cell_width width_of_value(mg_value value) {
+  return value.grid ? width_of_grid(value.grid) : width_of_number(value.number);
+}
+
+// Makes the implied planes explicit, up to a width that covers the grid's own.
+void grid_widen(mg_grid *grid, cell_width width);
+
+// Drops the top planes that say nothing, as far as that shows without evaluating any.
+void grid_trim(mg_grid *grid);
+
+// Moves `result` to `out`, unless the pool has starved or a value is too large for a cell. Either
+// way `result` is left vacant.
+mg_status grid_commit(mg_grid *out, mg_grid *result);
+
+// Commits if `status` is MG_OK, and otherwise releases `result` and passes the status on. Only a
+// failure may leave `result` vacant. Here and below, an `out` of NULL drops the result.
+mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status);
+
+// Commits a mask, and takes over the reference to its plane.
+mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, bitplane *plane);
+
+// A reference to the plane of the cells that are not 0.
+bitplane *grid_union(const mg_grid *grid);
+
+static inline bitplane *grid_occupied(const mg_grid *grid) {
+  return grid->depth == 1 ? plane_retain(grid->plane[0]) : grid_union(grid);
+}
+
+// The same for an optional mask, with `absent` standing in for NULL.
+static inline bitplane *mask_plane(const mg_grid *mask, bitplane *absent) {
+  return mask ? grid_occupied(mask) : plane_retain(absent);
+}
+
+// Binary digit `k` of a value.
+static inline bitplane *value_bit(const frame *f, mg_value value, int k) {
+  if (value.grid) return grid_bit(value.grid, k);
+  return (uint64_t)(int64_t)value.number >> k & 1 ? f->ones : f->zero;
+}
+
+// Stores the planes that are pending, so that `bits` can be read in each.
+static inline void grid_evaluate(const mg_grid *grid) {
+  if (grid->frame->pending_count > 0) planes_evaluate(grid->frame, grid->plane, grid->depth);
+}
+
+// The same, and drops the planes that turn out to say nothing.
+static inline void grid_settle(mg_grid *grid) {
+  grid_evaluate(grid);
+  grid_trim(grid);
+}
+
+// Evaluates a grid, and lists its bits.
+static inline void grid_bits(const mg_grid *grid, const word *bits[MAX_DEPTH]) {
+  grid_evaluate(grid);
+  for (int k = 0; k < grid->depth; k++) bits[k] = grid->plane[k]->bits;
+}
+
+// The same for writing, as in plane_edit. False when starved.
+bool grid_edit(mg_grid *grid, word *bits[MAX_DEPTH]);
+
+// Hands over a grid's references, and leaves it vacant.
+static inline void grid_move(mg_grid *out, mg_grid *grid) {
+  grid_release(out);
+  out->frame = grid->frame;
+  out->is_signed = grid->is_signed;
+  out->wrap = grid->wrap;
+  for (; out->depth < grid->depth; out->depth++) out->plane[out->depth] = grid->plane[out->depth];
+  grid_vacate(grid);
+}
+
+// The plane of the cells where the comparison holds.
+bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b);
+
+// The tiles that equal the cell `offset` away.
+bitplane *grid_matching(const mg_grid *grid, mg_point offset);
+
+// Adds or subtracts within `mask`. The sum may be too large for a cell.
+void grid_accumulate(mg_grid *grid, mg_value amount, bitplane *mask, bool subtract);
+
+// Adds 1 in the cells of `plane`, and releases it.
+void grid_increment(mg_grid *grid, bitplane *plane);
+
+#endif

@@ -1,0 +1,89 @@
+#include "grid/storage/pool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "grid/storage/layout.h"
+
+// Working memory remembers its size, which the allocator wants back.
+typedef union {
+  size_t size;
+  max_align_t alignment;
+} memory_header;
+
+void *default_allocator(void *context, void *block, size_t old_size, size_t new_size) {
+  (void)context, (void)old_size;
+  if (new_size > 0) return realloc(block, new_size);
+  free(block);
+  return NULL;
+}
+
+void pool_give_back(mg_pool *pool, void *block, size_t size) {
+  pool->allocate(pool->context, block, size, 0);
+}
+
+void *pool_take(mg_pool *pool, size_t size) {
+  void *block = pool->allocate(pool->context, NULL, 0, size);
+  if (block) return block;
+  if (pool->reclaim && !pool->starved) pool->reclaim(pool->owner);
+  frames_drop_spares(pool);
+  block = pool->allocate(pool->context, NULL, 0, size);
+  if (!block) pool->starved = true;
+  return block;
+}
+
+mg_status mg_pool_new(mg_pool **pool, const mg_pool_options *options) {
+  mg_pool_options chosen = options ? *options : (mg_pool_options){0};
+  mg_pool fresh = {.allocate = chosen.allocate ? chosen.allocate : default_allocator,
+                   .context = chosen.context,
+                   .kernels = kernels_choose(chosen.simd)};
+  *pool = fresh.kernels ? pool_take(&fresh, sizeof fresh) : NULL;
+  if (!*pool) return fresh.kernels ? MG_NO_MEMORY : MG_BAD_SIMD;
+  **pool = fresh;
+  return MG_OK;
+}
+
+void mg_pool_free(mg_pool *pool) {
+  if (!pool) return;
+  frames_drop_spares(pool);
+  pool_give_back(pool, pool, sizeof *pool);
+}
+
+const char *mg_pool_simd(const mg_pool *pool) {
+  return pool->kernels->name;
+}
+
+void *pool_alloc(mg_pool *pool, size_t count, size_t size) {
+  size_t bytes;
+  if (__builtin_mul_overflow(count, size, &bytes) ||
+      __builtin_add_overflow(bytes, sizeof(memory_header), &bytes)) {
+    pool->starved = true;
+    return NULL;
+  }
+  memory_header *header = pool_take(pool, bytes);
+  if (!header) return NULL;
+  header->size = bytes;
+  pool->in_use += bytes;
+  return header + 1;
+}
+
+void *pool_alloc_zeroed(mg_pool *pool, size_t count, size_t size) {
+  void *memory = pool_alloc(pool, count, size);
+  return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+void *pool_grow(mg_pool *pool, void *memory, size_t count, size_t size) {
+  void *larger = pool_alloc(pool, count, size);
+  if (larger && memory) {
+    memcpy(larger, memory, ((memory_header *)memory - 1)->size - sizeof(memory_header));
+    pool_free(pool, memory);
+  }
+  return larger;
+}
+
+void pool_free(mg_pool *pool, void *memory) {
+  if (!memory) return;
+  memory_header *header = (memory_header *)memory - 1;
+  pool->in_use -= header->size;
+  pool_give_back(pool, header, header->size);
+}

@@ -1,0 +1,47 @@
+// The circuit is run once on the 18 cases of a count and a bit, which gives the job's table.
+#include "grid/storage/totalistic.h"
+
+enum { ALL_CASES = (1 << 2 * COUNTS) - 1, OTHER_CASES = 0xAAAAAAAA & ALL_CASES };
+
+static const uint32_t digit_cases[MAX_STENCIL_OUTPUTS] = {0xCCCC, 0xF0F0, 0xFF00, 0x30000};
+
+static bool take_count(totalistic_job *job, const bitplane *digit) {
+  bool corners = digit->stencil.kind == COUNT_OF_8;
+  if (!corners && digit->stencil.kind != COUNT_OF_4) return false;
+  if (job->in) return job->in == digit->in[0]->bits && job->corners == corners;
+  job->in = digit->in[0]->bits;
+  job->corners = corners;
+  return true;
+}
+
+// Gives in `cases`, which is by place, those in which a gate is 1.
+static bool take_gate(totalistic_job *job, const bitplane *gate, uint32_t *cases) {
+  uint32_t in[GATE_INPUTS] = {0}, out = 0;
+  for (int i = 0; i < gate->input_count; i++) {
+    const word *stored = gate->in[i]->bits;
+    if (stored && job->other && job->other != stored) return false;
+    if (stored) job->other = stored;
+    in[i] = stored ? OTHER_CASES : cases[gate->in[i]->place];
+  }
+  for (int row = 0; row < 8; row++) {
+    if (!(gate->table >> row & 1)) continue;
+    out |= (row & 4 ? in[0] : ~in[0]) & (row & 2 ? in[1] : ~in[1]) & (row & 1 ? in[2] : ~in[2]);
+  }
+  cases[gate->place] = out & ALL_CASES;
+  return true;
+}
+
+bool find_totalistic(const frame *f, bitplane *const *planes, int count, totalistic_job *job) {
+  if (f->stride <= BLOCK_WORDS) return false;
+  *job = (totalistic_job){.inside = f->ones->bits, .rows = (size_t)f->rows, .stride = f->stride};
+  uint32_t cases[MAX_PENDING];
+  for (int i = 0; i < count; i++) {
+    const bitplane *plane = planes[i];
+    if (plane->owners > 0 && i < count - 1) return false;
+    if (!(plane->is_gate ? take_gate(job, plane, cases) : take_count(job, plane))) return false;
+    if (!plane->is_gate) cases[plane->place] = digit_cases[plane->output];
+    job->table = cases[plane->place];
+  }
+  if (!job->other) job->other = job->in;
+  return job->in != NULL;
+}

@@ -1,0 +1,134 @@
+-- A rule's symbols, when they are given as a table: each stands for a value on the board and on any
+-- of the other layers. The reader and the writer know only a symbol's place in `chars`.
+local core = require "core"
+local errors = require "script.runtime.errors"
+
+---@class Alphabet
+---@field chars string
+---@field layers string[] those that some symbol sets
+---@field meanings table<string, integer>[] by place from 0: the value on "board" and on each layer
+local Alphabet = {}
+Alphabet.__index = Alphabet
+
+---@param chars? string
+---@return table<integer, string> symbols by their places, from 0
+---@return integer count
+function Alphabet.split(chars)
+  local symbols, count = {}, 0
+  for symbol in (chars or ""):gmatch(utf8.charpattern) do
+    symbols[count], count = symbol, count + 1
+  end
+  return symbols, count
+end
+
+---@param symbol string
+---@param meaning any
+---@param layers table<string, true>
+---@return table<string, integer>
+local function check_meaning(symbol, meaning, layers)
+  if utf8.len(symbol) ~= 1 then errors.fail("symbols: '%s' is not one character", symbol) end
+  if type(meaning) ~= "table" then meaning = { board = meaning } end
+  errors.check_keys(meaning, layers, "layer", errors.fail)
+  local values = { board = 0 }
+  for layer, value in pairs(meaning) do
+    if math.type(value) ~= "integer" or value < -0x80000000 or value > 0x7FFFFFFF then
+      errors.fail(
+        "symbols: '%s' stands for %s, which a cell cannot hold",
+        symbol,
+        errors.show(value)
+      )
+    end
+    values[layer] = value
+  end
+  return values
+end
+
+---@param symbols table<string, integer|table<string, integer>>
+---@param layer_names string[]
+---@return Alphabet
+function Alphabet.new(symbols, layer_names)
+  local known, used = { board = true }, {}
+  for _, name in ipairs(layer_names) do
+    known[name] = true
+  end
+  for key in next, symbols do
+    if type(key) ~= "string" then
+      errors.fail 'symbols: expected a string, or a table such as { ["."] = 0, ["#"] = -1 }'
+    end
+  end
+  -- Where two symbols mean the same, the earlier is written, and "." comes first of all.
+  local order, meanings = errors.names(symbols), {}
+  table.sort(order, function(a, b) return a ~= b and (a == "." or b ~= "." and a < b) end)
+  for place, symbol in ipairs(order) do
+    meanings[place - 1] = check_meaning(symbol, symbols[symbol], known)
+    for layer in pairs(meanings[place - 1]) do
+      used[layer] = layer ~= "board" or nil
+    end
+  end
+  return setmetatable(
+    { chars = table.concat(order), layers = errors.names(used), meanings = meanings },
+    Alphabet
+  )
+end
+
+---@param places moongrid.Grid
+---@return moongrid.Grid board
+---@return table<string, moongrid.Grid> layers
+function Alphabet:decode(places)
+  local function layer(name)
+    return places:mapped(function(place) return self.meanings[place][name] or 0 end)
+  end
+  local layers = {}
+  for _, name in ipairs(self.layers) do
+    layers[name] = layer(name)
+  end
+  return layer "board", layers
+end
+
+---@param board moongrid.Grid
+---@param layers? table<string, moongrid.Grid> without them, all count as 0
+---@return moongrid.Grid places -1 where no symbol fits
+function Alphabet:places(board, layers)
+  local rows, cols = board:size()
+  for _, name in ipairs(layers and self.layers or {}) do
+    local height, width = (layers or {})[name]:size()
+    if height ~= rows or width ~= cols then
+      local form =
+        "the layer '%s' is %dx%d and the board %dx%d; move them together with { carry = sim.layers }"
+      errors.fail(form, name, height, width, rows, cols)
+    end
+  end
+  local places = core.grid(rows, cols, -1)
+  for place = #self.meanings, 0, -1 do
+    local meaning = self.meanings[place]
+    local cells = board:eq(meaning.board)
+    for _, name in ipairs(self.layers) do
+      cells = cells & (layers and layers[name] or board * 0):eq(meaning[name] or 0)
+    end
+    places:fill(cells, place)
+  end
+  return places
+end
+
+---@param board moongrid.Grid
+---@param layers? table<string, moongrid.Grid>
+---@return moongrid.Grid places
+function Alphabet:encode(board, layers)
+  local places = self:places(board, layers)
+  local row, col = places:lt(0):first()
+  if row then
+    local held = { "the value " .. (board + 0):get(row, col) }
+    for _, name in ipairs(layers and self.layers or {}) do
+      held[#held + 1] = name .. " = " .. (layers or {})[name]:get(row, col)
+    end
+    errors.fail(
+      "row %d, column %d has no symbol: it holds %s",
+      row,
+      col,
+      table.concat(held, " with ")
+    )
+  end
+  return places
+end
+
+return Alphabet

@@ -1,0 +1,314 @@
+-- Checks a rule's definition, and works out what the engine needs to run it.
+local bytecode = require "script.sandbox.bytecode"
+local core = require "core"
+local errors = require "script.runtime.errors"
+local hidden = require "sim.hidden"
+local proxy = require "script.sandbox.proxy"
+
+---@class Definition
+---@field fields table the definition, with a variant's base filled in
+---@field name string its file, for messages
+---@field params table<string, any>
+---@field header string[]
+---@field layers string[]
+---@field counters table<string, integer> by name, raising for any other
+---@field chars? string the symbols in order; nil for integers
+---@field alphabet? Alphabet
+---@field roots table<string, any> all through which hooks could keep state
+---@field pristine? graph.Snapshot the roots when the rule was built; nil if they cannot change
+---@field reload? fun(): Definition builds the rule afresh
+---@field owner? table the case that last ran these hooks
+
+local definition = {}
+
+local FIELD_TYPES = {
+  extends = "string table",
+  header = "table",
+  case_count = "boolean",
+  symbols = "string table",
+  cells = "string",
+  wrap = "string boolean",
+  params = "table",
+  phases = "number",
+  counters = "table",
+  layers = "table",
+  vars = "table",
+  outputs = "table",
+  answer = "string function",
+  read = "function",
+  setup = "function",
+  step = "function",
+  move = "function",
+  moves = "function",
+  view = "function",
+  generate = "function",
+  colours = "table",
+  colors = "table",
+}
+
+local HOOKS = { "read", "setup", "step", "move", "moves", "view", "answer", "generate" }
+
+---The fields of a header that are not parameters.
+definition.HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true }
+
+---What every rule can print, besides its own counters and outputs.
+definition.STANDARD_OUTPUTS =
+  { answer = true, board = true, steps = true, last_change = true, turns = true, outcome = true }
+
+---@param hook function
+---@param line? integer its first, if left out
+---@param message string
+local function fail_in(hook, line, message)
+  local about = debug.getinfo(hook, "S")
+  if about.what == "C" then errors.fail("%s", message) end
+  error(
+    string.format(
+      "%s:%d: %s",
+      about.source:match "^@(.*)" or about.short_src,
+      line or about.linedefined,
+      message
+    ),
+    0
+  )
+end
+
+---@param declared table
+local function check_types(declared)
+  for _, key in ipairs(errors.names(declared)) do
+    if not FIELD_TYPES[key] and type(declared[key]) == "function" then
+      fail_in(declared[key], nil, errors.unknown("hook", key, HOOKS))
+    end
+  end
+  errors.check_keys(declared, FIELD_TYPES, "key", errors.fail)
+  for _, key in ipairs(errors.names(declared)) do
+    if not FIELD_TYPES[key]:find(type(declared[key]), 1, true) then
+      errors.fail(
+        "'%s' must be a %s, not %s",
+        key,
+        FIELD_TYPES[key]:gsub(" ", " or a "),
+        errors.show(declared[key])
+      )
+    end
+  end
+end
+
+---@param what string
+---@param name any
+local function check_name(what, name)
+  if type(name) ~= "string" or not name:find "^[%a_][%w_]*$" or #name > 40 then
+    errors.fail(
+      "%s: %s is not a name of up to 40 letters, digits and underscores",
+      what,
+      errors.show(name)
+    )
+  end
+end
+
+---@param what string
+---@param list any[]
+---@return table<string, integer> places
+local function index_names(what, list)
+  local places = {}
+  for place, name in next, list do
+    if math.type(place) ~= "integer" or place > #list then
+      errors.fail('%s must be a list of names, such as { "score" }', what)
+    end
+    check_name(what, name)
+    if places[name] then errors.fail("%s: '%s' is listed twice", what, name) end
+    places[name] = place
+  end
+  return places
+end
+
+---@param ... table?
+---@return table
+local function merged(...)
+  local all = {}
+  for i = 1, select("#", ...) do
+    for key, value in next, select(i, ...) or {} do
+      all[key] = value
+    end
+  end
+  return all
+end
+
+---@param base? string[]
+---@param more? string[]
+---@return string[]
+local function joined(base, more)
+  local all = table.move(base or {}, 1, #(base or {}), 1, {})
+  local present = index_names("a list", all)
+  for _, name in ipairs(more or {}) do
+    if not present[name] then all[#all + 1] = name end
+  end
+  return all
+end
+
+---A variant adds to its base's parameters, vars, outputs, counters and layers, and replaces the rest.
+---@param declared table
+---@param base table
+---@return table
+local function inherit(declared, base)
+  local fields = merged(base, declared)
+  for _, key in ipairs { "params", "vars", "outputs" } do
+    fields[key] = merged(base[key], declared[key])
+    for name in next, fields[key] do
+      if key ~= "vars" then check_name(key, name) end
+    end
+  end
+  for _, key in ipairs { "counters", "layers" } do
+    index_names(key, declared[key] or {})
+    fields[key] = joined(base[key], declared[key])
+  end
+  if declared.symbols or declared.cells then
+    fields.symbols, fields.cells = declared.symbols, declared.cells
+  end
+  fields.colours, fields.colors = merged(base.colours, declared.colours, declared.colors), nil
+  fields.header, fields.extends = merged(fields.header), nil
+  return fields
+end
+
+---@param fields table
+local function check_header(fields)
+  local places = index_names("header", fields.header)
+  errors.check_keys(
+    places,
+    merged(definition.HEADER_FIELDS, fields.params),
+    "header field or parameter",
+    errors.fail
+  )
+  if places.size and (places.rows or places.cols) then
+    errors.fail "header: 'size' stands for both 'rows' and 'cols'"
+  end
+end
+
+---@param fields table
+local function check_outputs(fields)
+  local names = merged(definition.STANDARD_OUTPUTS)
+  for _, key in ipairs { "counters", "layers" } do
+    for _, name in ipairs(fields[key]) do
+      if names[name] then
+        errors.fail("%s: the name '%s' is taken by something else that can be printed", key, name)
+      end
+      names[name] = true
+    end
+  end
+  for name, output in pairs(fields.outputs) do
+    if names[name] then errors.fail("outputs: the name '%s' is taken", name) end
+    if type(output) ~= "function" then errors.fail("outputs: '%s' must be a function", name) end
+    names[name] = true
+  end
+  names.answer = nil
+  if type(fields.answer) == "string" then
+    errors.check_name(fields.answer, names, "counter for the answer", errors.fail)
+  end
+end
+
+-- The queries that are easily taken for their verbs.
+local VERBS = {
+  cropped = "crop",
+  flipped = "flip",
+  mapped = "map",
+  padded = "pad",
+  rotated = "rotate",
+  shifted = "shift",
+  shifted_along = "shift_along",
+  transposed = "transpose",
+  wrapped = "wrap",
+}
+
+---What seems to change the board and does not is found in the code, so also on a branch that runs
+---only now and then.
+---@param hook function
+---@param name string
+local function check_changes(hook, name)
+  local facts, place = bytecode.inspect(hook), " (in the " .. name .. " hook)"
+  if facts.rebinding_line then
+    local advice = "assigning to the board only rebinds a local; write board:assign(grid)"
+    fail_in(hook, facts.rebinding_line, advice .. place)
+  end
+  for _, call in ipairs(facts.dropped) do
+    local advice = "%s gives a new grid, which is dropped here; to change the board, write board:%s"
+    if VERBS[call.method] then
+      fail_in(hook, call.line(), advice:format(call.method, VERBS[call.method]) .. place)
+    end
+  end
+end
+
+---@param fields table
+local function check_hooks(fields)
+  if not fields.step and not fields.move and type(fields.answer) ~= "function" then
+    errors.fail "a rule needs a 'step' or a 'move' hook"
+  end
+  if fields.moves and not fields.move then
+    errors.fail "a rule that lists 'moves' needs a 'move' hook"
+  end
+  for _, name in ipairs { "setup", "step", "move" } do
+    if fields[name] then check_changes(fields[name], name) end
+  end
+end
+
+---@param self Definition
+local function read_symbols(self)
+  local fields = self.fields
+  if fields.cells and fields.symbols then errors.fail "give 'symbols' or 'cells', not both" end
+  errors.check_name(
+    fields.cells or "integers",
+    { digits = true, integers = true },
+    "kind of cells",
+    errors.fail
+  )
+  if type(fields.symbols) == "table" then
+    self.alphabet = require("rule.alphabet").new(fields.symbols, self.layers)
+  end
+  self.chars = self.alphabet and self.alphabet.chars
+    or fields.symbols
+    or fields.cells == "digits" and "0123456789"
+    or nil
+  if self.chars == "" then errors.fail "symbols: there are none" end
+end
+
+---Lets the C side refuse now what it would refuse when the rule first runs.
+---@param self Definition
+local function try_out(self)
+  core.input("", "", self.chars, self.header):close()
+  local layers = { core.grid(1, 1):wrapped(self.fields.wrap or false) }
+  for i in ipairs(self.layers) do
+    layers[i + 1] = layers[1]
+  end
+  core.machine(layers, {}, self.fields.phases or 1, #self.fields.counters)
+end
+
+---@param declared any
+---@param find_base fun(base: any): Definition
+---@param file? string nil for a rule that was written inside a program
+---@return Definition
+function definition.new(declared, find_base, file)
+  if type(declared) ~= "table" or proxy.state(declared) then
+    errors.fail("rule: expected a table of hooks and settings, got %s", errors.show(declared))
+  end
+  check_types(declared)
+  local fields = inherit(declared, declared.extends and find_base(declared.extends).fields or {})
+  check_header(fields)
+  check_outputs(fields)
+  check_hooks(fields)
+  local self = {
+    fields = fields,
+    name = file or core.location():match "^(.*):%d+: $" or "the rule",
+    params = fields.params,
+    header = fields.header,
+    layers = fields.layers,
+    counters = setmetatable(index_names("counters", fields.counters), {
+      __index = function(_, name)
+        errors.fail("%s", errors.unknown("counter", name, fields.counters))
+      end,
+    }),
+  }
+  read_symbols(self)
+  if next(fields.colours) then require("rule.palette").check(self) end
+  try_out(self)
+  self.roots, self.pristine = hidden.find(self, HOOKS, file == nil)
+  return self
+end
+
+return definition

@@ -1,0 +1,216 @@
+-- Finds rule files, and runs them and their helpers in the sandbox.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local sandbox = require "script.sandbox.sandbox"
+local proxy = require "script.sandbox.proxy"
+
+local loader = {}
+
+local MOST_NESTED = 32
+
+---The files being run, innermost last.
+---@type string[]
+local running = {}
+
+---The text of each file that has been run, by path.
+---@type table<string, string>
+loader.texts = {}
+
+---What a script's `require "moongrid"` gives. sim/api.lua sets it when the engine opens.
+---@type table
+loader.api = nil
+
+---@param path string
+---@return string
+function loader.folder_of(path) return path:match "^(.*)/[^/]*$" or "." end
+
+---The file that is being loaded, if any.
+---@return string?
+function loader.current_file() return running[#running] end
+
+-- The bundled rules lie beside a build. Installed by make or by LuaRocks, they lie below a prefix,
+-- which is one folder above the program or the library, and two or three above lib/ARCH or the module.
+local SHARED = { "/share/moongrid/rules", "/share/lua/5.4/moongrid/rules" }
+
+---@return string?
+local function bundled_folder()
+  local home = loader.folder_of(core.real_path(core.home) or core.home)
+  if core.file_kind(home .. "/rules") == "folder" then return core.real_path(home .. "/rules") end
+  for up = 1, 3 do
+    for _, way in ipairs(SHARED) do
+      local folder = core.real_path(home .. ("/.."):rep(up) .. way)
+      if folder then return folder end
+    end
+  end
+end
+
+---The folders that hold named rules: an embedding program's, the user's, then the bundled ones.
+---@return string[]
+function loader.folders()
+  local folders, path = {}, (core.rule_path or "") .. ":" .. (os.getenv "MOONGRID_PATH" or "")
+  for folder in path:gmatch "[^:]+" do
+    folders[#folders + 1] = folder
+  end
+  folders[#folders + 1] = bundled_folder()
+  return folders
+end
+
+---The path of each named rule.
+---@return table<string, string>
+function loader.named()
+  local paths = {}
+  for _, folder in ipairs(loader.folders()) do
+    for _, file in ipairs(core.list_folder(folder) or {}) do
+      local name = file:match "^([^.]+)%.lua$"
+      if name and not paths[name] and not name:find "_spec$" then
+        paths[name] = folder .. "/" .. file
+      end
+    end
+  end
+  return paths
+end
+
+---@param name string a rule's name, or a path
+---@param from? string the folder that a path is relative to
+---@return string? path
+---@return string? problem
+function loader.find(name, from)
+  if name:lower():find "%.lua$" then
+    return (from and from ~= "." and name:sub(1, 1) ~= "/") and from .. "/" .. name:gsub("^%./", "")
+      or name
+  end
+  for _, folder in ipairs(name:find "/" and {} or loader.folders()) do
+    local path = folder .. "/" .. name .. ".lua"
+    if core.file_kind(path) == "file" then return path end
+  end
+  local beside = core.file_kind((from or ".") .. "/" .. name .. ".lua")
+  local hint = beside and "for the file, write " .. name .. ".lua" or "a rule's file ends in .lua"
+  return nil, errors.unknown("rule", name, errors.names(loader.named())) .. "; " .. hint
+end
+
+---Text in any encoding and with any line ends that the board reader takes, as UTF-8 with LF.
+---@param source string|file*
+---@param name string
+---@return string
+function loader.decode(source, name)
+  local input, lines = core.input(source, name, nil, {}), {}
+  for line in input.raw_line, input do
+    lines[#lines + 1] = line
+  end
+  input:close()
+  return table.concat(lines, "\n")
+end
+
+---The text of a Lua file as any editor saved it.
+---@param path string
+---@return string? text
+---@return string? problem
+function loader.read(path)
+  local file, problem = io.open(path, "rb")
+  if not file then return nil, "cannot read " .. problem end
+  local text, cause = file:read "a"
+  file:close()
+  if not text then return nil, "cannot read " .. path .. ": " .. cause end
+  if text:find "^\xFF\xFE" or text:find "^\xFE\xFF" then text = loader.decode(text, path) end
+  return (text:gsub("^\xEF\xBB\xBF", ""):gsub("^#[^\n]*", ""))
+end
+
+---Runs a file's text with the given globals, and gives what it returns.
+---@param text string
+---@param path string
+---@param environment table
+---@param may_draw? boolean random numbers
+---@return any
+function loader.run(text, path, environment, may_draw)
+  if #running >= MOST_NESTED then
+    errors.fail("files load each other more than %d deep; is there a circle?", MOST_NESTED)
+  end
+  if text:byte() == 27 then
+    error(path .. ": this is a binary chunk, and only Lua source is loaded", 0)
+  end
+  local chunk, problem = load(text, "@" .. path, "t", environment)
+  if not chunk then
+    error(path .. ((problem or ""):match "^.-(:%d+: .*)$" or (": " .. problem)), 0)
+  end
+  running[#running + 1], loader.texts[path] = path, text
+  local ok, result = core.run_file(chunk, errors.locate, may_draw)
+  running[#running] = nil
+  if not ok then error(result == "not enough memory" and path .. ": " .. result or result, 0) end
+  return result
+end
+
+---The folders of named rules come second, so that a copy of a bundled rule still finds its helpers.
+---@param file string
+---@param beside string
+---@return string
+local function find_helper(file, beside)
+  for _, folder in ipairs(core.file_kind(beside .. "/" .. file) and {} or loader.folders()) do
+    if core.file_kind(folder .. "/" .. file) then return folder .. "/" .. file end
+  end
+  return beside == "." and file or beside .. "/" .. file
+end
+
+---Globals whose `require` finds "moongrid", and helper files in and below the folder of `path`.
+---@param path string
+---@param extras table<string, any>
+---@return table
+function loader.environment(path, extras)
+  local loaded = {}
+  function extras.require(name)
+    if name == "moongrid" then return loader.api end
+    if core.in_hook() then errors.fail "require: call it at the top of the file, not in a hook" end
+    if type(name) ~= "string" or not ("." .. name):gsub("%.[%w_-]+", ""):find "^$" then
+      errors.fail(
+        "require: %s is not the name of a file beside the rule, such as 'helpers' or 'lib.shapes'",
+        errors.show(name)
+      )
+    end
+    if loaded[name] == nil then
+      local file = find_helper(name:gsub("%.", "/") .. ".lua", loader.folder_of(path))
+      local text, problem = loader.read(file)
+      if not text then errors.fail("require: %s", problem) end
+      loaded[name] = loader.run(text --[[@as string]], file, extras._G) or true
+    end
+    return loaded[name]
+  end
+  return sandbox.environment(extras)
+end
+
+---@param text string
+---@param path string
+---@return moongrid.Rule
+function loader.build(text, path)
+  local rule = loader.run(text, path, loader.environment(path, {}))
+  local definition = proxy.inner(rule, "rule") --[[@as Definition?]]
+  if not definition then
+    error(path .. ": the file must end with: return moongrid.rule { ... }", 0)
+  end
+  function definition.reload() return proxy.inner(loader.build(text, path), "rule") end
+  return rule
+end
+
+---@param name any a rule's name, or a path: relative to `from`, or to the file that is being loaded
+---@param from? string
+---@return moongrid.Rule
+function loader.load(name, from)
+  local current = loader.current_file()
+  local raise = (current and not from or core.in_hook()) and errors.fail or errors.refuse
+  if type(name) ~= "string" then
+    raise("expected a rule's name or path, got %s", errors.show(name))
+  end
+  local path, problem = loader.find(name, from or current and loader.folder_of(current))
+  local text
+  if path then
+    text, problem = loader.read(path)
+  end
+  if not text then raise("%s", problem) end
+  return loader.build(text --[[@as string]], path --[[@as string]])
+end
+
+---Loads a rule for the engine's own use.
+---@param name string
+---@param from? string
+---@return Definition
+function loader.definition(name, from) return proxy.inner(loader.load(name, from), "rule") end
+
+return loader

@@ -1,0 +1,144 @@
+-- How cells look in pictures: a label and a colour for each.
+--
+-- Pictures are drawn from grids of codes. A cell that has a symbol is coded as that symbol's place,
+-- and any other as its value, moved past the places if it would collide with them.
+local Alphabet = require "rule.alphabet"
+local errors = require "script.runtime.errors"
+
+---@class Palette
+---@field definition Definition
+---@field symbols string[] by place, from 0
+---@field offset integer added to the values from 0 up that have no symbol
+local Palette = {}
+Palette.__index = Palette
+
+-- The colours of Okabe and Ito, which stay apart in the common kinds of colour blindness.
+local NAMED = {
+  orange = 0xE69F00,
+  sky = 0x56B4E9,
+  green = 0x009E73,
+  yellow = 0xF0E442,
+  blue = 0x0072B2,
+  red = 0xD55E00,
+  purple = 0xCC79A7,
+  white = 0xF2F2F2,
+  grey = 0x8A8F98,
+  gray = 0x8A8F98,
+  black = 0x000000,
+}
+
+-- Past those seven, lightness tells colours apart. Eleven is prime, so powers of two get ten of them.
+local PALETTE = {
+  NAMED.orange,
+  NAMED.sky,
+  NAMED.green,
+  NAMED.yellow,
+  NAMED.blue,
+  NAMED.red,
+  NAMED.purple,
+  NAMED.white,
+  NAMED.grey,
+  0x6B4A00,
+  0x3A2F7D,
+}
+
+Palette.EMPTY, Palette.BACKGROUND = 0x232833, 0x14171F
+
+---@param text any
+---@return integer?
+local function parse_colour(text)
+  if type(text) ~= "string" then return nil end
+  local digits = text:match "^#(%x%x%x%x%x%x)$"
+    or (text:match "^#(%x%x%x)$" or ""):gsub(".", "%0%0")
+  return NAMED[text] or math.tointeger(tonumber(digits, 16))
+end
+
+---@param definition Definition
+---@return Palette
+function Palette.new(definition)
+  local symbols, count = Alphabet.split(definition.chars)
+  return setmetatable(
+    { definition = definition, symbols = symbols, offset = definition.alphabet and count or 0 },
+    Palette
+  )
+end
+
+---@param definition Definition
+function Palette.check(definition)
+  for key, colour in pairs(definition.fields.colours) do
+    local is_symbol = type(key) == "string"
+      and utf8.len(key) == 1
+      and (definition.chars or ""):find(key, 1, true)
+    if not is_symbol and math.type(key) ~= "integer" then
+      errors.fail("colours: %s is neither a symbol nor a value", errors.show(key))
+    end
+    if not parse_colour(colour) then
+      errors.fail(
+        'colours: %s, or write "#RRGGBB"',
+        errors.unknown("colour", colour, errors.names(NAMED))
+      )
+    end
+  end
+end
+
+---@param grid moongrid.Grid
+---@param layers? table<string, moongrid.Grid>
+---@return moongrid.Grid
+function Palette:codes(grid, layers)
+  local alphabet = self.definition.alphabet
+  if not alphabet then return grid + 0 end
+  local codes = alphabet:places(grid, layers)
+  local unspelt = codes:lt(0)
+  codes:fill(unspelt, grid)
+  codes:add(unspelt & grid:ge(0) & grid:lt((1 << 31) - self.offset), self.offset)
+  return codes
+end
+
+---@param code integer
+---@return integer
+function Palette:value(code)
+  local meaning = self.definition.alphabet and self.definition.alphabet.meanings[code]
+  return meaning and meaning.board or code >= 0 and code - self.offset or code
+end
+
+---@param code integer
+---@return string
+function Palette:label(code) return self.symbols[code] or tostring(self:value(code)) end
+
+---@param code integer
+---@return integer rgb
+function Palette:colour(code)
+  local named = self.definition.fields.colours
+  local chosen = parse_colour(named[self.symbols[code] or false] or named[self:value(code)])
+  return chosen
+    or self:value(code) == 0 and (code == 0 or not self.symbols[code]) and Palette.EMPTY
+    or PALETTE[(code > 0 and code - 1 or code) % #PALETTE + 1]
+end
+
+---Whether text on this colour should be dark.
+---@param rgb integer
+---@return boolean
+function Palette.is_light(rgb) return 3 * (rgb >> 16) + 6 * (rgb >> 8 & 0xFF) + (rgb & 0xFF) > 1150 end
+
+---Rows of labels, lined up.
+---@param codes moongrid.Grid
+---@return string
+function Palette:text(codes)
+  if self.symbols[codes:min()] and self.symbols[codes:max()] then
+    return codes:to_text(self.definition.chars)
+  end
+  local rows, width = codes:to_table(), 1
+  for code in pairs(codes:tally()) do
+    width = math.max(width, utf8.len(self:label(code)) or 1)
+  end
+  for row, cells in ipairs(rows) do
+    for col, code in ipairs(cells) do
+      local label = self:label(code)
+      cells[col] = (" "):rep(width - (utf8.len(label) or 1)) .. label
+    end
+    rows[row] = table.concat(cells, " ") --[[@as any]]
+  end
+  return table.concat(rows, "\n")
+end
+
+return Palette

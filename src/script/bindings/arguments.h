@@ -1,0 +1,33 @@
+// The vocabulary that several methods share: directions, axes, shapes and carried layers.
+// Those that read a table leave values on the stack, to keep what they return alive.
+#ifndef MOONGRID_TERMS_H
+#define MOONGRID_TERMS_H
+
+#include "script/runtime/check.h"
+
+mg_direction check_direction(lua_State *L, int index);
+mg_point offset_of(mg_direction direction);
+mg_axis check_axis(lua_State *L, int index);
+mg_wrap check_wrap(lua_State *L, int index);
+
+// { row, col } or { row = , col = }, as written.
+mg_point check_pair(lua_State *L, int index);
+
+// `radius` is the index of an optional radius, or 0.
+mg_shape check_shape(lua_State *L, int index, int radius);
+
+// The shape at `index`, or the cross if that is nil or `index` is 0.
+mg_shape optional_shape(lua_State *L, int index, int radius);
+
+// The receiver of a verb, and then the layers in its `carry` option.
+typedef struct {
+  int count;
+  mg_grid *grids[1 + MG_MAX_CARRY];
+} layer_set;
+
+void check_layers(lua_State *L, const options *given, mg_grid *grid, layer_set *layers);
+
+// The same for a verb whose only option that is, in a table at `index`.
+void check_carry(lua_State *L, int index, mg_grid *grid, layer_set *layers);
+
+#endif

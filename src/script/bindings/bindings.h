@@ -1,0 +1,26 @@
+// The tables of functions that make up the Lua side of grids, one file each.
+#ifndef MOONGRID_BINDINGS_H
+#define MOONGRID_BINDINGS_H
+
+#include "format/symbols.h"
+#include "script/runtime/check.h"
+
+// Methods of grids and masks.
+extern const luaL_Reg cell_methods[], value_methods[], neighbour_methods[], geometry_methods[],
+    match_methods[], gravity_methods[], chance_methods[], text_methods[];
+extern const luaL_Reg grid_operators[];
+
+// Functions of the private "core" module, on which the engine's Lua files build.
+extern const luaL_Reg cell_functions[], value_functions[], match_functions[], chance_functions[],
+    input_functions[], text_functions[], json_functions[], system_functions[];
+
+// Sets up the grids' metatable, and adds the script layer's functions to the table on top.
+void open_bindings(lua_State *L);
+
+// A string of symbols, or nil for integers.
+void check_symbols(lua_State *L, int index, symbols *set);
+
+// Raises unless `set` can spell every cell.
+void check_spelt(lua_State *L, const mg_grid *grid, const symbols *set);
+
+#endif

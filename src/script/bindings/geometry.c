@@ -1,0 +1,277 @@
+// The methods that move cells about, each as a verb and as a query, and the masks of fixed places.
+#include "script/bindings/arguments.h"
+#include "script/bindings/bindings.h"
+
+// A motion, with its arguments already checked.
+typedef struct motion {
+  mg_status (*apply)(mg_grid *out, const mg_grid *grid, const struct motion *how);
+  int options;  // the index just past its arguments
+  mg_point offset;
+  mg_rect window;
+  mg_axis axis;
+  int64_t amount;
+  const mg_point *path;
+  size_t length;
+} motion;
+
+typedef motion motion_reader(lua_State *L, const mg_grid *grid);
+
+enum { MOST_ARGUMENTS = 5 };
+
+static void check_no_more(lua_State *L, int first) {
+  for (int i = first; i <= MOST_ARGUMENTS + 1; i++) {
+    if (!lua_isnil(L, i)) fail_type(L, i, "no further argument");
+  }
+}
+
+static int query(lua_State *L, motion_reader *read) {
+  const handle *self = check_method(L, MOST_ARGUMENTS);
+  motion how = read(L, &self->grid);
+  check_no_more(L, how.options);
+  check_status(L, how.apply(push_handle(L, self->is_mask), &self->grid, &how));
+  return 1;
+}
+
+// Moves every layer, or none if one fails.
+static int verb(lua_State *L, motion_reader *read) {
+  mg_grid *grid = &check_method(L, MOST_ARGUMENTS)->grid;
+  motion how = read(L, grid);
+  check_no_more(L, how.options + 1);
+  layer_set layers;
+  check_carry(L, how.options, grid, &layers);
+  mg_grid moved[1 + MG_MAX_CARRY];
+  mg_status status = MG_OK;
+  for (int i = 0; i < layers.count; i++) {
+    grid_start_copy(&moved[i], layers.grids[i]);
+    moved[i].wrap = grid->wrap;
+    if (status == MG_OK) status = how.apply(&moved[i], &moved[i], &how);
+  }
+  for (int i = 0; i < layers.count; i++) {
+    if (status == MG_OK) mg_copy(layers.grids[i], &moved[i]);
+    grid_release(&moved[i]);
+  }
+  check_status(L, status);
+  return 0;
+}
+
+// Takes the number at `*index`, unless options or nothing stand there.
+static lua_Integer optional_amount(lua_State *L, int *index, const char *what, lua_Integer most) {
+  if (lua_istable(L, *index)) return 1;
+  int at = (*index)++;
+  return lua_isnil(L, at) ? 1 : check_integer(L, at, what, -most, most);
+}
+
+static mg_status apply_shift(mg_grid *out, const mg_grid *grid, const motion *how) {
+  return mg_shift(out, grid, how->offset);
+}
+
+static motion read_shift(lua_State *L, const mg_grid *grid) {
+  (void)grid;
+  motion how = {.apply = apply_shift, .options = 3};
+  if (lua_type(L, 2) == LUA_TNUMBER) {
+    how.offset.row = check_int(L, 2, "the rows to move", -INT32_MAX, INT32_MAX);
+    how.offset.col = check_int(L, how.options++, "the columns to move", -INT32_MAX, INT32_MAX);
+    return how;
+  }
+  mg_point step = offset_of(check_direction(L, 2));
+  int distance = (int)optional_amount(L, &how.options, "the distance", INT32_MAX);
+  how.offset = (mg_point){step.row * distance, step.col * distance};
+  return how;
+}
+
+static mg_status apply_path(mg_grid *out, const mg_grid *grid, const motion *how) {
+  return mg_shift_along(out, grid, how->path, how->length, how->amount);
+}
+
+static motion read_path(lua_State *L, const mg_grid *grid) {
+  motion how = {.apply = apply_path, .options = 3};
+  how.length = (size_t)check_list(L, 2, "a list of cells");
+  how.amount = optional_amount(L, &how.options, "the distance", LUA_MAXINTEGER);
+  mg_point *path = push_buffer(L, how.length, sizeof *path);
+  mg_grid *visited = push_mask(L);
+  grid_start(visited, grid->frame, MG_CLOSED);
+  for (size_t i = 0; i < how.length; i++, lua_pop(L, 3)) {
+    lua_geti(L, 2, (lua_Integer)i + 1);
+    mg_point pair = check_pair(L, -1);
+    lua_pushinteger(L, pair.row);
+    lua_pushinteger(L, pair.col);
+    path[i] = check_cell(L, -2, grid);
+    int32_t seen;
+    mg_get(visited, path[i], &seen);
+    if (seen) fail(L, "the path visits row %d, column %d twice", pair.row, pair.col);
+    check_status(L, mg_set(visited, path[i], 1));
+  }
+  how.path = path;
+  return how;
+}
+
+static mg_status apply_rotation(mg_grid *out, const mg_grid *grid, const motion *how) {
+  return mg_rotate(out, grid, (int)how->amount);
+}
+
+static motion read_rotation(lua_State *L, const mg_grid *grid) {
+  (void)grid;
+  motion how = {.apply = apply_rotation, .options = 2};
+  how.amount = optional_amount(L, &how.options, "the number of quarter turns", 4);
+  return how;
+}
+
+static mg_status apply_flip(mg_grid *out, const mg_grid *grid, const motion *how) {
+  return mg_flip(out, grid, how->axis);
+}
+
+static motion read_flip(lua_State *L, const mg_grid *grid) {
+  (void)grid;
+  int axis = check_choice(L, 2, "axis", (const char *const[]){"horizontal", "vertical", NULL});
+  return (motion){.apply = apply_flip, .options = 3, .axis = (mg_axis)axis};
+}
+
+static mg_status apply_transposition(mg_grid *out, const mg_grid *grid, const motion *how) {
+  (void)how;
+  return mg_transpose(out, grid);
+}
+
+static motion read_transposition(lua_State *L, const mg_grid *grid) {
+  (void)L, (void)grid;
+  return (motion){.apply = apply_transposition, .options = 2};
+}
+
+static mg_rect check_rect(lua_State *L, int index, int least_side) {
+  return (mg_rect){check_int(L, index, "the row", -INT32_MAX, INT32_MAX) - 1,
+                   check_int(L, index + 1, "the column", -INT32_MAX, INT32_MAX) - 1,
+                   check_int(L, index + 2, "the number of rows", least_side, INT32_MAX),
+                   check_int(L, index + 3, "the number of columns", least_side, INT32_MAX)};
+}
+
+static void check_inside(lua_State *L, const mg_grid *grid, mg_rect area) {
+  if (area.row >= 0 && area.col >= 0 && area.rows <= mg_rows(grid) - area.row &&
+      area.cols <= mg_cols(grid) - area.col) {
+    return;
+  }
+  fail(L, "%dx%d cells from row %d, column %d do not fit in the %dx%d grid", area.rows, area.cols,
+       area.row + 1, area.col + 1, mg_rows(grid), mg_cols(grid));
+}
+
+static mg_status apply_crop(mg_grid *out, const mg_grid *grid, const motion *how) {
+  mg_wrap wrap = grid->wrap;
+  mg_status status = mg_crop(out, grid, how->window);
+  // A verb works in place, and a board keeps its edges as it does through `assign`.
+  if (out == grid) out->wrap = wrap;
+  return status;
+}
+
+static motion read_crop(lua_State *L, const mg_grid *grid) {
+  motion how = {.apply = apply_crop, .options = 6, .window = check_rect(L, 2, 1)};
+  check_inside(L, grid, how.window);
+  return how;
+}
+
+static motion read_padding(lua_State *L, const mg_grid *grid) {
+  motion how = {.apply = apply_crop, .options = 3};
+  int margin = check_int(L, 2, "the margin", 0, MG_MAX_SIDE);
+  how.window = (mg_rect){-margin, -margin, mg_rows(grid) + 2 * margin, mg_cols(grid) + 2 * margin};
+  return how;
+}
+
+#define MOTION(verb_name, query_name, reader) \
+  static int verb_name(lua_State *L) {        \
+    return verb(L, reader);                   \
+  }                                           \
+  static int query_name(lua_State *L) {       \
+    return query(L, reader);                  \
+  }
+
+MOTION(grid_shift, grid_shifted, read_shift)
+MOTION(grid_shift_along, grid_shifted_along, read_path)
+MOTION(grid_rotate, grid_rotated, read_rotation)
+MOTION(grid_flip, grid_flipped, read_flip)
+MOTION(grid_transpose, grid_transposed, read_transposition)
+MOTION(grid_crop, grid_cropped, read_crop)
+MOTION(grid_pad, grid_padded, read_padding)
+
+static int grid_paste(lua_State *L) {
+  handle *self = check_method(L, 3);
+  const handle *piece = check_handle(L, 2);
+  if (self->is_mask && !piece->is_mask) fail_type(L, 2, "a mask, such as grid:eq(1)");
+  mg_point corner = check_cell(L, 3, &self->grid);
+  check_inside(L, &self->grid,
+               (mg_rect){corner.row, corner.col, mg_rows(&piece->grid), mg_cols(&piece->grid)});
+  check_status(L, mg_paste(&self->grid, &piece->grid, corner));
+  return 0;
+}
+
+static int push_rect(lua_State *L, const mg_grid *like, mg_rect rect) {
+  check_status(L, mg_rect_mask(push_mask(L), like, rect));
+  return 1;
+}
+
+static int grid_rect(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 4)->grid;
+  return push_rect(L, grid, check_rect(L, 2, 0));
+}
+
+static int grid_cell(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 2)->grid;
+  mg_point cell = check_cell(L, 2, grid);
+  return push_rect(L, grid, (mg_rect){cell.row, cell.col, 1, 1});
+}
+
+static int grid_row(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 1)->grid;
+  int row = check_int(L, 2, "the row", 1, mg_rows(grid));
+  return push_rect(L, grid, (mg_rect){row - 1, 0, 1, mg_cols(grid)});
+}
+
+static int grid_col(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 1)->grid;
+  int col = check_int(L, 2, "the column", 1, mg_cols(grid));
+  return push_rect(L, grid, (mg_rect){0, col - 1, mg_rows(grid), 1});
+}
+
+static int grid_border(lua_State *L) {
+  const mg_grid *grid = &check_method(L, 0)->grid;
+  mg_grid *mask = push_mask(L);
+  check_status(L, mg_rect_mask(mask, grid, (mg_rect){1, 1, mg_rows(grid) - 2, mg_cols(grid) - 2}));
+  check_status(L, mg_invert(mask, mask));
+  return 1;
+}
+
+static int numbers_along(lua_State *L, mg_axis axis) {
+  const mg_grid *grid = &check_method(L, 0)->grid;
+  check_status(L, mg_positions(push_grid(L), grid, axis, 1));
+  return 1;
+}
+
+static int grid_row_numbers(lua_State *L) {
+  return numbers_along(L, MG_VERTICAL);
+}
+
+static int grid_col_numbers(lua_State *L) {
+  return numbers_along(L, MG_HORIZONTAL);
+}
+
+const luaL_Reg geometry_methods[] = {
+    {"shift", grid_shift},
+    {"shifted", grid_shifted},
+    {"shift_along", grid_shift_along},
+    {"shifted_along", grid_shifted_along},
+    {"rotate", grid_rotate},
+    {"rotated", grid_rotated},
+    {"flip", grid_flip},
+    {"flipped", grid_flipped},
+    {"transpose", grid_transpose},
+    {"transposed", grid_transposed},
+    {"crop", grid_crop},
+    {"cropped", grid_cropped},
+    {"pad", grid_pad},
+    {"padded", grid_padded},
+    {"paste", grid_paste},
+    {"rect", grid_rect},
+    {"cell", grid_cell},
+    {"row", grid_row},
+    {"col", grid_col},
+    {"border", grid_border},
+    {"row_numbers", grid_row_numbers},
+    {"col_numbers", grid_col_numbers},
+    {NULL, NULL},
+};

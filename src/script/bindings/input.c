@@ -1,0 +1,289 @@
+// The board reader as a Lua object. Bad input is raised through errors.refuse, which sets it apart
+// from a fault in the script.
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "format/pattern.h"
+#include "format/reader.h"
+#include "script/bindings/bindings.h"
+
+#define INPUT_TYPE "moongrid.input"
+
+enum { SOURCE_VALUE = 1, NAME_VALUE, USER_VALUES = NAME_VALUE };
+
+static const char input_tag;
+
+typedef struct {
+  const void *tag;
+  reader reader;
+  bool closed;
+  span text;            // what is left of a string, or
+  luaL_Stream *stream;  // a file, read without its buffer so that a terminal's lines arrive at once
+  int descriptor;       // or a bare descriptor; -1 for none
+  void (*before_read)(void);
+} input;
+
+// -1 for a string, and for a file that has been closed.
+static int descriptor_of(const input *in) {
+  return in->stream && in->stream->closef ? fileno(in->stream->f) : in->descriptor;
+}
+
+static ptrdiff_t read_source(void *context, char *buffer, size_t room) {
+  input *in = context;
+  if (!in->stream && in->descriptor < 0) {
+    size_t left = (size_t)(in->text.end - in->text.at), count = left < room ? left : room;
+    memcpy(buffer, in->text.at, count);
+    in->text.at += count;
+    return (ptrdiff_t)count;
+  }
+  if (in->before_read) in->before_read();
+  ptrdiff_t count;
+  do {
+    count = read(descriptor_of(in), buffer, room);
+  } while (count < 0 && errno == EINTR);
+  return count;
+}
+
+static input *to_input(lua_State *L) {
+  input *in = to_tagged(L, 1, sizeof *in, &input_tag);
+  if (!in) fail_type(L, 1, "an input");
+  return in;
+}
+
+static input *check_input(lua_State *L) {
+  input *in = to_input(L);
+  if (in->closed) fail(L, "the input is closed");
+  return in;
+}
+
+static int input_close(lua_State *L) {
+  input *in = to_input(L);
+  if (!in->closed) reader_release(&in->reader);
+  in->closed = true;
+  return 0;
+}
+
+// Raises the reader's failure, if it has one, as "name:line:column: cause".
+static void check_reading(lua_State *L, const input *in) {
+  const scanner *s = &in->reader.scanner;
+  if (!s->failed) return;
+  if (s->out_of_memory) fail_status(L, MG_NO_MEMORY);
+  engine_require(L, "script.runtime.errors");
+  lua_getfield(L, -1, "refuse_at");
+  lua_getiuservalue(L, 1, NAME_VALUE);
+  lua_pushinteger(L, s->failed_at.line);
+  lua_pushinteger(L, s->failed_at.column);
+  lua_pushstring(L, s->message);
+  lua_call(L, 4, 0);
+}
+
+// Pushes the fields that are parameters, as a table; or nil if the layout has none.
+static void push_header_params(lua_State *L, const header *h, const header_layout *layout) {
+  bool has_table = false;
+  for (int i = 0; i < layout->count; i++) {
+    if (layout->meanings[i] != 0 || !(h->given >> i & 1)) continue;
+    if (!has_table) lua_newtable(L);
+    has_table = true;
+    lua_pushinteger(L, h->values[i]);
+    lua_setfield(L, -2, layout->names[i]);
+  }
+  if (!has_table) lua_pushnil(L);
+}
+
+// input:case(board) reads into `board`, and gives true and the header's steps and parameters; false
+// at the end.
+static int input_case(lua_State *L) {
+  input *in = check_input(L);
+  const header_layout *layout = &in->reader.layout;
+  header h;
+  bool found = reader_next_case(&in->reader, &h, &check_handle(L, 2)->grid);
+  check_reading(L, in);
+  lua_pushboolean(L, found);
+  if (!found) return 1;
+  int steps = 0;
+  while (steps < layout->count && layout->meanings[steps] != GIVES_STEPS) steps++;
+  h.given >> steps & 1 ? lua_pushinteger(L, h.values[steps]) : lua_pushnil(L);
+  push_header_params(L, &h, layout);
+  return 3;
+}
+
+// input:board(rows, cols, symbols), where a size of 0 is left to the picture.
+static int input_board(lua_State *L) {
+  input *in = check_input(L);
+  int rows = check_int(L, 2, "the number of rows", 0, MG_MAX_SIDE);
+  int cols = check_int(L, 3, "the number of columns", 0, MG_MAX_SIDE);
+  check_symbols(L, 4, &in->reader.symbols);
+  reader_board(&in->reader, rows, cols, push_grid(L));
+  check_reading(L, in);
+  return 1;
+}
+
+static int input_pattern(lua_State *L) {
+  input *in = check_input(L);
+  pattern_info info;
+  lua_newtable(L);
+  read_pattern(&in->reader.scanner, push_grid(L), &info);
+  check_reading(L, in);
+  lua_setfield(L, -2, "board");
+  const char *const keys[] = {"rows", "cols", "row", "col"};
+  const int64_t values[] = {info.rows, info.cols, info.row, info.col};
+  for (int i = 0; i < (info.has_position ? 4 : 2); i++) {
+    lua_pushinteger(L, values[i]);
+    lua_setfield(L, -2, keys[i]);
+  }
+  info.rule[0] ? (void)lua_pushstring(L, info.rule) : lua_pushnil(L);
+  lua_setfield(L, -2, "rule");
+  return 1;
+}
+
+static int input_done(lua_State *L) {
+  input *in = check_input(L);
+  lua_pushboolean(L, !skip_blank_lines(&in->reader.scanner, &in->reader.symbols));
+  check_reading(L, in);
+  return 1;
+}
+
+static int input_line_done(lua_State *L) {
+  const reader *r = &check_input(L)->reader;
+  lua_pushboolean(L, is_blank(r->scanner.rest, &r->symbols));
+  return 1;
+}
+
+// Moves to the next token, and raises if there is none.
+static scanner *check_more(lua_State *L, input *in, const char *what) {
+  scanner *s = &in->reader.scanner;
+  if (!skip_blank_lines(s, &in->reader.symbols)) fail_expected(s, what);
+  check_reading(L, in);
+  take_gap(&s->rest, &in->reader.symbols);
+  return s;
+}
+
+static int push_span(lua_State *L, span text) {
+  lua_pushlstring(L, text.at, (size_t)(text.end - text.at));
+  return 1;
+}
+
+static int input_word(lua_State *L) {
+  input *in = check_input(L);
+  return push_span(L, take_token(&check_more(L, in, "a word")->rest, &in->reader.symbols, "").text);
+}
+
+static int input_number(lua_State *L) {
+  input *in = check_input(L);
+  scanner *s = check_more(L, in, "a whole number");
+  span rest = s->rest;
+  int64_t value;
+  if (parse_integer(take_token(&rest, &in->reader.symbols, "").text, &value) != NUMBER_OK) {
+    fail_expected(s, "a whole number of up to 18 digits");
+  }
+  check_reading(L, in);
+  s->rest = rest;
+  lua_pushinteger(L, value);
+  return 1;
+}
+
+static int input_line(lua_State *L) {
+  scanner *s = check_more(L, check_input(L), "another line");
+  span line = {s->rest.at, s->rest.at};
+  while (!is_empty(s->rest)) {
+    if (!is_space(take_char(&s->rest))) line.end = s->rest.at;
+  }
+  return push_span(L, line);
+}
+
+// The next line as it stands, without its end; nil after the last.
+static int input_raw_line(lua_State *L) {
+  input *in = check_input(L);
+  scanner *s = &in->reader.scanner;
+  s->allows_zero_bytes = true;
+  bool found = scanner_next_line(s);
+  check_reading(L, in);
+  found ? (void)push_span(L, s->rest) : lua_pushnil(L);
+  return 1;
+}
+
+// The descriptor to wait for, if asking for another line would block.
+static int input_awaited(lua_State *L) {
+  const input *in = check_input(L);
+  struct pollfd source = {.fd = descriptor_of(in), .events = POLLIN};
+  const scanner *s = &in->reader.scanner;
+  if (s->drained || scanner_has_line(s) || poll(&source, 1, 0) > 0) return 0;
+  lua_pushinteger(L, source.fd);
+  return 1;
+}
+
+// Gives the line number, and how many bytes of that line have been read.
+static int input_place(lua_State *L) {
+  const scanner *s = &check_input(L)->reader.scanner;
+  lua_pushinteger(L, s->progress.line_number);
+  lua_pushinteger(L, s->rest.at - s->line);
+  return 2;
+}
+
+static const luaL_Reg input_methods[] = {
+    {"case", input_case},           {"board", input_board},
+    {"pattern", input_pattern},     {"done", input_done},
+    {"line_done", input_line_done}, {"word", input_word},
+    {"number", input_number},       {"line", input_line},
+    {"place", input_place},         {"raw_line", input_raw_line},
+    {"awaited", input_awaited},     {"close", input_close},
+    {"__gc", input_close},          {NULL, NULL},
+};
+
+static void check_layout(lua_State *L, int index, header_layout *layout) {
+  int count = check_list(L, index, "a list of names");
+  if (count > MAX_FIELDS) fail(L, "a header has at most %d fields", MAX_FIELDS);
+  for (int i = 1; i <= count; i++, lua_pop(L, 1)) {
+    lua_geti(L, index, i);
+    header_add_field(layout, luaL_checkstring(L, -1));
+  }
+}
+
+static void fill_metatable(lua_State *L) {
+  engine_bind(L, input_methods);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -2, "__index");
+}
+
+// core.input(text or file or descriptor, name, symbols, header, steps_optional)
+static int core_input(lua_State *L) {
+  lua_settop(L, 5);
+  mg_pool *pool = engine_pool(L);
+  engine_pace(L, engine_of(L));
+  input *in = lua_newuserdatauv(L, sizeof *in, USER_VALUES);
+  in->tag = &input_tag;
+  in->closed = false;
+  in->before_read = engine_of(L)->before_read;
+  in->stream = luaL_testudata(L, 1, LUA_FILEHANDLE);
+  size_t length = 0;
+  in->descriptor = lua_isinteger(L, 1) ? (int)lua_tointeger(L, 1) : -1;
+  in->text.at = in->stream || in->descriptor >= 0 ? "" : luaL_checklstring(L, 1, &length);
+  in->text.end = in->text.at + length;
+  reader_start(&in->reader, pool, read_source, in);
+  engine_set_metatable(L, INPUT_TYPE, fill_metatable);
+  for (int i = SOURCE_VALUE; i <= NAME_VALUE; i++) {
+    lua_pushvalue(L, i);
+    lua_setiuservalue(L, -2, i);
+  }
+  check_symbols(L, 3, &in->reader.symbols);
+  check_layout(L, 4, &in->reader.layout);
+  in->reader.layout.steps_optional = lua_toboolean(L, 5);
+  return 1;
+}
+
+// Gives the exact integer that a text spells, or nil and whether it was merely too large.
+static int core_parse_integer(lua_State *L) {
+  size_t length;
+  const char *text = luaL_checklstring(L, 1, &length);
+  int64_t value;
+  number_status status = parse_integer((span){text, text + length}, &value);
+  status == NUMBER_OK ? lua_pushinteger(L, value) : lua_pushnil(L);
+  lua_pushboolean(L, status == NUMBER_TOO_LARGE);
+  return 2;
+}
+
+const luaL_Reg input_functions[] = {
+    {"input", core_input}, {"parse_integer", core_parse_integer}, {NULL, NULL}};

@@ -1,0 +1,95 @@
+// Grids as text.
+#include <string.h>
+
+#include "format/pattern.h"
+#include "format/writer.h"
+#include "grid/storage/cells.h"
+#include "script/bindings/bindings.h"
+
+void check_symbols(lua_State *L, int index, symbols *set) {
+  size_t length = 0;
+  if (!lua_isnoneornil(L, index) && lua_type(L, index) != LUA_TSTRING) {
+    fail_type(L, index, "a string of symbols");
+  }
+  const char *text = luaL_optlstring(L, index, "", &length);
+  const char *problem = symbols_start(set, (span){text, text + length});
+  if (problem) fail(L, "bad symbols '%s': %s", text, problem);
+}
+
+void check_spelt(lua_State *L, const mg_grid *grid, const symbols *set) {
+  int32_t value;
+  mg_point cell;
+  mg_status status = find_unspelt(grid, set, &cell, &value);
+  if (status == MG_OUT_OF_BOUNDS) {
+    fail(L,
+         "row %d, column %d holds %d, and there are symbols only for 0 to %d; a view can map it, "
+         "and grid:to_text() gives integers",
+         cell.row + 1, cell.col + 1, value, set->count - 1);
+  }
+  check_status(L, status);
+}
+
+// The text is built from a copy, which no finalizer can change meanwhile.
+static const mg_grid *push_still_copy(lua_State *L, const handle *h) {
+  mg_grid *copy = push_grid(L);
+  mg_copy(copy, &h->grid);
+  return copy;
+}
+
+static int grid_to_text(lua_State *L) {
+  const handle *self = check_method(L, 1);
+  if (self->is_mask && lua_isnil(L, 2)) {
+    lua_pushliteral(L, ".#");
+    lua_replace(L, 2);
+  }
+  symbols set;
+  check_symbols(L, 2, &set);
+  const mg_grid *grid = push_still_copy(L, self);
+  check_spelt(L, grid, &set);
+  char *line = push_buffer(L, row_text_room(mg_cols(grid)), 1);
+  luaL_Buffer text;
+  luaL_buffinit(L, &text);
+  for (int row = 0; row < mg_rows(grid); row++) {
+    if (row > 0) luaL_addchar(&text, '\n');
+    luaL_addlstring(&text, line, write_row(line, grid, row, &set));
+  }
+  luaL_pushresult(&text);
+  return 1;
+}
+
+static void append(void *buffer, const char *text, size_t length) {
+  luaL_addlstring(buffer, text, length);
+}
+
+static int grid_to_rle(lua_State *L) {
+  const mg_grid *grid = push_still_copy(L, check_method(L, 1));
+  if (!lua_isnil(L, 2) && (lua_type(L, 2) != LUA_TSTRING || strpbrk(lua_tostring(L, 2), "\r\n"))) {
+    fail_type(L, 2, "a rule string");
+  }
+  int32_t least, most;
+  check_status(L, mg_extreme(grid, NULL, MG_MIN, &least));
+  check_status(L, mg_extreme(grid, NULL, MG_MAX, &most));
+  if (least < 0 || most > MAX_RLE_STATE) {
+    fail(L, "RLE holds 0 to %d, and a cell is %d", MAX_RLE_STATE, least < 0 ? least : most);
+  }
+  int32_t *cells = push_buffer(L, padded_cols((size_t)mg_cols(grid)), sizeof *cells);
+  lua_pushfstring(L, "x = %d, y = %d%s%s\n", mg_cols(grid), mg_rows(grid),
+                  lua_isnil(L, 2) ? "" : ", rule = ", luaL_optstring(L, 2, ""));
+  luaL_Buffer text;
+  luaL_buffinit(L, &text);
+  write_rle(grid, most <= 1, cells, append, &text);
+  luaL_pushresult(&text);
+  lua_concat(L, 2);
+  return 1;
+}
+
+static int core_check_spelt(lua_State *L) {
+  symbols set;
+  check_symbols(L, 2, &set);
+  check_spelt(L, &check_handle(L, 1)->grid, &set);
+  return 0;
+}
+
+const luaL_Reg text_functions[] = {{"check_spelt", core_check_spelt}, {NULL, NULL}};
+
+const luaL_Reg text_methods[] = {{"to_text", grid_to_text}, {"to_rle", grid_to_rle}, {NULL, NULL}};

@@ -1,0 +1,173 @@
+#include "script/runtime/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Small enough that what a collection frees is still in the second-level cache.
+enum { LEAST_GARBAGE = 512 << 10 };
+
+const char handle_tag;
+
+static int close_engine(lua_State *L) {
+  engine *e = lua_touserdata(L, 1);
+  mg_pool_free(e->pool);
+  e->pool = NULL;
+  return 0;
+}
+
+static int close_handle(lua_State *L) {
+  handle *h = to_handle(L, 1);
+  if (h) grid_release(&h->grid);
+  return 0;
+}
+
+// Lent handles are still anchored here, but engine_pace keeps their planes within bounds.
+static void reclaim(void *owner) {
+  const engine *e = owner;
+  lua_gc(e->main_thread, LUA_GCCOLLECT);
+}
+
+const char *simd_wanted(void) {
+  const char *simd = getenv("MOONGRID_SIMD");
+  return simd && *simd ? simd : NULL;
+}
+
+static void open_pool(lua_State *L, engine *e) {
+  const char *simd = simd_wanted();
+  mg_pool_options options = {.simd = simd};
+  options.allocate = lua_getallocf(L, &options.context);
+  mg_status status = mg_pool_new(&e->pool, &options);
+  if (status == MG_BAD_SIMD) {
+    luaL_error(L,
+               "MOONGRID_SIMD=%s: %s; the sets are portable, avx2 and avx512, and its best is %s",
+               simd, mg_status_text(status), kernels_choose(NULL)->name);
+  }
+  if (status != MG_OK) luaL_error(L, "%s", mg_status_text(status));
+  e->pool->reclaim = reclaim;
+  e->pool->owner = e;
+}
+
+static void push_finalizer_table(lua_State *L, lua_CFunction finalizer, int room) {
+  lua_createtable(L, 0, room);
+  lua_pushcfunction(L, finalizer);
+  lua_setfield(L, -2, "__gc");
+}
+
+// Finalizers run in reverse order of creation, so the engine outlives its grids.
+engine *engine_new(lua_State *L) {
+  engine *e = lua_newuserdatauv(L, sizeof *e, 0);
+  *e = (engine){.context.random = &e->own_random, .collect_at = LEAST_GARBAGE};
+  push_finalizer_table(L, close_engine, 1);
+  lua_setmetatable(L, -2);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+  e->main_thread = lua_tothread(L, -1);
+  lua_pop(L, 1);
+  mg_random_seed(&e->own_random, 0);
+  open_pool(L, e);
+  lua_newtable(L);
+  push_finalizer_table(L, close_handle, 64);  // so that __index, set next, is found at once
+  return e;
+}
+
+static void push_shared_upvalues(lua_State *L) {
+  for (int i = 1; i <= SHARED_UPVALUES; i++) lua_pushvalue(L, lua_upvalueindex(i));
+}
+
+void engine_bind(lua_State *L, const luaL_Reg *functions) {
+  push_shared_upvalues(L);
+  luaL_setfuncs(L, functions, SHARED_UPVALUES);
+}
+
+void engine_push_closure(lua_State *L, lua_CFunction function, int count) {
+  push_shared_upvalues(L);
+  lua_rotate(L, -(SHARED_UPVALUES + count), SHARED_UPVALUES);
+  lua_pushcclosure(L, function, SHARED_UPVALUES + count);
+}
+
+void engine_set_metatable(lua_State *L, const char *name, void (*fill)(lua_State *L)) {
+  if (luaL_getmetatable(L, name) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_newtable(L);
+    fill(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, name);
+  }
+  lua_setmetatable(L, -2);
+}
+
+mg_pool *engine_pool(lua_State *L) {
+  mg_pool *pool = engine_of(L)->pool;
+  if (!pool) luaL_error(L, "the Lua state is closing");
+  return pool;
+}
+
+// A collection costs about as much as Lua's heap is large, so at least that much garbage goes
+// first.
+void engine_collect(lua_State *L, engine *e) {
+  engine_write_off(L, e);
+  if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCCOLLECT);
+  int heap_kib = lua_gc(L, LUA_GCCOUNT);
+  size_t heap = heap_kib > 0 ? (size_t)heap_kib << 10 : 0, live = e->pool->in_use;
+  e->handle_bytes = 0;
+  e->collect_at = live + live / 2 + heap + LEAST_GARBAGE;
+}
+
+static handle *push_new_handle(lua_State *L, engine *e) {
+  engine_pool(L);
+  handle *h = lua_newuserdatauv(L, sizeof *h, 0);
+  h->tag = &handle_tag;
+  h->kept = false;
+  grid_vacate(&h->grid);
+  lua_pushvalue(L, lua_upvalueindex(METATABLE_UPVALUE));
+  lua_setmetatable(L, -2);
+  e->handle_bytes += sizeof *h;
+  return h;
+}
+
+handle *push_fresh_handle(lua_State *L, engine *e) {
+  handle *h = push_new_handle(L, e);
+  // A finalizer may have run just now, and borrowed handles of its own.
+  if (!e->context.lending || e->lent_count < e->lendable_count || e->lent_count == LENT_ROOM)
+    return h;
+  lua_pushvalue(L, -1);
+  lua_rawseti(L, lua_upvalueindex(LENDABLE_UPVALUE), e->lent_count + 1);
+  e->lendable[e->lendable_count++] = h;
+  e->lent_count++;
+  return h;
+}
+
+// Gives the handle in `slot` to the collector, and fills the slot with the last one.
+static void stop_lending(lua_State *L, engine *e, int slot) {
+  int list = lua_upvalueindex(LENDABLE_UPVALUE), last = --e->lendable_count;
+  e->lendable[slot] = e->lendable[last];
+  lua_rawgeti(L, list, last + 1);
+  lua_rawseti(L, list, slot + 1);
+  lua_pushnil(L);
+  lua_rawseti(L, list, last + 1);
+}
+
+// In reverse, so that the next step's first plane is this step's first plane again.
+void engine_take_back(lua_State *L, engine *e) {
+  while (e->lent_count > 0) {
+    handle *h = e->lendable[--e->lent_count];
+    if (h->kept) {
+      stop_lending(L, e, e->lent_count);
+    } else {
+      grid_release(&h->grid);
+    }
+  }
+}
+
+void engine_write_off(lua_State *L, engine *e) {
+  while (e->lent_count > 0) stop_lending(L, e, --e->lent_count);
+}
+
+void engine_require(lua_State *L, const char *name) {
+  lua_getfield(L, LUA_REGISTRYINDEX, ENGINE_REQUIRE_KEY);
+  lua_pushstring(L, name);
+  lua_call(L, 1, 1);
+}
+
+bool is_engine_source(const char *source) {
+  return strncmp(source, ENGINE_CHUNK_PREFIX, sizeof ENGINE_CHUNK_PREFIX - 1) == 0;
+}

@@ -1,0 +1,141 @@
+// The engine of one Lua state: its pool, and who owns the grids that scripts hold.
+//
+// Lua's collector cannot see a grid's planes, and would free them long after they had left the
+// cache. So grids are owned in two ways.
+//
+// During a step, new handles are lent from a short list. When the step has provably stored none of
+// them (src/sim/memory.lua is the proof), all are taken back at once, and the next step reuses the
+// same handles and planes. A step then allocates nothing.
+//
+// Every other handle belongs to the collector, which we run whenever planes have piled up.
+#ifndef MOONGRID_ENGINE_H
+#define MOONGRID_ENGINE_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "grid/storage/grid.h"
+
+typedef struct {
+  const void *tag;  // tells a handle from other userdata without a look-up by name
+  bool is_mask;
+  bool kept;  // a lent handle that the script has stored
+  mg_grid grid;
+} handle;
+
+extern const char handle_tag;
+
+enum { LENT_ROOM = 256, FEW_LENT = 64, LENT_BYTES = 16 << 20 };
+
+// What holds while one of a sim's hooks runs.
+typedef struct {
+  mg_random *random;     // NULL while a rule loads
+  const mg_grid *board;  // NULL outside hooks
+  bool lending;
+} hook_context;
+
+typedef struct {
+  mg_pool *pool;  // NULL once the state is closing
+  lua_State *main_thread;
+  hook_context context;
+  mg_random own_random;  // for draws outside any sim
+
+  int lent_count, lendable_count;
+  size_t handle_bytes;  // given to the collector since it last ran
+  size_t collect_at;
+  uint64_t outside_reads;  // by hooks, of things that cannot be watched
+
+  void (*before_read)(void);  // lets the host show its answers before it waits for input
+
+  // Signal handlers read these, and set `halted`.
+  volatile int64_t tick, last_tick;
+  volatile bool halted;  // a limit was reached: no script may catch the error
+
+  handle *lendable[LENT_ROOM];
+} engine;
+
+// Every bound function has these upvalues.
+enum {
+  ENGINE_UPVALUE = 1,
+  LENDABLE_UPVALUE,
+  METATABLE_UPVALUE,
+  SHARED_UPVALUES = METATABLE_UPVALUE
+};
+
+static inline engine *engine_of(lua_State *L) {
+  return lua_touserdata(L, lua_upvalueindex(ENGINE_UPVALUE));
+}
+
+// The instruction set that the environment asks for, or NULL.
+const char *simd_wanted(void);
+
+// Pushes the shared upvalues of a new engine.
+engine *engine_new(lua_State *L);
+
+// For a bound function that makes more: adds `functions` to the table on top, or pushes a closure
+// whose own `count` upvalues are on top and will follow the shared ones.
+void engine_bind(lua_State *L, const luaL_Reg *functions);
+void engine_push_closure(lua_State *L, lua_CFunction function, int count);
+
+// Gives the value on top the metatable called `name`, which `fill` completes on first use. Unlike
+// luaL_newmetatable, this keeps no half-made one when memory runs out.
+void engine_set_metatable(lua_State *L, const char *name, void (*fill)(lua_State *L));
+
+// The pool, which raises once the state is closing.
+mg_pool *engine_pool(lua_State *L);
+
+void engine_collect(lua_State *L, engine *e);
+
+// Runs the collector if planes have piled up. push_grid and push_mask do so themselves. A step's
+// first few handles have more rope: they come back at its end, and many are never even written.
+static inline void engine_pace(lua_State *L, engine *e) {
+  size_t limit = e->collect_at + (e->context.lending && e->lent_count < FEW_LENT ? LENT_BYTES : 0);
+  if (e->pool && e->pool->in_use + e->handle_bytes > limit) engine_collect(L, e);
+}
+
+// Makes a handle, and adds it to those that are lent if it can.
+handle *push_fresh_handle(lua_State *L, engine *e);
+
+// Each pushes a handle and gives its vacant grid, for a primitive to write to.
+static inline mg_grid *push_handle(lua_State *L, bool is_mask) {
+  engine *e = engine_of(L);
+  engine_pace(L, e);
+  bool is_at_hand = e->context.lending && e->lent_count < e->lendable_count;
+  handle *h = is_at_hand ? e->lendable[e->lent_count++] : push_fresh_handle(L, e);
+  if (is_at_hand) lua_rawgeti(L, lua_upvalueindex(LENDABLE_UPVALUE), e->lent_count);
+  h->is_mask = is_mask;
+  return &h->grid;
+}
+
+static inline mg_grid *push_grid(lua_State *L) {
+  return push_handle(L, false);
+}
+
+static inline mg_grid *push_mask(lua_State *L) {
+  return push_handle(L, true);
+}
+
+// NULL unless the value is a userdata of this size whose first field is `tag`.
+static inline void *to_tagged(lua_State *L, int index, size_t size, const void *tag) {
+  const void **block = lua_touserdata(L, index);
+  return block && lua_rawlen(L, index) == size && *block == tag ? block : NULL;
+}
+
+static inline handle *to_handle(lua_State *L, int index) {
+  return to_tagged(L, index, sizeof(handle), &handle_tag);
+}
+
+// Takes back the lent handles that are not marked as kept; or leaves them all to the collector.
+void engine_take_back(lua_State *L, engine *e);
+void engine_write_off(lua_State *L, engine *e);
+
+// Pushes one of the engine's own Lua modules, such as "script.runtime.errors".
+void engine_require(lua_State *L, const char *name);
+
+#define ENGINE_REQUIRE_KEY "moongrid.require"
+#define ENGINE_CHUNK_PREFIX "=[moongrid] "
+
+// Whether a function's source is one of the engine's own.
+bool is_engine_source(const char *source);
+
+#endif

@@ -1,0 +1,83 @@
+-- The engine's objects that scripts hold: proxies whose insides no script can reach or change.
+-- Each says, for the sake of src/sim/graph.lua, what state lies behind it.
+local core = require "core"
+local errors = require "script.runtime.errors"
+
+local proxy = {}
+
+local STATE, INNER = {}, {}
+
+---The functions that keep no state and store none of their arguments.
+---@type table<function, true>
+proxy.stateless = {}
+
+---@param metatable table
+---@param kind string what `getmetatable` gives
+---@param state true|string|table none; a description of state that cannot be watched; or its roots
+---@param inner any for `proxy.inner`
+---@return any
+function proxy.new(metatable, kind, state, inner)
+  metatable.__metatable, metatable[STATE], metatable[INNER] = kind, state, inner
+  return setmetatable({}, metatable)
+end
+
+---@param value any
+---@return true|string|table|nil state nil unless the value is sealed
+function proxy.state(value)
+  local metatable = debug.getmetatable(value)
+  return metatable and rawget(metatable, STATE)
+end
+
+---@param value any
+---@param kind string
+---@return any inner nil unless the value is sealed and of that kind
+function proxy.inner(value, kind)
+  return getmetatable(value) == kind and rawget(debug.getmetatable(value), INNER) or nil
+end
+
+---A `__pairs` that lists the string keys of `contents` in order.
+---@param contents table
+---@return function
+function proxy.lister(contents)
+  return function(object)
+    local names, index = errors.names(contents), 0
+    return function()
+      index = index + 1
+      if names[index] then return names[index], object[names[index]] end
+    end
+  end
+end
+
+---Readies a table of stateless functions for scripts to call.
+---@generic T: table
+---@param functions T
+---@return T
+function proxy.publish(functions)
+  for name, member in next, functions do
+    if type(member) == "function" then
+      functions[name] = debug.getinfo(member, "S").what == "C" and member or core.anchored(member)
+      proxy.stateless[functions[name]] = true
+    end
+  end
+  return functions
+end
+
+---A read-only view of a library, whose functions are stateless.
+---@param name string
+---@param contents table
+---@return any
+function proxy.library(name, contents)
+  proxy.publish(contents)
+  setmetatable(contents, {
+    __index = function(_, key)
+      errors.fail("%s", errors.unknown("name in " .. name, key, errors.names(contents)))
+    end,
+  })
+  return proxy.new({
+    __index = contents,
+    __pairs = proxy.lister(contents),
+    __newindex = function() errors.fail("%s is read-only; keep state in sim.vars", name) end,
+  }, "library", true)
+end
+
+return proxy

@@ -1,0 +1,149 @@
+-- The world that a rule sees: an allow-list with no files, processes, clocks or chunk loaders, and
+-- nothing that one script could change for another. Time and memory are the host's to limit.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local deterministic = require "script.sandbox.deterministic"
+local proxy = require "script.sandbox.proxy"
+
+local sandbox = {}
+
+local ALLOWED = {
+  _G = "_VERSION assert error ipairs rawequal rawget rawlen select tonumber type",
+  coroutine = "create isyieldable running status wrap yield",
+  math = "abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger modf "
+    .. "pi rad sin sqrt tan tointeger type ult",
+  string = "byte char find gmatch gsub len lower match pack packsize rep reverse sub unpack upper",
+  table = "concat insert move pack remove unpack",
+  utf8 = "char charpattern codepoint codes len offset",
+}
+
+local WITHHELD = "collectgarbage debug dofile io load loadfile os package warn"
+
+---@param ok boolean
+---@param ... any
+---@return boolean, any ...
+local function pass_on_limits(ok, ...)
+  if not ok and errors.is_fatal((...)) then error((...), 0) end
+  return ok, ...
+end
+
+---@param protected function
+---@return function
+local function limits_pass_through(protected)
+  return function(...) return pass_on_limits(protected(...)) end
+end
+
+local REPLACED = {
+  _G = {
+    next = deterministic.next,
+    pairs = deterministic.pairs,
+    tostring = deterministic.tostring,
+    pcall = limits_pass_through(pcall),
+    xpcall = function(body, handler, ...)
+      local function guarded(message)
+        return errors.is_fatal(message) and message or handler(message)
+      end
+      return pass_on_limits(xpcall(body, guarded, ...))
+    end,
+    print = function(...)
+      local parts = table.pack(...)
+      for i = 1, parts.n do
+        parts[i] = deterministic.tostring(parts[i])
+      end
+      errors.note(table.concat(parts, "\t"))
+    end,
+    -- Strings share one metatable with the whole state.
+    getmetatable = function(value) return type(value) ~= "string" and getmetatable(value) or nil end,
+    -- These two fields would let a script see when the collector runs.
+    setmetatable = function(t, metatable)
+      if
+        type(metatable) == "table"
+        and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__mode") ~= nil)
+      then
+        errors.fail "setmetatable: __gc and __mode are not available to rules"
+      end
+      return setmetatable(t, metatable)
+    end,
+    rawset = function(t, key, value)
+      if proxy.state(t) then
+        errors.fail "rawset: this table is read-only; keep state in sim.vars"
+      end
+      return rawset(t, key, value)
+    end,
+  },
+  coroutine = {
+    resume = limits_pass_through(coroutine.resume),
+    close = limits_pass_through(coroutine.close),
+  },
+  math = {
+    random = core.random,
+    randomseed = function()
+      errors.fail "randomseed: a rule's seed comes from its run, as in --seed 7"
+    end,
+  },
+  string = { format = deterministic.format },
+  table = { sort = deterministic.sort },
+}
+
+---@param library string
+---@return table
+local function members(library)
+  local found = REPLACED[library] or {}
+  for name in ALLOWED[library]:gmatch "%S+" do
+    found[name] = _G[library][name]
+  end
+  return found
+end
+
+local globals = members "_G"
+for _, member in pairs(globals) do
+  if type(member) == "function" then proxy.stateless[member] = true end
+end
+for library in pairs(ALLOWED) do
+  if library ~= "_G" then globals[library] = proxy.library(library, members(library)) end
+end
+
+---The sandbox's globals, by name.
+sandbox.globals = globals
+
+---Methods of strings are shared by a whole state. In one of our own, they are the sandbox's.
+function sandbox.take_over_strings()
+  debug.getmetatable("").__index = debug.getmetatable(globals.string).__index
+end
+
+---@param name any
+function sandbox.refuse_write(name)
+  errors.fail(
+    "a write to the global %s; keep state in sim.vars, or declare it with 'local'",
+    errors.show(name)
+  )
+end
+
+---@param visible table
+---@param name any
+local function refuse_read(visible, name)
+  for withheld in WITHHELD:gmatch "%S+" do
+    if name == withheld then errors.fail("'%s' is not available in the sandbox", name) end
+  end
+  if name == "moongrid" then
+    errors.fail "unknown global 'moongrid'; start with: local moongrid = require \"moongrid\""
+  end
+  errors.fail("%s", errors.unknown("global", name, errors.names(visible)))
+end
+
+---Read-only globals for one file: the sandbox's, and `extras`.
+---@param extras table<string, any>
+---@return table
+function sandbox.environment(extras)
+  local visible = setmetatable(extras, { __index = refuse_read })
+  for name, value in pairs(globals) do
+    visible[name] = value
+  end
+  visible._G = proxy.new({
+    __index = visible,
+    __newindex = function(_, name) sandbox.refuse_write(name) end,
+  }, "globals", true)
+  return visible._G
+end
+
+return sandbox

@@ -1,0 +1,142 @@
+-- A rule's own `read` hook: the input that it is given, and the checks on what it returns.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local params = require "rule.params"
+local proxy = require "script.sandbox.proxy"
+
+local read_hook = {}
+
+local CASE_KEYS =
+  { board = true, layers = true, params = true, vars = true, steps = true, moves = true }
+local CELL_KINDS = { integers = "", digits = "0123456789" }
+
+---@class Reading
+---@field input core.Input
+---@field name string
+---@field definition Definition
+---@field layers table<moongrid.Grid, table> what the symbols of each board said about other layers
+
+local methods = {}
+
+for _, name in ipairs { "number", "word", "line", "done", "pattern" } do
+  methods[name] = function(self) return self.input[name](self.input) end
+end
+
+---@param self Reading
+---@param count? integer
+---@return integer ...
+function methods.numbers(self, count)
+  if count ~= nil and (math.type(count) ~= "integer") then
+    errors.fail("numbers: expected how many to read, got %s", errors.show(count))
+  end
+  if count and count < 0 then methods.refuse(self, "a count is negative: " .. count) end
+  local numbers = {}
+  while count and #numbers < count or not count and (#numbers == 0 or not self.input:line_done()) do
+    numbers[#numbers + 1] = self.input:number()
+  end
+  return table.unpack(numbers)
+end
+
+---@param self Reading
+---@param rows? integer
+---@param cols? integer
+---@param symbols? string
+---@return moongrid.Grid
+function methods.board(self, rows, cols, symbols)
+  for _, side in ipairs { rows or 1, cols or 1 } do
+    if math.type(side) == "integer" and (side < 1 or side > 1 << 20) then
+      methods.refuse(self, "a board has from 1 to 1048576 rows and columns, not " .. side)
+    end
+  end
+  local board =
+    self.input:board(rows or 0, cols or 0, CELL_KINDS[symbols] or symbols or self.definition.chars)
+  if symbols or not self.definition.alphabet then return board end
+  local decoded, layers = self.definition.alphabet:decode(board)
+  self.layers[decoded] = layers
+  return decoded
+end
+
+---@param self Reading
+---@param cause string
+function methods.refuse(self, cause)
+  errors.refuse_at(self.name, self.input:place(), 0, tostring(cause))
+end
+
+---@param state Reading
+---@return moongrid.Input
+local function seal(state)
+  local object
+  object = proxy.new({
+    __index = function(_, name)
+      errors.check_name(name, methods, "method", errors.fail)
+      return function(self, ...)
+        if self ~= object then
+          errors.fail("%s: call a method with a colon, as in input:%s()", name, name)
+        end
+        return methods[name](state, ...)
+      end
+    end,
+  }, "input", "the input")
+  return object
+end
+
+---@param state Reading
+---@param case any
+---@return Case
+local function check_case(state, case)
+  if core.kind(case) then case = { board = case } end
+  if type(case) ~= "table" or not core.kind(case.board) then
+    errors.fail "read must return a grid, or a table such as { board = grid, steps = n }"
+  end
+  errors.check_keys(case, CASE_KEYS, "key in what read returned", errors.fail)
+  params.check(state.definition.params, case.params or {}, errors.fail)
+  if type(case.vars or {}) ~= "table" or type(case.layers or {}) ~= "table" then
+    errors.fail "vars and layers must be tables"
+  end
+  local layers = state.layers[case.board] or {}
+  for name, layer in pairs(case.layers or {}) do
+    layers[name] = layer
+  end
+  local function refuse(format, ...) methods.refuse(state, string.format(format, ...)) end
+  return {
+    board = case.board,
+    layers = layers,
+    params = case.params,
+    vars = case.vars,
+    steps = case.steps and require("sim.rule_object").check_steps(case.steps, refuse),
+    moves = case.moves and require("sim.moves").list(case.moves, errors.fail),
+  }
+end
+
+---The hook is called while input remains. It may return nil, for a line that ends the cases.
+---@param runner Runner
+---@param input core.Input
+---@param name string
+---@return fun(): Case?
+function read_hook.reader(runner, input, name)
+  local state = { input = input, name = name, definition = runner.definition, layers = {} }
+  local object, count = seal(state), 0
+  local function read()
+    local line, offset = input:place()
+    local case, surplus = runner.definition.fields.read(object)
+    if surplus ~= nil then
+      errors.fail "read returned two values; return one table, such as { board = grid, moves = list }"
+    end
+    local new_line, new_offset = input:place()
+    if line == new_line and offset == new_offset and not input:done() then
+      errors.fail "read took nothing from the input"
+    end
+    if case ~= nil or count == 1 then return check_case(state, case) end
+    if not input:done() then methods.refuse(state, "more input follows the end of the cases") end
+  end
+  return function()
+    if input:done() then
+      return count == 0 and errors.refuse("%s: the input is empty", name) or nil
+    end
+    count, state.layers = count + 1, {}
+    runner.machine:restart(runner.options.seed or 0)
+    return runner:protect("read", read)
+  end
+end
+
+return read_hook

@@ -1,0 +1,216 @@
+-- The sim that scripts hold. It is a proxy for a plain table of fields, so that `sim.params.fuse`
+-- and `sim:count` cost a step no call; whatever is not in that table yet is made on first use.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local proxy = require "script.sandbox.proxy"
+
+local face = {}
+
+---@param sim any
+---@return Runner
+local function runner_of(sim)
+  return proxy.inner(sim, "sim") or errors.fail "call a method with a colon, as in sim:step()"
+end
+
+---A runner that is not in the middle of one of its own hooks.
+---@param sim any
+---@return Runner
+local function idle(sim)
+  local runner = runner_of(sim)
+  if runner.busy then
+    errors.fail "a sim cannot be run from inside its own hook; run a sim:clone()"
+  end
+  return runner
+end
+
+---@type table<string, function>
+local methods = {}
+
+function methods.step(sim, count)
+  idle(sim):advance(
+    count == nil and 1 or require("sim.rule_object").check_steps(count, errors.fail)
+  )
+end
+
+function methods.settle(sim) idle(sim):advance() end
+
+function methods.run(sim) idle(sim):run() end
+
+function methods.play(sim, move) require("sim.moves").play(idle(sim), move) end
+
+function methods.moves(sim) return require("sim.moves").legal(runner_of(sim)) end
+
+function methods.clone(sim, seed)
+  if seed ~= nil and math.type(seed) ~= "integer" then
+    errors.fail("clone: the seed must be an integer, not %s", errors.show(seed))
+  end
+  return require("sim.copies").clone(runner_of(sim), seed).sim
+end
+
+function methods.output(sim, name)
+  local value = require("sim.outputs").value(runner_of(sim), name)
+  return core.kind(value) and value:copy() or value
+end
+
+function methods.answer(sim) return methods.output(sim, "answer") end
+
+function methods.text(sim, name)
+  local outputs, runner = require "sim.outputs", runner_of(sim)
+  return outputs.text(runner, outputs.value(runner, name or "answer"))
+end
+
+proxy.publish(methods)
+
+---@param runner Runner
+---@param metatable table
+---@return table
+local function own_proxy(runner, metatable)
+  local object = proxy.new(metatable, "part of a sim", "part of another sim")
+  runner.own_objects[object] = true
+  return object
+end
+
+---@param runner Runner
+---@param values table<string, any>
+---@param kind string of its keys
+---@param refusal string of a write
+---@return table
+local function read_only(runner, values, kind, refusal)
+  setmetatable(values, {
+    __index = function(_, name) errors.fail("%s", errors.unknown(kind, name, errors.names(values))) end,
+  })
+  return own_proxy(runner, {
+    __index = values,
+    __pairs = proxy.lister(values),
+    __newindex = function() errors.fail(refusal) end,
+  })
+end
+
+---@param runner Runner
+---@return table
+local function params_proxy(runner)
+  return read_only(
+    runner,
+    runner.params,
+    "parameter",
+    "sim.params is read-only; keep what changes in sim.vars"
+  )
+end
+
+---Also a list, so that `carry = sim.layers` carries them all.
+---@param runner Runner
+---@return table
+local function layers_proxy(runner)
+  local names = runner.definition.layers
+  local function find(name)
+    return runner.layers[name] or errors.fail("%s", errors.unknown("layer", name, names))
+  end
+  local layers = setmetatable({}, {
+    __index = function(_, key) return math.type(key) ~= "integer" and find(key) or nil end,
+  })
+  for place, name in ipairs(names) do
+    layers[place], layers[name] = runner.layers[name], runner.layers[name]
+  end
+  return own_proxy(runner, {
+    __index = layers,
+    __newindex = function(_, name)
+      find(name)
+      errors.fail("a layer cannot be replaced; write sim.layers.%s:assign(grid)", name)
+    end,
+    __len = function() return #names end,
+    __pairs = proxy.lister(runner.layers),
+  })
+end
+
+---@param runner Runner
+---@return table
+local function counters_proxy(runner)
+  return own_proxy(runner, {
+    __index = function(_, name) return runner.machine:counter(runner.definition.counters[name]) end,
+    __pairs = proxy.lister(runner.definition.counters),
+    __newindex = function()
+      errors.fail "a counter is only added to, with sim:count(name, amount); keep other numbers in sim.vars"
+    end,
+  })
+end
+
+---@param runner Runner
+---@return table
+local function symbols_proxy(runner)
+  local values, alphabet = {}, runner.definition.alphabet
+  for place, symbol in pairs((require("rule.alphabet").split(runner.definition.chars))) do
+    values[symbol] = alphabet and alphabet.meanings[place].board or place
+  end
+  return read_only(runner, values, "symbol", "sim.symbols is read-only")
+end
+
+---Fields that never change once they exist.
+---@type table<string, fun(runner: Runner): any>
+local LASTING = {
+  params = params_proxy,
+  symbols = symbols_proxy,
+  layers = layers_proxy,
+  counters = counters_proxy,
+  board = function(runner) return runner.board end,
+  count = function(runner) return runner.machine:count_method(runner.definition.counters) end,
+  stop = function(runner) return runner.machine:stop_method(runner.fields) end,
+}
+
+---@type table<string, fun(runner: Runner): any>
+local CURRENT = {
+  vars = function(runner) return runner:vars() end,
+  tick = function(runner) return (runner.machine:clock()) end,
+  steps = function(runner) return (select(2, runner.machine:clock())) end,
+  last_change = function(runner) return (select(3, runner.machine:clock())) end,
+  turns = function(runner) return runner.turns end,
+  stopped = function(runner) return runner.machine:stopped() end,
+  outcome = function() end,
+}
+
+---@param key any
+local function refuse_field(key)
+  local names = { phase = true }
+  for _, set in ipairs { methods, LASTING, CURRENT } do
+    for name in pairs(set) do
+      names[name] = true
+    end
+  end
+  errors.fail("%s", errors.unknown("field or method of a sim", key, errors.names(names)))
+end
+
+---@param _ moongrid.Sim
+---@param key any
+local function refuse_write(_, key)
+  if key == "board" then errors.fail "sim.board cannot be replaced; write board:assign(grid)" end
+  errors.fail(
+    "a sim's field %s cannot be set; keep state in sim.vars, as in sim.vars.lives = 3",
+    errors.show(key)
+  )
+end
+
+---@param sim moongrid.Sim
+---@return string
+local function show(sim) return methods.text(sim, "board") end
+
+---@param runner Runner
+---@return moongrid.Sim
+function face.new(runner)
+  setmetatable(runner.fields, {
+    __index = function(fields, key)
+      if CURRENT[key] then return CURRENT[key](runner) end
+      local value = methods[key] or (LASTING[key] or refuse_field(key))(runner)
+      fields[key], runner.own_objects[value] = value, true
+      return value
+    end,
+  })
+  local sim = proxy.new(
+    { __index = runner.fields, __newindex = refuse_write, __tostring = show },
+    "sim",
+    "another sim",
+    runner
+  )
+  runner.own_objects[sim] = true
+  return sim
+end
+
+return face

@@ -1,0 +1,103 @@
+-- Compares what a sim gives with what someone expects, a board as a board whatever its spelling.
+local cases = require "sim.cases"
+local core = require "core"
+local difference = require "testing.difference"
+local errors = require "script.runtime.errors"
+local outputs = require "sim.outputs"
+
+local expectation = {}
+
+---@param given any text, rows or a grid
+---@param chars? string
+---@param name string for messages
+---@return moongrid.Grid
+---@return boolean spelt whether its values are places in `chars`
+function expectation.board(given, chars, name)
+  local board = cases.text_or_grid(given, name)
+  if type(board) ~= "string" then return board, false end
+  local input, grid = core.input(board, name, chars, {}), core.grid(1, 1)
+  input:case(grid)
+  input:close()
+  return grid, true
+end
+
+---@param runner Runner
+---@param expected any
+---@param actual moongrid.Grid
+---@param name string
+---@param style? Style
+---@return string?
+local function compare_boards(runner, expected, actual, name, style)
+  local definition = runner.definition
+  local board, spelt = expectation.board(expected, definition.chars, "the expected " .. name)
+  if spelt then
+    return difference.boards(board, outputs.spelt(runner, actual), definition.chars, style)
+  end
+  return difference.boards(
+    board,
+    actual,
+    not definition.alphabet and definition.chars or nil,
+    style
+  )
+end
+
+---Lines as a long string in an indented file gives them.
+---@param text string
+---@return string[]
+local function unindented(text)
+  local lines = difference.lines(text)
+  for i, line in ipairs(lines) do
+    lines[i] = line:match "^%s*(.*)"
+  end
+  return lines
+end
+
+---@param runner Runner
+---@param expected any
+---@return string
+local function as_text(runner, expected)
+  local is_rows = type(expected) == "table"
+    and type(expected[1]) == "string"
+    and expected[1]:find "%s"
+  if is_rows then return table.concat(expected, "\n") end
+  local ok, text = pcall(outputs.text, runner, expected)
+  return ok and text
+    or errors.refuse "an expected value is a number, a string, a board or a list of them" --[[@as string]]
+end
+
+---@param runner Runner
+---@param name string an output
+---@param expected any
+---@param style? Style
+---@return string? problem
+function expectation.compare(runner, name, expected, style)
+  local actual = outputs.value(runner, name)
+  if
+    math.type(expected) == "float"
+    and math.abs(expected) > 2 ^ 53
+    and math.type(actual) == "integer"
+  then
+    errors.refuse(
+      "the expected %s, %s, is a float above 2^53, which has lost its last digits; write an integer or a string",
+      name,
+      expected
+    )
+  end
+  if math.type(actual) == "integer" and type(expected) == "string" then
+    expected = core.parse_integer(expected) or expected
+  end
+  if actual == expected then return nil end
+  local problem
+  if core.kind(actual) and type(expected) ~= "number" and type(expected) ~= "boolean" then
+    problem = compare_boards(runner, expected, actual, name, style)
+  else
+    problem = difference.texts(
+      unindented(as_text(runner, expected)),
+      unindented(outputs.text(runner, actual)),
+      style
+    )
+  end
+  return problem and name .. ": " .. problem
+end
+
+return expectation

@@ -1,0 +1,164 @@
+-- A judge's files: an input, which may hold many cases, and the answers in a file beside it.
+local Runner = require "sim.runner"
+local cases = require "sim.cases"
+local core = require "core"
+local difference = require "testing.difference"
+local errors = require "script.runtime.errors"
+local loader = require "rule.loader"
+local outputs = require "sim.outputs"
+local scenario = require "testing.scenario"
+
+local judge = {}
+
+---HackerRank keeps input/input00.txt beside output/output00.txt.
+---@param path string
+---@return string? answer_path
+local function hackerrank_answer(path)
+  local folder, number = ("/" .. path):match "^(.*)/input(%d+)%.txt$"
+  if not folder then return nil end
+  local beside = folder:sub(2) .. (folder == "" and "" or "/")
+  if folder:find "/input$" then
+    return beside:sub(1, -#"input/" - 1) .. "output/output" .. number .. ".txt"
+  end
+  local in_input_folder = (core.real_path(beside .. ".") or ""):find "/input$"
+  return beside .. (in_input_folder and "../output/output" or "output") .. number .. ".txt"
+end
+
+---@param path string
+---@return boolean
+function judge.is_input(path)
+  return path:lower():find "%.in$" ~= nil or hackerrank_answer(path) ~= nil
+end
+
+---Whether this is an answer file that has lost its input.
+---@param path string
+---@return boolean
+function judge.is_orphan(path)
+  local stem = path:match "^(.*)%.out$" or path:match "^(.*)%.ans$"
+  return stem ~= nil and not core.file_kind(stem .. ".in")
+end
+
+---@param path string
+---@return string
+local function read_text(path)
+  local file <close> = cases.open_file(path)
+  return loader.decode(file, path)
+end
+
+---Where the answers are, or would go.
+---@param path string
+---@return string[] paths
+---@return boolean exist
+function judge.answer_files(path)
+  local stem, found = path:gsub("%.[^./]*$", ""), {}
+  local names = { hackerrank_answer(path) }
+  if path:find "%.IN$" then names = { stem .. ".OUT", stem .. ".ANS" } end
+  if not names[1] then names = { stem .. ".out", stem .. ".ans" } end
+  if names[1] == path or names[2] == path then
+    errors.refuse "this is an answer file; name the input beside it"
+  end
+  for _, name in ipairs(names) do
+    found[#found + 1] = core.file_kind(name) and name
+  end
+  return found[1] and found or { names[1] }, found[1] ~= nil
+end
+
+---@class judge.Answer
+---@field text string
+---@field board? moongrid.Grid in the rule's symbols
+
+---@param runner Runner
+---@param name string an output
+---@return judge.Answer
+function judge.answer(runner, name)
+  local value = outputs.value(runner, name)
+  return {
+    text = outputs.text(runner, value),
+    board = core.kind(value) and outputs.spelt(runner, value):copy(),
+  }
+end
+
+---@param path string
+---@param settings Settings
+---@return judge.Answer[]
+---@return string? chars
+local function run_cases(path, settings)
+  local definition = scenario.definition(
+    settings.rule or errors.refuse "a judge's file needs --rule" --[[@as string]]
+  )
+  local runner, answers = Runner.new(definition, scenario.options(definition, {}, settings)), {}
+  local file <close> = cases.open_file(path)
+  for _ in (cases.open(runner, file, path)) do
+    runner:run()
+    answers[#answers + 1] = judge.answer(runner, "answer")
+  end
+  return answers, definition.chars
+end
+
+---Compares answer by answer, reading each board in whatever spelling it has. Raises if the text
+---does not fit that.
+---@param answers judge.Answer[]
+---@param text string
+---@param chars? string
+---@param style? Style
+---@return string? problem
+local function compare_as_boards(answers, text, chars, style)
+  local input = core.input(text, "", chars, {})
+  for index, answer in ipairs(answers) do
+    local board = answer.board
+    if board then
+      local expected = input:board(#answers > 1 and board:rows() or 0, 0, chars)
+      local problem = difference.boards(expected, board, chars, style)
+      if problem then return (#answers > 1 and "case " .. index .. ": " or "") .. problem end
+    end
+    for _, line in ipairs(board and {} or difference.lines(answer.text)) do
+      assert(line == "" or input:line() == line)
+    end
+  end
+  assert(input:done())
+end
+
+---@param answers judge.Answer[]
+---@return string
+local function joined(answers)
+  local texts = {}
+  for i, answer in ipairs(answers) do
+    texts[i] = answer.text:gsub("\n$", "")
+  end
+  return table.concat(texts, "\n")
+end
+
+---Compares a judge's text with answers, as lines or else as boards.
+---@param text string
+---@param answers judge.Answer[]
+---@param chars? string
+---@param style? Style
+---@return string? problem
+function judge.compare(text, answers, chars, style)
+  local problem = difference.texts(difference.lines(text), difference.lines(joined(answers)), style)
+  for _, answer in ipairs(problem and answers or {}) do
+    if answer.board then
+      local readable, on_boards = pcall(compare_as_boards, answers, text, chars, style)
+      return not readable and problem or on_boards
+    end
+  end
+  return problem
+end
+
+---@param path string
+---@param settings Settings
+---@return Verdict
+function judge.run(path, settings)
+  local paths, exist = judge.answer_files(path)
+  local answers, chars = run_cases(path, settings)
+  local verdict = { status = exist and "passed" or "unchecked", answer = joined(answers) }
+  for _, answer_path in ipairs(exist and paths or {}) do
+    local problem = judge.compare(read_text(answer_path), answers, chars, settings.style)
+    if problem then
+      verdict.status, verdict.message = "failed", answer_path .. ": " .. problem
+    end
+  end
+  return verdict
+end
+
+return judge

@@ -1,0 +1,175 @@
+-- The files that hold scenarios, found in a stable order, and the scenarios in the written kinds.
+local core = require "core"
+local errors = require "script.runtime.errors"
+local judge = require "testing.judge"
+local loader = require "rule.loader"
+local scenario = require "testing.scenario"
+
+local scenario_files = {}
+
+---@class Source
+---@field kind "lua"|"jsonl"|"judge"|"broken"
+---@field path string
+---@field problem? string why a broken one is
+---@field status? integer the exit status that this earns, if not 2
+
+---@param path string
+---@return "lua"|"jsonl"|"judge"|nil
+local function kind_of(path)
+  if path:lower():find "%.scenario%.lua$" then return "lua" end
+  if path == "-" or path:lower():find "%.jsonl$" then return "jsonl" end
+  return judge.is_input(path) and "judge" or nil
+end
+
+---@class sources.Walk
+---@field found Source[]
+---@field visited table<string, true> folders, by real path, so that a link cannot lead in a circle
+---@field judging boolean
+---@field strict? boolean
+---@field passed_over integer judge files, for want of a rule
+
+---@param walk sources.Walk
+---@param folder string
+local function walk_folder(walk, folder)
+  local real = core.real_path(folder) or folder
+  if walk.visited[real] then return end
+  walk.visited[real] = true
+  local names, problem = core.list_folder(folder)
+  if not names then
+    return table.insert(
+      walk.found,
+      { kind = "broken", path = folder, problem = "cannot read " .. problem }
+    )
+  end
+  table.sort(names)
+  for _, name in ipairs(names) do
+    local path = folder:gsub("/+$", "") .. "/" .. name
+    local kind = core.file_kind(path) == "folder" and "folder" or kind_of(path)
+    if kind == "folder" then
+      walk_folder(walk, path)
+    elseif walk.judging and judge.is_orphan(path) then
+      errors.note(path .. ": an answer file with no input beside it")
+    elseif kind == "judge" and not walk.judging and not walk.strict then
+      walk.passed_over = walk.passed_over + 1
+    elseif kind then
+      table.insert(walk.found, { kind = kind, path = path })
+    end
+  end
+end
+
+---Folders are walked in the order of their names' bytes, without the hidden ones.
+---@param paths string[]
+---@param judging boolean whether there is a rule for judge files
+---@param strict? boolean keep them even if there is none, so that they fail
+---@return Source[]
+function scenario_files.find(paths, judging, strict)
+  local walk = { found = {}, visited = {}, judging = judging, strict = strict, passed_over = 0 }
+  for _, path in ipairs(paths) do
+    local file_kind, problem = core.file_kind(path)
+    local kind = kind_of(path)
+      or file_kind == "other" and "jsonl"
+      or judging and not path:lower():find "%.lua$" and "judge"
+    if file_kind == "folder" then
+      walk_folder(walk, path)
+    elseif kind and (file_kind or path == "-") then
+      table.insert(walk.found, { kind = kind, path = path })
+    else
+      problem = not file_kind and "cannot read " .. problem
+        or "not a .scenario.lua or .jsonl file, nor a judge's input with --rule"
+      table.insert(walk.found, { kind = "broken", path = path, problem = problem })
+    end
+  end
+  if walk.passed_over > 0 then
+    errors.note(
+      string.format(
+        "%d judge file(s) were passed over, since no rule was given for them",
+        walk.passed_over
+      )
+    )
+  end
+  return walk.found
+end
+
+---A scenario as a line of JSONL holds it.
+---@param line string
+---@return any
+function scenario_files.parse_json(line)
+  local spec, problem, column = core.parse_json(line)
+  if spec == nil then
+    errors.refuse("%s%s", column and "column " .. column .. ": " or "", problem)
+  end
+  return spec
+end
+
+local MOST_NESTED = 20
+
+---Takes a value as it is now, as plain data, since a loop may go on to change it.
+---@param value any
+---@param depth integer
+---@return any
+local function frozen(value, depth)
+  if core.kind(value) then return (value + 0):to_table() end
+  if depth > MOST_NESTED then
+    errors.refuse("a scenario's tables are at most %d deep", MOST_NESTED)
+  end
+  if type(value) == "function" or type(value) == "thread" then
+    errors.refuse "a scenario holds only numbers, strings, booleans, grids and tables of them"
+  end
+  if type(value) ~= "table" then return value end
+  local copy = {}
+  for key, item in next, value do
+    if type(key) ~= "string" and type(key) ~= "number" then
+      errors.refuse("%s is no key for a scenario", errors.show(key))
+    end
+    copy[key] = frozen(item, depth + 1)
+  end
+  return copy
+end
+
+---`params` and `expect` are filled in key by key.
+---@param spec table
+---@param defaults table
+local function apply_defaults(spec, defaults)
+  local has_timing, has_board =
+    spec.steps ~= nil or spec.moves ~= nil, spec.board ~= nil or spec.input ~= nil
+  for key, default in pairs(defaults) do
+    local replaced = has_timing and (key == "steps" or key == "moves")
+      or has_board and (key == "board" or key == "input")
+    if spec[key] == nil and not replaced then spec[key] = default end
+    if
+      (key == "params" or key == "expect")
+      and type(default) == "table"
+      and type(spec[key]) == "table"
+    then
+      for name, value in pairs(default) do
+        if spec[key][name] == nil then spec[key][name] = value end
+      end
+    end
+  end
+end
+
+---Runs a .scenario.lua file in the sandbox. Raises if the file does.
+---@param path string
+---@param found fun(line: integer, spec: any, problem: string?)
+function scenario_files.run_lua(path, found)
+  local text, problem = loader.read(path)
+  if not text then errors.refuse("%s", problem) end
+  local defaults, globals = {}, {}
+  function globals.defaults(given)
+    if type(given) ~= "table" then
+      errors.fail("defaults: expected a table, got %s", errors.show(given))
+    end
+    errors.check_keys(given, scenario.KEYS, "key", errors.fail)
+    defaults = frozen(given, 0)
+  end
+  function globals.scenario(given)
+    local line = tonumber(core.location():match ":(%d+): $") or 0
+    local ok, spec = pcall(frozen, given, 0)
+    if not ok and errors.is_fatal(spec) then error(spec, 0) end
+    if ok and type(spec) == "table" then apply_defaults(spec, defaults) end
+    found(line --[[@as integer]], ok and spec or nil, not ok and spec or nil)
+  end
+  loader.run(text --[[@as string]], path, loader.environment(path, globals), true)
+end
+
+return scenario_files
