@@ -46,7 +46,7 @@ suite "Sims from C" "$1/sim_test"
 suite "Failed allocations in a run" "$1/allocation_test" "$([ -n "${MOONGRID_PRELOAD-}" ] && echo 11 || echo 1)"
 # shellcheck disable=SC2086
 suite "Rules, sims, the command line and the docs" $busted \
-  spec/format spec/script/runtime spec/script/sandbox spec/sim spec/cli spec/rules spec/*_spec.lua
+  spec/format spec/script/runtime spec/script/sandbox spec/sim spec/cli spec/rules spec/release spec/*_spec.lua
 
 skipped=$(grep -c '^ok [0-9 ]*- # SKIP' "$log" || true)
 failed=$(grep -c '^not ok' "$log" || true)

@@ -1,0 +1,123 @@
+-- Rule strings of Life-like and Generations automata, as Golly spells them.
+-- Its tables are inside its functions, where the engine need not watch them after each step.
+local moongrid = require "moongrid"
+
+local notation = {}
+
+---@class life.Law
+---@field name string in Golly's usual spelling
+---@field birth integer[]
+---@field survival integer[]
+---@field states integer
+---@field shape moongrid.Shape
+---@field rows? integer of a bounded universe
+---@field cols? integer
+---@field torus? boolean
+
+---@param text string
+---@param cause string
+local function refuse(text, cause) moongrid.refuse(("the rule '%s' %s"):format(text, cause)) end
+
+---Gives the digits of survival, birth and the number of states; or nothing.
+---@param body string
+---@return string?, string?, string?
+local function split(body)
+  if not body:find "%a" then return body:match "^(%d*)[/_](%d*)/?(%d*)$" end
+  local parts = {}
+  local rest = body:gsub("([bscg])(%d*)[/_]?", function(letter, digits)
+    letter = letter == "g" and "c" or letter
+    if parts[letter] then return nil end
+    parts[letter] = digits
+    return ""
+  end)
+  if not (parts.b or parts.s) or not rest:find(parts.c and "^$" or "^%d*$") then return nil end
+  return parts.s or "", parts.b or "", parts.c or rest
+end
+
+---@param text string
+---@param digits string
+---@param most integer
+---@return integer[]
+local function counts(text, digits, most)
+  local list = {}
+  for count = 0, 9 do
+    if digits:find(tostring(count)) then
+      if count > most then
+        refuse(text, ("counts %d neighbours where there are %d"):format(count, most))
+      end
+      table.insert(list, count)
+    end
+  end
+  return list
+end
+
+---@param text string
+---@param law life.Law
+---@param bounds string
+local function add_bounds(text, law, bounds)
+  local topologies = { k = "a Klein bottle", c = "a cross-surface", s = "a sphere" }
+  local kind, width, height = bounds:match "^([pt])(%d+),?(%d*)$"
+  if topologies[bounds:sub(1, 1)] then
+    refuse(
+      text,
+      "is on " .. topologies[bounds:sub(1, 1)] .. "; only planes (:P) and tori (:T) are supported"
+    )
+  end
+  if bounds:find "^t.*[-+]" then refuse(text, "is on a shifted torus, which is not supported") end
+  if not kind then refuse(text, "has bounds that are not :Pwidth,height or :Twidth,height") end
+  local cols, rows = tonumber(width) or 0, tonumber(height ~= "" and height or width) or 0
+  if cols == 0 or rows == 0 then
+    refuse(text, "is on an infinite strip or tube, which is not supported")
+  end
+  if math.max(cols, rows) > 1 << 20 or cols * rows > 1 << 30 then
+    refuse(text, "has bounds past the size limit of 2^20 a side and 2^30 cells")
+  end
+  law.cols, law.rows, law.torus = math.tointeger(cols), math.tointeger(rows), kind == "t"
+  law.name = ("%s:%s%d,%d"):format(law.name, kind:upper(), cols, rows)
+end
+
+---@param text string
+---@param body string
+local function refuse_family(text, body)
+  local families = {
+    { "^r%d+,", "a Larger than Life rule" },
+    { "^map", "a MAP rule" },
+    { "^w%d+$", "a Wolfram rule" },
+    { "^[bs]?[%d/_bs]*%d%-?[aceijknqrtwyz][-%d/_a-z]*$", "a non-totalistic rule" },
+    { "^%a[%w_-]+$", "a named rule table" },
+  }
+  for _, family in ipairs(families) do
+    if body:find(family[1]) then
+      refuse(text, "is " .. family[2] .. "; only Life-like and Generations rules are supported")
+    end
+  end
+  refuse(text, "is not like B3/S23, 23/3 or 345/2/4")
+end
+
+---@param text string
+---@return life.Law
+function notation.parse(text)
+  local whole, colon, bounds = text:lower():gsub("%s", ""):match "^([^:]*)(:?)(.*)$"
+  local body, suffix = whole:match "^(.-)([vh]?)$"
+  local survival, birth, states = split(body)
+  if not survival or not birth then refuse_family(text, whole) end
+  local shapes = { [""] = { "square", 8 }, v = { "cross", 4 }, h = { "hex", 6 } }
+  local shape, most = table.unpack(shapes[suffix])
+  local law = {
+    birth = counts(text, birth --[[@as string]], most),
+    survival = counts(text, survival --[[@as string]], most),
+    states = states == "" and 2 or tonumber(states),
+    shape = shape,
+  }
+  if law.states < 2 or law.states > 256 then refuse(text, "must have from 2 to 256 states") end
+  local b, s = table.concat(law.birth), table.concat(law.survival)
+  law.name = (law.states == 2 and "B" .. b .. "/S" .. s or s .. "/" .. b .. "/" .. law.states)
+    .. suffix:upper()
+  if colon ~= "" then add_bounds(text, law, bounds) end
+  if law.birth[1] == 0 and not law.rows then
+    refuse(text, "has B0, which would fill an infinite universe; add bounds such as :T100,100")
+  end
+  return law
+end
+
+return notation

@@ -1,0 +1,67 @@
+-- Where a Life pattern lives: on a bounded plane or torus, or on a board that follows it about.
+local moongrid = require "moongrid"
+
+local universe = {}
+
+---@param board moongrid.Grid
+---@return moongrid.Grid
+local function live_part(board)
+  if not board:any() then return moongrid.grid(1, 1) end
+  return board:cropped(board:bounds())
+end
+
+---A spaceship is moved back to the middle each time, which makes its flight a cycle to skip.
+---@param board moongrid.Grid
+local function recentre(board)
+  local live = live_part(board)
+  board:assign(live:padded(8 + math.min(live:size()) // 32))
+end
+
+---@param board moongrid.Grid the pattern, which becomes the universe
+---@param law life.Law
+---@param box? { rows: integer, cols: integer, row: integer?, col: integer? } what its file declares
+function universe.create(board, law, box)
+  if board:max() >= law.states or board:min() < 0 then
+    moongrid.refuse(
+      ("the pattern has a cell that is not one of the %d states of %s"):format(law.states, law.name)
+    )
+  end
+  if not law.rows then return recentre(board) end
+  box = box or { rows = board:rows(), cols = board:cols() }
+  local whole = moongrid.grid(law.rows, law.cols)
+  local row, col, rows, cols = board:bounds()
+  if row then
+    local top = law.rows // 2 + (box.row or -(box.rows // 2)) + row
+    local left = law.cols // 2 + (box.col or -(box.cols // 2)) + col
+    if not (whole:contains(top, left) and whole:contains(top + rows - 1, left + cols - 1)) then
+      moongrid.refuse(
+        ("the pattern, of %d columns and %d rows, does not fit in the bounds of %s"):format(
+          cols,
+          rows,
+          law.name
+        )
+      )
+    end
+    whole:paste(live_part(board), top, left)
+  end
+  board:assign(whole)
+  board:wrap(law.torus)
+end
+
+---In an infinite universe, clears the border before a step, so that the edge is never felt.
+---@param board moongrid.Grid
+---@param law life.Law
+function universe.keep_room(board, law)
+  if law.rows then return end
+  local row, col, rows, cols = board:bounds()
+  if row and not (board:contains(row - 1, col - 1) and board:contains(row + rows, col + cols)) then
+    recentre(board)
+  end
+end
+
+---@param board moongrid.Grid
+---@param law life.Law
+---@return moongrid.Grid
+function universe.shown(board, law) return law.rows and board or live_part(board) end
+
+return universe

@@ -1,0 +1,53 @@
+-- The moves of match3: { row, col, direction } swaps that tile with its neighbour.
+local swaps = {}
+
+---@param direction string
+---@return integer down
+---@return integer right
+local function offset(direction)
+  local step = ({ up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } })[direction]
+  return step[1], step[2]
+end
+
+---The tiles that would complete a run by changing places with the tile one step away.
+---@param tiles moongrid.Grid
+---@param down integer
+---@param right integer
+---@return moongrid.Mask
+local function completing(tiles, down, right)
+  -- Whether the same tile lies so far ahead of the new place, and so far aside.
+  local function same(ahead, aside)
+    return tiles:eq(
+      tiles:shifted(-down * (1 + ahead) - right * aside, -right * (1 + ahead) - down * aside)
+    )
+  end
+  local in_line = same(1, 0) & same(2, 0)
+  local across = same(0, 1) & (same(0, 2) | same(0, -1)) | same(0, -1) & same(0, -2)
+  return (in_line | across) & ~same(0, 0) & tiles:ne(0) & tiles:shifted(-down, -right):ne(0)
+end
+
+---Each swap is listed from both of its ends.
+---@param tiles moongrid.Grid
+---@return moongrid.Move[]
+function swaps.list(tiles)
+  local moves = {}
+  for _, direction in ipairs { "down", "left", "right", "up" } do
+    local down, right = offset(direction)
+    local legal = completing(tiles, down, right)
+      | completing(tiles, -down, -right):shifted(-down, -right)
+    for row, col in legal:cells() do
+      table.insert(moves, { row, col, direction })
+    end
+  end
+  return moves
+end
+
+---@param board moongrid.Grid
+---@param move any
+---@param layers moongrid.Carry
+function swaps.play(board, move, layers)
+  local row, col, down, right = move[1], move[2], offset(move[3])
+  board:swap(row, col, row + down, col + right, { carry = layers })
+end
+
+return swaps

@@ -1,0 +1,2 @@
+-- Plays the last legal move.
+return function(_, moves) return moves[#moves] end
