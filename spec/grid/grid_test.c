@@ -1,6 +1,7 @@
 // The C API of grids when things go wrong: wrong arguments, and each allocation failing in turn.
 // Every failure must be reported, change nothing and leak nothing; and the first run that is left
-// alone must match an ordinary one.
+// alone must match an ordinary one. Also grid_hash, which only C can call.
+#include "grid/storage/grid.h"
 #include "primitives.h"
 
 // Formulas are worked out at once on the short board, and left pending on the tall one.
@@ -92,6 +93,62 @@ static void another_pool(operands *o) {
   mg_pool_free(pool);
 }
 
+// Whether the same cells hash alike in more planes, with a sign plane, and with another wrap.
+static bool hash_ignores_storage(const mg_grid *grid) {
+  mg_grid copy;
+  grid_start_copy(&copy, grid);
+  uint64_t hash = grid_hash(grid);
+  copy.wrap = grid->wrap == MG_CLOSED ? MG_WRAP_BOTH : MG_CLOSED;
+  grid_widen(&copy, (cell_width){copy.depth + 2, copy.is_signed});
+  bool is_same = grid_hash(&copy) == hash;
+  grid_widen(&copy, (cell_width){copy.depth + 1, true});
+  is_same = is_same && mg_equal(&copy, grid) && grid_hash(&copy) == hash;
+  grid_release(&copy);
+  return is_same;
+}
+
+static void equal_grids_hash_alike(mg_pool *pool, setting s) {
+  operands o = operands_new(pool, s);
+  mg_value two = {.number = 2}, grid = {.grid = o.grid}, extra = {.grid = o.extra};
+  CHECK(hash_ignores_storage(o.grid));
+  require(mg_calculate(o.extra, two, MG_SUBTRACT, grid) == MG_OK);
+  CHECK(o.extra->is_signed && hash_ignores_storage(o.extra));
+  require(mg_calculate(o.extra, two, MG_SUBTRACT, extra) == MG_OK);
+  CHECK(grid_hash(o.extra) == grid_hash(o.grid));
+  require(mg_calculate(o.extra, grid, MG_SUBTRACT, grid) == MG_OK);
+  CHECK(hash_ignores_storage(o.extra));
+  operands_free(&o);
+}
+
+static int compare_hashes(const void *a, const void *b) {
+  uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+  return (x > y) - (x < y);
+}
+
+// Every grid of 2 or 3 rows and 65 or 66 columns that is empty, or has one cell from -4 to 4.
+static void different_grids_hash_apart(mg_pool *pool) {
+  static uint64_t hashes[4 * (1 + 3 * 66 * 8)];
+  size_t count = 0, collisions = 0;
+  for (int size = 0; size < 4; size++) {
+    int rows = 2 + size / 2, cols = 65 + size % 2;
+    mg_grid *grid;
+    require(mg_grid_new(&grid, pool, rows, cols) == MG_OK);
+    hashes[count++] = grid_hash(grid);
+    for (int i = 0; i < rows * cols; i++) {
+      mg_point cell = {i / cols, i % cols};
+      for (int value = -4; value <= 4; value++) {
+        require(mg_set(grid, cell, value) == MG_OK);
+        if (value != 0) hashes[count++] = grid_hash(grid);
+      }
+      require(mg_set(grid, cell, 0) == MG_OK);
+    }
+    mg_grid_free(grid);
+  }
+  qsort(hashes, count, sizeof *hashes, compare_hashes);
+  for (size_t i = 1; i < count; i++) collisions += hashes[i] == hashes[i - 1];
+  CHECK(collisions == 0);
+}
+
 int main(void) {
   for (int which = 0; which < PRIMITIVE_COUNT; which++) fail_each_allocation(which);
   mg_pool *pool;
@@ -102,6 +159,10 @@ int main(void) {
   left_out(&o);
   another_pool(&o);
   operands_free(&o);
+  for (size_t s = 0; s < sizeof settings / sizeof *settings; s++) {
+    equal_grids_hash_alike(pool, settings[s]);
+  }
+  different_grids_hash_apart(pool);
   mg_pool_free(pool);
   return finish_tests();
 }

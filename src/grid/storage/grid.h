@@ -164,6 +164,9 @@ static inline void grid_move(mg_grid *out, mg_grid *grid) {
   grid_vacate(grid);
 }
 
+// Grids that mg_equal finds equal hash alike, whatever their depth, signedness or wrap.
+uint64_t grid_hash(const mg_grid *grid);
+
 // The plane of the cells where the comparison holds.
 bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b);
 
