@@ -204,19 +204,6 @@ local function check_outputs(fields)
   end
 end
 
--- The queries that are easily taken for their verbs.
-local VERBS = {
-  cropped = "crop",
-  flipped = "flip",
-  mapped = "map",
-  padded = "pad",
-  rotated = "rotate",
-  shifted = "shift",
-  shifted_along = "shift_along",
-  transposed = "transpose",
-  wrapped = "wrap",
-}
-
 ---What seems to change the board and does not is found in the code, so also on a branch that runs
 ---only now and then.
 ---@param hook function
@@ -229,8 +216,9 @@ local function check_changes(hook, name)
   end
   for _, call in ipairs(facts.dropped) do
     local advice = "%s gives a new grid, which is dropped here; to change the board, write board:%s"
-    if VERBS[call.method] then
-      fail_in(hook, call.line(), advice:format(call.method, VERBS[call.method]) .. place)
+    local primitive = core.primitives[call.method]
+    if primitive and primitive.verb then
+      fail_in(hook, call.line(), advice:format(call.method, primitive.verb) .. place)
     end
   end
 end

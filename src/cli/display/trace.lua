@@ -10,9 +10,12 @@ local trace = {}
 -- Every step up to this one is shown, even if it could be skipped.
 local UNSKIPPED_STEPS, MOST_CELLS_LISTED = 1000, 12
 
-local VERBS =
-  "add assign clear close_up crop drop_groups fill fill_random flip gravity map merge pad paste \z
-  rotate set shift shift_along slide swap transpose"
+---@type string[]
+local VERBS = {}
+for name, primitive in pairs(core.primitives) do
+  -- A trace lists the cells that changed, and `wrap` changes only the edges.
+  if primitive.kind == "verb" and name ~= "wrap" then VERBS[#VERBS + 1] = name end
+end
 
 ---@param runner Runner
 ---@param palette Palette
@@ -101,7 +104,7 @@ end
 ---@param runner Runner
 function trace.verbs(runner)
   local traced = {}
-  for name in VERBS:gmatch "%S+" do
+  for _, name in ipairs(VERBS) do
     local verb = core.methods[name]
     traced[name] = function(self, ...)
       -- Level 2 is the anchor, and level 3 whoever called it.

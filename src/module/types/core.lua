@@ -1,6 +1,12 @@
 ---@meta core
 -- What the C side gives the engine's Lua files. It is private, and no rule can reach it.
 
+---A row of src/script/bindings/primitive_table.h.
+---@class core.Primitive
+---@field kind "verb"|"query"
+---@field arguments string their names, separated by spaces; an optional one ends in "?"
+---@field verb string? for a query, the verb that makes the same change in place
+
 ---@class core.Input
 ---@field case fun(self: self, into: moongrid.Grid): found: boolean, steps: integer?, params: table<string, integer>?
 ---@field board fun(self: self, rows: integer, cols: integer, symbols: string?): moongrid.Grid 0 leaves a side to the picture
@@ -38,6 +44,7 @@
 ---@field home string the path of the program or the module
 ---@field rule_path string? the folders of rules that an embedding program names
 ---@field methods table<string, function> of grids
+---@field primitives table<string, core.Primitive> by the name of the method
 ---@field metatable table of grids
 ---@field grid fun(...): moongrid.Grid
 ---@field mask fun(...): moongrid.Mask

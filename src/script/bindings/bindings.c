@@ -2,6 +2,10 @@
 // of the engine.
 #include "script/bindings/bindings.h"
 
+#include "script/bindings/primitives.h"
+#include "script/runtime/json.h"
+#include "script/runtime/system.h"
+
 static int core_location(lua_State *L) {
   push_script_location(L);
   return 1;
@@ -100,12 +104,10 @@ void open_bindings(lua_State *L) {
   lua_setfield(L, -2, "simd");
   lua_pushliteral(L, MG_VERSION);
   lua_setfield(L, -2, "version");
+  push_primitives(L);
+  lua_setfield(L, -2, "primitives");
 
-  // Room to spare keeps collisions out of the look-up that every call starts with.
-  lua_createtable(L, 0, 256);
-  bind_all(L, (const luaL_Reg *const[]){cell_methods, value_methods, neighbour_methods,
-                                        geometry_methods, match_methods, gravity_methods,
-                                        chance_methods, text_methods, NULL});
+  push_methods(L);
   lua_pushvalue(L, -1);
   lua_setfield(L, -3, "methods");
 

@@ -1,18 +1,16 @@
-// The tables of functions that make up the Lua side of grids, one file each.
+// The Lua side of grids, apart from their methods, which are in primitives.h.
 #ifndef MOONGRID_BINDINGS_H
 #define MOONGRID_BINDINGS_H
 
 #include "format/symbols.h"
 #include "script/runtime/check.h"
 
-// Methods of grids and masks.
-extern const luaL_Reg cell_methods[], value_methods[], neighbour_methods[], geometry_methods[],
-    match_methods[], gravity_methods[], chance_methods[], text_methods[];
+// The metamethods of grids and masks.
 extern const luaL_Reg grid_operators[];
 
 // Functions of the private "core" module, on which the engine's Lua files build.
 extern const luaL_Reg cell_functions[], value_functions[], match_functions[], chance_functions[],
-    input_functions[], text_functions[], json_functions[], system_functions[];
+    input_functions[], text_functions[];
 
 // Sets up the grids' metatable, and adds the script layer's functions to the table on top.
 void open_bindings(lua_State *L);

@@ -4,6 +4,7 @@
 #include "grid/ops/shape.h"
 #include "script/bindings/arguments.h"
 #include "script/bindings/bindings.h"
+#include "script/bindings/primitives.h"
 
 // In a hook, a grid of the board's size has the board's edges too.
 static mg_grid *push_blank(lua_State *L, bool is_mask, lua_Integer rows, lua_Integer cols) {
@@ -62,24 +63,24 @@ static int new_mask(lua_State *L) {
   return construct(L, true);
 }
 
-static int grid_rows(lua_State *L) {
+int method_rows(lua_State *L) {
   lua_pushinteger(L, mg_rows(&check_method(L, 0)->grid));
   return 1;
 }
 
-static int grid_cols(lua_State *L) {
+int method_cols(lua_State *L) {
   lua_pushinteger(L, mg_cols(&check_method(L, 0)->grid));
   return 1;
 }
 
-static int grid_size(lua_State *L) {
+int method_size(lua_State *L) {
   const mg_grid *grid = &check_method(L, 0)->grid;
   lua_pushinteger(L, mg_rows(grid));
   lua_pushinteger(L, mg_cols(grid));
   return 2;
 }
 
-static int grid_contains(lua_State *L) {
+int method_contains(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   lua_Integer row = check_integer(L, 2, "the row", LUA_MININTEGER, LUA_MAXINTEGER);
   lua_Integer col = check_integer(L, 3, "the column", LUA_MININTEGER, LUA_MAXINTEGER);
@@ -105,13 +106,13 @@ static int push_cell(lua_State *L, const handle *h, mg_point cell) {
   return 3;
 }
 
-static int grid_get(lua_State *L) {
+int method_get(lua_State *L) {
   const handle *self = check_method(L, 2);
   push_cell_value(L, self->is_mask, value_at(&self->grid, check_cell(L, 2, &self->grid)));
   return 1;
 }
 
-static int grid_set(lua_State *L) {
+int method_set(lua_State *L) {
   handle *self = check_method(L, 3);
   mg_point cell = check_cell(L, 2, &self->grid);
   mg_value value = check_value_for(L, 4, self);
@@ -120,7 +121,7 @@ static int grid_set(lua_State *L) {
   return 0;
 }
 
-static int grid_swap(lua_State *L) {
+int method_swap(lua_State *L) {
   mg_grid *grid = &check_method(L, 5)->grid;
   mg_point a = check_cell(L, 2, grid), b = check_cell(L, 4, grid);
   layer_set layers;
@@ -139,13 +140,13 @@ static mg_grid *push_copy(lua_State *L, const handle *h) {
   return copy;
 }
 
-static int grid_copy(lua_State *L) {
+int method_copy(lua_State *L) {
   push_copy(L, check_method(L, 0));
   return 1;
 }
 
 // The edges belong to the receiver, as its being a mask or a grid does.
-static int grid_assign(lua_State *L) {
+int method_assign(lua_State *L) {
   handle *self = check_method(L, 1);
   const handle *source = check_handle(L, 2);
   if (self->is_mask && !source->is_mask) fail_type(L, 2, "a mask, such as grid:eq(1)");
@@ -155,20 +156,20 @@ static int grid_assign(lua_State *L) {
   return 0;
 }
 
-static int grid_wrap(lua_State *L) {
+int method_wrap(lua_State *L) {
   handle *self = check_method(L, 1);
   self->grid.wrap = check_wrap(L, 2);
   return 0;
 }
 
-static int grid_wrapped(lua_State *L) {
+int method_wrapped(lua_State *L) {
   const handle *self = check_method(L, 1);
   mg_wrap wrap = check_wrap(L, 2);
   push_copy(L, self)->wrap = wrap;
   return 1;
 }
 
-static int grid_first(lua_State *L) {
+int method_first(lua_State *L) {
   const handle *self = check_method(L, 0);
   mg_point cell = {0, 0};
   if (mg_next_cell(&self->grid, &cell)) return push_cell(L, self, cell);
@@ -186,7 +187,7 @@ static int next_cell(lua_State *L) {
   return push_cell(L, copy, (mg_point){cursor->row, cursor->col++});
 }
 
-static int grid_cells(lua_State *L) {
+int method_cells(lua_State *L) {
   push_copy(L, check_method(L, 0));
   *(mg_point *)push_buffer(L, 1, sizeof(mg_point)) = (mg_point){0, 0};
   engine_push_closure(L, next_cell, 2);
@@ -212,7 +213,7 @@ static int next_listed(lua_State *L) {
 }
 
 // Reads the values at once: a copy would make each `set` in the loop duplicate the whole grid.
-static int grid_around(lua_State *L) {
+int method_around(lua_State *L) {
   const handle *self = check_method(L, 4);
   mg_point centre = check_cell(L, 2, &self->grid), offset;
   mg_shape shape = check_shape(L, 4, 5);
@@ -229,7 +230,7 @@ static int grid_around(lua_State *L) {
   return 1;
 }
 
-static int grid_to_table(lua_State *L) {
+int method_to_table(lua_State *L) {
   const handle *self = check_method(L, 0);
   const mg_grid *grid = push_copy(L, self);
   int rows = mg_rows(grid), cols = mg_cols(grid);
@@ -248,14 +249,3 @@ static int grid_to_table(lua_State *L) {
 }
 
 const luaL_Reg cell_functions[] = {{"grid", new_grid}, {"mask", new_mask}, {NULL, NULL}};
-
-const luaL_Reg cell_methods[] = {
-    {"rows", grid_rows},         {"cols", grid_cols},
-    {"size", grid_size},         {"contains", grid_contains},
-    {"get", grid_get},           {"set", grid_set},
-    {"swap", grid_swap},         {"copy", grid_copy},
-    {"assign", grid_assign},     {"wrap", grid_wrap},
-    {"wrapped", grid_wrapped},   {"first", grid_first},
-    {"cells", grid_cells},       {"around", grid_around},
-    {"to_table", grid_to_table}, {NULL, NULL},
-};

@@ -1,6 +1,6 @@
 // The methods that move cells about, each as a verb and as a query, and the masks of fixed places.
 #include "script/bindings/arguments.h"
-#include "script/bindings/bindings.h"
+#include "script/bindings/primitives.h"
 
 // A motion, with its arguments already checked.
 typedef struct motion {
@@ -174,22 +174,22 @@ static motion read_padding(lua_State *L, const mg_grid *grid) {
 }
 
 #define MOTION(verb_name, query_name, reader) \
-  static int verb_name(lua_State *L) {        \
+  int verb_name(lua_State *L) {        \
     return verb(L, reader);                   \
   }                                           \
-  static int query_name(lua_State *L) {       \
+  int query_name(lua_State *L) {       \
     return query(L, reader);                  \
   }
 
-MOTION(grid_shift, grid_shifted, read_shift)
-MOTION(grid_shift_along, grid_shifted_along, read_path)
-MOTION(grid_rotate, grid_rotated, read_rotation)
-MOTION(grid_flip, grid_flipped, read_flip)
-MOTION(grid_transpose, grid_transposed, read_transposition)
-MOTION(grid_crop, grid_cropped, read_crop)
-MOTION(grid_pad, grid_padded, read_padding)
+MOTION(method_shift, method_shifted, read_shift)
+MOTION(method_shift_along, method_shifted_along, read_path)
+MOTION(method_rotate, method_rotated, read_rotation)
+MOTION(method_flip, method_flipped, read_flip)
+MOTION(method_transpose, method_transposed, read_transposition)
+MOTION(method_crop, method_cropped, read_crop)
+MOTION(method_pad, method_padded, read_padding)
 
-static int grid_paste(lua_State *L) {
+int method_paste(lua_State *L) {
   handle *self = check_method(L, 3);
   const handle *piece = check_handle(L, 2);
   if (self->is_mask && !piece->is_mask) fail_type(L, 2, "a mask, such as grid:eq(1)");
@@ -205,30 +205,30 @@ static int push_rect(lua_State *L, const mg_grid *like, mg_rect rect) {
   return 1;
 }
 
-static int grid_rect(lua_State *L) {
+int method_rect(lua_State *L) {
   const mg_grid *grid = &check_method(L, 4)->grid;
   return push_rect(L, grid, check_rect(L, 2, 0));
 }
 
-static int grid_cell(lua_State *L) {
+int method_cell(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   mg_point cell = check_cell(L, 2, grid);
   return push_rect(L, grid, (mg_rect){cell.row, cell.col, 1, 1});
 }
 
-static int grid_row(lua_State *L) {
+int method_row(lua_State *L) {
   const mg_grid *grid = &check_method(L, 1)->grid;
   int row = check_int(L, 2, "the row", 1, mg_rows(grid));
   return push_rect(L, grid, (mg_rect){row - 1, 0, 1, mg_cols(grid)});
 }
 
-static int grid_col(lua_State *L) {
+int method_col(lua_State *L) {
   const mg_grid *grid = &check_method(L, 1)->grid;
   int col = check_int(L, 2, "the column", 1, mg_cols(grid));
   return push_rect(L, grid, (mg_rect){0, col - 1, mg_rows(grid), 1});
 }
 
-static int grid_border(lua_State *L) {
+int method_border(lua_State *L) {
   const mg_grid *grid = &check_method(L, 0)->grid;
   mg_grid *mask = push_mask(L);
   check_status(L, mg_rect_mask(mask, grid, (mg_rect){1, 1, mg_rows(grid) - 2, mg_cols(grid) - 2}));
@@ -242,36 +242,10 @@ static int numbers_along(lua_State *L, mg_axis axis) {
   return 1;
 }
 
-static int grid_row_numbers(lua_State *L) {
+int method_row_numbers(lua_State *L) {
   return numbers_along(L, MG_VERTICAL);
 }
 
-static int grid_col_numbers(lua_State *L) {
+int method_col_numbers(lua_State *L) {
   return numbers_along(L, MG_HORIZONTAL);
 }
-
-const luaL_Reg geometry_methods[] = {
-    {"shift", grid_shift},
-    {"shifted", grid_shifted},
-    {"shift_along", grid_shift_along},
-    {"shifted_along", grid_shifted_along},
-    {"rotate", grid_rotate},
-    {"rotated", grid_rotated},
-    {"flip", grid_flip},
-    {"flipped", grid_flipped},
-    {"transpose", grid_transpose},
-    {"transposed", grid_transposed},
-    {"crop", grid_crop},
-    {"cropped", grid_cropped},
-    {"pad", grid_pad},
-    {"padded", grid_padded},
-    {"paste", grid_paste},
-    {"rect", grid_rect},
-    {"cell", grid_cell},
-    {"row", grid_row},
-    {"col", grid_col},
-    {"border", grid_border},
-    {"row_numbers", grid_row_numbers},
-    {"col_numbers", grid_col_numbers},
-    {NULL, NULL},
-};

@@ -1,6 +1,6 @@
 // The verbs that let tiles fall. Each takes a direction and a table of options.
 #include "script/bindings/arguments.h"
-#include "script/bindings/bindings.h"
+#include "script/bindings/primitives.h"
 
 enum { DIRECTION = 2, OPTIONS = 3 };
 
@@ -25,7 +25,7 @@ static void check_fall(lua_State *L, mg_grid *grid, falling *f, const char *cons
   f->fall.carry_count = f->layers.count - 1;
 }
 
-static int grid_gravity(lua_State *L) {
+int method_gravity(lua_State *L) {
   static const char *const names[] = {"fixed", "holes", "limit", "carry", NULL};
   mg_grid *grid = &check_method(L, 2)->grid;
   falling f;
@@ -34,7 +34,7 @@ static int grid_gravity(lua_State *L) {
   return 0;
 }
 
-static int grid_merge(lua_State *L) {
+int method_merge(lua_State *L) {
   static const char *const names[] = {"fixed", "holes", "carry", NULL};
   mg_grid *grid = check_grid_verb(L, 2);
   falling f;
@@ -43,7 +43,7 @@ static int grid_merge(lua_State *L) {
   return 1;
 }
 
-static int grid_close_up(lua_State *L) {
+int method_close_up(lua_State *L) {
   static const char *const names[] = {"carry", NULL};
   mg_grid *grid = &check_method(L, 2)->grid;
   falling f;
@@ -52,7 +52,7 @@ static int grid_close_up(lua_State *L) {
   return 0;
 }
 
-static int grid_slide(lua_State *L) {
+int method_slide(lua_State *L) {
   static const char *const names[] = {"fixed", "prefer", "limit", "carry", NULL};
   mg_grid *grid = &check_method(L, 2)->grid;
   falling f;
@@ -66,7 +66,7 @@ static int grid_slide(lua_State *L) {
   return 0;
 }
 
-static int grid_drop_groups(lua_State *L) {
+int method_drop_groups(lua_State *L) {
   static const char *const names[] = {"fixed", "by", "shape", "limit", "carry", NULL};
   mg_grid *grid = &check_method(L, 2)->grid;
   falling f;
@@ -76,9 +76,3 @@ static int grid_drop_groups(lua_State *L) {
   check_status(L, mg_drop_groups(grid, &f.fall, by ? check_grid(L, by, grid) : NULL, &shape));
   return 0;
 }
-
-const luaL_Reg gravity_methods[] = {
-    {"gravity", grid_gravity},         {"merge", grid_merge},
-    {"close_up", grid_close_up},       {"slide", grid_slide},
-    {"drop_groups", grid_drop_groups}, {NULL, NULL},
-};

@@ -1,8 +1,9 @@
 // The methods that find blocks, runs, pictures and groups.
 #include "script/bindings/arguments.h"
 #include "script/bindings/bindings.h"
+#include "script/bindings/primitives.h"
 
-static int grid_blocks(lua_State *L) {
+int method_blocks(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   int rows = check_int(L, 2, "a block's height", 1, INT32_MAX);
   int cols = lua_isnil(L, 3) ? rows : check_int(L, 3, "a block's width", 1, INT32_MAX);
@@ -29,7 +30,7 @@ static int check_axes(lua_State *L, int index, mg_axis axes[AXES]) {
   return count;
 }
 
-static int grid_runs(lua_State *L) {
+int method_runs(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   int length = check_int(L, 2, "a run's length", 1, INT32_MAX);
   mg_axis axes[AXES];
@@ -38,7 +39,7 @@ static int grid_runs(lua_State *L) {
   return 1;
 }
 
-static int grid_run_lengths(lua_State *L) {
+int method_run_lengths(lua_State *L) {
   const mg_grid *grid = &check_method(L, 1)->grid;
   mg_axis axis = check_axis(L, 2);
   check_status(L, mg_run_lengths(push_grid(L), grid, axis));
@@ -94,7 +95,7 @@ static void find_groups(lua_State *L, mg_groups **groups, const mg_grid *grid, i
   check_grouped(L, mg_groups_new(groups, grid, &how.shape, &how.masks));
 }
 
-static int grid_in_groups(lua_State *L) {
+int method_in_groups(lua_State *L) {
   const mg_grid *grid = &check_method(L, 3)->grid;
   int size = check_int(L, 2, "a group's size", 1, INT32_MAX);
   grouping how = check_grouping(L, grid, 3);
@@ -102,7 +103,7 @@ static int grid_in_groups(lua_State *L) {
   return 1;
 }
 
-static int grid_group_at(lua_State *L) {
+int method_group_at(lua_State *L) {
   const mg_grid *grid = &check_method(L, 4)->grid;
   mg_point cell = check_cell(L, 2, grid);
   grouping how = check_grouping(L, grid, 4);
@@ -110,7 +111,7 @@ static int grid_group_at(lua_State *L) {
   return 1;
 }
 
-static int grid_group_count(lua_State *L) {
+int method_group_count(lua_State *L) {
   mg_groups *groups;
   find_groups(L, &groups, &check_method(L, 2)->grid, 2);
   lua_pushinteger(L, mg_groups_count(groups));
@@ -132,11 +133,11 @@ static int push_totals(lua_State *L, const mg_grid *grid, const mg_grid *weights
   return 1;
 }
 
-static int grid_group_sizes(lua_State *L) {
+int method_group_sizes(lua_State *L) {
   return push_totals(L, &check_method(L, 2)->grid, NULL, 2);
 }
 
-static int grid_group_sums(lua_State *L) {
+int method_group_sums(lua_State *L) {
   const mg_grid *grid = &check_method(L, 3)->grid;
   return push_totals(L, grid, check_grid(L, 2, grid), 3);
 }
@@ -208,7 +209,7 @@ static void fill_walk_metatable(lua_State *L) {
   lua_setfield(L, -2, "__gc");
 }
 
-static int grid_groups(lua_State *L) {
+int method_groups(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   engine_pace(L, engine_of(L));
   group_walk *walk = push_buffer(L, 1, sizeof *walk);
@@ -221,11 +222,3 @@ static int grid_groups(lua_State *L) {
 }
 
 const luaL_Reg match_functions[] = {{"find", core_find}, {NULL, NULL}};
-
-const luaL_Reg match_methods[] = {
-    {"blocks", grid_blocks},           {"runs", grid_runs},
-    {"run_lengths", grid_run_lengths}, {"groups", grid_groups},
-    {"group_at", grid_group_at},       {"group_count", grid_group_count},
-    {"group_sizes", grid_group_sizes}, {"group_sums", grid_group_sums},
-    {"in_groups", grid_in_groups},     {NULL, NULL},
-};

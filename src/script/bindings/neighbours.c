@@ -1,15 +1,15 @@
 // The methods that spread from cells: neighbours, rays and floods.
 #include "script/bindings/arguments.h"
-#include "script/bindings/bindings.h"
+#include "script/bindings/primitives.h"
 
-static int mask_neighbours(lua_State *L) {
+int method_neighbours(lua_State *L) {
   const mg_grid *mask = &check_method(L, 2)->grid;
   mg_shape shape = check_shape(L, 2, 3);
   check_status(L, mg_neighbours(push_mask(L), mask, &shape));
   return 1;
 }
 
-static int mask_neighbour_count(lua_State *L) {
+int method_neighbour_count(lua_State *L) {
   const mg_grid *mask = &check_method(L, 2)->grid;
   mg_shape shape = check_shape(L, 2, 3);
   mg_grid *counts = push_grid(L);
@@ -18,7 +18,7 @@ static int mask_neighbour_count(lua_State *L) {
   return 1;
 }
 
-static int grid_neighbour_sum(lua_State *L) {
+int method_neighbour_sum(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   mg_shape shape = check_shape(L, 2, 3);
   check_status(L, mg_neighbour_sum(push_grid(L), grid, &shape));
@@ -45,11 +45,11 @@ static int cast_rays(lua_State *L, bool counting) {
   return 1;
 }
 
-static int mask_rays(lua_State *L) {
+int method_rays(lua_State *L) {
   return cast_rays(L, false);
 }
 
-static int mask_ray_count(lua_State *L) {
+int method_ray_count(lua_State *L) {
   return cast_rays(L, true);
 }
 
@@ -61,24 +61,10 @@ static int spread(lua_State *L, bool measuring) {
   return 1;
 }
 
-static int mask_flood(lua_State *L) {
+int method_flood(lua_State *L) {
   return spread(L, false);
 }
 
-static int mask_distances(lua_State *L) {
+int method_distances(lua_State *L) {
   return spread(L, true);
 }
-
-const luaL_Reg neighbour_methods[] = {
-    {"neighbours", mask_neighbours},
-    {"neighbors", mask_neighbours},
-    {"neighbour_count", mask_neighbour_count},
-    {"neighbor_count", mask_neighbour_count},
-    {"neighbour_sum", grid_neighbour_sum},
-    {"neighbor_sum", grid_neighbour_sum},
-    {"rays", mask_rays},
-    {"ray_count", mask_ray_count},
-    {"flood", mask_flood},
-    {"distances", mask_distances},
-    {NULL, NULL},
-};

@@ -1,5 +1,6 @@
 // Random fills, random masks and math.random, all from the generator of the sim that is running.
 #include "script/bindings/bindings.h"
+#include "script/bindings/primitives.h"
 
 static mg_random *check_generator(lua_State *L) {
   mg_random *random = engine_of(L)->context.random;
@@ -40,7 +41,7 @@ static const double *optional_weights(lua_State *L, int index, size_t count) {
   return weights;
 }
 
-static int grid_fill_random(lua_State *L) {
+int method_fill_random(lua_State *L) {
   bool masked = lua_isuserdata(L, 2) || lua_gettop(L) > 3;
   mg_grid *grid = check_grid_verb(L, 3);
   const mg_grid *mask = masked ? check_mask(L, 2, grid) : NULL;
@@ -53,7 +54,7 @@ static int grid_fill_random(lua_State *L) {
   return 0;
 }
 
-static int mask_sample(lua_State *L) {
+int method_sample(lua_State *L) {
   const mg_grid *mask = &check_method(L, 1)->grid;
   lua_Number chance = check_real(L, 2, "a chance from 0 to 1");
   if (!(chance >= 0 && chance <= 1)) fail_type(L, 2, "a chance from 0 to 1");
@@ -62,7 +63,7 @@ static int mask_sample(lua_State *L) {
   return 1;
 }
 
-static int mask_pick(lua_State *L) {
+int method_pick(lua_State *L) {
   const mg_grid *mask = &check_method(L, 1)->grid;
   lua_Integer count = check_integer(L, 2, "the number of cells", 0, LUA_MAXINTEGER);
   mg_random *random = check_generator(L);
@@ -98,6 +99,3 @@ static int core_seed(lua_State *L) {
 }
 
 const luaL_Reg chance_functions[] = {{"random", core_random}, {"seed", core_seed}, {NULL, NULL}};
-
-const luaL_Reg chance_methods[] = {
-    {"fill_random", grid_fill_random}, {"sample", mask_sample}, {"pick", mask_pick}, {NULL, NULL}};

@@ -5,6 +5,7 @@
 #include "format/writer.h"
 #include "grid/storage/cells.h"
 #include "script/bindings/bindings.h"
+#include "script/bindings/primitives.h"
 
 void check_symbols(lua_State *L, int index, symbols *set) {
   size_t length = 0;
@@ -36,7 +37,7 @@ static const mg_grid *push_still_copy(lua_State *L, const handle *h) {
   return copy;
 }
 
-static int grid_to_text(lua_State *L) {
+int method_to_text(lua_State *L) {
   const handle *self = check_method(L, 1);
   if (self->is_mask && lua_isnil(L, 2)) {
     lua_pushliteral(L, ".#");
@@ -61,7 +62,7 @@ static void append(void *buffer, const char *text, size_t length) {
   luaL_addlstring(buffer, text, length);
 }
 
-static int grid_to_rle(lua_State *L) {
+int method_to_rle(lua_State *L) {
   const mg_grid *grid = push_still_copy(L, check_method(L, 1));
   if (!lua_isnil(L, 2) && (lua_type(L, 2) != LUA_TSTRING || strpbrk(lua_tostring(L, 2), "\r\n"))) {
     fail_type(L, 2, "a rule string");
@@ -91,5 +92,3 @@ static int core_check_spelt(lua_State *L) {
 }
 
 const luaL_Reg text_functions[] = {{"check_spelt", core_check_spelt}, {NULL, NULL}};
-
-const luaL_Reg text_methods[] = {{"to_text", grid_to_text}, {"to_rle", grid_to_rle}, {NULL, NULL}};

@@ -1,5 +1,6 @@
 // The methods that look at values: comparisons, fills, look-up tables and reductions.
 #include "script/bindings/bindings.h"
+#include "script/bindings/primitives.h"
 
 static int compare(lua_State *L, mg_comparison comparison) {
   const handle *self = check_method(L, 1);
@@ -9,31 +10,31 @@ static int compare(lua_State *L, mg_comparison comparison) {
   return 1;
 }
 
-static int grid_eq(lua_State *L) {
+int method_eq(lua_State *L) {
   return compare(L, MG_EQ);
 }
 
-static int grid_ne(lua_State *L) {
+int method_ne(lua_State *L) {
   return compare(L, MG_NE);
 }
 
-static int grid_lt(lua_State *L) {
+int method_lt(lua_State *L) {
   return compare(L, MG_LT);
 }
 
-static int grid_le(lua_State *L) {
+int method_le(lua_State *L) {
   return compare(L, MG_LE);
 }
 
-static int grid_gt(lua_State *L) {
+int method_gt(lua_State *L) {
   return compare(L, MG_GT);
 }
 
-static int grid_ge(lua_State *L) {
+int method_ge(lua_State *L) {
   return compare(L, MG_GE);
 }
 
-static int grid_among(lua_State *L) {
+int method_among(lua_State *L) {
   const mg_grid *grid = &check_method(L, 1)->grid;
   int count = check_list(L, 2, "a list of values");
   mg_grid *equal = push_mask(L), *found = push_mask(L);
@@ -46,7 +47,7 @@ static int grid_among(lua_State *L) {
   return 1;
 }
 
-static int grid_fill(lua_State *L) {
+int method_fill(lua_State *L) {
   bool masked = lua_gettop(L) > 2;
   handle *self = check_method(L, 2);
   const handle *lone = masked ? NULL : to_handle(L, 2);
@@ -56,14 +57,14 @@ static int grid_fill(lua_State *L) {
   return 0;
 }
 
-static int grid_clear(lua_State *L) {
+int method_clear(lua_State *L) {
   handle *self;
   const mg_grid *mask = check_method_within(L, &self);
   check_status(L, mg_fill(&self->grid, mask, (mg_value){0}));
   return 0;
 }
 
-static int grid_add(lua_State *L) {
+int method_add(lua_State *L) {
   bool masked = lua_gettop(L) > 2;
   mg_grid *grid = check_grid_verb(L, 2);
   const mg_grid *mask = masked ? check_mask(L, 2, grid) : NULL;
@@ -71,7 +72,7 @@ static int grid_add(lua_State *L) {
   return 0;
 }
 
-static int mask_choose(lua_State *L) {
+int method_choose(lua_State *L) {
   const mg_grid *mask = &check_method(L, 2)->grid;
   mg_value inside = check_value(L, 2, mask), outside = check_value(L, 3, mask);
   check_status(L, mg_choose(push_grid(L), mask, inside, outside));
@@ -102,7 +103,7 @@ static int cellwise_max(lua_State *L) {
 
 // ---- Reductions ----
 
-static int grid_count(lua_State *L) {
+int method_count(lua_State *L) {
   if (lua_gettop(L) == 1) {
     lua_pushinteger(L, mg_count(&check_method(L, 0)->grid));
     return 1;
@@ -120,18 +121,18 @@ static int grid_count(lua_State *L) {
   return 1;
 }
 
-static int grid_any(lua_State *L) {
+int method_any(lua_State *L) {
   lua_pushboolean(L, mg_any(&check_method(L, 0)->grid));
   return 1;
 }
 
-static int grid_all(lua_State *L) {
+int method_all(lua_State *L) {
   const mg_grid *grid = &check_method(L, 0)->grid;
   lua_pushboolean(L, mg_count(grid) == (int64_t)cell_count(grid->frame));
   return 1;
 }
 
-static int grid_sum(lua_State *L) {
+int method_sum(lua_State *L) {
   handle *self;
   const mg_grid *mask = check_method_within(L, &self);
   int64_t sum;
@@ -159,11 +160,11 @@ static int extreme(lua_State *L, mg_operator which) {
   return 1;
 }
 
-static int grid_min(lua_State *L) {
+int method_min(lua_State *L) {
   return extreme(L, MG_MIN);
 }
 
-static int grid_max(lua_State *L) {
+int method_max(lua_State *L) {
   return extreme(L, MG_MAX);
 }
 
@@ -179,7 +180,7 @@ static int tally_to_table(lua_State *L) {
   return 1;
 }
 
-static int grid_tally(lua_State *L) {
+int method_tally(lua_State *L) {
   handle *self;
   const mg_grid *mask = check_method_within(L, &self), *grid = &self->grid;
   mg_tally_entry *entries;
@@ -193,7 +194,7 @@ static int grid_tally(lua_State *L) {
   return status == LUA_OK ? 1 : lua_error(L);
 }
 
-static int grid_bounds(lua_State *L) {
+int method_bounds(lua_State *L) {
   mg_rect bounds;
   if (!mg_bounds(&check_method(L, 0)->grid, &bounds)) {
     lua_pushnil(L);
@@ -223,11 +224,3 @@ static int core_map(lua_State *L) {
 
 const luaL_Reg value_functions[] = {
     {"min", cellwise_min}, {"max", cellwise_max}, {"map", core_map}, {NULL, NULL}};
-
-const luaL_Reg value_methods[] = {
-    {"eq", grid_eq},       {"ne", grid_ne},       {"lt", grid_lt},         {"le", grid_le},
-    {"gt", grid_gt},       {"ge", grid_ge},       {"among", grid_among},   {"fill", grid_fill},
-    {"clear", grid_clear}, {"add", grid_add},     {"choose", mask_choose}, {"count", grid_count},
-    {"any", grid_any},     {"all", grid_all},     {"sum", grid_sum},       {"min", grid_min},
-    {"max", grid_max},     {"tally", grid_tally}, {"bounds", grid_bounds}, {NULL, NULL},
-};

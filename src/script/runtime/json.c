@@ -1,7 +1,7 @@
 // JSON as Lua values, through Jansson, whose integers are exact.
-#include <jansson.h>
+#include "script/runtime/json.h"
 
-#include "script/bindings/bindings.h"
+#include <jansson.h>
 
 static void push_json(lua_State *L, json_t *value);
 

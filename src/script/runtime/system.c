@@ -1,10 +1,10 @@
 // The little that finding rules and scenarios needs and Lua's library lacks. No rule can reach it.
+#include "script/runtime/system.h"
+
 #include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-
-#include "script/bindings/bindings.h"
 
 // "folder", "file" or "other", and the size in bytes; or nil and a message.
 static int core_file_kind(lua_State *L) {

@@ -1,0 +1,44 @@
+#include "script/bindings/primitives.h"
+
+typedef enum { QUERY, VERB } primitive_kind;
+
+typedef struct {
+  const char *name;
+  primitive_kind kind;
+  const char *arguments, *verb;
+  lua_CFunction function;  // NULL if it is written in Lua
+} primitive;
+
+static const primitive primitives[] = {
+#define IN_C(name, kind, arguments, verb, function) {name, kind, arguments, verb, function},
+#define IN_LUA(name, kind, arguments, verb) {name, kind, arguments, verb, NULL},
+#include "script/bindings/primitive_table.h"
+};
+
+enum { PRIMITIVE_COUNT = sizeof primitives / sizeof *primitives };
+
+void push_methods(lua_State *L) {
+  // Every method call looks its name up here, and a sparse table has few hash collisions.
+  lua_createtable(L, 0, 256);
+  for (const primitive *p = primitives; p < primitives + PRIMITIVE_COUNT; p++) {
+    if (!p->function) continue;
+    engine_push_closure(L, p->function, 0);
+    lua_setfield(L, -2, p->name);
+  }
+}
+
+static void set_string(lua_State *L, const char *key, const char *value) {
+  lua_pushstring(L, value);
+  lua_setfield(L, -2, key);
+}
+
+void push_primitives(lua_State *L) {
+  lua_createtable(L, 0, PRIMITIVE_COUNT);
+  for (const primitive *p = primitives; p < primitives + PRIMITIVE_COUNT; p++) {
+    lua_createtable(L, 0, p->verb ? 3 : 2);
+    set_string(L, "kind", p->kind == VERB ? "verb" : "query");
+    set_string(L, "arguments", p->arguments);
+    if (p->verb) set_string(L, "verb", p->verb);
+    lua_setfield(L, -2, p->name);
+  }
+}
