@@ -84,7 +84,7 @@ static mg_status refuse(mg_engine *e, const char *why) {
 }
 
 static bool is_foreign(const mg_engine *e, const mg_grid *grid) {
-  return grid && grid->frame->pool != e->core->pool;
+  return grid && mg_grid_pool(grid) != e->core->pool;
 }
 
 // What the call leaves on the stack stays there until the next, which is what keeps its texts

@@ -40,7 +40,7 @@ static picture check_picture(lua_State *L) {
   }
   p.width = mg_cols(first) * p.scale;
   p.height = mg_rows(first) * p.scale;
-  p.cells = push_buffer(L, padded_cols((size_t)mg_cols(first)), sizeof *p.cells);
+  p.cells = push_buffer(L, grid_row_room(first), sizeof *p.cells);
   p.pixels = push_buffer(L, (size_t)p.width, 1);
   return p;
 }

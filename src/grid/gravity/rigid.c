@@ -120,7 +120,7 @@ mg_status mg_drop_groups(mg_grid *grid, const mg_fall *fall, const mg_grid *kind
                          const mg_shape *shape) {
   shape = shape_or_cross(shape);
   if (fall->holes || !shape_is_valid(shape)) return MG_BAD_ARGUMENT;
-  if (!fits_frame(grid, kinds)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, kinds)) return MG_SIZE_MISMATCH;
   pile p;
   mg_status status = pile_start(&p, grid, fall, MG_LEFT);
   if (status != MG_OK) return status;

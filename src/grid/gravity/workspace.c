@@ -22,9 +22,11 @@ mg_status fall_status(const mg_grid *grid, const mg_fall *fall) {
     return MG_BAD_ARGUMENT;
   }
   for (int i = 0; i < fall->carry_count; i++) {
-    if (!fits_frame(grid, fall->carry[i])) return MG_SIZE_MISMATCH;
+    if (!grid_sizes_match(grid, fall->carry[i])) return MG_SIZE_MISMATCH;
   }
-  return fits_frame(grid, fall->fixed) && fits_frame(grid, fall->holes) ? MG_OK : MG_SIZE_MISMATCH;
+  return grid_sizes_match(grid, fall->fixed) && grid_sizes_match(grid, fall->holes)
+             ? MG_OK
+             : MG_SIZE_MISMATCH;
 }
 
 static bool is_turned(const pile *p) {

@@ -162,8 +162,8 @@ mg_status mg_groups_new(mg_groups **groups, const mg_grid *grid, const mg_shape 
   bool corners, may_link = shape_is_nearest(shape, &corners) && !corners && !options->wild;
   if (!shape_is_valid(shape) || ((options->link_right || options->link_down) && !may_link))
     return MG_BAD_ARGUMENT;
-  if (!fits_frame(grid, options->wild) || !fits_frame(grid, options->link_right) ||
-      !fits_frame(grid, options->link_down)) {
+  if (!grid_sizes_match(grid, options->wild) || !grid_sizes_match(grid, options->link_right) ||
+      !grid_sizes_match(grid, options->link_down)) {
     return MG_SIZE_MISMATCH;
   }
   mg_pool *pool = grid->frame->pool;
@@ -299,7 +299,7 @@ static void sum_groups(const mg_groups *g, const int32_t *weights, int64_t *by_r
 }
 
 mg_status mg_groups_sums(mg_grid *out, const mg_groups *groups, const mg_grid *weights) {
-  if (!fits_frame(&groups->like, weights)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(&groups->like, weights)) return MG_SIZE_MISMATCH;
   mg_pool *pool = pool_of(groups);
   int32_t *cells = cells_of(weights);
   int64_t *by_region = pool_alloc_zeroed(pool, (size_t)groups->region_count, sizeof *by_region);

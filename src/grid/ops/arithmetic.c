@@ -97,7 +97,7 @@ static mg_status scale(mg_grid *a, mg_operator op, mg_value b) {
 mg_status mg_calculate(mg_grid *out, mg_value a, mg_operator op, mg_value b) {
   const mg_grid *like = a.grid ? a.grid : b.grid;
   if (!like || !IS_UP_TO(MG_MAX, op)) return MG_BAD_ARGUMENT;
-  if (!fits_frame(like, b.grid)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(like, b.grid)) return MG_SIZE_MISMATCH;
   mg_grid result;
   grid_start_value(&result, like, a);
   result.wrap = joint_wrap(like, b.grid);

@@ -62,13 +62,13 @@ bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) 
 
 mg_status mg_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b) {
   if (!IS_UP_TO(MG_GE, comparison)) return MG_BAD_ARGUMENT;
-  if (!fits_frame(a, b.grid)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(a, b.grid)) return MG_SIZE_MISMATCH;
   return grid_commit_mask(out, a->frame, joint_wrap(a, b.grid), grid_compared(a, comparison, b));
 }
 
 mg_status mg_combine(mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b) {
   if (!IS_UP_TO(MG_AND_NOT, logic)) return MG_BAD_ARGUMENT;
-  if (!fits_frame(a, b)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(a, b)) return MG_SIZE_MISMATCH;
   bitplane *plane = grid_occupied(a);
   plane_absorb(a->frame, &plane, logic, grid_occupied(b));
   return grid_commit_mask(out, a->frame, joint_wrap(a, b), plane);

@@ -11,7 +11,7 @@ enum {
 };
 
 mg_status mg_fill(mg_grid *grid, const mg_grid *mask, mg_value value) {
-  if (!fits_frame(grid, mask) || !fits_frame(grid, value.grid)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, mask) || !grid_sizes_match(grid, value.grid)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
   bitplane *within = mask_plane(mask, f->ones);
   if (within->content == NO_CELLS) {
@@ -33,7 +33,7 @@ mg_status mg_fill(mg_grid *grid, const mg_grid *mask, mg_value value) {
 }
 
 mg_status mg_choose(mg_grid *out, const mg_grid *mask, mg_value inside, mg_value outside) {
-  if (!fits_frame(mask, outside.grid)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(mask, outside.grid)) return MG_SIZE_MISMATCH;
   mg_grid result;
   grid_start_value(&result, mask, outside);
   result.wrap = joint_wrap(&result, inside.grid);
@@ -85,7 +85,8 @@ void grid_increment(mg_grid *grid, bitplane *plane) {
 }
 
 mg_status mg_add(mg_grid *grid, const mg_grid *mask, mg_value amount) {
-  if (!fits_frame(grid, mask) || !fits_frame(grid, amount.grid)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, mask) || !grid_sizes_match(grid, amount.grid))
+    return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
   bitplane *within = mask_plane(mask, f->ones);
   mg_grid result;

@@ -94,7 +94,7 @@ mg_status mg_distances(mg_grid *out, const mg_grid *seeds, const mg_grid *within
                        const mg_shape *shape) {
   shape = shape_or_cross(shape);
   if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
-  if (!fits_frame(seeds, within)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(seeds, within)) return MG_SIZE_MISMATCH;
   frame *f = seeds->frame;
   mg_wrap wrap = joint_wrap(seeds, within);
   int offset_count;
@@ -116,7 +116,7 @@ mg_status mg_distances(mg_grid *out, const mg_grid *seeds, const mg_grid *within
 mg_status mg_flood(mg_grid *out, const mg_grid *seeds, const mg_grid *within,
                    const mg_shape *shape) {
   shape = shape_or_cross(shape);
-  if (!fits_frame(seeds, within)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(seeds, within)) return MG_SIZE_MISMATCH;
   bool corners;
   if (joint_wrap(seeds, within) != MG_CLOSED || !shape_is_nearest(shape, &corners)) {
     mg_grid result;

@@ -93,7 +93,7 @@ static void draw_rows(mg_grid *grid, const word *within, const int32_t *values,
 mg_status mg_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *values,
                          const double *weights, size_t count, mg_random *random) {
   if (count == 0) return MG_BAD_ARGUMENT;
-  if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
   double *totals = weights ? pool_alloc(f->pool, count, sizeof *totals) : NULL;
   mg_status status = totals ? add_up(totals, weights, count) : pool_status(f->pool);

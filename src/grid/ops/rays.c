@@ -19,7 +19,7 @@ static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_sha
   static const mg_ray_options unhindered = {0};
   if (!options) options = &unhindered;
   if (!shape_is_valid(shape_or_cross(shape)) || options->reach < 0) return MG_BAD_ARGUMENT;
-  if (!fits_frame(mask, options->stop_before) || !fits_frame(mask, options->stop_on)) {
+  if (!grid_sizes_match(mask, options->stop_before) || !grid_sizes_match(mask, options->stop_on)) {
     return MG_SIZE_MISMATCH;
   }
   frame *f = mask->frame;

@@ -30,7 +30,7 @@ static int64_t weight_of(const mg_grid *grid, int k) {
 
 // Cannot overflow: 2^30 cells of at most 2^31 each.
 mg_status mg_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum) {
-  if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
   bitplane *within = mask_plane(mask, f->ones);
   grid_evaluate(grid);
@@ -45,7 +45,7 @@ mg_status mg_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum) {
 // From the top digit down, keeps the candidates that have the better digit, if any do.
 mg_status mg_extreme(const mg_grid *grid, const mg_grid *mask, mg_operator which, int32_t *value) {
   if (which != MG_MIN && which != MG_MAX) return MG_BAD_ARGUMENT;
-  if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
   bitplane *candidates = mask_plane(mask, f->ones);
   grid_evaluate(grid);
@@ -111,7 +111,7 @@ static void tally_by_sorting(tally *t, const mg_grid *grid, const word *within) 
 mg_status mg_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **entries,
                    size_t *count) {
   enum { FEW_PLANES = 10 };
-  if (!fits_frame(grid, mask)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
   frame *f = grid->frame;
   grid_evaluate(grid);
   bool shallow = grid->depth <= FEW_PLANES;

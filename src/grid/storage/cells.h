@@ -5,7 +5,11 @@
 
 #include "grid/storage/grid.h"
 
-// The row functions need room for padded_cols cells.
+// How many cells a buffer must have room for, to be passed to the row functions below.
+static inline size_t grid_row_room(const mg_grid *grid) {
+  return padded_cols((size_t)grid->frame->cols);
+}
+
 void grid_get_row(const mg_grid *grid, int row, int32_t *cells);
 
 // The lowest byte of each cell, in a grid that has no negative one.

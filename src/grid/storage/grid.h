@@ -24,6 +24,10 @@ static inline void grid_vacate(mg_grid *grid) {
   grid->depth = 0;
 }
 
+static inline bool grid_is_vacant(const mg_grid *grid) {
+  return !grid->frame;
+}
+
 // Starts an all-0 grid in uninitialised memory.
 static inline void grid_start(mg_grid *grid, frame *f, mg_wrap wrap) {
   f->users++;
@@ -40,6 +44,13 @@ static inline void grid_release(mg_grid *grid) {
   grid_vacate(grid);
 }
 
+// Makes `out`, which may be vacant, an all-0 grid with the size and wrap of another.
+static inline void grid_blank_like(mg_grid *out, const mg_grid *like) {
+  grid_release(out);
+  grid_start(out, like->frame, like->wrap);
+}
+
+// Binary digit `k` of every cell, whether its plane is stored or implied. Takes no reference.
 static inline bitplane *grid_bit(const mg_grid *grid, int k) {
   if (k < grid->depth) return grid->plane[k];
   return grid->depth > 0 && grid->is_signed ? grid->plane[grid->depth - 1] : grid->frame->zero;
@@ -48,7 +59,8 @@ static inline bitplane *grid_bit(const mg_grid *grid, int k) {
 // C lets any integer pass for a member of an enum, whose first is always 0.
 #define IS_UP_TO(last, member) ((unsigned)(member) <= (unsigned)(last))
 
-static inline bool fits_frame(const mg_grid *grid, const mg_grid *other) {
+// Whether an optional second grid has the size of the first, and comes from the same pool.
+static inline bool grid_sizes_match(const mg_grid *grid, const mg_grid *other) {
   return !other || other->frame == grid->frame;
 }
 

@@ -12,7 +12,7 @@ static mg_grid *push_blank(lua_State *L, bool is_mask, lua_Integer rows, lua_Int
   mg_grid *grid = push_handle(L, is_mask);
   check_status(L, grid_start_sized(grid, engine_pool(L), rows, cols));
   const mg_grid *board = engine_of(L)->context.board;
-  if (board && board->frame == grid->frame) grid->wrap = board->wrap;
+  if (board && grid_sizes_match(grid, board)) mg_set_wrap(grid, mg_get_wrap(board));
   return grid;
 }
 
@@ -33,14 +33,14 @@ static int from_table(lua_State *L, bool is_mask) {
   int rows = check_list(L, 1, "a list of rows");
   lua_geti(L, 1, 1);
   int cols = rows ? check_list(L, -1, "a list of rows, each a list of cells") : 0;
-  int32_t *cells =
-      push_buffer(L, cols <= MG_MAX_SIDE ? padded_cols((size_t)cols) : 0, sizeof *cells);
   mg_grid *grid = push_blank(L, is_mask, rows, cols);
+  int32_t *cells = push_buffer(L, grid_row_room(grid), sizeof *cells);
   for (int row = 0; row < rows; row++) {
     read_table_row(L, row, cols, is_mask, cells);
     grid_set_row(grid, row, cells);
-    check_status(L, pool_status(grid->frame->pool));
+    check_status(L, pool_status(mg_grid_pool(grid)));
   }
+  lua_pop(L, 1);
   return 1;
 }
 
@@ -150,22 +150,22 @@ int method_assign(lua_State *L) {
   handle *self = check_method(L, 1);
   const handle *source = check_handle(L, 2);
   if (self->is_mask && !source->is_mask) fail_type(L, 2, "a mask, such as grid:eq(1)");
-  mg_wrap wrap = self->grid.wrap;
+  mg_wrap wrap = mg_get_wrap(&self->grid);
   mg_copy(&self->grid, &source->grid);
-  self->grid.wrap = wrap;
+  mg_set_wrap(&self->grid, wrap);
   return 0;
 }
 
 int method_wrap(lua_State *L) {
   handle *self = check_method(L, 1);
-  self->grid.wrap = check_wrap(L, 2);
+  mg_set_wrap(&self->grid, check_wrap(L, 2));
   return 0;
 }
 
 int method_wrapped(lua_State *L) {
   const handle *self = check_method(L, 1);
   mg_wrap wrap = check_wrap(L, 2);
-  push_copy(L, self)->wrap = wrap;
+  mg_set_wrap(push_copy(L, self), wrap);
   return 1;
 }
 
@@ -234,7 +234,7 @@ int method_to_table(lua_State *L) {
   const handle *self = check_method(L, 0);
   const mg_grid *grid = push_copy(L, self);
   int rows = mg_rows(grid), cols = mg_cols(grid);
-  int32_t *cells = push_buffer(L, padded_cols((size_t)cols), sizeof *cells);
+  int32_t *cells = push_buffer(L, grid_row_room(grid), sizeof *cells);
   lua_createtable(L, rows, 0);
   for (int row = 0; row < rows; row++) {
     grid_get_row(grid, row, cells);

@@ -43,7 +43,7 @@ static int verb(lua_State *L, motion_reader *read) {
   mg_status status = MG_OK;
   for (int i = 0; i < layers.count; i++) {
     grid_start_copy(&moved[i], layers.grids[i]);
-    moved[i].wrap = grid->wrap;
+    mg_set_wrap(&moved[i], mg_get_wrap(grid));
     if (status == MG_OK) status = how.apply(&moved[i], &moved[i], &how);
   }
   for (int i = 0; i < layers.count; i++) {
@@ -89,7 +89,7 @@ static motion read_path(lua_State *L, const mg_grid *grid) {
   how.amount = optional_amount(L, &how.options, "the distance", LUA_MAXINTEGER);
   mg_point *path = push_buffer(L, how.length, sizeof *path);
   mg_grid *visited = push_mask(L);
-  grid_start(visited, grid->frame, MG_CLOSED);
+  grid_blank_like(visited, grid);
   for (size_t i = 0; i < how.length; i++, lua_pop(L, 3)) {
     lua_geti(L, 2, (lua_Integer)i + 1);
     mg_point pair = check_pair(L, -1);
@@ -153,10 +153,10 @@ static void check_inside(lua_State *L, const mg_grid *grid, mg_rect area) {
 }
 
 static mg_status apply_crop(mg_grid *out, const mg_grid *grid, const motion *how) {
-  mg_wrap wrap = grid->wrap;
+  mg_wrap wrap = mg_get_wrap(grid);
   mg_status status = mg_crop(out, grid, how->window);
   // A verb works in place, and a board keeps its edges as it does through `assign`.
-  if (out == grid) out->wrap = wrap;
+  if (out == grid) mg_set_wrap(out, wrap);
   return status;
 }
 
@@ -174,10 +174,10 @@ static motion read_padding(lua_State *L, const mg_grid *grid) {
 }
 
 #define MOTION(verb_name, query_name, reader) \
-  int verb_name(lua_State *L) {        \
+  int verb_name(lua_State *L) {               \
     return verb(L, reader);                   \
   }                                           \
-  int query_name(lua_State *L) {       \
+  int query_name(lua_State *L) {              \
     return query(L, reader);                  \
   }
 

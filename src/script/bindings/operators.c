@@ -36,7 +36,7 @@ static int negate(lua_State *L) {
 
 static const mg_grid *check_first_mask(lua_State *L) {
   const handle *h = to_handle(L, 1);
-  if (!h || !h->grid.frame || !h->is_mask) fail_type(L, 1, "a mask, such as grid:eq(1)");
+  if (!h || grid_is_vacant(&h->grid) || !h->is_mask) fail_type(L, 1, "a mask, such as grid:eq(1)");
   return &h->grid;
 }
 

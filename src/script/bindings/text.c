@@ -73,7 +73,7 @@ int method_to_rle(lua_State *L) {
   if (least < 0 || most > MAX_RLE_STATE) {
     fail(L, "RLE holds 0 to %d, and a cell is %d", MAX_RLE_STATE, least < 0 ? least : most);
   }
-  int32_t *cells = push_buffer(L, padded_cols((size_t)mg_cols(grid)), sizeof *cells);
+  int32_t *cells = push_buffer(L, grid_row_room(grid), sizeof *cells);
   lua_pushfstring(L, "x = %d, y = %d%s%s\n", mg_cols(grid), mg_rows(grid),
                   lua_isnil(L, 2) ? "" : ", rule = ", luaL_optstring(L, 2, ""));
   luaL_Buffer text;

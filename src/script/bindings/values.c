@@ -38,7 +38,7 @@ int method_among(lua_State *L) {
   const mg_grid *grid = &check_method(L, 1)->grid;
   int count = check_list(L, 2, "a list of values");
   mg_grid *equal = push_mask(L), *found = push_mask(L);
-  grid_start(found, grid->frame, grid->wrap);
+  grid_blank_like(found, grid);
   for (int i = 1; i <= count; i++, lua_pop(L, 1)) {
     lua_geti(L, 2, i);
     check_status(L, mg_compare(equal, grid, MG_EQ, check_value(L, -1, grid)));
@@ -128,7 +128,7 @@ int method_any(lua_State *L) {
 
 int method_all(lua_State *L) {
   const mg_grid *grid = &check_method(L, 0)->grid;
-  lua_pushboolean(L, mg_count(grid) == (int64_t)cell_count(grid->frame));
+  lua_pushboolean(L, mg_count(grid) == (int64_t)mg_rows(grid) * mg_cols(grid));
   return 1;
 }
 
@@ -190,7 +190,7 @@ int method_tally(lua_State *L) {
   lua_pushlightuserdata(L, entries);
   lua_pushinteger(L, (lua_Integer)count);
   int status = lua_pcall(L, 2, 1, 0);
-  mg_tally_free(grid->frame->pool, entries);
+  mg_tally_free(mg_grid_pool(grid), entries);
   return status == LUA_OK ? 1 : lua_error(L);
 }
 

@@ -77,13 +77,14 @@ void fail_status(lua_State *L, mg_status status) {
 
 handle *check_handle(lua_State *L, int index) {
   handle *h = to_handle(L, index);
-  if (!h || !h->grid.frame) fail_type(L, index, "a grid or a mask");
+  if (!h || grid_is_vacant(&h->grid)) fail_type(L, index, "a grid or a mask");
   return h;
 }
 
 handle *check_method(lua_State *L, int arity) {
   handle *self = to_handle(L, 1);
-  if (!self || !self->grid.frame) fail(L, "call a method with a colon, as in board:count()");
+  if (!self || grid_is_vacant(&self->grid))
+    fail(L, "call a method with a colon, as in board:count()");
   int given = lua_gettop(L) - 1;
   if (given > arity) {
     fail(L, "takes at most %d argument%s, and got %d", arity, arity == 1 ? "" : "s", given);
@@ -99,7 +100,7 @@ mg_grid *check_grid_verb(lua_State *L, int arity) {
 }
 
 static inline mg_grid *check_size(lua_State *L, mg_grid *grid, const mg_grid *like) {
-  if (grid->frame == like->frame) return grid;
+  if (grid_sizes_match(like, grid)) return grid;
   fail(L, "the sizes differ: %dx%d and %dx%d", mg_rows(like), mg_cols(like), mg_rows(grid),
        mg_cols(grid));
 }
@@ -110,7 +111,8 @@ mg_grid *check_grid(lua_State *L, int index, const mg_grid *like) {
 
 const mg_grid *check_mask(lua_State *L, int index, const mg_grid *like) {
   handle *h = to_handle(L, index);
-  if (!h || !h->grid.frame || !h->is_mask) fail_type(L, index, "a mask, such as grid:eq(1)");
+  if (!h || grid_is_vacant(&h->grid) || !h->is_mask)
+    fail_type(L, index, "a mask, such as grid:eq(1)");
   return check_size(L, &h->grid, like);
 }
 
