@@ -16,9 +16,9 @@ static void choose_rule(reader *r, uint8_t choice) {
   const char *spelling = spellings[choice % KINDS];
   symbols_start(&r->symbols, (span){spelling, spelling + strlen(spelling)});
   for (const char *const *name = headers[choice / KINDS % LAYOUTS]; *name; name++) {
-    header_add_field(&r->layout, *name);
+    header_add_field(&r->schema, *name);
   }
-  r->layout.steps_optional = choice / KINDS / LAYOUTS % 2;
+  r->schema.steps_optional = choice / KINDS / LAYOUTS % 2;
 }
 
 static uint64_t digest_board(uint64_t digest, const mg_grid *board, const symbols *set) {

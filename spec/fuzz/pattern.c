@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   mg_pool *pool = capped_pool();
   mg_grid grid;
   grid_vacate(&grid);
-  if (read_text(pool, &grid, (trickle){data, size, 7}) && cell_count(grid.frame) < SMALL) {
+  if (read_text(pool, &grid, (trickle){data, size, 7}) && cell_count(grid.layout) < SMALL) {
     check_round_trip(pool, &grid);
   }
   grid_release(&grid);

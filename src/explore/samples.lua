@@ -44,7 +44,7 @@ local function generate(runner, board, kinds)
   if text ~= nil then
     errors.fail "generate fills the board and returns nothing, or returns the text of a case"
   end
-  if not definition.alphabet then core.check_spelt(board, definition.chars) end
+  if not definition.alphabet then core.check_encodable(board, definition.chars) end
   return { board = definition.alphabet and definition.alphabet:encode(board) or board }
 end
 

@@ -1,6 +1,6 @@
 // Building a board from rows of text. Each row is packed into planes as soon as it is read.
-#ifndef MOONGRID_BUILDER_H
-#define MOONGRID_BUILDER_H
+#ifndef MOONGRID_FORMAT_BUILDER_H
+#define MOONGRID_FORMAT_BUILDER_H
 
 #include "format/token.h"
 #include "grid/storage/grid.h"
@@ -10,7 +10,7 @@ enum { LETTERS = 26 };
 typedef struct {
   scanner *scanner;
   const symbols *symbols;
-  int promised_rows, promised_cols;  // 0 where the picture decides
+  int declared_rows, declared_cols;  // 0 where the picture decides
   int rows, cols;                    // so far
   mg_grid grid;                      // may have spare rows
 
@@ -23,24 +23,24 @@ typedef struct {
 } builder;
 
 // Once for all the boards of an input.
-void builder_start(builder *r, scanner *s, const symbols *set);
-void builder_release(builder *r);
+void builder_start(builder *b, scanner *s, const symbols *set);
+void builder_release(builder *b);
 
-void builder_begin_board(builder *r, int promised_rows, int promised_cols);
+void builder_begin_board(builder *b, int declared_rows, int declared_cols);
 
 // Reads a piece of the current line: cells, side by side or parted, or several whole rows.
-bool builder_add_text(builder *r, span text);
+bool builder_add_text(builder *b, span text);
 
 // Reads the scanner's next lines for as long as they are plain rows of the promised size.
-void builder_add_expected_lines(builder *r);
+void builder_add_expected_lines(builder *b);
 
 // For rows that come a cell at a time.
-bool builder_add_cell(builder *r, span text);
-bool builder_end_row(builder *r);
+bool builder_add_cell(builder *b, span text);
+bool builder_end_row(builder *b);
 
-bool builder_fail_missing(builder *r);
+bool builder_fail_missing(builder *b);
 
 // Checks the board against the promise, and hands it over.
-bool builder_end_board(builder *r, mg_grid *board);
+bool builder_end_board(builder *b, mg_grid *board);
 
 #endif

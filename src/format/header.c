@@ -3,18 +3,18 @@
 #include <stdio.h>
 #include <string.h>
 
-void header_add_field(header_layout *layout, const char *name) {
-  (void)snprintf(layout->names[layout->count], FIELD_NAME_ROOM, "%s", name);
-  layout->meanings[layout->count++] = strcmp(name, "rows") == 0    ? GIVES_ROWS
+void header_add_field(header_schema *schema, const char *name) {
+  (void)snprintf(schema->names[schema->count], FIELD_NAME_ROOM, "%s", name);
+  schema->meanings[schema->count++] = strcmp(name, "rows") == 0    ? GIVES_ROWS
                                       : strcmp(name, "cols") == 0  ? GIVES_COLS
                                       : strcmp(name, "size") == 0  ? GIVES_ROWS | GIVES_COLS
                                       : strcmp(name, "steps") == 0 ? GIVES_STEPS
                                                                    : 0;
 }
 
-int header_field(const header_layout *layout, const char *name) {
-  for (int i = 0; i < layout->count; i++) {
-    if (strcmp(layout->names[i], name) == 0) return i;
+int header_field(const header_schema *schema, const char *name) {
+  for (int i = 0; i < schema->count; i++) {
+    if (strcmp(schema->names[i], name) == 0) return i;
   }
   return -1;
 }
@@ -29,12 +29,12 @@ static bool take_number(span *text, const symbols *set, span *number) {
   return true;
 }
 
-bool looks_like_header(span text, const header_layout *layout, const symbols *set) {
+bool looks_like_header(span text, const header_schema *schema, const symbols *set) {
   int count = 0;
-  for (span number; count < layout->count && take_number(&text, set, &number);) count++;
+  for (span number; count < schema->count && take_number(&text, set, &number);) count++;
   take_gap(&text, set);
   return count > 0 &&
-         (count == layout->count || is_empty(text) || is_syntax(set, first_char(text), "[{"));
+         (count == schema->count || is_empty(text) || is_syntax(set, first_char(text), "[{"));
 }
 
 static const char *describe(const char *name) {
@@ -64,16 +64,16 @@ static bool set_size(header *h, scanner *s, int meaning, const char *name, span 
   return true;
 }
 
-bool header_set(header *h, scanner *s, const header_layout *layout, int field, span text) {
-  const char *name = layout->names[field];
+bool header_set(header *h, scanner *s, const header_schema *schema, int field, span text) {
+  const char *name = schema->names[field];
   int64_t value = 0;
   number_status status = parse_integer(text, &value);
   if (h->given >> field & 1) return fail_field(s, name, text, "is given a second time");
   if (status == NOT_A_NUMBER || status == NUMBER_NOT_WHOLE) {
     return fail_field(s, name, text, "is not plainly a whole number");
   }
-  if (!set_size(h, s, layout->meanings[field], name, text, value)) return false;
-  if (value < 0 && layout->meanings[field] == GIVES_STEPS)
+  if (!set_size(h, s, schema->meanings[field], name, text, value)) return false;
+  if (value < 0 && schema->meanings[field] == GIVES_STEPS)
     return fail_field(s, name, text, "is negative");
   if (status == NUMBER_TOO_LARGE) {
     return fail_field(s, name, text, "is past the limit of 9223372036854775807");
@@ -84,57 +84,57 @@ bool header_set(header *h, scanner *s, const header_layout *layout, int field, s
 }
 
 // "WHAT the header (rows cols steps)"
-static bool fail_in_header(scanner *s, const header_layout *layout, const char *what,
+static bool fail_in_header(scanner *s, const header_schema *schema, const char *what,
                            const char *name) {
   char text[MESSAGE_ROOM + MAX_FIELDS * FIELD_NAME_ROOM];
   int length = snprintf(text, sizeof text, "%s%s the header", name, what);
-  for (int i = 0; i < layout->count; i++) {
+  for (int i = 0; i < schema->count; i++) {
     length += snprintf(text + length, sizeof text - (size_t)length, " %s%s%s", i ? "" : "(",
-                       layout->names[i], i == layout->count - 1 ? ")" : "");
+                       schema->names[i], i == schema->count - 1 ? ")" : "");
   }
   return fail_expected(s, text);
 }
 
-static bool may_be_left_out(const header_layout *layout, int field) {
-  return layout->steps_optional && field == layout->count - 1 &&
-         layout->meanings[field] == GIVES_STEPS;
+static bool may_be_left_out(const header_schema *schema, int field) {
+  return schema->steps_optional && field == schema->count - 1 &&
+         schema->meanings[field] == GIVES_STEPS;
 }
 
-bool header_check_complete(const header *h, scanner *s, const header_layout *layout) {
-  for (int i = 0; i < layout->count; i++) {
-    if (h->given >> i & 1 || may_be_left_out(layout, i)) continue;
+bool header_check_complete(const header *h, scanner *s, const header_schema *schema) {
+  for (int i = 0; i < schema->count; i++) {
+    if (h->given >> i & 1 || may_be_left_out(schema, i)) continue;
     char name[2 * FIELD_NAME_ROOM];
-    (void)snprintf(name, sizeof name, "the %s", describe(layout->names[i]));
-    return fail_in_header(s, layout, " in", name);
+    (void)snprintf(name, sizeof name, "the %s", describe(schema->names[i]));
+    return fail_in_header(s, schema, " in", name);
   }
   return true;
 }
 
-bool header_read(header *h, scanner *s, const header_layout *layout, const symbols *set) {
+bool header_read(header *h, scanner *s, const header_schema *schema, const symbols *set) {
   span number;
-  for (int i = 0; i < layout->count; i++) {
+  for (int i = 0; i < schema->count; i++) {
     if (!skip_blank_lines(s, set) || !take_number(&s->rest, set, &number)) {
-      return header_check_complete(h, s, layout);
+      return header_check_complete(h, s, schema);
     }
-    if (!header_set(h, s, layout, i, number)) return false;
+    if (!header_set(h, s, schema, i, number)) return false;
   }
   span rest = s->rest;
   take_gap(&s->rest, set);
-  return !take_number(&rest, set, &number) || fail_in_header(s, layout, "a line end after", "");
+  return !take_number(&rest, set, &number) || fail_in_header(s, schema, "a line end after", "");
 }
 
-bool header_read_plain(header *h, scanner *s, const header_layout *layout) {
+bool header_read_plain(header *h, scanner *s, const header_schema *schema) {
   span text = s->rest;
   int32_t rows = 0, cols = 0, value;
-  for (int i = 0; i < layout->count; i++) {
+  for (int i = 0; i < schema->count; i++) {
     if (i > 0 && take_char(&text) != ' ') return false;
     if (!take_short_number(&text, &value)) return false;
-    if (layout->meanings[i] & GIVES_ROWS) rows = value;
-    if (layout->meanings[i] & GIVES_COLS) cols = value;
+    if (schema->meanings[i] & GIVES_ROWS) rows = value;
+    if (schema->meanings[i] & GIVES_COLS) cols = value;
     h->values[i] = value;
   }
   if (!is_empty(text) || !mg_size_allowed(rows, cols)) return false;
-  h->given = (1U << layout->count) - 1;
+  h->given = (1U << schema->count) - 1;
   h->rows = rows;
   h->cols = cols;
   s->rest = text;

@@ -1,6 +1,6 @@
 // The numbers that open a case.
-#ifndef MOONGRID_HEADER_H
-#define MOONGRID_HEADER_H
+#ifndef MOONGRID_FORMAT_HEADER_H
+#define MOONGRID_FORMAT_HEADER_H
 
 #include "format/token.h"
 
@@ -14,7 +14,7 @@ typedef struct {
   int meanings[MAX_FIELDS];
   char names[MAX_FIELDS][FIELD_NAME_ROOM];
   bool steps_optional;  // a header may stop short of a final "steps"
-} header_layout;
+} header_schema;
 
 typedef struct {
   uint32_t given;  // a bit for each field
@@ -23,25 +23,25 @@ typedef struct {
 } header;
 
 // Needs room for one more field.
-void header_add_field(header_layout *layout, const char *name);
+void header_add_field(header_schema *schema, const char *name);
 
 // The index of a field, or -1.
-int header_field(const header_layout *layout, const char *name);
+int header_field(const header_schema *schema, const char *name);
 
 // Whether a line opens a header: nothing but numbers, up to its end, a list or the last field.
-bool looks_like_header(span text, const header_layout *layout, const symbols *set);
+bool looks_like_header(span text, const header_schema *schema, const symbols *set);
 
 // Parses and checks one field, whose text is in the current line.
-bool header_set(header *h, scanner *s, const header_layout *layout, int field, span text);
+bool header_set(header *h, scanner *s, const header_schema *schema, int field, span text);
 
 // Fails, at the scanner's place, unless every field that is needed has been given.
-bool header_check_complete(const header *h, scanner *s, const header_layout *layout);
+bool header_check_complete(const header *h, scanner *s, const header_schema *schema);
 
 // Reads the fields in order, from one line or several.
-bool header_read(header *h, scanner *s, const header_layout *layout, const symbols *set);
+bool header_read(header *h, scanner *s, const header_schema *schema, const symbols *set);
 
 // The same for the usual header: a line of short numbers, parted by single spaces. Gives false,
 // with nothing done, for anything else.
-bool header_read_plain(header *h, scanner *s, const header_layout *layout);
+bool header_read_plain(header *h, scanner *s, const header_schema *schema);
 
 #endif

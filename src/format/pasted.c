@@ -29,7 +29,7 @@ typedef struct {
   scanner *scanner;
   const symbols *symbols;
   builder *builder;
-  const header_layout *layout;
+  const header_schema *schema;
   header *header;
   int next_field;    // for a number without a name
   int open_objects;  // 0 or 1
@@ -83,27 +83,27 @@ static bool list_is_one_row(const paste *p) {
   token first = take_token(&rest, p->symbols, "[]{}");
   if (p->symbols->numeric && !first.quoted) return true;
   take_char(&first.text);
-  return p->symbols->count > 0 && is_empty(first.text) && p->builder->promised_cols > 1;
+  return p->symbols->count > 0 && is_empty(first.text) && p->builder->declared_cols > 1;
 }
 
 // One list for each row, as a loop prints them.
 static bool read_lists_as_rows(const paste *p) {
-  const builder *r = p->builder;
+  const builder *b = p->builder;
   do {
     if (!read_row_of_cells(p)) return false;
     accept(p, ",;");
-  } while (r->rows != r->promised_rows && accept(p, openers));
+  } while (b->rows != b->declared_rows && accept(p, openers));
   return true;
 }
 
 static bool read_list(paste *p) {
-  builder *r = p->builder;
+  builder *b = p->builder;
   p->has_board = true;
-  builder_begin_board(r, p->header->rows, p->header->cols);
+  builder_begin_board(b, p->header->rows, p->header->cols);
   if (is_syntax(p->symbols, peek(p), openers)) return read_nested_rows(p);
   if (list_is_one_row(p)) return read_lists_as_rows(p);
   if (!read_items(p, builder_add_text)) return false;
-  bool unsure = r->cols == 1 && r->rows > 1 && r->promised_cols == 0;
+  bool unsure = b->cols == 1 && b->rows > 1 && b->declared_cols == 0;
   if (!unsure || !is_syntax(p->symbols, peek(p), openers)) return true;
   return scanner_fail(p->scanner, (position){p->scanner->progress.line_number, 0},
                       "these lists may be rows or boards; put one more pair of brackets round each "
@@ -116,17 +116,17 @@ static int field_for_key(paste *p, span key) {
       {"c", "cols"},  {"w", "cols"},        {"width", "cols"}, {"columns", "cols"},
       {"t", "steps"}, {"seconds", "steps"},
   };
-  for (int i = 0; i < p->layout->count; i++) {
-    if (span_is(key, p->layout->names[i])) return i;
+  for (int i = 0; i < p->schema->count; i++) {
+    if (span_is(key, p->schema->names[i])) return i;
   }
   p->has_m |= span_is(key, "m");
   for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++) {
-    if (span_is(key, aliases[i][0])) return header_field(p->layout, aliases[i][1]);
+    if (span_is(key, aliases[i][0])) return header_field(p->schema, aliases[i][1]);
   }
   if (!span_is(key, "n")) return -1;
-  int field = p->has_m ? -1 : header_field(p->layout, "steps");
-  if (field < 0) field = header_field(p->layout, "size");
-  return field < 0 ? header_field(p->layout, "cols") : field;
+  int field = p->has_m ? -1 : header_field(p->schema, "steps");
+  if (field < 0) field = header_field(p->schema, "size");
+  return field < 0 ? header_field(p->schema, "cols") : field;
 }
 
 static bool is_number(span text) {
@@ -144,10 +144,10 @@ static bool read_word(paste *p) {
   scanner *s = p->scanner;
   token name = take_token(&s->rest, p->symbols, punctuation);
   if (is_number(name.text)) {
-    if (p->next_field >= p->layout->count || p->has_board) {
+    if (p->next_field >= p->schema->count || p->has_board) {
       return fail_stray(p, name.text, "is a number that the header has no place for");
     }
-    return header_set(p->header, s, p->layout, p->next_field++, name.text);
+    return header_set(p->header, s, p->schema, p->next_field++, name.text);
   }
   span rest = s->rest;
   skip_spaces(&rest);
@@ -158,7 +158,7 @@ static bool read_word(paste *p) {
     int field = field_for_key(p, name.text);
     s->rest = rest;
     return field < 0 ? fail_stray(p, name.text, "is not a field of the header")
-                     : header_set(p->header, s, p->layout, field, value);
+                     : header_set(p->header, s, p->schema, field, value);
   }
   if (!p->has_board && (is_key || (!name.quoted && !is_empty(name.text)))) return true;
   s->rest.at = name.text.at - (name.quoted && name.text.at[-1] == '"');
@@ -194,26 +194,26 @@ static bool read_piece(paste *p) {
 // The size may be given after the board, too late to be checked row by row.
 static bool check_size(const paste *p) {
   const header *h = p->header;
-  const builder *r = p->builder;
-  if ((!h->rows || h->rows == r->rows) && (!h->cols || h->cols == r->cols)) return true;
+  const builder *b = p->builder;
+  if ((!h->rows || h->rows == b->rows) && (!h->cols || h->cols == b->cols)) return true;
   return scanner_fail(p->scanner, (position){p->scanner->progress.line_number, 0},
-                      "the header says %dx%d and the board is %dx%d", h->rows ? h->rows : r->rows,
-                      h->cols ? h->cols : r->cols, r->rows, r->cols);
+                      "the header says %dx%d and the board is %dx%d", h->rows ? h->rows : b->rows,
+                      h->cols ? h->cols : b->cols, b->rows, b->cols);
 }
 
-bool read_pasted(builder *r, const header_layout *layout, header *h, mg_grid *board) {
-  scanner *s = r->scanner;
-  paste p = {s, r->symbols, r, layout, h, .next_field = __builtin_popcount(h->given)};
+bool read_pasted(builder *b, const header_schema *schema, header *h, mg_grid *board) {
+  scanner *s = b->scanner;
+  paste p = {s, b->symbols, b, schema, h, .next_field = __builtin_popcount(h->given)};
   int64_t line = s->progress.line_number;
   while (!p.has_board || p.open_objects > 0) {
     if (!read_piece(&p)) return false;
   }
   // The rest of the line belongs to the board, unless a look ahead has already left that line.
   span before = {s->line, s->rest.at};
-  bool on_own_line = line == s->progress.line_number || !is_blank(before, r->symbols);
-  while (on_own_line && !is_blank(s->rest, r->symbols)) {
+  bool on_own_line = line == s->progress.line_number || !is_blank(before, b->symbols);
+  while (on_own_line && !is_blank(s->rest, b->symbols)) {
     if (!read_piece(&p)) return false;
   }
-  if (p.next_field > 0 && !header_check_complete(h, s, layout)) return false;
-  return builder_end_board(r, board) && check_size(&p);
+  if (p.next_field > 0 && !header_check_complete(h, s, schema)) return false;
+  return builder_end_board(b, board) && check_size(&p);
 }

@@ -70,7 +70,7 @@ static mg_status paint(const canvas *c, mg_grid *out) {
   for (size_t i = 0; ready && i < c->count; i++) {
     const run *r = &c->runs[i];
     for (int k = 0; k < grid.depth; k++) {
-      if (r->value >> k & 1) paint_run(bits[k] + word_index(grid.frame, r->row, 0), r);
+      if (r->value >> k & 1) paint_run(bits[k] + word_index(grid.layout, r->row, 0), r);
     }
   }
   return grid_commit(out, &grid);

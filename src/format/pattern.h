@@ -1,6 +1,6 @@
 // The pattern files of cellular automata: RLE and plaintext (.cells), told apart by content.
-#ifndef MOONGRID_PATTERN_H
-#define MOONGRID_PATTERN_H
+#ifndef MOONGRID_FORMAT_PATTERN_H
+#define MOONGRID_FORMAT_PATTERN_H
 
 #include "format/scanner.h"
 #include "grid/storage/grid.h"

@@ -11,8 +11,8 @@ void reader_start(reader *r, mg_pool *pool, byte_source *read, void *context) {
   scanner_start(&r->scanner, pool, read, context);
   symbols_start(&r->symbols, (span){NULL, NULL});
   builder_start(&r->builder, &r->scanner, &r->symbols);
-  r->layout.count = 0;
-  r->layout.steps_optional = false;
+  r->schema.count = 0;
+  r->schema.steps_optional = false;
   r->cases = r->board_end = 0;
   r->had_header = false;
 }
@@ -27,7 +27,7 @@ static int64_t line_number(const reader *r) {
 }
 
 static bool at_header(const reader *r) {
-  return r->layout.count > 0 && looks_like_header(r->scanner.rest, &r->layout, &r->symbols);
+  return r->schema.count > 0 && looks_like_header(r->scanner.rest, &r->schema, &r->symbols);
 }
 
 static bool fail_here(reader *r, const char *why) {
@@ -60,7 +60,7 @@ static int read_expected_lines(reader *r) {
 static bool read_counted_rows(reader *r, int lines, mg_grid *out) {
   builder *board = &r->builder;
   bool double_spaced = false;
-  for (; board->rows < board->promised_rows; lines++) {
+  for (; board->rows < board->declared_rows; lines++) {
     if (!skip_blank_lines(&r->scanner, &r->symbols) || at_next_case(r)) {
       return builder_fail_missing(board);
     }
@@ -84,7 +84,7 @@ static bool read_rows_to_blank(reader *r) {
   return true;
 }
 
-static bool read_board(reader *r, const header_layout *layout, header *h, mg_grid *board) {
+static bool read_board(reader *r, const header_schema *schema, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
   builder_begin_board(&r->builder, h->rows, h->cols);
   int lines = read_expected_lines(r);
@@ -94,7 +94,7 @@ static bool read_board(reader *r, const header_layout *layout, header *h, mg_gri
   // After a header, an equals sign is a stray symbol rather than the start of more numbers.
   bool has_list = memchr(s->rest.at, '[', (size_t)(s->rest.end - s->rest.at)) != NULL;
   if (guess == SURELY_PASTED || (guess == MAYBE_PASTED && (!h->given || has_list))) {
-    bool read = read_pasted(&r->builder, layout, h, board);
+    bool read = read_pasted(&r->builder, schema, h, board);
     r->board_end = line_number(r);
     return read;
   }
@@ -104,7 +104,7 @@ static bool read_board(reader *r, const header_layout *layout, header *h, mg_gri
 
 bool reader_board(reader *r, int rows, int cols, mg_grid *board) {
   header h = {.rows = rows, .cols = cols};
-  return read_board(r, &(header_layout){0}, &h, board);
+  return read_board(r, &(header_schema){0}, &h, board);
 }
 
 // ---- Titles ----
@@ -162,7 +162,7 @@ static row_like_title skip_titles(reader *r) {
 // ---- Cases ----
 
 static bool fail_leftover(reader *r) {
-  if (r->layout.count == 0 || !r->had_header) {
+  if (r->schema.count == 0 || !r->had_header) {
     return fail_here(r, "more input after the board; a blank line ends a board that has no header");
   }
   if (width_as_row(&r->symbols, r->scanner.rest) == 0) {
@@ -176,7 +176,7 @@ static bool fail_leftover(reader *r) {
 // Refuses surplus rows before the board is used, when that needs no waiting for input.
 static bool check_no_surplus(reader *r) {
   scanner *s = &r->scanner;
-  if (r->layout.count == 0) return !skip_blank_lines(s, &r->symbols) || fail_leftover(r);
+  if (r->schema.count == 0) return !skip_blank_lines(s, &r->symbols) || fail_leftover(r);
   if (!is_blank(s->rest, &r->symbols)) return true;
   if (!r->had_header && r->board_end < line_number(r)) {
     return !skip_blank_lines(s, &r->symbols) || fail_leftover(r);
@@ -189,29 +189,29 @@ static bool check_no_surplus(reader *r) {
 
 static bool read_case(reader *r, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
-  if (header_read_plain(h, s, &r->layout)) {
+  if (header_read_plain(h, s, &r->schema)) {
     r->had_header = true;
-    return read_board(r, &r->layout, h, board);
+    return read_board(r, &r->schema, h, board);
   }
-  row_like_title title = r->layout.count > 0 ? skip_titles(r) : (row_like_title){0, 0};
+  row_like_title title = r->schema.count > 0 ? skip_titles(r) : (row_like_title){0, 0};
   bool has_header = at_header(r);
   if (!has_header && guess_pasted(s->rest, &r->symbols) == NOT_PASTED) {
     if (r->cases > 0) return fail_leftover(r);
-    if (r->symbols.numeric && !header_check_complete(h, s, &r->layout)) return false;
+    if (r->symbols.numeric && !header_check_complete(h, s, &r->schema)) return false;
   }
   r->had_header = has_header;
-  if (has_header && !header_read(h, s, &r->layout, &r->symbols)) return false;
+  if (has_header && !header_read(h, s, &r->schema, &r->symbols)) return false;
   if (title.width > 0 && title.width == h->cols) {
     return scanner_fail(s, (position){title.line, 0},
                         "this line may be a title or a row of the board below; remove it");
   }
-  return read_board(r, &r->layout, h, board);
+  return read_board(r, &r->schema, h, board);
 }
 
 // A first row of numbers passes for a header, and the fault then shows somewhere else.
 static bool hint_at_header(reader *r) {
   char *message = r->scanner.message;
-  if (r->cases == 0 && r->layout.count > 0 && r->symbols.numeric && strstr(message, "header")) {
+  if (r->cases == 0 && r->schema.count > 0 && r->symbols.numeric && strstr(message, "header")) {
     size_t length = strlen(message);
     (void)snprintf(message + length, MESSAGE_ROOM - length, "; for a bare board, give --no-header");
   }

@@ -1,7 +1,7 @@
 // The board reader: case after case of a header and a board, in the spellings people use.
 // It guesses only where one reading is possible; docs/formats.md lists what it takes.
-#ifndef MOONGRID_READER_H
-#define MOONGRID_READER_H
+#ifndef MOONGRID_FORMAT_READER_H
+#define MOONGRID_FORMAT_READER_H
 
 #include "format/builder.h"
 #include "format/header.h"
@@ -9,14 +9,14 @@
 typedef struct {
   scanner scanner;
   symbols symbols;
-  header_layout layout;
+  header_schema schema;
   builder builder;
   int64_t cases;      // read so far
   int64_t board_end;  // the last line of the latest board
   bool had_header;    // the latest board did
 } reader;
 
-// Afterwards set `symbols` and `layout`. The reader must not move.
+// Afterwards set `symbols` and `schema`. The reader must not move.
 void reader_start(reader *r, mg_pool *pool, byte_source *read, void *context);
 void reader_release(reader *r);
 

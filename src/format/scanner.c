@@ -104,13 +104,13 @@ static bool refill(scanner *s) {
   ptrdiff_t got = s->read(s->context, (char *)bytes + count, sizeof bytes - count);
   if (got < 0) return scanner_fail(s, (position){0, 0}, "cannot read: %s", strerror(errno));
   count += (size_t)got;
-  s->drained = got == 0;
-  if (!s->encoding && (count >= 2 || s->drained)) s->encoding = detect_encoding(bytes, count);
+  s->source_ended = got == 0;
+  if (!s->encoding && (count >= 2 || s->source_ended)) s->encoding = detect_encoding(bytes, count);
   size_t used = s->encoding ? decode(s, bytes, count) : 0;
   s->buffer[s->filled] = '\0';
   s->undecoded_count = count - used;
   memcpy(s->undecoded, bytes + used, s->undecoded_count);
-  if (!s->drained || s->undecoded_count == 0) return true;
+  if (!s->source_ended || s->undecoded_count == 0) return true;
   return scanner_fail(s, next_line_position(s),
                       "the UTF-16 text ends in the middle of a character");
 }
@@ -147,7 +147,7 @@ static bool find_line(scanner *s, size_t *length) {
                           MAX_LINE_BYTES >> 20);
     }
     if (p->next + *length < s->filled) return true;
-    if (s->drained) return *length > 0;
+    if (s->source_ended) return *length > 0;
   }
   return false;
 }

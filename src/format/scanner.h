@@ -2,8 +2,8 @@
 // messages. It holds one line at a time, so input of any length takes little memory.
 //
 // The first failure is kept, and after it the input appears to have ended.
-#ifndef MOONGRID_SCANNER_H
-#define MOONGRID_SCANNER_H
+#ifndef MOONGRID_FORMAT_SCANNER_H
+#define MOONGRID_FORMAT_SCANNER_H
 
 #include "format/text.h"
 #include "grid/storage/pool.h"
@@ -36,7 +36,7 @@ typedef struct {
 
   char *buffer;  // decoded text, NUL-terminated at `filled`
   size_t filled, room;
-  bool drained;
+  bool source_ended;
   bool allows_zero_bytes;  // otherwise one is taken for a sign of a binary file
   encoding encoding;
   unsigned char undecoded[4];

@@ -1,6 +1,6 @@
 // How cells are spelt: one symbol each, or as integers.
-#ifndef MOONGRID_SYMBOLS_H
-#define MOONGRID_SYMBOLS_H
+#ifndef MOONGRID_FORMAT_SYMBOLS_H
+#define MOONGRID_FORMAT_SYMBOLS_H
 
 #include "format/text.h"
 

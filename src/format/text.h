@@ -1,6 +1,6 @@
 // Characters and numbers as people type them.
-#ifndef MOONGRID_TEXT_H
-#define MOONGRID_TEXT_H
+#ifndef MOONGRID_FORMAT_TEXT_H
+#define MOONGRID_FORMAT_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>

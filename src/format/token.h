@@ -1,6 +1,6 @@
 // Cutting a line into tokens at spaces, commas and semicolons, with quotes taken off.
-#ifndef MOONGRID_TOKEN_H
-#define MOONGRID_TOKEN_H
+#ifndef MOONGRID_FORMAT_TOKEN_H
+#define MOONGRID_FORMAT_TOKEN_H
 
 #include "format/scanner.h"
 #include "format/symbols.h"

@@ -8,20 +8,20 @@ size_t row_text_room(int cols) {
   return padded_cols((size_t)cols) * (LONGEST_CELL + sizeof(int32_t));
 }
 
-mg_status find_unspelt(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value) {
+mg_status find_unencodable(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value) {
   if (set->count == 0 || (!grid->is_signed && 1LL << grid->depth <= set->count)) return MG_OK;
-  frame *f = grid->frame;
+  layout *l = grid->layout;
   bitplane *plane = grid_compared(grid, MG_GE, (mg_value){.number = set->count});
-  if (grid->is_signed) plane_apply(f, &plane, MG_OR, grid->plane[grid->depth - 1]);
-  mg_grid unspelt;
-  grid_vacate(&unspelt);
-  mg_status status = grid_commit_mask(&unspelt, f, MG_CLOSED, plane);
+  if (grid->is_signed) plane_apply(l, &plane, MG_OR, grid->plane[grid->depth - 1]);
+  mg_grid unencodable;
+  grid_vacate(&unencodable);
+  mg_status status = grid_commit_mask(&unencodable, l, MG_CLOSED, plane);
   *cell = (mg_point){0, 0};
-  if (status == MG_OK && mg_next_cell(&unspelt, cell)) {
+  if (status == MG_OK && mg_next_cell(&unencodable, cell)) {
     mg_get(grid, *cell, value);
     status = MG_OUT_OF_BOUNDS;
   }
-  grid_release(&unspelt);
+  grid_release(&unencodable);
   return status;
 }
 
@@ -38,7 +38,7 @@ static size_t write_ascii(char *text, uint8_t *cells, const mg_grid *grid, int r
                           const symbols *set) {
   size_t cols = (size_t)mg_cols(grid);
   grid_get_row_bytes(grid, row, cells);
-  grid->frame->kernels->translate((uint8_t *)text, (byte_rows){cells, 1, cols, 0}, set->by_value);
+  grid->layout->kernels->translate((uint8_t *)text, (byte_rows){cells, 1, cols, 0}, set->by_value);
   return cols;
 }
 
@@ -56,7 +56,7 @@ static size_t write_any(char *text, int32_t *cells, const mg_grid *grid, int row
                         const symbols *set) {
   char *at = text;
   grid_get_row(grid, row, cells);
-  for (int col = 0; col < grid->frame->cols; col++) {
+  for (int col = 0; col < grid->layout->cols; col++) {
     if (set->count > 0) {
       at += encode_char(at, set->chars[cells[col]]);
     } else {

@@ -1,6 +1,6 @@
 // Boards as text, a row at a time.
-#ifndef MOONGRID_WRITER_H
-#define MOONGRID_WRITER_H
+#ifndef MOONGRID_FORMAT_WRITER_H
+#define MOONGRID_FORMAT_WRITER_H
 
 #include "format/symbols.h"
 #include "grid/storage/grid.h"
@@ -9,7 +9,7 @@
 size_t row_text_room(int cols);
 
 // Finds a cell that `set` cannot spell. MG_OK if there is none, and otherwise MG_OUT_OF_BOUNDS.
-mg_status find_unspelt(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value);
+mg_status find_unencodable(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value);
 
 // Writes symbols side by side, or integers parted by spaces, with no line end. `room` is aligned
 // for integers, and the text starts at its first byte. Gives the length.

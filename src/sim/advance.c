@@ -85,7 +85,7 @@ static bool take_step(run *r) {
                                               : engine_write_off(r->L, e);
   }
   // With the temporaries gone, only the layers' planes are left to be stored.
-  for (int i = 0; i < m->layer_count; i++) grid_settle(m->layers[i]);
+  for (int i = 0; i < m->layer_count; i++) grid_evaluate_and_trim(m->layers[i]);
   return changed || !layers_match(&m->before_step, m);
 }
 

@@ -91,7 +91,7 @@ static void lay_out(machine *m, const mg_grid *board, mg_wrap wrap) {
   m->layers[0]->wrap = wrap;
   for (int i = 1; i < m->layer_count; i++) {
     grid_release(m->layers[i]);
-    grid_start(m->layers[i], m->layers[0]->frame, wrap);
+    grid_start(m->layers[i], m->layers[0]->layout, wrap);
   }
 }
 

@@ -94,7 +94,7 @@ local function spelt(runner, grid)
   if definition.alphabet then
     return definition.alphabet:encode(grid, rawequal(grid, runner.board) and runner.layers or nil)
   end
-  core.check_spelt(grid, definition.chars)
+  core.check_encodable(grid, definition.chars)
   return grid
 end
 

@@ -1,4 +1,4 @@
-// PNG and GIF, through libpng and giflib, from grids of places in a palette. film.lua describes the
+// PNG and GIF, through libpng and giflib, from grids of places in a palette. recording.lua describes the
 // table that both take, and has opened the file.
 #include <gif_lib.h>
 #include <png.h>

@@ -137,7 +137,7 @@ static int core_write_grid(lua_State *L) {
   channel *c = channel_at(L, 3);
   symbols set;
   check_symbols(L, 2, &set);
-  check_spelt(L, grid, &set);
+  check_encodable(L, grid, &set);
   int32_t small[SMALL_ROW_ROOM / sizeof(int32_t)];
   size_t room = row_text_room(mg_cols(grid));
   char *line = room <= sizeof small ? (void *)small : push_buffer(L, room, 1);

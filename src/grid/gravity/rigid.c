@@ -4,7 +4,7 @@
 // between them. That makes its fall a shortest path from the floor, which also gets interlocked
 // groups right. Distances are small integers, so Dijkstra's queue is an array of buckets.
 //
-// The pile is turned so that the floor is on the left, and a line of fall is contiguous.
+// The workspace is turned so that the floor is on the left, and a line of fall is contiguous.
 #include "grid/gravity/workspace.h"
 #include "grid/groups/label.h"
 #include "grid/ops/shape.h"
@@ -12,7 +12,7 @@
 enum { END = -1 };
 
 typedef struct {
-  const pile *pile;
+  const workspace *workspace;
   int32_t *labels;
   int32_t *next_cell;   // links the cells of each group
   int32_t *first_cell;  // by group; END once the group's fall is final
@@ -23,11 +23,11 @@ typedef struct {
 
 // Limits the first tile above `support`, which itself falls `distance`. A tile has only one
 // support, so it enters a bucket at most once.
-static void hold_up(const rigid_fall *r, mg_point support, int32_t distance) {
-  const frame *f = r->pile->frame;
-  for (mg_point cell = {support.row, support.col + 1}; cell.col < f->cols; cell.col++, distance++) {
-    if (plane_has(f, r->pile->fixed->bits, cell)) return;
-    int32_t index = cell_index(f, cell), group = r->labels[index];
+static void limit_tile_above(const rigid_fall *r, mg_point support, int32_t distance) {
+  const layout *l = r->workspace->layout;
+  for (mg_point cell = {support.row, support.col + 1}; cell.col < l->cols; cell.col++, distance++) {
+    if (plane_has(l, r->workspace->fixed->bits, cell)) return;
+    int32_t index = cell_index(l, cell), group = r->labels[index];
     if (group == NO_REGION) continue;
     if (distance < r->fall[group]) {
       r->fall[group] = distance;
@@ -39,17 +39,17 @@ static void hold_up(const rigid_fall *r, mg_point support, int32_t distance) {
 }
 
 static void start_search(const rigid_fall *r, int32_t groups, int limit) {
-  const frame *f = r->pile->frame;
+  const layout *l = r->workspace->layout;
   for (int32_t group = 0; group < groups; group++) {
     r->first_cell[group] = END;
-    r->fall[group] = limit > 0 && limit < f->cols ? limit : f->cols;
+    r->fall[group] = limit > 0 && limit < l->cols ? limit : l->cols;
   }
-  for (int distance = 0; distance < f->cols; distance++) r->bucket[distance] = END;
-  for (mg_point cell = {0, 0}; cell.row < f->rows; cell.row++) {
-    hold_up(r, (mg_point){cell.row, -1}, 0);
-    for (cell.col = 0; cell.col < f->cols; cell.col++) {
-      int32_t index = cell_index(f, cell), group = r->labels[index];
-      if (plane_has(f, r->pile->fixed->bits, cell)) hold_up(r, cell, 0);
+  for (int distance = 0; distance < l->cols; distance++) r->bucket[distance] = END;
+  for (mg_point cell = {0, 0}; cell.row < l->rows; cell.row++) {
+    limit_tile_above(r, (mg_point){cell.row, -1}, 0);
+    for (cell.col = 0; cell.col < l->cols; cell.col++) {
+      int32_t index = cell_index(l, cell), group = r->labels[index];
+      if (plane_has(l, r->workspace->fixed->bits, cell)) limit_tile_above(r, cell, 0);
       if (group == NO_REGION) continue;
       r->next_cell[index] = r->first_cell[group];
       r->first_cell[group] = index;
@@ -58,26 +58,26 @@ static void start_search(const rigid_fall *r, int32_t groups, int limit) {
 }
 
 static void search(const rigid_fall *r) {
-  const frame *f = r->pile->frame;
-  for (int distance = 0; distance < f->cols; distance++) {
+  const layout *l = r->workspace->layout;
+  for (int distance = 0; distance < l->cols; distance++) {
     while (r->bucket[distance] != END) {
       int32_t group = r->labels[r->bucket[distance]];
       r->bucket[distance] = r->next_in_bucket[r->bucket[distance]];
       for (int32_t i = r->first_cell[group]; i != END; i = r->next_cell[i]) {
-        hold_up(r, cell_at(f, i), distance);
+        limit_tile_above(r, cell_at(l, i), distance);
       }
       r->first_cell[group] = END;
     }
   }
 }
 
-static int32_t *plan_moves(const pile *p, int32_t *labels, int32_t groups, int limit) {
-  const frame *f = p->frame;
-  size_t cells = cell_count(f), count = (size_t)groups;
-  int32_t *moves = pile_new_moves(p);
-  int32_t *space = pool_alloc(f->pool, 2 * cells + 2 * count + (size_t)f->cols, sizeof *space);
+static int32_t *plan_moves(const workspace *ws, int32_t *labels, int32_t groups, int limit) {
+  const layout *l = ws->layout;
+  size_t cells = cell_count(l), count = (size_t)groups;
+  int32_t *moves = workspace_new_moves(ws);
+  int32_t *space = pool_alloc(l->pool, 2 * cells + 2 * count + (size_t)l->cols, sizeof *space);
   if (moves && space) {
-    rigid_fall r = {.pile = p, .labels = labels, .next_cell = space};
+    rigid_fall r = {.workspace = ws, .labels = labels, .next_cell = space};
     r.next_in_bucket = r.next_cell + cells;
     r.first_cell = r.next_in_bucket + cells;
     r.fall = r.first_cell + count;
@@ -91,28 +91,28 @@ static int32_t *plan_moves(const pile *p, int32_t *labels, int32_t groups, int l
       moves[i - r.fall[labels[i]]] = i;
     }
   }
-  pool_free(f->pool, space);
+  pool_free(l->pool, space);
   return moves;
 }
 
 // Labels the tiles by the connected groups of `kinds`, a turned grid. Gives their number.
-static int32_t label_tiles(const pile *p, int32_t *labels, mg_grid *kinds, const mg_shape *shape) {
-  frame *f = p->frame;
+static int32_t label_tiles(const workspace *ws, int32_t *labels, mg_grid *kinds, const mg_shape *shape) {
+  layout *l = ws->layout;
   int offset_count;
-  mg_point *offsets = joining_offsets(f->pool, shape, &offset_count);
+  mg_point *offsets = joining_offsets(l->pool, shape, &offset_count);
   for (mg_point *o = offsets; o && o < offsets + offset_count; o++) {
-    if (p->transposed) *o = (mg_point){o->col, o->row};
-    if (p->flipped) o->col = -o->col;
+    if (ws->transposed) *o = (mg_point){o->col, o->row};
+    if (ws->flipped) o->col = -o->col;
   }
   kinds->wrap = MG_CLOSED;
-  for (int k = 0; k < kinds->depth; k++) plane_apply(f, &kinds->plane[k], MG_AND, p->tiles);
-  region_rule rule = {kinds, f->zero, offsets, offset_count, f->ones, f->ones};
-  int32_t count = f->pool->starved ? 0 : label_regions(labels, &rule);
+  for (int k = 0; k < kinds->depth; k++) plane_apply(l, &kinds->plane[k], MG_AND, ws->tiles);
+  region_rule rule = {kinds, l->zero, offsets, offset_count, l->ones, l->ones};
+  int32_t count = l->pool->out_of_memory ? 0 : label_regions(labels, &rule);
   // A tile of no kind falls alone.
-  for (int32_t i = 0; !f->pool->starved && i < (int32_t)cell_count(f); i++) {
-    if (labels[i] == NO_REGION && plane_has(f, p->tiles->bits, cell_at(f, i))) labels[i] = count++;
+  for (int32_t i = 0; !l->pool->out_of_memory && i < (int32_t)cell_count(l); i++) {
+    if (labels[i] == NO_REGION && plane_has(l, ws->tiles->bits, cell_at(l, i))) labels[i] = count++;
   }
-  pool_free(f->pool, offsets);
+  pool_free(l->pool, offsets);
   return count;
 }
 
@@ -121,20 +121,20 @@ mg_status mg_drop_groups(mg_grid *grid, const mg_fall *fall, const mg_grid *kind
   shape = shape_or_cross(shape);
   if (fall->holes || !shape_is_valid(shape)) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(grid, kinds)) return MG_SIZE_MISMATCH;
-  pile p;
-  mg_status status = pile_start(&p, grid, fall, MG_LEFT);
+  workspace ws;
+  mg_status status = workspace_start(&ws, grid, fall, MG_LEFT);
   if (status != MG_OK) return status;
-  mg_pool *pool = p.frame->pool;
-  mg_grid turned;
-  grid_vacate(&turned);
-  status = pile_turn(&p, &turned, kinds ? kinds : grid);
+  mg_pool *pool = ws.layout->pool;
+  mg_grid oriented;
+  grid_vacate(&oriented);
+  status = workspace_orient(&ws, &oriented, kinds ? kinds : grid);
   if (status == MG_OK) {
-    int32_t *labels = pool_alloc(pool, cell_count(p.frame), sizeof *labels);
-    int32_t groups = label_tiles(&p, labels, &turned, shape);
-    int32_t *moves = pool->starved ? NULL : plan_moves(&p, labels, groups, fall->limit);
+    int32_t *labels = pool_alloc(pool, cell_count(ws.layout), sizeof *labels);
+    int32_t groups = label_tiles(&ws, labels, &oriented, shape);
+    int32_t *moves = pool->out_of_memory ? NULL : plan_moves(&ws, labels, groups, fall->limit);
     pool_free(pool, labels);
-    status = pile_apply_moves(&p, moves);
+    status = workspace_apply_moves(&ws, moves);
   }
-  grid_release(&turned);
-  return pile_finish(&p, grid, fall, status);
+  grid_release(&oriented);
+  return workspace_finish(&ws, grid, fall, status);
 }

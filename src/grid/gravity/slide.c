@@ -14,19 +14,19 @@
 enum { WAYS = 3 };
 
 typedef struct {
-  const frame *frame;
+  const layout *layout;
   int sideways[WAYS];  // in order of priority
-  word *planes[MAX_PILE_PLANES];
+  word *planes[MAX_WORKSPACE_PLANES];
   int count;
   const word *fixed;
   int first_fixed_row;
   word *vacant, *movers, *leaving;  // a row each, between words of 0
 
-  bool *restless;  // by row: it has gained a tile since it was last visited
+  bool *may_move;  // by row: it has gained a tile since it was last visited
   int lowest;      // no restless row lies beneath
   int top;         // the rows above are in the block,
   int block_fall;  // and lie this much higher than they should
-} sand;
+} slide_state;
 
 // Word `w` of a row, as seen from `sideways` columns away: bit c is the row's bit c + sideways.
 static inline word seen_from(const word *row, size_t w, int sideways) {
@@ -36,9 +36,9 @@ static inline word seen_from(const word *row, size_t w, int sideways) {
 }
 
 // Moves the tiles of the row at `at` that can go one way, and gives whether there were any.
-static bool move_one_way(const sand *s, size_t at, int sideways) {
-  const size_t stride = s->frame->stride;
-  const word *tiles = s->planes[0] + at, *fixed = s->fixed + at, *inside = s->frame->ones->bits;
+static bool move_one_way(const slide_state *s, size_t at, int sideways) {
+  const size_t stride = s->layout->stride;
+  const word *tiles = s->planes[0] + at, *fixed = s->fixed + at, *inside = s->layout->ones->bits;
   word *restrict vacant = s->vacant, *restrict movers = s->movers, *restrict leaving = s->leaving;
   word any = 0;
   for (size_t w = 0; w < stride; w++)
@@ -52,41 +52,41 @@ static bool move_one_way(const sand *s, size_t at, int sideways) {
   return any != 0;
 }
 
-static bool visit(sand *s, int row) {
+static bool visit(slide_state *s, int row) {
   bool moved = false;
-  s->restless[row] = false;
-  for (int way = 0; way < WAYS && row + 1 < s->frame->rows; way++) {
-    moved |= move_one_way(s, word_index(s->frame, row, 0), s->sideways[way]);
+  s->may_move[row] = false;
+  for (int way = 0; way < WAYS && row + 1 < s->layout->rows; way++) {
+    moved |= move_one_way(s, word_index(s->layout, row, 0), s->sideways[way]);
   }
-  if (moved) s->restless[row + 1] = true;
+  if (moved) s->may_move[row + 1] = true;
   if (moved && row + 1 > s->lowest) s->lowest = row + 1;
   return moved;
 }
 
 // Puts the block's lowest row where it belongs.
-static void leave_block(sand *s) {
-  const frame *f = s->frame;
+static void leave_block(slide_state *s) {
+  const layout *l = s->layout;
   s->top--;
   for (int k = 0; s->block_fall > 0 && k < s->count; k++) {
-    word *lying = s->planes[k] + word_index(f, s->top - s->block_fall, 0);
-    memcpy(s->planes[k] + word_index(f, s->top, 0), lying, f->stride * sizeof(word));
-    memset(lying, 0, f->stride * sizeof(word));
+    word *lying = s->planes[k] + word_index(l, s->top - s->block_fall, 0);
+    memcpy(s->planes[k] + word_index(l, s->top, 0), lying, l->stride * sizeof(word));
+    memset(lying, 0, l->stride * sizeof(word));
   }
 }
 
-static bool block_can_fall(const sand *s) {
+static bool block_can_fall(const slide_state *s) {
   if (s->top >= s->first_fixed_row) return false;
   word tiles = 0;
-  const word *row = s->planes[0] + word_index(s->frame, s->top, 0);
-  for (size_t w = 0; w < s->frame->stride; w++) tiles |= row[w];
+  const word *row = s->planes[0] + word_index(s->layout, s->top, 0);
+  for (size_t w = 0; w < s->layout->stride; w++) tiles |= row[w];
   return tiles == 0;
 }
 
-static bool play_round(sand *s) {
+static bool run_round(slide_state *s) {
   int row = s->lowest;
   s->lowest = -1;
   for (bool made_room = false; row >= s->top; row--) {
-    made_room = (made_room || s->restless[row]) && visit(s, row);
+    made_room = (made_room || s->may_move[row]) && visit(s, row);
   }
   for (; s->top > s->block_fall; visit(s, s->top)) {
     if (block_can_fall(s)) {
@@ -98,37 +98,37 @@ static bool play_round(sand *s) {
   return s->lowest >= 0;
 }
 
-static int first_row_with_bits(const frame *f, const word *plane) {
+static int first_row_with_bits(const layout *l, const word *plane) {
   size_t at = 0;
-  while (at < f->words && !plane[at]) at++;
-  return at < f->words ? (int)(at / f->stride) : f->rows;
+  while (at < l->words && !plane[at]) at++;
+  return at < l->words ? (int)(at / l->stride) : l->rows;
 }
 
-static void slide(pile *p, int side, int limit) {
-  const frame *f = p->frame;
-  sand s = {.frame = f, .sideways = {0, side, -side}, .lowest = -1, .top = f->rows};
-  s.count = pile_edit(p, s.planes);
-  s.fixed = p->fixed->bits;
-  s.first_fixed_row = first_row_with_bits(f, s.fixed);
-  s.restless = pool_alloc_zeroed(f->pool, (size_t)f->rows, sizeof *s.restless);
-  word *rows = pool_alloc_zeroed(f->pool, 3 * (f->stride + 1) + 1, sizeof *rows);
-  if (!f->pool->starved) {
+static void slide(workspace *ws, int side, int limit) {
+  const layout *l = ws->layout;
+  slide_state s = {.layout = l, .sideways = {0, side, -side}, .lowest = -1, .top = l->rows};
+  s.count = workspace_edit(ws, s.planes);
+  s.fixed = ws->fixed->bits;
+  s.first_fixed_row = first_row_with_bits(l, s.fixed);
+  s.may_move = pool_alloc_zeroed(l->pool, (size_t)l->rows, sizeof *s.may_move);
+  word *rows = pool_alloc_zeroed(l->pool, 3 * (l->stride + 1) + 1, sizeof *rows);
+  if (!l->pool->out_of_memory) {
     s.vacant = rows + 1;
-    s.movers = s.vacant + f->stride + 1;
-    s.leaving = s.movers + f->stride + 1;
-    for (int64_t round = 0; (limit == 0 || round < limit) && play_round(&s);) round++;
+    s.movers = s.vacant + l->stride + 1;
+    s.leaving = s.movers + l->stride + 1;
+    for (int64_t round = 0; (limit == 0 || round < limit) && run_round(&s);) round++;
     while (s.top > s.block_fall) leave_block(&s);
   }
-  pool_free(f->pool, rows);
-  pool_free(f->pool, s.restless);
+  pool_free(l->pool, rows);
+  pool_free(l->pool, s.may_move);
 }
 
 mg_status mg_slide(mg_grid *grid, const mg_fall *fall, mg_direction prefer) {
   if (!IS_UP_TO(MG_RIGHT, prefer)) return MG_BAD_ARGUMENT;
   if (fall->holes || is_vertical(fall->direction) == is_vertical(prefer)) return MG_BAD_ARGUMENT;
-  pile p;
-  mg_status status = pile_start(&p, grid, fall, MG_DOWN);
+  workspace ws;
+  mg_status status = workspace_start(&ws, grid, fall, MG_DOWN);
   if (status != MG_OK) return status;
-  slide(&p, prefer == MG_LEFT || prefer == MG_UP ? -1 : 1, fall->limit);
-  return pile_finish(&p, grid, fall, MG_OK);
+  slide(&ws, prefer == MG_LEFT || prefer == MG_UP ? -1 : 1, fall->limit);
+  return workspace_finish(&ws, grid, fall, MG_OK);
 }

@@ -24,59 +24,59 @@ static void copy_strip(word *to, size_t to_stride, const word *from, size_t from
 // On a board that is too large for the cache, the rows of a column lie far apart, and each digit
 // would fetch them anew. So one strip of columns after another falls in a copy, where they adjoin.
 // The last strip overlaps the one before it.
-static void fall_by_strips(const frame *f, const fall_job *job) {
-  size_t words = (size_t)f->rows * BLOCK_WORDS;
-  word *room = pool_alloc(f->pool, ((size_t)job->count + 2) * words + BLOCK_WORDS, sizeof(word));
+static void fall_by_strips(const layout *l, const fall_job *job) {
+  size_t words = (size_t)l->rows * BLOCK_WORDS;
+  word *room = pool_alloc(l->pool, ((size_t)job->count + 2) * words + BLOCK_WORDS, sizeof(word));
   if (!room) return;
-  word *planes[MAX_PILE_PLANES], *gaps = room + -((uintptr_t)room / sizeof(word)) % BLOCK_WORDS;
+  word *planes[MAX_WORKSPACE_PLANES], *gaps = room + -((uintptr_t)room / sizeof(word)) % BLOCK_WORDS;
   for (int k = 0; k < job->count; k++) planes[k] = gaps + (size_t)(k + 2) * words;
   fall_job strip = {planes,       job->count, gaps,
-                    gaps + words, f->rows,    BLOCK_WORDS * WORD_BITS,
+                    gaps + words, l->rows,    BLOCK_WORDS * WORD_BITS,
                     BLOCK_WORDS,  words,      job->direction};
-  for (size_t next = 0; next < f->stride; next += BLOCK_WORDS) {
-    size_t w = next + BLOCK_WORDS < f->stride ? next : f->stride - BLOCK_WORDS;
-    copy_strip(gaps, BLOCK_WORDS, job->gaps + w, f->stride, f->rows);
-    copy_strip(gaps + words, BLOCK_WORDS, job->fixed + w, f->stride, f->rows);
+  for (size_t next = 0; next < l->stride; next += BLOCK_WORDS) {
+    size_t w = next + BLOCK_WORDS < l->stride ? next : l->stride - BLOCK_WORDS;
+    copy_strip(gaps, BLOCK_WORDS, job->gaps + w, l->stride, l->rows);
+    copy_strip(gaps + words, BLOCK_WORDS, job->fixed + w, l->stride, l->rows);
     for (int k = 0; k < job->count; k++)
-      copy_strip(planes[k], BLOCK_WORDS, job->planes[k] + w, f->stride, f->rows);
-    f->kernels->fall(&strip);
-    copy_strip(job->gaps + w, f->stride, gaps, BLOCK_WORDS, f->rows);
+      copy_strip(planes[k], BLOCK_WORDS, job->planes[k] + w, l->stride, l->rows);
+    l->kernels->fall(&strip);
+    copy_strip(job->gaps + w, l->stride, gaps, BLOCK_WORDS, l->rows);
     for (int k = 0; k < job->count; k++)
-      copy_strip(job->planes[k] + w, f->stride, planes[k], BLOCK_WORDS, f->rows);
+      copy_strip(job->planes[k] + w, l->stride, planes[k], BLOCK_WORDS, l->rows);
   }
-  pool_free(f->pool, room);
+  pool_free(l->pool, room);
 }
 
 // `planes` are all that moves, with the tiles first, and `gaps` is used up.
-static void run_fall(frame *f, word *const *planes, int count, word *gaps, const word *fixed,
+static void run_fall(layout *l, word *const *planes, int count, word *gaps, const word *fixed,
                      mg_direction direction) {
   fall_job job = {.planes = planes,
                   .count = count,
                   .gaps = gaps,
                   .fixed = fixed,
-                  .rows = f->rows,
-                  .cols = f->cols,
-                  .stride = f->stride,
-                  .n = f->words,
+                  .rows = l->rows,
+                  .cols = l->cols,
+                  .stride = l->stride,
+                  .n = l->words,
                   .direction = direction};
   enum { LARGE = 1 << 17 };
-  if (f->pool->starved) return;
-  if (f->words >= LARGE && f->stride >= 2 * (size_t)BLOCK_WORDS) {
-    fall_by_strips(f, &job);
+  if (l->pool->out_of_memory) return;
+  if (l->words >= LARGE && l->stride >= 2 * (size_t)BLOCK_WORDS) {
+    fall_by_strips(l, &job);
   } else {
-    f->kernels->fall(&job);
+    l->kernels->fall(&job);
   }
 }
 
-static void fall_by_digits(pile *p, mg_direction direction) {
-  frame *f = p->frame;
-  bitplane *gaps = plane_gate(f, ~(GATE_A | GATE_B), p->tiles, p->fixed, f->zero);
-  if (plane_any(f, gaps)) {
-    word *planes[MAX_PILE_PLANES], *gap_bits = plane_edit(f, &gaps);
-    int count = pile_edit(p, planes);
-    run_fall(f, planes, count, gap_bits, p->fixed->bits, direction);
+static void fall_by_digits(workspace *ws, mg_direction direction) {
+  layout *l = ws->layout;
+  bitplane *gaps = plane_gate(l, ~(GATE_A | GATE_B), ws->tiles, ws->fixed, l->zero);
+  if (plane_any(l, gaps)) {
+    word *planes[MAX_WORKSPACE_PLANES], *gap_bits = plane_edit(l, &gaps);
+    int count = workspace_edit(ws, planes);
+    run_fall(l, planes, count, gap_bits, ws->fixed->bits, direction);
   }
-  plane_release(f, gaps);
+  plane_release(l, gaps);
 }
 
 static bool carries_nothing(const mg_fall *fall) {
@@ -86,24 +86,24 @@ static bool carries_nothing(const mg_fall *fall) {
   return true;
 }
 
-// The usual case needs no pile: nothing is carried or turned, and once all planes are at hand
+// The usual case needs no workspace: nothing is carried or turned, and once all planes are at hand
 // nothing can fail.
 static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {
-  frame *f = grid->frame;
-  bitplane *fixed = mask_plane(fall->fixed, f->zero), *tiles = plane_new(f), *gaps = plane_new(f);
+  layout *l = grid->layout;
+  bitplane *fixed = mask_plane(fall->fixed, l->zero), *tiles = plane_new(l), *gaps = plane_new(l);
   word *planes[1 + MAX_DEPTH];
   if (tiles && gaps && grid_edit(grid, planes + 1)) {
     planes[0] = tiles->bits;
-    const word *fixed_bits = plane_bits(f, fixed);
-    if (f->kernels->survey(planes, 1 + grid->depth, gaps->bits, fixed_bits, f->ones->bits,
-                           f->words)) {
-      run_fall(f, planes, 1 + grid->depth, gaps->bits, fixed_bits, fall->direction);
+    const word *fixed_bits = plane_bits(l, fixed);
+    if (l->kernels->find_gaps(planes, 1 + grid->depth, gaps->bits, fixed_bits, l->ones->bits,
+                           l->words)) {
+      run_fall(l, planes, 1 + grid->depth, gaps->bits, fixed_bits, fall->direction);
     }
   }
-  plane_release(f, gaps);
-  plane_release(f, tiles);
-  plane_release(f, fixed);
-  return pool_status(f->pool);
+  plane_release(l, gaps);
+  plane_release(l, tiles);
+  plane_release(l, fixed);
+  return pool_status(l->pool);
 }
 
 // The digits work along either vertical direction, which spares a flip.
@@ -112,7 +112,7 @@ static mg_direction nearest_vertical(mg_direction direction) {
 }
 
 typedef struct {
-  const pile *pile;
+  const workspace *workspace;
   int limit;
   const int32_t *values;  // NULL unless merging
   word *merged;
@@ -122,23 +122,23 @@ typedef struct {
 
 // Lets one row fall to the left.
 static void fall_in_row(const line_fall *fall, int row) {
-  const pile *p = fall->pile;
-  const frame *f = p->frame;
-  int32_t start = cell_index(f, (mg_point){row, 0}), *moves = fall->moves + start;
+  const workspace *ws = fall->workspace;
+  const layout *l = ws->layout;
+  int32_t start = cell_index(l, (mg_point){row, 0}), *moves = fall->moves + start;
   int seen = 0, taken = 0;
   int32_t unmerged = 0;  // the value of the last tile placed, if it may still merge
-  for (mg_point cell = {row, 0}; cell.col < f->cols; cell.col++) {
-    if (plane_has(f, p->fixed->bits, cell)) {
+  for (mg_point cell = {row, 0}; cell.col < l->cols; cell.col++) {
+    if (plane_has(l, ws->fixed->bits, cell)) {
       seen = taken = unmerged = 0;
       continue;
     }
-    if (plane_has(f, p->holes->bits, cell)) continue;
+    if (plane_has(l, ws->holes->bits, cell)) continue;
     fall->places[seen++] = cell.col;
     moves[cell.col] = NOTHING;
-    if (!plane_has(f, p->tiles->bits, cell)) continue;
+    if (!plane_has(l, ws->tiles->bits, cell)) continue;
     int32_t value = fall->values ? fall->values[start + cell.col] : 0;
     if (unmerged != 0 && value == unmerged) {
-      plane_put(f, fall->merged, (mg_point){row, fall->places[taken - 1]});
+      plane_put(l, fall->merged, (mg_point){row, fall->places[taken - 1]});
       unmerged = 0;
       continue;
     }
@@ -148,65 +148,65 @@ static void fall_in_row(const line_fall *fall, int row) {
   }
 }
 
-static mg_status fall_by_rows(pile *p, line_fall fall) {
-  const frame *f = p->frame;
-  fall.pile = p;
-  fall.moves = pile_new_moves(p);
-  fall.places = pool_alloc(f->pool, (size_t)f->cols, sizeof *fall.places);
-  for (int row = 0; !f->pool->starved && row < f->rows; row++) fall_in_row(&fall, row);
-  pool_free(f->pool, fall.places);
-  return pile_apply_moves(p, fall.moves);
+static mg_status fall_by_rows(workspace *ws, line_fall fall) {
+  const layout *l = ws->layout;
+  fall.workspace = ws;
+  fall.moves = workspace_new_moves(ws);
+  fall.places = pool_alloc(l->pool, (size_t)l->cols, sizeof *fall.places);
+  for (int row = 0; !l->pool->out_of_memory && row < l->rows; row++) fall_in_row(&fall, row);
+  pool_free(l->pool, fall.places);
+  return workspace_apply_moves(ws, fall.moves);
 }
 
 mg_status mg_gravity(mg_grid *grid, const mg_fall *fall) {
   bool plain = fall->limit == 0 && !fall->holes;
   mg_direction floor = !plain                     ? MG_LEFT
-                       : grid->frame->stride == 1 ? fall->direction
+                       : grid->layout->stride == 1 ? fall->direction
                                                   : nearest_vertical(fall->direction);
-  mg_status status = fall_status(grid, fall);
+  mg_status status = validate_fall(grid, fall);
   if (status != MG_OK) return status;
   if (plain && floor == fall->direction && carries_nothing(fall)) return fall_in_place(grid, fall);
-  pile p;
-  status = pile_start(&p, grid, fall, floor);
+  workspace ws;
+  status = workspace_start(&ws, grid, fall, floor);
   if (status != MG_OK) return status;
   if (plain) {
-    fall_by_digits(&p, floor);
+    fall_by_digits(&ws, floor);
   } else {
-    status = fall_by_rows(&p, (line_fall){.limit = fall->limit});
+    status = fall_by_rows(&ws, (line_fall){.limit = fall->limit});
   }
-  return pile_finish(&p, grid, fall, status);
+  return workspace_finish(&ws, grid, fall, status);
 }
 
 mg_status mg_merge(mg_grid *grid, const mg_fall *fall, mg_grid *merged) {
-  if (fall->limit != 0 || !can_receive(merged, grid->frame)) return MG_BAD_ARGUMENT;
-  pile p;
-  mg_status status = pile_start(&p, grid, fall, MG_LEFT);
+  if (fall->limit != 0 || !can_receive(merged, grid->layout)) return MG_BAD_ARGUMENT;
+  workspace ws;
+  mg_status status = workspace_start(&ws, grid, fall, MG_LEFT);
   if (status != MG_OK) return status;
-  mg_grid *tiles = &p.layers[0], sums;
-  grid_start(&sums, p.frame, tiles->wrap);
-  sums.plane[sums.depth++] = plane_or_zero(p.frame, plane_blank(p.frame));
+  mg_grid *tiles = &ws.layers[0], sums;
+  grid_start(&sums, ws.layout, tiles->wrap);
+  sums.plane[sums.depth++] = plane_or_zero(ws.layout, plane_blank(ws.layout));
   int32_t *values = cells_of(tiles);
-  status = fall_by_rows(&p, (line_fall){.values = values, .merged = sums.plane[0]->bits});
-  pool_free(p.frame->pool, values);
+  status = fall_by_rows(&ws, (line_fall){.values = values, .merged = sums.plane[0]->bits});
+  pool_free(ws.layout->pool, values);
   if (status == MG_OK) status = mg_add(tiles, &sums, (mg_value){.grid = tiles});
-  if (status == MG_OK) status = pile_turn_back(&p, &sums, &sums);
-  return grid_finish(merged, &sums, pile_finish(&p, grid, fall, status));
+  if (status == MG_OK) status = workspace_orient_back(&ws, &sums, &sums);
+  return grid_finish(merged, &sums, workspace_finish(&ws, grid, fall, status));
 }
 
 // A row that holds any tile falls as if it were full.
 mg_status mg_close_up(mg_grid *grid, const mg_fall *fall) {
   if (fall->limit != 0 || fall->fixed || fall->holes) return MG_BAD_ARGUMENT;
   mg_direction floor = nearest_vertical(fall->direction);
-  pile p;
-  mg_status status = pile_start(&p, grid, fall, floor);
+  workspace ws;
+  mg_status status = workspace_start(&ws, grid, fall, floor);
   if (status != MG_OK) return status;
-  frame *f = p.frame;
-  word *tiles = plane_edit(f, &p.tiles);
-  for (int row = 0; tiles && row < f->rows; row++) {
-    word *line = tiles + word_index(f, row, 0), any = 0;
-    for (size_t w = 0; w < f->stride; w++) any |= line[w];
-    row_set_range(line, 0, f->cols, any != 0);
+  layout *l = ws.layout;
+  word *tiles = plane_edit(l, &ws.tiles);
+  for (int row = 0; tiles && row < l->rows; row++) {
+    word *line = tiles + word_index(l, row, 0), any = 0;
+    for (size_t w = 0; w < l->stride; w++) any |= line[w];
+    row_set_range(line, 0, l->cols, any != 0);
   }
-  fall_by_digits(&p, floor);
-  return pile_finish(&p, grid, fall, MG_OK);
+  fall_by_digits(&ws, floor);
+  return workspace_finish(&ws, grid, fall, MG_OK);
 }

@@ -18,86 +18,86 @@ typedef struct {
   int32_t wild;  // a region
   int32_t value;
   int32_t owner;  // a plain region at first, and in the end its group
-} share;
+} contact;
 
 struct mg_groups {
-  mg_grid like;  // holds the frame
+  mg_grid like;  // holds the layout
   int32_t *labels;
   region *regions;
   int32_t region_count;
-  share *shares;
-  size_t share_count, share_room;
+  contact *contacts;
+  size_t contact_count, contact_room;
   mg_group *groups;
   int32_t group_count;
 };
 
 static mg_pool *pool_of(const mg_groups *g) {
-  return g->like.frame->pool;
+  return g->like.layout->pool;
 }
 
 static bool describe_regions(mg_groups *g, const region_rule *rule) {
-  frame *f = g->like.frame;
+  layout *l = g->like.layout;
   int32_t *values = cells_of(rule->values);
-  g->regions = pool_alloc_zeroed(f->pool, (size_t)g->region_count, sizeof *g->regions);
-  bool ready = !f->pool->starved;
-  const word *wild = plane_any(f, rule->wild) ? plane_bits(f, rule->wild) : NULL;
+  g->regions = pool_alloc_zeroed(l->pool, (size_t)g->region_count, sizeof *g->regions);
+  bool ready = !l->pool->out_of_memory;
+  const word *wild = plane_any(l, rule->wild) ? plane_bits(l, rule->wild) : NULL;
   // Backwards, so that what is written last is about the first cell.
-  for (int32_t i = (int32_t)cell_count(f) - 1; ready && i >= 0; i--) {
+  for (int32_t i = (int32_t)cell_count(l) - 1; ready && i >= 0; i--) {
     if (g->labels[i] == NO_REGION) continue;
     region *r = &g->regions[g->labels[i]];
     *r = (region){r->size + 1, i, r->last > i ? r->last : i, values[i], 0};
-    if (wild && plane_has(f, wild, cell_at(f, i))) r->group = NO_REGION;
+    if (wild && plane_has(l, wild, cell_at(l, i))) r->group = NO_REGION;
   }
-  pool_free(f->pool, values);
+  pool_free(l->pool, values);
   return ready;
 }
 
-static bool add_share(mg_groups *g, int32_t wild, int32_t plain) {
-  if (g->share_count == g->share_room) {
-    size_t room = g->share_room * 2 + 16;
-    share *larger = pool_grow(pool_of(g), g->shares, room, sizeof *larger);
+static bool add_contact(mg_groups *g, int32_t wild, int32_t plain) {
+  if (g->contact_count == g->contact_room) {
+    size_t room = g->contact_room * 2 + 16;
+    contact *larger = pool_grow(pool_of(g), g->contacts, room, sizeof *larger);
     if (!larger) return false;
-    g->shares = larger;
-    g->share_room = room;
+    g->contacts = larger;
+    g->contact_room = room;
   }
-  g->shares[g->share_count++] = (share){wild, g->regions[plain].value, plain};
+  g->contacts[g->contact_count++] = (contact){wild, g->regions[plain].value, plain};
   return true;
 }
 
-static bool find_shares(mg_groups *g, const region_rule *rule, const mg_grid *wild) {
-  const frame *f = g->like.frame;
+static bool find_contacts(mg_groups *g, const region_rule *rule, const mg_grid *wild) {
+  const layout *l = g->like.layout;
   for (mg_point cell = {0, 0}; mg_next_cell(wild, &cell); cell.col++) {
     for (int i = 0; i < 2 * rule->offset_count; i++) {
       mg_point other = cell, offset = rule->offsets[i / 2];
       if (i % 2) offset = (mg_point){-offset.row, -offset.col};
-      if (!step_cell(f, g->like.wrap, &other, offset)) continue;
-      int32_t plain = g->labels[cell_index(f, other)];
+      if (!step_cell(l, g->like.wrap, &other, offset)) continue;
+      int32_t plain = g->labels[cell_index(l, other)];
       if (plain == NO_REGION || g->regions[plain].group == NO_REGION) continue;
-      if (!add_share(g, g->labels[cell_index(f, cell)], plain)) return false;
+      if (!add_contact(g, g->labels[cell_index(l, cell)], plain)) return false;
     }
   }
   return true;
 }
 
-static int compare_shares(const void *left, const void *right) {
-  const share *a = left, *b = right;
+static int compare_contacts(const void *left, const void *right) {
+  const contact *a = left, *b = right;
   if (a->wild != b->wild) return a->wild < b->wild ? -1 : 1;
   return (a->value > b->value) - (a->value < b->value);
 }
 
 // Joins the plain regions that a wild one connects, and keeps one share for each such set.
-static void join_through_shares(mg_groups *g, int32_t *parent) {
-  if (g->share_count == 0) return;
-  qsort(g->shares, g->share_count, sizeof *g->shares, compare_shares);
+static void join_through_contacts(mg_groups *g, int32_t *parent) {
+  if (g->contact_count == 0) return;
+  qsort(g->contacts, g->contact_count, sizeof *g->contacts, compare_contacts);
   size_t kept = 1;
-  for (size_t i = 1; i < g->share_count; i++) {
-    if (compare_shares(&g->shares[kept - 1], &g->shares[i]) == 0) {
-      set_join(parent, g->shares[kept - 1].owner, g->shares[i].owner);
+  for (size_t i = 1; i < g->contact_count; i++) {
+    if (compare_contacts(&g->contacts[kept - 1], &g->contacts[i]) == 0) {
+      set_join(parent, g->contacts[kept - 1].owner, g->contacts[i].owner);
     } else {
-      g->shares[kept++] = g->shares[i];
+      g->contacts[kept++] = g->contacts[i];
     }
   }
-  g->share_count = kept;
+  g->contact_count = kept;
 }
 
 static void number_groups(mg_groups *g, int32_t *parent) {
@@ -107,11 +107,11 @@ static void number_groups(mg_groups *g, int32_t *parent) {
     int32_t root = set_root(parent, i);
     r->group = root == i ? g->group_count++ : g->regions[root].group;
     if (root == i)
-      g->groups[r->group] = (mg_group){r->value, 0, 0, cell_at(g->like.frame, r->first)};
+      g->groups[r->group] = (mg_group){r->value, 0, 0, cell_at(g->like.layout, r->first)};
     g->groups[r->group].size += r->size;
   }
-  for (size_t i = 0; i < g->share_count; i++) {
-    share *s = &g->shares[i];
+  for (size_t i = 0; i < g->contact_count; i++) {
+    contact *s = &g->contacts[i];
     s->owner = g->regions[s->owner].group;
     g->groups[s->owner].size += g->regions[s->wild].size;
     g->groups[s->owner].wildcards += g->regions[s->wild].size;
@@ -123,7 +123,7 @@ static void form_groups(mg_groups *g) {
   g->groups = pool_alloc(pool_of(g), (size_t)g->region_count, sizeof *g->groups);
   if (parent && g->groups) {
     for (int32_t i = 0; i < g->region_count; i++) parent[i] = i;
-    join_through_shares(g, parent);
+    join_through_contacts(g, parent);
     number_groups(g, parent);
   }
   pool_free(pool_of(g), parent);
@@ -131,25 +131,25 @@ static void form_groups(mg_groups *g) {
 
 static void find_groups(mg_groups *g, const mg_grid *grid, const mg_shape *shape,
                         const mg_group_options *options) {
-  frame *f = grid->frame;
+  layout *l = grid->layout;
   const mg_grid *wild = options->wild;
   int offset_count;
-  mg_point *offsets = joining_offsets(f->pool, shape, &offset_count);
+  mg_point *offsets = joining_offsets(l->pool, shape, &offset_count);
   region_rule rule = {grid,
-                      mask_plane(wild, f->zero),
+                      mask_plane(wild, l->zero),
                       offsets,
                       offset_count,
-                      mask_plane(options->link_right, f->ones),
-                      mask_plane(options->link_down, f->ones)};
-  g->labels = pool_alloc(f->pool, cell_count(f), sizeof *g->labels);
-  if (!f->pool->starved) {
+                      mask_plane(options->link_right, l->ones),
+                      mask_plane(options->link_down, l->ones)};
+  g->labels = pool_alloc(l->pool, cell_count(l), sizeof *g->labels);
+  if (!l->pool->out_of_memory) {
     g->region_count = label_regions(g->labels, &rule);
-    if (describe_regions(g, &rule) && (!wild || find_shares(g, &rule, wild))) form_groups(g);
+    if (describe_regions(g, &rule) && (!wild || find_contacts(g, &rule, wild))) form_groups(g);
   }
-  plane_release(f, rule.link_right);
-  plane_release(f, rule.link_down);
-  plane_release(f, rule.wild);
-  pool_free(f->pool, offsets);
+  plane_release(l, rule.link_right);
+  plane_release(l, rule.link_down);
+  plane_release(l, rule.wild);
+  pool_free(l->pool, offsets);
 }
 
 static const mg_group_options no_options;
@@ -166,13 +166,13 @@ mg_status mg_groups_new(mg_groups **groups, const mg_grid *grid, const mg_shape 
       !grid_sizes_match(grid, options->link_down)) {
     return MG_SIZE_MISMATCH;
   }
-  mg_pool *pool = grid->frame->pool;
+  mg_pool *pool = grid->layout->pool;
   mg_groups *g = pool_alloc_zeroed(pool, 1, sizeof *g);
   if (g) {
-    grid_start(&g->like, grid->frame, grid->wrap);
+    grid_start(&g->like, grid->layout, grid->wrap);
     find_groups(g, grid, shape, options);
   }
-  if (pool->starved) {
+  if (pool->out_of_memory) {
     mg_groups_free(g);
   } else {
     *groups = g;
@@ -185,7 +185,7 @@ void mg_groups_free(mg_groups *groups) {
   mg_pool *pool = pool_of(groups);
   pool_free(pool, groups->labels);
   pool_free(pool, groups->regions);
-  pool_free(pool, groups->shares);
+  pool_free(pool, groups->contacts);
   pool_free(pool, groups->groups);
   grid_release(&groups->like);
   pool_free(pool, groups);
@@ -200,44 +200,44 @@ mg_group mg_groups_get(const mg_groups *groups, int index) {
 }
 
 static void draw_region(const mg_groups *g, word *plane, int32_t label) {
-  const frame *f = g->like.frame;
+  const layout *l = g->like.layout;
   for (int32_t i = g->regions[label].first; i <= g->regions[label].last; i++) {
-    if (g->labels[i] == label) plane_put(f, plane, cell_at(f, i));
+    if (g->labels[i] == label) plane_put(l, plane, cell_at(l, i));
   }
 }
 
 // Only wildcards can join regions, so a group without them is the region of its first cell.
 static void draw_group(const mg_groups *g, word *plane, int index) {
-  const frame *f = g->like.frame;
+  const layout *l = g->like.layout;
   if (g->groups[index].wildcards == 0) {
-    draw_region(g, plane, g->labels[cell_index(f, g->groups[index].first)]);
+    draw_region(g, plane, g->labels[cell_index(l, g->groups[index].first)]);
     return;
   }
-  bool *member = pool_alloc(f->pool, (size_t)g->region_count, sizeof *member);
+  bool *member = pool_alloc(l->pool, (size_t)g->region_count, sizeof *member);
   if (!member) return;
   for (int32_t i = 0; i < g->region_count; i++) member[i] = g->regions[i].group == index;
-  for (size_t i = 0; i < g->share_count; i++)
-    member[g->shares[i].wild] |= g->shares[i].owner == index;
-  for (int32_t i = 0; i < (int32_t)cell_count(f); i++) {
-    if (g->labels[i] != NO_REGION && member[g->labels[i]]) plane_put(f, plane, cell_at(f, i));
+  for (size_t i = 0; i < g->contact_count; i++)
+    member[g->contacts[i].wild] |= g->contacts[i].owner == index;
+  for (int32_t i = 0; i < (int32_t)cell_count(l); i++) {
+    if (g->labels[i] != NO_REGION && member[g->labels[i]]) plane_put(l, plane, cell_at(l, i));
   }
-  pool_free(f->pool, member);
+  pool_free(l->pool, member);
 }
 
 mg_status mg_groups_mask(mg_grid *out, const mg_groups *groups, int index) {
   if (index < 0 || index >= groups->group_count) return MG_OUT_OF_BOUNDS;
-  frame *f = groups->like.frame;
-  bitplane *plane = plane_blank(f);
+  layout *l = groups->like.layout;
+  bitplane *plane = plane_blank(l);
   if (plane) draw_group(groups, plane->bits, index);
-  return grid_commit_mask(out, f, groups->like.wrap, plane_or_zero(f, plane));
+  return grid_commit_mask(out, l, groups->like.wrap, plane_or_zero(l, plane));
 }
 
 // The group that each region shows: its own or, if wild, the first of the largest that share it.
 static int32_t *shown_groups(const mg_groups *g) {
   int32_t *shown = pool_alloc(pool_of(g), (size_t)g->region_count, sizeof *shown);
   for (int32_t i = 0; shown && i < g->region_count; i++) shown[i] = g->regions[i].group;
-  for (size_t i = 0; shown && i < g->share_count; i++) {
-    int32_t *best = &shown[g->shares[i].wild], rival = g->shares[i].owner;
+  for (size_t i = 0; shown && i < g->contact_count; i++) {
+    int32_t *best = &shown[g->contacts[i].wild], rival = g->contacts[i].owner;
     int32_t lead = *best == NO_REGION ? 1 : g->groups[rival].size - g->groups[*best].size;
     if (lead > 0 || (lead == 0 && rival < *best)) *best = rival;
   }
@@ -246,24 +246,24 @@ static int32_t *shown_groups(const mg_groups *g) {
 
 mg_status mg_group_at(mg_grid *out, const mg_grid *grid, mg_point cell, const mg_shape *shape,
                       const mg_group_options *options) {
-  if (!on_board(grid->frame, cell)) return MG_OUT_OF_BOUNDS;
+  if (!on_board(grid->layout, cell)) return MG_OUT_OF_BOUNDS;
   mg_groups *groups;
   mg_status status = mg_groups_new(&groups, grid, shape, options);
   if (!groups) return status;
-  frame *f = grid->frame;
-  int32_t *shown = shown_groups(groups), label = groups->labels[cell_index(f, cell)];
+  layout *l = grid->layout;
+  int32_t *shown = shown_groups(groups), label = groups->labels[cell_index(l, cell)];
   status = shown && label != NO_REGION && shown[label] != NO_REGION
                ? mg_groups_mask(out, groups, shown[label])
-               : grid_commit_mask(out, f, grid->wrap, plane_retain(f->zero));
-  pool_free(f->pool, shown);
+               : grid_commit_mask(out, l, grid->wrap, plane_retain(l->zero));
+  pool_free(l->pool, shown);
   mg_groups_free(groups);
   return status;
 }
 
 // Commits the grid in which each cell has its group's total, or its size if `totals` is NULL.
 static mg_status paint(mg_grid *out, const mg_groups *g, const int64_t *totals) {
-  const frame *f = g->like.frame;
-  int32_t *shown = shown_groups(g), *cells = pool_alloc(f->pool, cell_count(f), sizeof *cells);
+  const layout *l = g->like.layout;
+  int32_t *shown = shown_groups(g), *cells = pool_alloc(l->pool, cell_count(l), sizeof *cells);
   mg_status status = MG_OK;
   for (int32_t i = 0; shown && cells && i < g->region_count; i++) {
     int64_t total = shown[i] == NO_REGION ? 0
@@ -272,12 +272,12 @@ static mg_status paint(mg_grid *out, const mg_groups *g, const int64_t *totals) 
     if (total < INT32_MIN || total > INT32_MAX) status = MG_OVERFLOW;
     shown[i] = (int32_t)total;
   }
-  for (size_t i = 0; shown && cells && i < cell_count(f); i++) {
+  for (size_t i = 0; shown && cells && i < cell_count(l); i++) {
     cells[i] = g->labels[i] == NO_REGION ? 0 : shown[g->labels[i]];
   }
   if (status == MG_OK) status = cells_commit(out, &g->like, cells);
-  pool_free(f->pool, shown);
-  pool_free(f->pool, cells);
+  pool_free(l->pool, shown);
+  pool_free(l->pool, cells);
   return status;
 }
 
@@ -287,14 +287,14 @@ mg_status mg_groups_sizes(mg_grid *out, const mg_groups *groups) {
 
 static void sum_groups(const mg_groups *g, const int32_t *weights, int64_t *by_region,
                        int64_t *by_group) {
-  for (size_t i = 0; i < cell_count(g->like.frame); i++) {
+  for (size_t i = 0; i < cell_count(g->like.layout); i++) {
     if (g->labels[i] != NO_REGION) by_region[g->labels[i]] += weights[i];
   }
   for (int32_t i = 0; i < g->region_count; i++) {
     if (g->regions[i].group != NO_REGION) by_group[g->regions[i].group] += by_region[i];
   }
-  for (size_t i = 0; i < g->share_count; i++) {
-    by_group[g->shares[i].owner] += by_region[g->shares[i].wild];
+  for (size_t i = 0; i < g->contact_count; i++) {
+    by_group[g->contacts[i].owner] += by_region[g->contacts[i].wild];
   }
 }
 
@@ -307,7 +307,7 @@ mg_status mg_groups_sums(mg_grid *out, const mg_groups *groups, const mg_grid *w
   if (cells && by_region && by_group) sum_groups(groups, cells, by_region, by_group);
   pool_free(pool, cells);
   pool_free(pool, by_region);
-  mg_status status = pool->starved ? pool_status(pool) : paint(out, groups, by_group);
+  mg_status status = pool->out_of_memory ? pool_status(pool) : paint(out, groups, by_group);
   pool_free(pool, by_group);
   return status;
 }

@@ -1,7 +1,7 @@
 // Numbering the connected regions of a board, by union-find in time near linear in the cells.
 // Which cells are joined is found a plane at a time, and a horizontal run needs no unions.
-#ifndef MOONGRID_LABEL_H
-#define MOONGRID_LABEL_H
+#ifndef MOONGRID_GRID_GROUPS_LABEL_H
+#define MOONGRID_GRID_GROUPS_LABEL_H
 
 #include "grid/storage/cells.h"
 

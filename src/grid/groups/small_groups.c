@@ -13,16 +13,16 @@ enum { WAYS = 4, MOST_BY_JOINS = 4 };
 static const mg_point ways[WAYS] = {{0, 1}, {0, -1}, {1, 0}, {-1, 0}};
 
 typedef struct {
-  frame *frame;
+  layout *layout;
   mg_wrap wrap;
   bitplane *towards[WAYS];  // the tiles that are joined to the next one that way
 } joins;
 
 static joins find_joins(const mg_grid *grid) {
-  joins j = {.frame = grid->frame, .wrap = grid->wrap};
+  joins j = {.layout = grid->layout, .wrap = grid->wrap};
   for (int way = 0; way < WAYS; way += 2) {
     j.towards[way] = grid_matching(grid, ways[way]);
-    j.towards[way + 1] = plane_shifted(j.frame, j.towards[way], ways[way], 1, j.wrap);
+    j.towards[way + 1] = plane_shifted(j.layout, j.towards[way], ways[way], 1, j.wrap);
   }
   return j;
 }
@@ -30,32 +30,32 @@ static joins find_joins(const mg_grid *grid) {
 // Adds to `*found` the tiles that are joined to one of `tiles`.
 static void add_joined(const joins *j, bitplane **found, bitplane *tiles) {
   for (int way = 0; way < WAYS; way++) {
-    bitplane *ahead = plane_shifted(j->frame, tiles, ways[way], -1, j->wrap);
-    plane_apply_gate(j->frame, found, GATE_A | (GATE_B & GATE_C), j->towards[way], ahead);
-    plane_release(j->frame, ahead);
+    bitplane *ahead = plane_shifted(j->layout, tiles, ways[way], -1, j->wrap);
+    plane_apply_gate(j->layout, found, GATE_A | (GATE_B & GATE_C), j->towards[way], ahead);
+    plane_release(j->layout, ahead);
   }
 }
 
 // The tiles that have at least `count` joins, from 1 to 3.
 static bitplane *with_joins(const joins *j, int count) {
   static const int at_least[] = {~0, GATE_ANY, GATE_MAJORITY, (GATE_A & GATE_B & GATE_C)};
-  frame *f = j->frame;
+  layout *l = j->layout;
   bitplane *const *t = j->towards;
-  bitplane *enough = plane_gate(f, at_least[count], t[0], t[1], t[2]);
-  bitplane *one_short = plane_gate(f, at_least[count - 1], t[0], t[1], t[2]);
-  plane_apply_gate(f, &enough, GATE_A | (GATE_B & GATE_C), one_short, t[3]);
-  plane_release(f, one_short);
+  bitplane *enough = plane_gate(l, at_least[count], t[0], t[1], t[2]);
+  bitplane *one_short = plane_gate(l, at_least[count - 1], t[0], t[1], t[2]);
+  plane_apply_gate(l, &enough, GATE_A | (GATE_B & GATE_C), one_short, t[3]);
+  plane_release(l, one_short);
   return enough;
 }
 
 // The tiles that prove by their joins that their group has three tiles, or four.
 static bitplane *find_cores(const joins *j, int size) {
-  frame *f = j->frame;
+  layout *l = j->layout;
   bitplane *two = with_joins(j, 2);
   if (size == 3) return two;
   bitplane *cores = with_joins(j, 3);
   add_joined(j, &cores, two);
-  plane_absorb(f, &cores, MG_AND, two);
+  plane_absorb(l, &cores, MG_AND, two);
   return cores;
 }
 
@@ -65,15 +65,15 @@ static bitplane *grouped_by_joins(const mg_grid *grid, int size) {
   bitplane *cores = size == 2 ? with_joins(&j, 1) : find_cores(&j, size);
   bitplane *found = plane_retain(cores);
   if (size > 2) add_joined(&j, &found, cores);
-  plane_release(j.frame, cores);
-  for (int way = 0; way < WAYS; way++) plane_release(j.frame, j.towards[way]);
+  plane_release(j.layout, cores);
+  for (int way = 0; way < WAYS; way++) plane_release(j.layout, j.towards[way]);
   return found;
 }
 
 // Round a short ring, one neighbour would count twice or three tiles would make a triangle.
 static bool has_short_ring(const mg_grid *grid) {
-  return (grid->wrap & MG_WRAP_VERTICAL && grid->frame->rows < MOST_BY_JOINS) ||
-         (grid->wrap & MG_WRAP_HORIZONTAL && grid->frame->cols < MOST_BY_JOINS);
+  return (grid->wrap & MG_WRAP_VERTICAL && grid->layout->rows < MOST_BY_JOINS) ||
+         (grid->wrap & MG_WRAP_HORIZONTAL && grid->layout->cols < MOST_BY_JOINS);
 }
 
 mg_status mg_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
@@ -84,7 +84,7 @@ mg_status mg_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_sha
       is_plain = !options || !(options->wild || options->link_right || options->link_down);
   if (is_plain && size <= MOST_BY_JOINS && shape_is_nearest(shape, &corners) && !corners &&
       !has_short_ring(grid)) {
-    return grid_commit_mask(out, grid->frame, grid->wrap, grouped_by_joins(grid, size));
+    return grid_commit_mask(out, grid->layout, grid->wrap, grouped_by_joins(grid, size));
   }
   mg_groups *groups;
   mg_grid result;

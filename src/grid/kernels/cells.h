@@ -1,6 +1,6 @@
 // Rearranging bits: rows to columns, and cells to planes and back.
-#ifndef MOONGRID_KERNELS_CELLS_H
-#define MOONGRID_KERNELS_CELLS_H
+#ifndef MOONGRID_GRID_KERNELS_CELLS_H
+#define MOONGRID_GRID_KERNELS_CELLS_H
 
 #include "grid/kernels/vector.h"
 

@@ -1,10 +1,10 @@
 // Gravity by the binary digits of each distance, as gravity.c explains it.
-#ifndef MOONGRID_KERNELS_FALLS_H
-#define MOONGRID_KERNELS_FALLS_H
+#ifndef MOONGRID_GRID_KERNELS_FALLS_H
+#define MOONGRID_GRID_KERNELS_FALLS_H
 
 #include "grid/kernels/short_falls.h"
 
-static bool survey(word *const *planes, int count, word *gaps, const word *fixed,
+static bool find_gaps(word *const *planes, int count, word *gaps, const word *fixed,
                    const word *inside, size_t n) {
   vec found = {0};
   for (size_t i = 0; i < n; i += LANES) {

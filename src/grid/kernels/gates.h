@@ -1,7 +1,7 @@
 // A loop for each of the 256 functions of three bits. With AVX-512 each is one instruction, and
 // elsewhere the compiler reduces the formulas below, whose tables are constants, to at most five.
-#ifndef MOONGRID_KERNELS_GATES_H
-#define MOONGRID_KERNELS_GATES_H
+#ifndef MOONGRID_GRID_KERNELS_GATES_H
+#define MOONGRID_GRID_KERNELS_GATES_H
 
 #include "grid/kernels/vector.h"
 

@@ -2,8 +2,8 @@
 // one of the resulting tables. Kernels neither allocate nor fail.
 //
 // A length `n` counts words and is a multiple of BLOCK_WORDS. `inside` is the plane of all cells.
-#ifndef MOONGRID_KERNELS_H
-#define MOONGRID_KERNELS_H
+#ifndef MOONGRID_GRID_KERNELS_KERNELS_H
+#define MOONGRID_GRID_KERNELS_KERNELS_H
 
 #include "moongrid/grid.h"
 
@@ -30,7 +30,7 @@ typedef bool gate_kernel(word *out, const word *a, const word *b, const word *c,
 
 // What can be had from the cells around each cell, without reaching past the spare bits and rows.
 typedef enum {
-  NUDGE,  // the plane moved by `rows` and `cols`
+  SHORT_SHIFT,  // the plane moved by `rows` and `cols`
   ANY_OF_4,
   ANY_OF_8,
   COUNT_OF_4,  // as binary digits
@@ -116,7 +116,7 @@ typedef struct {
   void (*cover)(word *out, const word *matched, const near_offsets *near, size_t n);
 
   // Finds the tiles, which become planes[0], and the gaps among the other planes. False for no gap.
-  bool (*survey)(word *const *planes, int count, word *gaps, const word *fixed, const word *inside,
+  bool (*find_gaps)(word *const *planes, int count, word *gaps, const word *fixed, const word *inside,
                  size_t n);
   void (*fall)(const fall_job *job);
   void (*transpose)(word block[WORD_BITS]);

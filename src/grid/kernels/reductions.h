@@ -1,6 +1,6 @@
 // From a plane to one answer.
-#ifndef MOONGRID_KERNELS_REDUCTIONS_H
-#define MOONGRID_KERNELS_REDUCTIONS_H
+#ifndef MOONGRID_GRID_KERNELS_REDUCTIONS_H
+#define MOONGRID_GRID_KERNELS_REDUCTIONS_H
 
 #include "grid/kernels/vector.h"
 

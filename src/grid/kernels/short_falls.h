@@ -1,7 +1,7 @@
 // Falling up and down on a board that a few vectors hold, a row to each lane. It pays only where
 // one instruction can move lanes between two vectors.
-#ifndef MOONGRID_KERNELS_SHORT_FALLS_H
-#define MOONGRID_KERNELS_SHORT_FALLS_H
+#ifndef MOONGRID_GRID_KERNELS_SHORT_FALLS_H
+#define MOONGRID_GRID_KERNELS_SHORT_FALLS_H
 
 #include "grid/kernels/vector.h"
 

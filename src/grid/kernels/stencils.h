@@ -1,6 +1,6 @@
 // The kernels that read around the word that they write.
-#ifndef MOONGRID_KERNELS_STENCILS_H
-#define MOONGRID_KERNELS_STENCILS_H
+#ifndef MOONGRID_GRID_KERNELS_STENCILS_H
+#define MOONGRID_GRID_KERNELS_STENCILS_H
 
 #include "grid/kernels/vector.h"
 
@@ -57,7 +57,7 @@ INLINE void count_around(word *const *out, const word *in, bool corners, const w
 static void apply_stencil(word *const *out, const word *in, stencil how, const word *inside,
                           size_t stride, size_t n) {
   switch ((stencil_kind)how.kind) {
-    case NUDGE:
+    case SHORT_SHIFT:
       shift(out[0], in, bits_to(stride, (mg_point){how.rows, how.cols}), inside, n);
       break;
     case ANY_OF_4: dilate(out[0], in, false, inside, stride, n); break;

@@ -1,6 +1,6 @@
 // A neighbour count and a function of it in one loop, with nothing stored in between.
-#ifndef MOONGRID_KERNELS_TOTALISTIC_H
-#define MOONGRID_KERNELS_TOTALISTIC_H
+#ifndef MOONGRID_GRID_KERNELS_TOTALISTIC_H
+#define MOONGRID_GRID_KERNELS_TOTALISTIC_H
 
 #include "grid/kernels/gates.h"
 #include "grid/kernels/stencils.h"

@@ -1,7 +1,7 @@
 // The vector type of the instruction set being compiled for, and the few operations on it that C's
 // operators cannot spell. Only the kernels include this.
-#ifndef MOONGRID_KERNELS_VECTOR_H
-#define MOONGRID_KERNELS_VECTOR_H
+#ifndef MOONGRID_GRID_KERNELS_VECTOR_H
+#define MOONGRID_GRID_KERNELS_VECTOR_H
 
 #include <string.h>
 

@@ -4,18 +4,18 @@
 
 // Starts `out` as `grid` times 2 to the power `digits`.
 static void start_scaled(mg_grid *out, const mg_grid *grid, int digits) {
-  frame *f = grid->frame;
-  grid_start(out, f, grid->wrap);
+  layout *l = grid->layout;
+  grid_start(out, l, grid->wrap);
   out->depth = grid->depth + digits;
   out->is_signed = grid->is_signed;
   for (int k = 0; k < out->depth; k++) {
-    out->plane[k] = plane_retain(k < digits ? f->zero : grid->plane[k - digits]);
+    out->plane[k] = plane_retain(k < digits ? l->zero : grid->plane[k - digits]);
   }
 }
 
 static void multiply(mg_grid *a, const mg_grid *b) {
   mg_grid product;
-  grid_start(&product, a->frame, a->wrap);
+  grid_start(&product, a->layout, a->wrap);
   for (int k = 0; k < b->depth; k++) {
     if (b->plane[k]->content == NO_CELLS) continue;
     mg_grid term;
@@ -31,12 +31,12 @@ static void multiply(mg_grid *a, const mg_grid *b) {
 // Long division of cells that are not negative by a positive number.
 static void divide(mg_grid *a, int32_t divisor, bool keep_remainder) {
   mg_grid quotient;
-  grid_start(&quotient, a->frame, a->wrap);
+  grid_start(&quotient, a->layout, a->wrap);
   int digits = a->depth - width_of_number(divisor).depth + 1;
   grid_widen(&quotient, (cell_width){digits, false});
   for (int k = digits - 1; k >= 0; k--) {
     mg_value part = {.number = divisor << k};
-    plane_replace(a->frame, &quotient.plane[k], grid_compared(a, MG_GE, part));
+    plane_replace(a->layout, &quotient.plane[k], grid_compared(a, MG_GE, part));
     grid_accumulate(a, part, quotient.plane[k], true);
   }
   if (!keep_remainder) mg_copy(a, &quotient);
@@ -56,15 +56,15 @@ static mg_status calculate_cell(int32_t *cell, mg_operator op, int64_t b) {
 }
 
 static mg_status calculate_cells(mg_grid *a, mg_operator op, const mg_grid *b) {
-  frame *f = a->frame;
+  layout *l = a->layout;
   int32_t *left = cells_of(a), *right = cells_of(b);
   mg_status status = MG_OK;
-  for (size_t i = 0; left && right && status == MG_OK && i < cell_count(f); i++) {
+  for (size_t i = 0; left && right && status == MG_OK && i < cell_count(l); i++) {
     status = calculate_cell(&left[i], op, right[i]);
   }
   if (status == MG_OK) status = cells_commit(a, a, left);
-  pool_free(f->pool, left);
-  pool_free(f->pool, right);
+  pool_free(l->pool, left);
+  pool_free(l->pool, right);
   return status;
 }
 
@@ -81,7 +81,7 @@ static mg_status scale(mg_grid *a, mg_operator op, mg_value b) {
   mg_grid other;
   grid_start_value(&other, a, b);
   // The method depends on the widths, and a pending sign may turn out to be empty.
-  if (a->is_signed) grid_settle(a);
+  if (a->is_signed) grid_evaluate_and_trim(a);
   mg_status status = MG_OK;
   if (op == MG_MULTIPLY && a->depth + other.depth + 3 <= MAX_DEPTH) {
     multiply(a, &other);
@@ -103,7 +103,7 @@ mg_status mg_calculate(mg_grid *out, mg_value a, mg_operator op, mg_value b) {
   result.wrap = joint_wrap(like, b.grid);
   mg_status status = MG_OK;
   if (op == MG_ADD || op == MG_SUBTRACT) {
-    grid_accumulate(&result, b, like->frame->ones, op == MG_SUBTRACT);
+    grid_accumulate(&result, b, like->layout->ones, op == MG_SUBTRACT);
   } else if (op == MG_MIN || op == MG_MAX) {
     status = keep_extreme(&result, op, b);
   } else {
@@ -134,13 +134,13 @@ mg_status mg_map(mg_grid *out, const mg_grid *grid, const int32_t *keys, const i
   }
   mg_status status = MG_OK;
   if (count > FEW_KEYS) {
-    frame *f = grid->frame;
+    layout *l = grid->layout;
     int32_t *cells = cells_of(grid);
-    for (size_t i = 0; cells && i < cell_count(f); i++) {
+    for (size_t i = 0; cells && i < cell_count(l); i++) {
       cells[i] = look_up(cells[i], keys, values, count);
     }
     status = cells_commit(out, grid, cells);
-    pool_free(f->pool, cells);
+    pool_free(l->pool, cells);
     return status;
   }
   mg_grid result, found;

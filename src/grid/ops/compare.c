@@ -1,14 +1,14 @@
 // Making masks by comparison, and combining them.
 #include "grid/storage/grid.h"
 
-// A comparison goes through the digits and keeps a verdict so far, two digits to a gate if one side
-// is a number. These give the table of the verdict after one more digit of each side.
-static int still_equal(int verdict, int a, int b) {
-  return verdict & ~(a ^ b);
+// A comparison goes through the digits and keeps a result so far, two digits to a gate if one side
+// is a number. These give the table of the result after one more digit of each side.
+static int still_equal(int result, int a, int b) {
+  return result & ~(a ^ b);
 }
 
-static int now_less(int verdict, int a, int b) {
-  return (~a & b) | still_equal(verdict, a, b);
+static int now_less(int result, int a, int b) {
+  return (~a & b) | still_equal(result, a, b);
 }
 
 typedef struct {
@@ -16,66 +16,66 @@ typedef struct {
   mg_value b;
   cell_width width;
   bool is_ordered;
-} comparing;
+} comparison_state;
 
 // Order goes from the lowest digit up, so that each overrules those before. Equality goes from the
 // top down, where the tests for nearby numbers are the same gates.
-static int digit_at(const comparing *c, int place) {
+static int digit_at(const comparison_state *c, int place) {
   return c->is_ordered ? place : c->width.depth - 1 - place;
 }
 
-static int next_verdict(const comparing *c, int k, int verdict, int a, int b) {
-  if (!c->is_ordered) return still_equal(verdict, a, b);
+static int next_result(const comparison_state *c, int k, int result, int a, int b) {
+  if (!c->is_ordered) return still_equal(result, a, b);
   bool is_sign = c->width.is_signed && k == c->width.depth - 1;
-  return is_sign ? now_less(verdict, b, a) : now_less(verdict, a, b);
+  return is_sign ? now_less(result, b, a) : now_less(result, a, b);
 }
 
 // Reads the digits at `*place` as the inputs B and C of a gate, and gives its table.
-static int take_digits(const comparing *c, int *place, int verdict, bitplane *in[2]) {
+static int take_digits(const comparison_state *c, int *place, int result, bitplane *in[2]) {
   int k = digit_at(c, (*place)++);
   in[0] = grid_bit(c->a, k);
-  in[1] = value_bit(c->a->frame, c->b, k);
-  if (c->b.grid) return next_verdict(c, k, verdict, GATE_B, GATE_C);
-  verdict = next_verdict(c, k, verdict, GATE_B, -(int)((uint32_t)c->b.number >> k & 1));
-  if (*place == c->width.depth) return verdict;
+  in[1] = value_bit(c->a->layout, c->b, k);
+  if (c->b.grid) return next_result(c, k, result, GATE_B, GATE_C);
+  result = next_result(c, k, result, GATE_B, -(int)((uint32_t)c->b.number >> k & 1));
+  if (*place == c->width.depth) return result;
   k = digit_at(c, (*place)++);
   in[1] = grid_bit(c->a, k);
-  return next_verdict(c, k, verdict, GATE_C, -(int)((uint32_t)c->b.number >> k & 1));
+  return next_result(c, k, result, GATE_C, -(int)((uint32_t)c->b.number >> k & 1));
 }
 
 bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) {
-  frame *f = a->frame;
+  layout *l = a->layout;
   bool asks_for_tiles = comparison == MG_NE || (comparison == MG_GT && !a->is_signed);
   if (asks_for_tiles && !b.grid && b.number == 0) return grid_occupied(a);
-  comparing c = {a, b, width_of_both(width_of_grid(a), width_of_value(b)),
+  comparison_state c = {a, b, width_of_both(width_of_grid(a), width_of_value(b)),
                  comparison != MG_EQ && comparison != MG_NE};
   if (c.width.depth == 0) c.width.depth = 1;
   bool on_tie = comparison != MG_LT && comparison != MG_GE;
   bool negate = comparison == MG_NE || comparison == MG_GT || comparison == MG_GE;
-  bitplane *verdict = plane_retain(f->zero), *in[2];
+  bitplane *result = plane_retain(l->zero), *in[2];
   for (int place = 0, so_far = -on_tie; place < c.width.depth; so_far = GATE_A) {
     int table = take_digits(&c, &place, so_far, in);
-    plane_apply_gate(f, &verdict, negate && place == c.width.depth ? ~table : table, in[0], in[1]);
+    plane_apply_gate(l, &result, negate && place == c.width.depth ? ~table : table, in[0], in[1]);
   }
-  return verdict;
+  return result;
 }
 
 mg_status mg_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b) {
   if (!IS_UP_TO(MG_GE, comparison)) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(a, b.grid)) return MG_SIZE_MISMATCH;
-  return grid_commit_mask(out, a->frame, joint_wrap(a, b.grid), grid_compared(a, comparison, b));
+  return grid_commit_mask(out, a->layout, joint_wrap(a, b.grid), grid_compared(a, comparison, b));
 }
 
 mg_status mg_combine(mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b) {
   if (!IS_UP_TO(MG_AND_NOT, logic)) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(a, b)) return MG_SIZE_MISMATCH;
   bitplane *plane = grid_occupied(a);
-  plane_absorb(a->frame, &plane, logic, grid_occupied(b));
-  return grid_commit_mask(out, a->frame, joint_wrap(a, b), plane);
+  plane_absorb(a->layout, &plane, logic, grid_occupied(b));
+  return grid_commit_mask(out, a->layout, joint_wrap(a, b), plane);
 }
 
 mg_status mg_invert(mg_grid *out, const mg_grid *mask) {
   bitplane *plane = grid_occupied(mask);
-  plane_apply_gate(mask->frame, &plane, ~GATE_A, plane, plane);
-  return grid_commit_mask(out, mask->frame, mask->wrap, plane);
+  plane_apply_gate(mask->layout, &plane, ~GATE_A, plane, plane);
+  return grid_commit_mask(out, mask->layout, mask->wrap, plane);
 }

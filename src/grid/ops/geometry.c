@@ -4,11 +4,11 @@
 #include "grid/storage/cells.h"
 
 void grid_start_shifted(mg_grid *grid, const mg_grid *source, mg_point offset) {
-  frame *f = source->frame;
+  layout *l = source->layout;
   grid_evaluate(source);
   grid_start_copy(grid, source);
   for (int k = 0; k < grid->depth; k++) {
-    plane_replace(f, &grid->plane[k], plane_shifted(f, source->plane[k], offset, 1, source->wrap));
+    plane_replace(l, &grid->plane[k], plane_shifted(l, source->plane[k], offset, 1, source->wrap));
   }
 }
 
@@ -18,19 +18,19 @@ mg_status mg_shift(mg_grid *out, const mg_grid *grid, mg_point offset) {
   return grid_commit(out, &result);
 }
 
-static mg_status check_path(frame *f, const mg_point *path, size_t length) {
-  bitplane *visited = plane_blank(f);
-  mg_status status = pool_status(f->pool);
+static mg_status check_path(layout *l, const mg_point *path, size_t length) {
+  bitplane *visited = plane_blank(l);
+  mg_status status = pool_status(l->pool);
   for (size_t i = 0; visited && status == MG_OK && i < length; i++) {
-    if (!on_board(f, path[i])) {
+    if (!on_board(l, path[i])) {
       status = MG_OUT_OF_BOUNDS;
-    } else if (plane_has(f, visited->bits, path[i])) {
+    } else if (plane_has(l, visited->bits, path[i])) {
       status = MG_BAD_ARGUMENT;
     } else {
-      plane_put(f, visited->bits, path[i]);
+      plane_put(l, visited->bits, path[i]);
     }
   }
-  plane_release(f, visited);
+  plane_release(l, visited);
   return status;
 }
 
@@ -38,7 +38,7 @@ mg_status mg_shift_along(mg_grid *out, const mg_grid *grid, const mg_point *path
                          int64_t distance) {
   mg_grid result;
   grid_start_copy(&result, grid);
-  mg_status status = check_path(grid->frame, path, length);
+  mg_status status = check_path(grid->layout, path, length);
   for (size_t i = 0; status == MG_OK && i < length; i++) {
     size_t to = (i + (size_t)(distance % (int64_t)length + (int64_t)length)) % length;
     int32_t value;
@@ -49,38 +49,38 @@ mg_status mg_shift_along(mg_grid *out, const mg_grid *grid, const mg_point *path
 }
 
 // Writes one plane of a result, which starts blank, from the same plane of the source.
-typedef void plane_writer(const frame *to, word *out, const frame *from, const word *in,
+typedef void plane_writer(const layout *to, word *out, const layout *from, const word *in,
                           mg_point corner);
 
 // Rewrites every plane of `grid` into a grid of the size of `window`.
 static mg_status redraw(mg_grid *out, const mg_grid *grid, mg_rect window, mg_wrap wrap,
                         plane_writer *write) {
   mg_grid result;
-  mg_status status = grid_start_sized(&result, grid->frame->pool, window.rows, window.cols);
+  mg_status status = grid_start_sized(&result, grid->layout->pool, window.rows, window.cols);
   if (status != MG_OK) return status;
   result.wrap = wrap;
   result.is_signed = grid->is_signed;
   grid_evaluate(grid);
   for (int k = 0; k < grid->depth; k++) {
-    bitplane *plane = plane_blank(result.frame);
+    bitplane *plane = plane_blank(result.layout);
     mg_point corner = {window.row, window.col};
-    if (plane) write(result.frame, plane->bits, grid->frame, grid->plane[k]->bits, corner);
-    result.plane[result.depth++] = plane_or_zero(result.frame, plane);
+    if (plane) write(result.layout, plane->bits, grid->layout, grid->plane[k]->bits, corner);
+    result.plane[result.depth++] = plane_or_zero(result.layout, plane);
   }
   return grid_commit(out, &result);
 }
 
 // The 64 cells of a row from `col` on. Those off the board are 0.
-static word row_window(const frame *f, const word *row, int64_t col) {
-  if (col <= -WORD_BITS || col >= f->cols) return 0;
+static word row_window(const layout *l, const word *row, int64_t col) {
+  if (col <= -WORD_BITS || col >= l->cols) return 0;
   if (col < 0) return row[0] << -col;
   size_t at = (size_t)col / WORD_BITS;
   int skip = (int)(col % WORD_BITS);
   word bits = row[at] >> skip;
-  return skip && at + 1 < f->stride ? bits | row[at + 1] << (WORD_BITS - skip) : bits;
+  return skip && at + 1 < l->stride ? bits | row[at + 1] << (WORD_BITS - skip) : bits;
 }
 
-static void write_window(const frame *to, word *out, const frame *from, const word *in,
+static void write_window(const layout *to, word *out, const layout *from, const word *in,
                          mg_point corner) {
   for (int row = 0; row < to->rows; row++) {
     int64_t source = (int64_t)row + corner.row;
@@ -100,7 +100,7 @@ static word reversed(word bits) {
   return (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
 }
 
-static void write_mirrored(const frame *to, word *out, const frame *from, const word *in,
+static void write_mirrored(const layout *to, word *out, const layout *from, const word *in,
                            mg_point corner) {
   (void)corner;
   for (int row = 0; row < to->rows; row++) {
@@ -111,7 +111,7 @@ static void write_mirrored(const frame *to, word *out, const frame *from, const 
   }
 }
 
-static void write_upside_down(const frame *to, word *out, const frame *from, const word *in,
+static void write_upside_down(const layout *to, word *out, const layout *from, const word *in,
                               mg_point corner) {
   (void)corner;
   for (int row = 0; row < to->rows; row++) {
@@ -120,7 +120,7 @@ static void write_upside_down(const frame *to, word *out, const frame *from, con
   }
 }
 
-static void write_transposed(const frame *to, word *out, const frame *from, const word *in,
+static void write_transposed(const layout *to, word *out, const layout *from, const word *in,
                              mg_point corner) {
   (void)corner;
   for (int row = 0; row < from->rows; row += WORD_BITS) {
@@ -167,34 +167,34 @@ mg_status mg_crop(mg_grid *out, const mg_grid *grid, mg_rect window) {
 }
 
 mg_status mg_rect_mask(mg_grid *out, const mg_grid *like, mg_rect rect) {
-  return grid_commit_mask(out, like->frame, like->wrap, plane_rect(like->frame, rect));
+  return grid_commit_mask(out, like->layout, like->wrap, plane_rect(like->layout, rect));
 }
 
 // The cells whose row, or column, has binary digit `k` set.
-static bitplane *position_digit(frame *f, mg_axis axis, int k) {
-  bitplane *plane = plane_blank(f);
-  for (int col = 0; plane && axis == MG_HORIZONTAL && col < f->cols; col++) {
-    if (col >> k & 1) plane_put(f, plane->bits, (mg_point){0, col});
+static bitplane *position_digit(layout *l, mg_axis axis, int k) {
+  bitplane *plane = plane_blank(l);
+  for (int col = 0; plane && axis == MG_HORIZONTAL && col < l->cols; col++) {
+    if (col >> k & 1) plane_put(l, plane->bits, (mg_point){0, col});
   }
-  for (int row = 1; plane && row < f->rows; row++) {
-    const bitplane *source = axis == MG_HORIZONTAL ? plane : row >> k & 1 ? f->ones : f->zero;
-    memcpy(plane->bits + word_index(f, row, 0), source->bits, f->stride * sizeof(word));
+  for (int row = 1; plane && row < l->rows; row++) {
+    const bitplane *source = axis == MG_HORIZONTAL ? plane : row >> k & 1 ? l->ones : l->zero;
+    memcpy(plane->bits + word_index(l, row, 0), source->bits, l->stride * sizeof(word));
   }
-  return plane_or_zero(f, plane);
+  return plane_or_zero(l, plane);
 }
 
 mg_status mg_positions(mg_grid *out, const mg_grid *like, mg_axis axis, int32_t first) {
   if (axis != MG_HORIZONTAL && axis != MG_VERTICAL) return MG_BAD_ARGUMENT;
-  frame *f = like->frame;
+  layout *l = like->layout;
   mg_grid result;
-  grid_start(&result, f, like->wrap);
-  result.depth = width_of_number((axis == MG_HORIZONTAL ? f->cols : f->rows) - 1).depth;
-  for (int k = 0; k < result.depth; k++) result.plane[k] = position_digit(f, axis, k);
-  grid_accumulate(&result, (mg_value){.number = first}, f->ones, false);
+  grid_start(&result, l, like->wrap);
+  result.depth = width_of_number((axis == MG_HORIZONTAL ? l->cols : l->rows) - 1).depth;
+  for (int k = 0; k < result.depth; k++) result.plane[k] = position_digit(l, axis, k);
+  grid_accumulate(&result, (mg_value){.number = first}, l->ones, false);
   return grid_commit(out, &result);
 }
 
-static void paste_plane(const frame *to, word *out, const frame *from, const word *in,
+static void paste_plane(const layout *to, word *out, const layout *from, const word *in,
                         mg_point corner) {
   int end = corner.col + from->cols;
   for (int row = 0; row < from->rows; row++) {
@@ -208,7 +208,7 @@ static void paste_plane(const frame *to, word *out, const frame *from, const wor
 
 // In place, so that a small piece costs little on a large board.
 mg_status mg_paste(mg_grid *grid, const mg_grid *piece, mg_point corner) {
-  if (!on_board(grid->frame, corner) || corner.row + mg_rows(piece) > mg_rows(grid) ||
+  if (!on_board(grid->layout, corner) || corner.row + mg_rows(piece) > mg_rows(grid) ||
       corner.col + mg_cols(piece) > mg_cols(grid)) {
     return MG_OUT_OF_BOUNDS;
   }
@@ -216,9 +216,9 @@ mg_status mg_paste(mg_grid *grid, const mg_grid *piece, mg_point corner) {
   grid_evaluate(piece);
   grid_widen(grid, width_of_both(width_of_grid(grid), width_of_grid(piece)));
   word *bits[MAX_DEPTH];
-  if (!grid_edit(grid, bits)) return pool_status(grid->frame->pool);
+  if (!grid_edit(grid, bits)) return pool_status(grid->layout->pool);
   for (int k = 0; k < grid->depth; k++) {
-    paste_plane(grid->frame, bits[k], piece->frame, grid_bit(piece, k)->bits, corner);
+    paste_plane(grid->layout, bits[k], piece->layout, grid_bit(piece, k)->bits, corner);
   }
   return MG_OK;
 }

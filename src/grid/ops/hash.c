@@ -20,12 +20,12 @@ static uint64_t hash_difference(const word *a, const word *b, size_t count, uint
 // A plane that the values do not need is a copy of the sign plane, which is all 0 in an unsigned
 // grid. Hashing each plane's difference from the sign plane makes such planes add nothing.
 uint64_t grid_hash(const mg_grid *grid) {
-  const frame *f = grid->frame;
+  const layout *l = grid->layout;
   grid_evaluate(grid);
-  size_t count = (size_t)f->rows * f->stride;
+  size_t count = (size_t)l->rows * l->stride;
   const word *sign = grid_bit(grid, grid->depth)->bits;
-  uint64_t hash = mix((uint64_t)f->rows << 32 | (uint64_t)f->cols);
-  if (grid->is_signed) hash += hash_difference(sign, f->zero->bits, count, MAX_DEPTH + 1);
+  uint64_t hash = mix((uint64_t)l->rows << 32 | (uint64_t)l->cols);
+  if (grid->is_signed) hash += hash_difference(sign, l->zero->bits, count, MAX_DEPTH + 1);
   for (int k = 0; k < grid->depth; k++) {
     hash += hash_difference(grid->plane[k]->bits, sign, count, (uint64_t)k + 1);
   }

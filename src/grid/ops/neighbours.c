@@ -6,37 +6,37 @@
 
 // Copies the opposite edges into the spare bits and rows around a plane, where the kernels for the
 // nearest cells will find them.
-static void add_halo(const frame *f, word *plane, mg_wrap wrap) {
-  size_t row_bytes = f->stride * sizeof(word);
+static void add_halo(const layout *l, word *plane, mg_wrap wrap) {
+  size_t row_bytes = l->stride * sizeof(word);
   if (wrap & MG_WRAP_VERTICAL) {
-    memcpy(plane - f->stride, plane + word_index(f, f->rows - 1, 0), row_bytes);
-    memcpy(plane + word_index(f, f->rows, 0), plane, row_bytes);
+    memcpy(plane - l->stride, plane + word_index(l, l->rows - 1, 0), row_bytes);
+    memcpy(plane + word_index(l, l->rows, 0), plane, row_bytes);
   }
   if (!(wrap & MG_WRAP_HORIZONTAL)) return;
-  word *row = plane - f->stride;
-  for (int i = -1; i <= f->rows; i++, row += f->stride) {
-    if (row[0] & 1) row[f->cols / WORD_BITS] |= column_bit(f->cols);
-    if (row[(f->cols - 1) / WORD_BITS] & column_bit(f->cols - 1)) row[-1] |= column_bit(-1);
+  word *row = plane - l->stride;
+  for (int i = -1; i <= l->rows; i++, row += l->stride) {
+    if (row[0] & 1) row[l->cols / WORD_BITS] |= column_bit(l->cols);
+    if (row[(l->cols - 1) / WORD_BITS] & column_bit(l->cols - 1)) row[-1] |= column_bit(-1);
   }
 }
 
-static void apply_stencil(frame *f, bitplane **out, bitplane *plane, stencil_kind kind,
+static void apply_stencil(layout *l, bitplane **out, bitplane *plane, stencil_kind kind,
                           mg_wrap wrap) {
   bitplane *source = plane_retain(plane);
-  word *bits = wrap != MG_CLOSED ? plane_edit(f, &source) : NULL;
+  word *bits = wrap != MG_CLOSED ? plane_edit(l, &source) : NULL;
   if (bits) {
-    add_halo(f, bits, wrap);
+    add_halo(l, bits, wrap);
     source->has_halo = true;
   }
-  plane_stencil(f, out, source, (stencil){.kind = kind});
-  plane_release(f, source);
+  plane_stencil(l, out, source, (stencil){.kind = kind});
+  plane_release(l, source);
 }
 
-static bitplane *cells_at_offsets(frame *f, bitplane *plane, const mg_shape *shape, mg_wrap wrap) {
-  bitplane *out = plane_retain(f->zero);
+static bitplane *cells_at_offsets(layout *l, bitplane *plane, const mg_shape *shape, mg_wrap wrap) {
+  bitplane *out = plane_retain(l->zero);
   mg_point offset;
   for (int cursor = 0; mg_shape_next(shape, &cursor, &offset);) {
-    plane_absorb(f, &out, MG_OR, plane_shifted(f, plane, offset, 1, wrap));
+    plane_absorb(l, &out, MG_OR, plane_shifted(l, plane, offset, 1, wrap));
   }
   return out;
 }
@@ -44,40 +44,40 @@ static bitplane *cells_at_offsets(frame *f, bitplane *plane, const mg_shape *sha
 mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape) {
   shape = shape_or_cross(shape);
   if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
-  frame *f = mask->frame;
+  layout *l = mask->layout;
   bitplane *plane = grid_occupied(mask), *result;
   bool corners;
-  if (!plane_any(f, plane)) {
-    result = plane_retain(f->zero);
+  if (!plane_any(l, plane)) {
+    result = plane_retain(l->zero);
   } else if (shape_is_nearest(shape, &corners)) {
-    apply_stencil(f, &result, plane, corners ? ANY_OF_8 : ANY_OF_4, mask->wrap);
+    apply_stencil(l, &result, plane, corners ? ANY_OF_8 : ANY_OF_4, mask->wrap);
   } else {
-    result = cells_at_offsets(f, plane, shape, mask->wrap);
+    result = cells_at_offsets(l, plane, shape, mask->wrap);
   }
-  plane_release(f, plane);
-  return grid_commit_mask(out, f, mask->wrap, result);
+  plane_release(l, plane);
+  return grid_commit_mask(out, l, mask->wrap, result);
 }
 
 static void count_nearest(mg_grid *sum, bitplane *plane, bool corners) {
   stencil_kind kind = corners ? COUNT_OF_8 : COUNT_OF_4;
-  apply_stencil(sum->frame, sum->plane, plane, kind, sum->wrap);
+  apply_stencil(sum->layout, sum->plane, plane, kind, sum->wrap);
   sum->depth = stencil_outputs((stencil){.kind = kind});
 }
 
 static void add_shifted(mg_grid *sum, const mg_grid *grid, mg_point offset) {
   mg_grid term;
   grid_start_shifted(&term, grid, offset);
-  grid_accumulate(sum, (mg_value){.grid = &term}, sum->frame->ones, false);
+  grid_accumulate(sum, (mg_value){.grid = &term}, sum->layout->ones, false);
   grid_release(&term);
 }
 
 // A square is a column of rows, which takes a number of passes linear in the radius.
 static void sum_square(mg_grid *sum, const mg_grid *grid, int radius) {
   mg_grid across;
-  grid_start(&across, sum->frame, sum->wrap);
+  grid_start(&across, sum->layout, sum->wrap);
   for (int col = -radius; col <= radius; col++) add_shifted(&across, grid, (mg_point){0, col});
   for (int row = -radius; row <= radius; row++) add_shifted(sum, &across, (mg_point){row, 0});
-  grid_accumulate(sum, (mg_value){.grid = grid}, sum->frame->ones, true);
+  grid_accumulate(sum, (mg_value){.grid = grid}, sum->layout->ones, true);
   grid_release(&across);
 }
 
@@ -85,7 +85,7 @@ mg_status mg_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_shape *sh
   shape = shape_or_cross(shape);
   if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
   mg_grid sum;
-  grid_start(&sum, grid->frame, grid->wrap);
+  grid_start(&sum, grid->layout, grid->wrap);
   bool corners;
   mg_point offset;
   if (grid->depth == 1 && !grid->is_signed && shape_is_nearest(shape, &corners)) {

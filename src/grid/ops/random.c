@@ -74,12 +74,12 @@ static int lowest_column(size_t w, word bits) {
 
 static void draw_rows(mg_grid *grid, const word *within, const int32_t *values,
                       const double *totals, size_t count, mg_random *random) {
-  const frame *f = grid->frame;
-  int32_t *cells = pool_alloc(f->pool, padded_cols((size_t)f->cols), sizeof *cells);
-  for (int row = 0; cells && row < f->rows; row++) {
+  const layout *l = grid->layout;
+  int32_t *cells = pool_alloc(l->pool, padded_cols((size_t)l->cols), sizeof *cells);
+  for (int row = 0; cells && row < l->rows; row++) {
     bool drawn = false;
-    for (size_t w = 0; w < f->stride; w++) {
-      for (word bits = within[word_index(f, row, 0) + w]; bits; bits &= bits - 1) {
+    for (size_t w = 0; w < l->stride; w++) {
+      for (word bits = within[word_index(l, row, 0) + w]; bits; bits &= bits - 1) {
         if (!drawn) grid_get_row(grid, row, cells);
         drawn = true;
         cells[lowest_column(w, bits)] = values[draw_index(random, totals, count)];
@@ -87,55 +87,55 @@ static void draw_rows(mg_grid *grid, const word *within, const int32_t *values,
     }
     if (drawn) grid_set_row(grid, row, cells);
   }
-  pool_free(f->pool, cells);
+  pool_free(l->pool, cells);
 }
 
 mg_status mg_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *values,
                          const double *weights, size_t count, mg_random *random) {
   if (count == 0) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
-  frame *f = grid->frame;
-  double *totals = weights ? pool_alloc(f->pool, count, sizeof *totals) : NULL;
-  mg_status status = totals ? add_up(totals, weights, count) : pool_status(f->pool);
+  layout *l = grid->layout;
+  double *totals = weights ? pool_alloc(l->pool, count, sizeof *totals) : NULL;
+  mg_status status = totals ? add_up(totals, weights, count) : pool_status(l->pool);
   mg_grid result;
   grid_start_copy(&result, grid);
-  bitplane *within = mask_plane(mask, f->ones);
-  if (status == MG_OK) draw_rows(&result, plane_bits(f, within), values, totals, count, random);
-  plane_release(f, within);
-  pool_free(f->pool, totals);
+  bitplane *within = mask_plane(mask, l->ones);
+  if (status == MG_OK) draw_rows(&result, plane_bits(l, within), values, totals, count, random);
+  plane_release(l, within);
+  pool_free(l->pool, totals);
   return grid_finish(grid, &result, status);
 }
 
 mg_status mg_sample(mg_grid *out, const mg_grid *mask, double chance, mg_random *random) {
   if (!(chance >= 0 && chance <= 1)) return MG_BAD_ARGUMENT;
-  frame *f = mask->frame;
-  bitplane *plane = chance == 0 ? plane_retain(f->zero) : grid_occupied(mask);
-  word *uncertain = chance > 0 && chance < 1 ? plane_edit(f, &plane) : NULL;
-  for (size_t at = 0; uncertain && at < f->words; at++) {
+  layout *l = mask->layout;
+  bitplane *plane = chance == 0 ? plane_retain(l->zero) : grid_occupied(mask);
+  word *candidates = chance > 0 && chance < 1 ? plane_edit(l, &plane) : NULL;
+  for (size_t at = 0; candidates && at < l->words; at++) {
     word kept = 0;
-    for (word bits = uncertain[at]; bits; bits &= bits - 1) {
+    for (word bits = candidates[at]; bits; bits &= bits - 1) {
       kept |= bits & -bits & -(word)(mg_random_fraction(random) < chance);
     }
-    uncertain[at] = kept;
+    candidates[at] = kept;
   }
-  return grid_commit_mask(out, f, mask->wrap, plane);
+  return grid_commit_mask(out, l, mask->wrap, plane);
 }
 
 // Keeps each cell with the chance "still wanted" in "still left", so every subset is as likely.
 mg_status mg_pick(mg_grid *out, const mg_grid *mask, int64_t count, mg_random *random) {
   if (count < 0) return MG_BAD_ARGUMENT;
-  frame *f = mask->frame;
+  layout *l = mask->layout;
   bitplane *plane = grid_occupied(mask);
-  int64_t left = plane_count(f, plane, plane);
-  word *uncertain = count < left ? plane_edit(f, &plane) : NULL;
-  for (size_t at = 0; uncertain && at < f->words; at++) {
+  int64_t left = plane_count(l, plane, plane);
+  word *candidates = count < left ? plane_edit(l, &plane) : NULL;
+  for (size_t at = 0; candidates && at < l->words; at++) {
     word kept = 0;
-    for (word bits = uncertain[at]; bits && count > 0; bits &= bits - 1) {
+    for (word bits = candidates[at]; bits && count > 0; bits &= bits - 1) {
       if (mg_random_up_to(random, (uint64_t)--left) >= (uint64_t)count) continue;
       kept |= bits & -bits;
       count--;
     }
-    uncertain[at] = kept;
+    candidates[at] = kept;
   }
-  return grid_commit_mask(out, f, mask->wrap, plane);
+  return grid_commit_mask(out, l, mask->wrap, plane);
 }

@@ -6,7 +6,7 @@
 #include "grid/storage/grid.h"
 
 typedef struct {
-  frame *frame;
+  layout *layout;
   mg_wrap wrap;
   int64_t reach;
   bitplane *sources;
@@ -16,31 +16,31 @@ typedef struct {
 
 static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_shape *shape,
                              const mg_ray_options *options) {
-  static const mg_ray_options unhindered = {0};
-  if (!options) options = &unhindered;
+  static const mg_ray_options no_options = {0};
+  if (!options) options = &no_options;
   if (!shape_is_valid(shape_or_cross(shape)) || options->reach < 0) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(mask, options->stop_before) || !grid_sizes_match(mask, options->stop_on)) {
     return MG_SIZE_MISMATCH;
   }
-  frame *f = mask->frame;
-  *field = (ray_field){f, mask->wrap, options->reach, grid_occupied(mask), NULL, NULL};
+  layout *l = mask->layout;
+  *field = (ray_field){l, mask->wrap, options->reach, grid_occupied(mask), NULL, NULL};
   // No ray enters more cells than there are, even on a torus.
-  if (field->reach == 0) field->reach = (int64_t)cell_count(f);
-  field->enterable = plane_retain(f->ones);
-  plane_absorb(f, &field->enterable, MG_AND_NOT, mask_plane(options->stop_before, f->zero));
+  if (field->reach == 0) field->reach = (int64_t)cell_count(l);
+  field->enterable = plane_retain(l->ones);
+  plane_absorb(l, &field->enterable, MG_AND_NOT, mask_plane(options->stop_before, l->zero));
   field->passable = plane_retain(field->enterable);
-  plane_absorb(f, &field->passable, MG_AND_NOT, mask_plane(options->stop_on, f->zero));
+  plane_absorb(l, &field->passable, MG_AND_NOT, mask_plane(options->stop_on, l->zero));
   return MG_OK;
 }
 
 static void field_release(ray_field *field) {
-  plane_release(field->frame, field->sources);
-  plane_release(field->frame, field->enterable);
-  plane_release(field->frame, field->passable);
+  plane_release(field->layout, field->sources);
+  plane_release(field->layout, field->enterable);
+  plane_release(field->layout, field->passable);
 }
 
 static bitplane *moved(const ray_field *field, bitplane *plane, mg_point step, int64_t times) {
-  return plane_shifted(field->frame, plane, step, times, field->wrap);
+  return plane_shifted(field->layout, plane, step, times, field->wrap);
 }
 
 // ---- Finding the lit cells: those from which a ray goes on ----
@@ -50,10 +50,10 @@ static inline word towards(word bits, int cols) {
 }
 
 // Within a word the span doubles, and the last cell of one word lights the first of the next.
-static void sweep_along_rows(const frame *f, word *lit, const word *passable, int right) {
+static void sweep_along_rows(const layout *l, word *lit, const word *passable, int right) {
   word entering = 0;
-  for (size_t i = 0; i < f->words; i++) {
-    size_t at = right > 0 ? i : f->words - 1 - i;
+  for (size_t i = 0; i < l->words; i++) {
+    size_t at = right > 0 ? i : l->words - 1 - i;
     word clear = passable[at], bits = lit[at] | (entering & clear);
     for (int span = right; abs(span) < WORD_BITS; span *= 2) {
       bits |= towards(bits, span) & clear;
@@ -65,11 +65,11 @@ static void sweep_along_rows(const frame *f, word *lit, const word *passable, in
 }
 
 // Each row is lit from the one before it. The spare bits keep a ray from crossing an edge.
-static void sweep_across_rows(const frame *f, word *lit, const word *passable, mg_point step) {
-  for (int i = 1; i < f->rows; i++) {
-    size_t at = word_index(f, step.row > 0 ? i : f->rows - 1 - i, 0);
-    const word *before = lit + at - step.row * (ptrdiff_t)f->stride, *beside = before - step.col;
-    for (size_t w = 0; w < f->stride; w++) {
+static void sweep_across_rows(const layout *l, word *lit, const word *passable, mg_point step) {
+  for (int i = 1; i < l->rows; i++) {
+    size_t at = word_index(l, step.row > 0 ? i : l->rows - 1 - i, 0);
+    const word *before = lit + at - step.row * (ptrdiff_t)l->stride, *beside = before - step.col;
+    for (size_t w = 0; w < l->stride; w++) {
       word bits = towards(before[w], step.col) | towards(beside[w], -step.col * (WORD_BITS - 1));
       lit[at + w] |= bits & passable[at + w];
     }
@@ -77,12 +77,12 @@ static void sweep_across_rows(const frame *f, word *lit, const word *passable, m
 }
 
 static bitplane *lit_by_sweeping(const ray_field *field, mg_point step) {
-  frame *f = field->frame;
+  layout *l = field->layout;
   bitplane *lit = plane_retain(field->sources);
-  const word *passable = plane_bits(f, field->passable);
-  word *bits = plane_edit(f, &lit);
-  if (bits && step.row == 0) sweep_along_rows(f, bits, passable, step.col);
-  if (bits && step.row != 0) sweep_across_rows(f, bits, passable, step);
+  const word *passable = plane_bits(l, field->passable);
+  word *bits = plane_edit(l, &lit);
+  if (bits && step.row == 0) sweep_along_rows(l, bits, passable, step.col);
+  if (bits && step.row != 0) sweep_across_rows(l, bits, passable, step);
   return lit;
 }
 
@@ -90,36 +90,36 @@ static bitplane *lit_by_sweeping(const ray_field *field, mg_point step) {
 // that end `span` passable cells in a row. Each round doubles `span`, and one more cell is added
 // where the binary digits of the reach call for it.
 static bitplane *lit_by_doubling(const ray_field *field, mg_point step) {
-  frame *f = field->frame;
+  layout *l = field->layout;
   bitplane *lit = plane_retain(field->sources), *clear = plane_retain(field->passable);
   int64_t span = 1;
   for (int digit = width_of_number(field->reach).depth - 2; digit >= 0; digit--) {
     bitplane *further = moved(field, lit, step, span);
-    plane_apply(f, &further, MG_AND, clear);
-    plane_absorb(f, &lit, MG_OR, further);
-    plane_absorb(f, &clear, MG_AND, moved(field, clear, step, span));
+    plane_apply(l, &further, MG_AND, clear);
+    plane_absorb(l, &lit, MG_OR, further);
+    plane_absorb(l, &clear, MG_AND, moved(field, clear, step, span));
     span *= 2;
-    if (!plane_any(f, clear)) break;
+    if (!plane_any(l, clear)) break;
     if (!(field->reach >> digit & 1)) continue;
-    plane_replace(f, &lit, moved(field, lit, step, 1));
-    plane_apply(f, &lit, MG_AND, field->passable);
-    plane_apply(f, &lit, MG_OR, field->sources);
-    plane_absorb(f, &clear, MG_AND, moved(field, field->passable, step, span));
+    plane_replace(l, &lit, moved(field, lit, step, 1));
+    plane_apply(l, &lit, MG_AND, field->passable);
+    plane_apply(l, &lit, MG_OR, field->sources);
+    plane_absorb(l, &clear, MG_AND, moved(field, field->passable, step, span));
     span++;
   }
-  plane_release(f, clear);
+  plane_release(l, clear);
   return lit;
 }
 
 // ---- Casting ----
 
 static bitplane *cast(const ray_field *field, mg_point step) {
-  frame *f = field->frame;
-  bool is_endless = field->wrap == MG_CLOSED && field->reach >= f->rows && field->reach >= f->cols;
+  layout *l = field->layout;
+  bool is_endless = field->wrap == MG_CLOSED && field->reach >= l->rows && field->reach >= l->cols;
   bool is_short_step = abs(step.row) <= 1 && abs(step.col) <= 1 && (step.row || step.col);
   bitplane *lit = (is_endless && is_short_step ? lit_by_sweeping : lit_by_doubling)(field, step);
-  plane_replace(f, &lit, moved(field, lit, step, 1));
-  plane_apply(f, &lit, MG_AND, field->enterable);
+  plane_replace(l, &lit, moved(field, lit, step, 1));
+  plane_apply(l, &lit, MG_AND, field->enterable);
   return lit;
 }
 
@@ -128,13 +128,13 @@ mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
   ray_field field;
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;
-  bitplane *entered = plane_retain(field.frame->zero);
+  bitplane *entered = plane_retain(field.layout->zero);
   mg_point step;
   for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
-    plane_absorb(field.frame, &entered, MG_OR, cast(&field, step));
+    plane_absorb(field.layout, &entered, MG_OR, cast(&field, step));
   }
   field_release(&field);
-  return grid_commit_mask(out, field.frame, field.wrap, entered);
+  return grid_commit_mask(out, field.layout, field.wrap, entered);
 }
 
 mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
@@ -143,7 +143,7 @@ mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;
   mg_grid counts;
-  grid_start(&counts, field.frame, field.wrap);
+  grid_start(&counts, field.layout, field.wrap);
   mg_point step;
   for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
     grid_increment(&counts, cast(&field, step));

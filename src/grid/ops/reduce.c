@@ -6,17 +6,17 @@
 bool mg_any(const mg_grid *mask) {
   grid_evaluate(mask);
   for (int k = 0; k < mask->depth; k++) {
-    if (plane_any(mask->frame, mask->plane[k])) return true;
+    if (plane_any(mask->layout, mask->plane[k])) return true;
   }
   return false;
 }
 
 int64_t mg_count(const mg_grid *mask) {
-  frame *f = mask->frame;
+  layout *l = mask->layout;
   grid_evaluate(mask);
-  if (mask->depth == 1) return plane_count(f, mask->plane[0], mask->plane[0]);
+  if (mask->depth == 1) return plane_count(l, mask->plane[0], mask->plane[0]);
   int64_t total = 0;
-  for (size_t at = 0; at < f->words; at++) total += __builtin_popcountll(occupied_word(mask, at));
+  for (size_t at = 0; at < l->words; at++) total += __builtin_popcountll(occupied_word(mask, at));
   return total;
 }
 
@@ -31,37 +31,37 @@ static int64_t weight_of(const mg_grid *grid, int k) {
 // Cannot overflow: 2^30 cells of at most 2^31 each.
 mg_status mg_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum) {
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
-  frame *f = grid->frame;
-  bitplane *within = mask_plane(mask, f->ones);
+  layout *l = grid->layout;
+  bitplane *within = mask_plane(mask, l->ones);
   grid_evaluate(grid);
   *sum = 0;
   for (int k = 0; k < grid->depth; k++) {
-    *sum += weight_of(grid, k) * plane_count(f, grid->plane[k], within);
+    *sum += weight_of(grid, k) * plane_count(l, grid->plane[k], within);
   }
-  plane_release(f, within);
-  return pool_status(f->pool);
+  plane_release(l, within);
+  return pool_status(l->pool);
 }
 
 // From the top digit down, keeps the candidates that have the better digit, if any do.
 mg_status mg_extreme(const mg_grid *grid, const mg_grid *mask, mg_operator which, int32_t *value) {
   if (which != MG_MIN && which != MG_MAX) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
-  frame *f = grid->frame;
-  bitplane *candidates = mask_plane(mask, f->ones);
+  layout *l = grid->layout;
+  bitplane *candidates = mask_plane(mask, l->ones);
   grid_evaluate(grid);
-  bool found = plane_any(f, candidates);
+  bool found = plane_any(l, candidates);
   int64_t best = 0;
   for (int k = grid->depth - 1; k >= 0; k--) {
     bool want_set = (which == MG_MAX) != is_sign_plane(grid, k);
-    bitplane *better = plane_logic(f, candidates, want_set ? MG_AND : MG_AND_NOT, grid->plane[k]);
-    bool exists = plane_any(f, better);
+    bitplane *better = plane_logic(l, candidates, want_set ? MG_AND : MG_AND_NOT, grid->plane[k]);
+    bool exists = plane_any(l, better);
     if (exists == want_set) best += weight_of(grid, k);
-    plane_release(f, exists ? candidates : better);
+    plane_release(l, exists ? candidates : better);
     if (exists) candidates = better;
   }
-  plane_release(f, candidates);
+  plane_release(l, candidates);
   *value = (int32_t)best;
-  mg_status status = pool_status(f->pool);
+  mg_status status = pool_status(l->pool);
   return status == MG_OK && !found ? MG_OUT_OF_BOUNDS : status;
 }
 
@@ -72,18 +72,18 @@ typedef struct {
 
 // Splits `cells` by each digit in turn, the half with the smaller values first.
 static void tally_by_planes(tally *t, const mg_grid *grid, bitplane *cells, int k, int64_t value) {
-  frame *f = grid->frame;
-  if (!plane_any(f, cells)) return;
+  layout *l = grid->layout;
+  if (!plane_any(l, cells)) return;
   if (k < 0) {
     t->entries[t->count++] =
-        (mg_tally_entry){(int32_t)value, (int32_t)plane_count(f, cells, cells)};
+        (mg_tally_entry){(int32_t)value, (int32_t)plane_count(l, cells, cells)};
     return;
   }
   for (int half = 0; half < 2; half++) {
     bool set = (half == 1) != is_sign_plane(grid, k);
-    bitplane *part = plane_logic(f, cells, set ? MG_AND : MG_AND_NOT, grid->plane[k]);
+    bitplane *part = plane_logic(l, cells, set ? MG_AND : MG_AND_NOT, grid->plane[k]);
     tally_by_planes(t, grid, part, k - 1, set ? value + weight_of(grid, k) : value);
-    plane_release(f, part);
+    plane_release(l, part);
   }
 }
 
@@ -93,36 +93,36 @@ static int compare_cells(const void *a, const void *b) {
 }
 
 static void tally_by_sorting(tally *t, const mg_grid *grid, const word *within) {
-  frame *f = grid->frame;
+  layout *l = grid->layout;
   int32_t *cells = cells_of(grid);
   if (!cells) return;
   size_t kept = 0;
-  for (int32_t i = 0; i < (int32_t)cell_count(f); i++) {
-    if (plane_has(f, within, cell_at(f, i))) cells[kept++] = cells[i];
+  for (int32_t i = 0; i < (int32_t)cell_count(l); i++) {
+    if (plane_has(l, within, cell_at(l, i))) cells[kept++] = cells[i];
   }
   qsort(cells, kept, sizeof *cells, compare_cells);
   for (size_t i = 0; i < kept; i++) {
     if (i == 0 || cells[i] != cells[i - 1]) t->entries[t->count++] = (mg_tally_entry){cells[i], 0};
     t->entries[t->count - 1].count++;
   }
-  pool_free(f->pool, cells);
+  pool_free(l->pool, cells);
 }
 
 mg_status mg_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **entries,
                    size_t *count) {
   enum { FEW_PLANES = 10 };
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
-  frame *f = grid->frame;
+  layout *l = grid->layout;
   grid_evaluate(grid);
   bool shallow = grid->depth <= FEW_PLANES;
-  size_t room = shallow ? (size_t)1 << grid->depth : cell_count(f);
-  tally t = {.entries = pool_alloc(f->pool, room, sizeof *t.entries)};
-  bitplane *within = mask_plane(mask, f->ones);
+  size_t room = shallow ? (size_t)1 << grid->depth : cell_count(l);
+  tally t = {.entries = pool_alloc(l->pool, room, sizeof *t.entries)};
+  bitplane *within = mask_plane(mask, l->ones);
   if (t.entries && shallow) tally_by_planes(&t, grid, within, grid->depth - 1, 0);
-  if (t.entries && !shallow) tally_by_sorting(&t, grid, plane_bits(f, within));
-  plane_release(f, within);
-  mg_status status = pool_status(f->pool);
-  if (status != MG_OK) pool_free(f->pool, t.entries);
+  if (t.entries && !shallow) tally_by_sorting(&t, grid, plane_bits(l, within));
+  plane_release(l, within);
+  mg_status status = pool_status(l->pool);
+  if (status != MG_OK) pool_free(l->pool, t.entries);
   *entries = status == MG_OK ? t.entries : NULL;
   *count = status == MG_OK ? t.count : 0;
   return status;
@@ -140,16 +140,16 @@ static word union_of_words(const mg_grid *mask, size_t first, size_t count, size
 
 // Closes in from each side, so a mask that fills its board is hardly read.
 bool mg_bounds(const mg_grid *mask, mg_rect *bounds) {
-  const frame *f = mask->frame;
+  const layout *l = mask->layout;
   grid_evaluate(mask);
-  size_t top = 0, bottom = (size_t)f->rows - 1, left = 0, right = f->stride - 1;
-  while (top <= bottom && !union_of_words(mask, top * f->stride, f->stride, 1)) top++;
+  size_t top = 0, bottom = (size_t)l->rows - 1, left = 0, right = l->stride - 1;
+  while (top <= bottom && !union_of_words(mask, top * l->stride, l->stride, 1)) top++;
   if (top > bottom) return false;
-  while (!union_of_words(mask, bottom * f->stride, f->stride, 1)) bottom--;
+  while (!union_of_words(mask, bottom * l->stride, l->stride, 1)) bottom--;
   size_t rows = bottom - top + 1;
   word first, last;
-  while (!(first = union_of_words(mask, top * f->stride + left, rows, f->stride))) left++;
-  while (!(last = union_of_words(mask, top * f->stride + right, rows, f->stride))) right--;
+  while (!(first = union_of_words(mask, top * l->stride + left, rows, l->stride))) left++;
+  while (!(last = union_of_words(mask, top * l->stride + right, rows, l->stride))) right--;
   int col = (int)left * WORD_BITS + __builtin_ctzll(first);
   int end = (int)(right + 1) * WORD_BITS - __builtin_clzll(last);
   *bounds = (mg_rect){(int)top, col, (int)rows, end - col};

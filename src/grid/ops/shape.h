@@ -1,6 +1,6 @@
 // What the primitives need to know about a shape.
-#ifndef MOONGRID_SHAPE_H
-#define MOONGRID_SHAPE_H
+#ifndef MOONGRID_GRID_OPS_SHAPE_H
+#define MOONGRID_GRID_OPS_SHAPE_H
 
 #include "grid/storage/pool.h"
 

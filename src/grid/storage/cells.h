@@ -1,13 +1,13 @@
 // Between planes and plain arrays of cells, for input, output and the algorithms that go cell by
 // cell.
-#ifndef MOONGRID_CELLS_H
-#define MOONGRID_CELLS_H
+#ifndef MOONGRID_GRID_STORAGE_CELLS_H
+#define MOONGRID_GRID_STORAGE_CELLS_H
 
 #include "grid/storage/grid.h"
 
 // How many cells a buffer must have room for, to be passed to the row functions below.
 static inline size_t grid_row_room(const mg_grid *grid) {
-  return padded_cols((size_t)grid->frame->cols);
+  return padded_cols((size_t)grid->layout->cols);
 }
 
 void grid_get_row(const mg_grid *grid, int row, int32_t *cells);
@@ -29,24 +29,24 @@ int32_t *cells_of(const mg_grid *grid);
 // Commits `cells`, which may be NULL after starving, as a grid of the size and wrap of `like`.
 mg_status cells_commit(mg_grid *out, const mg_grid *like, const int32_t *cells);
 
-static inline int32_t cell_index(const frame *f, mg_point cell) {
-  return cell.row * f->cols + cell.col;
+static inline int32_t cell_index(const layout *l, mg_point cell) {
+  return cell.row * l->cols + cell.col;
 }
 
-static inline mg_point cell_at(const frame *f, int32_t index) {
-  return (mg_point){index / f->cols, index % f->cols};
+static inline mg_point cell_at(const layout *l, int32_t index) {
+  return (mg_point){index / l->cols, index % l->cols};
 }
 
-static inline bool on_board(const frame *f, mg_point cell) {
-  return cell.row >= 0 && cell.row < f->rows && cell.col >= 0 && cell.col < f->cols;
+static inline bool on_board(const layout *l, mg_point cell) {
+  return cell.row >= 0 && cell.row < l->rows && cell.col >= 0 && cell.col < l->cols;
 }
 
-static inline bool plane_has(const frame *f, const word *plane, mg_point cell) {
-  return plane[word_index(f, cell.row, cell.col)] & column_bit(cell.col);
+static inline bool plane_has(const layout *l, const word *plane, mg_point cell) {
+  return plane[word_index(l, cell.row, cell.col)] & column_bit(cell.col);
 }
 
-static inline void plane_put(const frame *f, word *plane, mg_point cell) {
-  plane[word_index(f, cell.row, cell.col)] |= column_bit(cell.col);
+static inline void plane_put(const layout *l, word *plane, mg_point cell) {
+  plane[word_index(l, cell.row, cell.col)] |= column_bit(cell.col);
 }
 
 // The cells that are not 0 in one word of an evaluated grid.
@@ -67,9 +67,9 @@ static inline bool step_axis(int *place, int distance, int side, bool wraps) {
 }
 
 // mg_step_cell, for inner loops. `cell` is meaningless after a false.
-static inline bool step_cell(const frame *f, mg_wrap wrap, mg_point *cell, mg_point offset) {
-  return step_axis(&cell->row, offset.row, f->rows, wrap & MG_WRAP_VERTICAL) &&
-         step_axis(&cell->col, offset.col, f->cols, wrap & MG_WRAP_HORIZONTAL);
+static inline bool step_cell(const layout *l, mg_wrap wrap, mg_point *cell, mg_point offset) {
+  return step_axis(&cell->row, offset.row, l->rows, wrap & MG_WRAP_VERTICAL) &&
+         step_axis(&cell->col, offset.col, l->cols, wrap & MG_WRAP_HORIZONTAL);
 }
 
 #endif

@@ -12,7 +12,7 @@ enum {
 // Where a plane's words are: in its own bits, or a strip at a time in the same scratch.
 typedef struct {
   word *base;
-  size_t follows;  // all ones or 0, to mask a strip's offset
+  size_t offset_mask;  // all ones or 0, to mask a strip's offset
 } location;
 
 // A gate, or a stencil with all of its outputs that are needed.
@@ -23,8 +23,8 @@ typedef struct {
 } operation;
 
 typedef struct {
-  frame *frame;
-  uint64_t needed;  // a bit for each place in the frame's pending list
+  layout *layout;
+  uint64_t needed;  // a bit for each place in the layout's pending list
   int count;
   bitplane *planes[MAX_PENDING];  // each after its inputs
   size_t strip;
@@ -34,8 +34,8 @@ typedef struct {
 } program;
 
 static void add_needed(program *p, bitplane *plane) {
-  if (plane->bits || p->needed >> plane->place & 1) return;
-  p->needed |= (uint64_t)1 << plane->place;
+  if (plane->bits || p->needed >> plane->slot & 1) return;
+  p->needed |= (uint64_t)1 << plane->slot;
   for (int i = 0; i < plane->input_count; i++) add_needed(p, plane->in[i]);
   p->planes[p->count++] = plane;
 }
@@ -48,7 +48,7 @@ static size_t strip_length(const program *p) {
 }
 
 static location locate(const program *p, const bitplane *plane) {
-  return plane->bits ? (location){plane->bits, SIZE_MAX} : p->locations[plane->place];
+  return plane->bits ? (location){plane->bits, SIZE_MAX} : p->locations[plane->slot];
 }
 
 static bool same_stencil(const bitplane *a, const bitplane *b) {
@@ -57,15 +57,15 @@ static bool same_stencil(const bitplane *a, const bitplane *b) {
 }
 
 // The operation that can write this output of a stencil as well as those that it has.
-static operation *find_sibling(program *p, const bitplane *plane, const word *unwanted) {
+static operation *find_sibling(program *p, const bitplane *plane, const word *discard) {
   for (operation *op = p->operations; op < p->operations + p->operation_count; op++) {
-    if (same_stencil(op->plane, plane) && op->out[plane->output].base == unwanted) return op;
+    if (same_stencil(op->plane, plane) && op->out[plane->output].base == discard) return op;
   }
   return NULL;
 }
 
-static void add_operation(program *p, const bitplane *plane, word *unwanted) {
-  operation *op = plane->is_gate ? NULL : find_sibling(p, plane, unwanted);
+static void add_operation(program *p, const bitplane *plane, word *discard) {
+  operation *op = plane->is_gate ? NULL : find_sibling(p, plane, discard);
   if (!op) {
     op = &p->operations[p->operation_count++];
     op->plane = plane;
@@ -73,9 +73,9 @@ static void add_operation(program *p, const bitplane *plane, word *unwanted) {
     for (int i = 0; i < GATE_INPUTS; i++) {
       op->in[i] = locate(p, plane->in[i < plane->input_count ? i : 0]);
     }
-    for (int i = 0; i < MAX_STENCIL_OUTPUTS; i++) op->out[i] = (location){unwanted, 0};
+    for (int i = 0; i < MAX_STENCIL_OUTPUTS; i++) op->out[i] = (location){discard, 0};
   }
-  op->out[plane->is_gate ? 0 : plane->output] = p->locations[plane->place];
+  op->out[plane->is_gate ? 0 : plane->output] = p->locations[plane->slot];
 }
 
 // The first strip of `scratch` takes the outputs of stencils that nobody wants.
@@ -85,76 +85,76 @@ static void compile(program *p, word *scratch) {
   p->operation_count = 0;
   for (int i = 0; i < p->count; i++) {
     const bitplane *plane = p->planes[i];
-    p->locations[plane->place] = plane->owners > 0 ? (location){take_spare_bits(p->frame), SIZE_MAX}
+    p->locations[plane->slot] = plane->owners > 0 ? (location){take_spare_bits(p->layout), SIZE_MAX}
                                                    : (location){next += p->strip, 0};
     add_operation(p, plane, scratch);
   }
 }
 
 static inline word *address(location at, size_t offset) {
-  return at.base + (offset & at.follows);
+  return at.base + (offset & at.offset_mask);
 }
 
 static void run_strip(program *p, size_t offset, size_t length, const word *inside) {
-  const frame *f = p->frame;
+  const layout *l = p->layout;
   for (operation *op = p->operations; op < p->operations + p->operation_count; op++) {
     const word *in = address(op->in[0], offset);
     if (op->plane->is_gate) {
-      op->found |= f->kernels->gate[op->plane->table](address(op->out[0], offset), in,
+      op->found |= l->kernels->gate[op->plane->table](address(op->out[0], offset), in,
                                                       address(op->in[1], offset),
                                                       address(op->in[2], offset), inside, length);
       continue;
     }
     word *out[MAX_STENCIL_OUTPUTS];
     for (int i = 0; i < MAX_STENCIL_OUTPUTS; i++) out[i] = address(op->out[i], offset);
-    f->kernels->stencil(out, in, op->plane->stencil, inside, f->stride, length);
+    l->kernels->stencil(out, in, op->plane->stencil, inside, l->stride, length);
   }
 }
 
 // The plane of ones repeats until its last block, so its first rows serve from the cache.
 static void run(program *p) {
-  const frame *f = p->frame;
-  size_t period = BLOCK_WORDS * f->stride, offset = 0;
-  for (size_t phase = 0; offset + p->strip < f->words; offset += p->strip) {
-    run_strip(p, offset, p->strip, f->ones->bits + phase);
+  const layout *l = p->layout;
+  size_t period = BLOCK_WORDS * l->stride, offset = 0;
+  for (size_t phase = 0; offset + p->strip < l->words; offset += p->strip) {
+    run_strip(p, offset, p->strip, l->ones->bits + phase);
     for (phase += p->strip; phase >= period;) phase -= period;
   }
-  run_strip(p, offset, f->words - offset, f->ones->bits + offset);
+  run_strip(p, offset, l->words - offset, l->ones->bits + offset);
 }
 
 // Dropping a formula reorders the pending list and frees planes, so that comes last.
 static void store_results(program *p) {
-  frame *f = p->frame;
+  layout *l = p->layout;
   for (const operation *op = p->operations; op < p->operations + p->operation_count; op++) {
     if (op->plane->is_gate)
-      f->pending[op->plane->place]->content = op->found ? SOME_CELLS : NO_CELLS;
+      l->pending[op->plane->slot]->content = op->found ? SOME_CELLS : NO_CELLS;
   }
   int stored = 0;
   for (int i = 0; i < p->count; i++) {
     bitplane *plane = p->planes[i];
     if (plane->owners == 0) continue;
-    plane->bits = p->locations[plane->place].base;
+    plane->bits = p->locations[plane->slot].base;
     p->planes[stored++] = plane;
   }
-  f->held_back -= (size_t)stored;
-  for (int i = 0; i < stored; i++) plane_drop_formula(f, p->planes[i]);
+  l->reserved -= (size_t)stored;
+  for (int i = 0; i < stored; i++) plane_drop_formula(l, p->planes[i]);
 }
 
 static bool run_as_totalistic(program *p) {
-  frame *f = p->frame;
+  layout *l = p->layout;
   totalistic_job job;
-  if (!find_totalistic(f, p->planes, p->count, &job)) return false;
+  if (!find_totalistic(l, p->planes, p->count, &job)) return false;
   bitplane *result = p->planes[p->count - 1];
-  result->bits = job.out = take_spare_bits(f);
-  result->content = f->kernels->totalistic(&job) ? SOME_CELLS : NO_CELLS;
-  f->held_back--;
-  plane_drop_formula(f, result);
+  result->bits = job.out = take_spare_bits(l);
+  result->content = l->kernels->totalistic(&job) ? SOME_CELLS : NO_CELLS;
+  l->reserved--;
+  plane_drop_formula(l, result);
   return true;
 }
 
-void planes_evaluate(frame *f, bitplane *const *planes, int count) {
+void planes_evaluate(layout *l, bitplane *const *planes, int count) {
   program p;
-  p.frame = f;
+  p.layout = l;
   p.needed = 0;
   p.count = 0;
   for (int i = 0; i < count; i++) add_needed(&p, planes[i]);

@@ -59,12 +59,12 @@ static inline bool add_inputs_of(gate *g, const bitplane *plane, unsigned *table
   return true;
 }
 
-// `opened` has a bit for each of `in` that is to be replaced by its inputs.
-static inline bool try_merge(gate *g, unsigned table, bitplane *const *in, unsigned opened) {
+// `inlined` has a bit for each of `in` that is to be replaced by its inputs.
+static inline bool try_merge(gate *g, unsigned table, bitplane *const *in, unsigned inlined) {
   unsigned tables[GATE_INPUTS];
   g->count = 0;
   for (int i = 0; i < GATE_INPUTS; i++) {
-    if (!(opened >> i & 1 ? add_inputs_of(g, in[i], &tables[i])
+    if (!(inlined >> i & 1 ? add_inputs_of(g, in[i], &tables[i])
                           : add_input(g, in[i], &tables[i]))) {
       return false;
     }
@@ -73,7 +73,7 @@ static inline bool try_merge(gate *g, unsigned table, bitplane *const *in, unsig
   return true;
 }
 
-static void drop_idle_inputs(gate *g) {
+static void drop_unused_inputs(gate *g) {
   unsigned tables[GATE_INPUTS] = {0};
   int kept = 0;
   for (int i = 0; i < GATE_INPUTS && i < g->count; i++) {
@@ -89,45 +89,45 @@ static void drop_idle_inputs(gate *g) {
 static void merge(gate *g, unsigned table, bitplane *const *in) {
   unsigned pending = 0;
   for (int i = 0; i < GATE_INPUTS; i++) pending |= (unsigned)(!in[i]->bits && in[i]->is_gate) << i;
-  for (unsigned opened = pending; !try_merge(g, table, in, opened);) {
-    opened = (opened - 1) & pending;
+  for (unsigned inlined = pending; !try_merge(g, table, in, inlined);) {
+    inlined = (inlined - 1) & pending;
   }
-  drop_idle_inputs(g);
+  drop_unused_inputs(g);
 }
 
 // ---- Pending planes ----
 
-static void evaluate_all(frame *f) {
+static void evaluate_all(layout *l) {
   bitplane *owned[MAX_PENDING];
   int count = 0;
-  for (int i = 0; i < f->pending_count; i++) {
-    if (f->pending[i]->owners > 0) owned[count++] = f->pending[i];
+  for (int i = 0; i < l->pending_count; i++) {
+    if (l->pending[i]->owners > 0) owned[count++] = l->pending[i];
   }
-  planes_evaluate(f, owned, count);
+  planes_evaluate(l, owned, count);
 }
 
 // After this, one more plane can be made without allocating or evaluating. False when starved.
-static inline bool make_room(frame *f) {
-  bool stocked = frame_stock(f);
-  if (f->pending_count == MAX_PENDING) evaluate_all(f);
-  return stocked;
+static inline bool make_room(layout *l) {
+  bool has_spares = layout_ensure_spares(l);
+  if (l->pending_count == MAX_PENDING) evaluate_all(l);
+  return has_spares;
 }
 
-static bitplane *pending_new(frame *f, bitplane *const *in, int count) {
-  bitplane *plane = take_spare_plane(f);
-  f->held_back++;
-  plane->place = (uint8_t)f->pending_count;
-  f->pending[f->pending_count++] = plane;
+static bitplane *pending_new(layout *l, bitplane *const *in, int count) {
+  bitplane *plane = take_spare_plane(l);
+  l->reserved++;
+  plane->slot = (uint8_t)l->pending_count;
+  l->pending[l->pending_count++] = plane;
   plane->input_count = (uint8_t)count;
   for (int i = 0; i < count; i++) (plane->in[i] = in[i])->readers++;
   return plane;
 }
 
 // A reference to a plane that so far may have had only readers.
-static bitplane *adopt(frame *f, bitplane *plane) {
+static bitplane *retain_input(layout *l, bitplane *plane) {
   if (plane->owners == 0 && !plane->bits) {
-    f->held_back++;
-    f->pool->in_use += f->plane_bytes;
+    l->reserved++;
+    l->pool->in_use += l->plane_bytes;
   }
   return plane_retain(plane);
 }
@@ -139,11 +139,11 @@ static bool is_same_gate(const bitplane *plane, const gate *g) {
   return alike == g->count;
 }
 
-static bitplane *defer_gate(frame *f, const gate *g) {
-  for (int i = 0; i < f->pending_count; i++) {
-    if (is_same_gate(f->pending[i], g)) return adopt(f, f->pending[i]);
+static bitplane *defer_gate(layout *l, const gate *g) {
+  for (int i = 0; i < l->pending_count; i++) {
+    if (is_same_gate(l->pending[i], g)) return retain_input(l, l->pending[i]);
   }
-  bitplane *plane = pending_new(f, g->in, g->count);
+  bitplane *plane = pending_new(l, g->in, g->count);
   plane->is_gate = true;
   plane->table = (uint8_t)g->table;
   return plane;
@@ -151,21 +151,21 @@ static bitplane *defer_gate(frame *f, const gate *g) {
 
 // ---- Gates and stencils ----
 
-static inline bitplane *run_gate(frame *f, unsigned table, const bitplane *a, const bitplane *b,
+static inline bitplane *run_gate(layout *l, unsigned table, const bitplane *a, const bitplane *b,
                                  const bitplane *c) {
-  bitplane *out = take_spare_plane(f);
-  out->bits = take_spare_bits(f);
-  bool any = f->kernels->gate[table](out->bits, a->bits, b->bits, c->bits, f->ones->bits, f->words);
+  bitplane *out = take_spare_plane(l);
+  out->bits = take_spare_bits(l);
+  bool any = l->kernels->gate[table](out->bits, a->bits, b->bits, c->bits, l->ones->bits, l->words);
   out->content = any ? SOME_CELLS : NO_CELLS;
   return out;
 }
 
-__attribute__((noinline)) static bitplane *merged_gate(frame *f, unsigned table,
+__attribute__((noinline)) static bitplane *merged_gate(layout *l, unsigned table,
                                                        bitplane *const *in) {
   gate g;
   merge(&g, table, in);
-  if (g.count == 0) return plane_retain(g.table ? f->ones : f->zero);
-  return g.table == GATE_A ? adopt(f, g.in[0]) : defer_gate(f, &g);
+  if (g.count == 0) return plane_retain(g.table ? l->ones : l->zero);
+  return g.table == GATE_A ? retain_input(l, g.in[0]) : defer_gate(l, &g);
 }
 
 // The table with an input fixed, if that is known to be all 0 or all 1.
@@ -177,47 +177,47 @@ static inline unsigned with_constant(unsigned table, const bitplane *plane, int 
 }
 
 // Constants alone settle many gates: a number's digits, a carry of 0, a mask that is empty.
-bitplane *plane_gate(frame *f, int table, bitplane *a, bitplane *b, bitplane *c) {
+bitplane *plane_gate(layout *l, int table, bitplane *a, bitplane *b, bitplane *c) {
   unsigned left = with_constant(with_constant(with_constant(table & ALWAYS, a, 0), b, 1), c, 2);
   switch (left) {
-    case 0: return plane_retain(f->zero);
-    case ALWAYS: return plane_retain(f->ones);
+    case 0: return plane_retain(l->zero);
+    case ALWAYS: return plane_retain(l->ones);
     case GATE_A: return plane_retain(a);
     case GATE_B: return plane_retain(b);
     case GATE_C: return plane_retain(c);
     default: break;
   }
-  if (!make_room(f)) return plane_retain(f->zero);
-  return f->defers ? merged_gate(f, left, (bitplane *[]){a, b, c}) : run_gate(f, left, a, b, c);
+  if (!make_room(l)) return plane_retain(l->zero);
+  return l->defers ? merged_gate(l, left, (bitplane *[]){a, b, c}) : run_gate(l, left, a, b, c);
 }
 
-static bitplane *defer_stencil(frame *f, bitplane *source, stencil how, int output) {
-  if (!make_room(f)) return plane_retain(f->zero);
-  bitplane *plane = pending_new(f, &source, 1);
+static bitplane *defer_stencil(layout *l, bitplane *source, stencil how, int output) {
+  if (!make_room(l)) return plane_retain(l->zero);
+  bitplane *plane = pending_new(l, &source, 1);
   plane->is_gate = false;
   plane->stencil = how;
   plane->output = (uint8_t)output;
   return plane;
 }
 
-static void run_stencil(frame *f, bitplane **out, const bitplane *source, stencil how) {
+static void run_stencil(layout *l, bitplane **out, const bitplane *source, stencil how) {
   word *bits[MAX_STENCIL_OUTPUTS];
   for (int i = 0; i < stencil_outputs(how); i++) {
-    out[i] = plane_new(f);
-    if (!out[i]) out[i] = plane_retain(f->zero);
+    out[i] = plane_new(l);
+    if (!out[i]) out[i] = plane_retain(l->zero);
     bits[i] = out[i]->bits;
   }
-  if (f->pool->starved) return;
-  f->kernels->stencil(bits, source->bits, how, f->ones->bits, f->stride, f->words);
+  if (l->pool->out_of_memory) return;
+  l->kernels->stencil(bits, source->bits, how, l->ones->bits, l->stride, l->words);
 }
 
-void plane_stencil(frame *f, bitplane **out, bitplane *source, stencil how) {
-  plane_bits(f, source);
-  if (source->content != NO_CELLS && !f->defers) {
-    run_stencil(f, out, source, how);
+void plane_stencil(layout *l, bitplane **out, bitplane *source, stencil how) {
+  plane_bits(l, source);
+  if (source->content != NO_CELLS && !l->defers) {
+    run_stencil(l, out, source, how);
     return;
   }
   for (int i = 0; i < stencil_outputs(how); i++) {
-    out[i] = source->content == NO_CELLS ? plane_retain(f->zero) : defer_stencil(f, source, how, i);
+    out[i] = source->content == NO_CELLS ? plane_retain(l->zero) : defer_stencil(l, source, how, i);
   }
 }

@@ -15,22 +15,22 @@
 //   registers.
 //
 // A plane never changes while a formula reads it, so none of this can be told from the results.
-#ifndef MOONGRID_FORMULA_H
-#define MOONGRID_FORMULA_H
+#ifndef MOONGRID_GRID_STORAGE_FORMULA_H
+#define MOONGRID_GRID_STORAGE_FORMULA_H
 
 #include "grid/storage/layout.h"
 
 // The function `table` of three planes, where the table is written as in `GATE_A & ~GATE_B`.
-bitplane *plane_gate(frame *f, int table, bitplane *a, bitplane *b, bitplane *c);
+bitplane *plane_gate(layout *l, int table, bitplane *a, bitplane *b, bitplane *c);
 
 // Gives stencil_outputs(how) planes.
-void plane_stencil(frame *f, bitplane **out, bitplane *source, stencil how);
+void plane_stencil(layout *l, bitplane **out, bitplane *source, stencil how);
 
 // Stores those of `planes` that are pending, all in one pass. The caller owns each.
-void planes_evaluate(frame *f, bitplane *const *planes, int count);
+void planes_evaluate(layout *l, bitplane *const *planes, int count);
 
-static inline const word *plane_bits(frame *f, bitplane *plane) {
-  if (!plane->bits) planes_evaluate(f, &plane, 1);
+static inline const word *plane_bits(layout *l, bitplane *plane) {
+  if (!plane->bits) planes_evaluate(l, &plane, 1);
   return plane->bits;
 }
 

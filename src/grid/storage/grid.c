@@ -32,13 +32,13 @@ bool mg_size_allowed(int64_t rows, int64_t cols) {
 mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols) {
   grid_vacate(grid);
   if (!mg_size_allowed(rows, cols)) return MG_BAD_SIZE;
-  frame *f = frame_acquire(pool, (int)rows, (int)cols);
-  if (!f) {
-    pool->starved = false;
+  layout *l = layout_acquire(pool, (int)rows, (int)cols);
+  if (!l) {
+    pool->out_of_memory = false;
     return MG_NO_MEMORY;
   }
-  grid_start(grid, f, MG_CLOSED);
-  f->users--;
+  grid_start(grid, l, MG_CLOSED);
+  l->users--;
   return MG_OK;
 }
 
@@ -49,11 +49,11 @@ void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value) {
     return;
   }
   cell_width width = width_of_number(value.number);
-  grid_start(grid, like->frame, like->wrap);
+  grid_start(grid, like->layout, like->wrap);
   grid->depth = width.depth;
   grid->is_signed = width.is_signed;
   for (int k = 0; k < width.depth; k++) {
-    grid->plane[k] = plane_retain(value_bit(like->frame, value, k));
+    grid->plane[k] = plane_retain(value_bit(like->layout, value, k));
   }
 }
 
@@ -70,17 +70,17 @@ mg_status mg_grid_new(mg_grid **grid, mg_pool *pool, int rows, int cols) {
 
 void mg_grid_free(mg_grid *grid) {
   if (!grid) return;
-  mg_pool *pool = grid->frame->pool;
+  mg_pool *pool = grid->layout->pool;
   grid_release(grid);
   pool_free(pool, grid);
 }
 
 int mg_rows(const mg_grid *grid) {
-  return grid->frame->rows;
+  return grid->layout->rows;
 }
 
 int mg_cols(const mg_grid *grid) {
-  return grid->frame->cols;
+  return grid->layout->cols;
 }
 
 mg_wrap mg_get_wrap(const mg_grid *grid) {
@@ -94,24 +94,24 @@ mg_status mg_set_wrap(mg_grid *grid, mg_wrap wrap) {
 }
 
 mg_pool *mg_grid_pool(const mg_grid *grid) {
-  return grid->frame->pool;
+  return grid->layout->pool;
 }
 
 mg_status mg_copy(mg_grid *out, const mg_grid *grid) {
   if (out == grid) return MG_OK;
-  if (!can_receive(out, grid->frame)) return MG_BAD_ARGUMENT;
+  if (!can_receive(out, grid->layout)) return MG_BAD_ARGUMENT;
   grid_release(out);
   grid_start_copy(out, grid);
   return MG_OK;
 }
 
 bool mg_equal(const mg_grid *a, const mg_grid *b) {
-  if (a->frame != b->frame) return false;
+  if (a->layout != b->layout) return false;
   grid_evaluate(a);
   grid_evaluate(b);
   int depth = width_of_both(width_of_grid(a), width_of_grid(b)).depth;
   for (int k = 0; k < depth; k++) {
-    if (!plane_equal(a->frame, grid_bit(a, k), grid_bit(b, k))) return false;
+    if (!plane_equal(a->layout, grid_bit(a, k), grid_bit(b, k))) return false;
   }
   return true;
 }
@@ -125,7 +125,7 @@ void grid_widen(mg_grid *grid, cell_width width) {
 bool grid_edit(mg_grid *grid, word *bits[MAX_DEPTH]) {
   grid_evaluate(grid);
   for (int k = 0; k < grid->depth; k++) {
-    if (!(bits[k] = plane_edit(grid->frame, &grid->plane[k]))) return false;
+    if (!(bits[k] = plane_edit(grid->layout, &grid->plane[k]))) return false;
   }
   return true;
 }
@@ -133,18 +133,18 @@ bool grid_edit(mg_grid *grid, word *bits[MAX_DEPTH]) {
 static bool repeats_sign(const mg_grid *grid) {
   if (!grid->is_signed || grid->depth == 1) return false;
   bitplane *top = grid->plane[grid->depth - 1], *next = grid->plane[grid->depth - 2];
-  return top == next || (top->bits && next->bits && plane_equal(grid->frame, top, next));
+  return top == next || (top->bits && next->bits && plane_equal(grid->layout, top, next));
 }
 
 void grid_trim(mg_grid *grid) {
   while (grid->depth > 0) {
     bitplane *top = grid->plane[grid->depth - 1];
-    if (top->bits && !plane_any(grid->frame, top)) {
+    if (top->bits && !plane_any(grid->layout, top)) {
       grid->is_signed = false;
     } else if (!repeats_sign(grid)) {
       return;
     }
-    plane_release(grid->frame, top);
+    plane_release(grid->layout, top);
     grid->depth--;
   }
 }
@@ -154,9 +154,9 @@ static bool is_too_deep(const mg_grid *grid) {
 }
 
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status) {
-  if (!result->frame) return status;
-  if (pool_status(result->frame->pool) != MG_OK) status = MG_NO_MEMORY;
-  if (!can_receive(out, result->frame)) status = MG_BAD_ARGUMENT;
+  if (!result->layout) return status;
+  if (pool_status(result->layout->pool) != MG_OK) status = MG_NO_MEMORY;
+  if (!can_receive(out, result->layout)) status = MG_BAD_ARGUMENT;
   if (status == MG_OK) {
     if (is_too_deep(result)) grid_evaluate(result);
     grid_trim(result);
@@ -174,24 +174,24 @@ mg_status grid_commit(mg_grid *out, mg_grid *result) {
   return grid_finish(out, result, MG_OK);
 }
 
-mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, bitplane *plane) {
-  mg_status status = pool_status(f->pool);
-  if (!can_receive(out, f)) status = MG_BAD_ARGUMENT;
+mg_status grid_commit_mask(mg_grid *out, layout *l, mg_wrap wrap, bitplane *plane) {
+  mg_status status = pool_status(l->pool);
+  if (!can_receive(out, l)) status = MG_BAD_ARGUMENT;
   if (status != MG_OK || !out) {
-    plane_release(f, plane);
+    plane_release(l, plane);
     return status;
   }
   grid_release(out);
-  grid_start(out, f, wrap);
+  grid_start(out, l, wrap);
   out->plane[out->depth++] = plane;
   return MG_OK;
 }
 
 bitplane *grid_union(const mg_grid *grid) {
-  frame *f = grid->frame;
+  layout *l = grid->layout;
   bitplane *plane = plane_retain(grid_bit(grid, 0));
   for (int k = 1; k < grid->depth; k += 2) {
-    plane_apply_gate(f, &plane, GATE_ANY, grid->plane[k], grid_bit(grid, k + 1));
+    plane_apply_gate(l, &plane, GATE_ANY, grid->plane[k], grid_bit(grid, k + 1));
   }
   return plane;
 }

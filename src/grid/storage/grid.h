@@ -5,13 +5,13 @@
 //
 // A primitive builds its result in a local grid and hands it over with grid_commit, which is why it
 // may write to one of its inputs and why a failure changes nothing.
-#ifndef MOONGRID_GRID_INTERNAL_H
-#define MOONGRID_GRID_INTERNAL_H
+#ifndef MOONGRID_GRID_STORAGE_GRID_H
+#define MOONGRID_GRID_STORAGE_GRID_H
 
 #include "grid/storage/plane.h"
 
 struct mg_grid {
-  frame *frame;  // NULL in a vacant grid, which can only be written to or released
+  layout *layout;  // NULL in a vacant grid, which can only be written to or released
   int depth;
   bool is_signed;
   mg_wrap wrap;
@@ -20,40 +20,40 @@ struct mg_grid {
 
 // The planes are left alone, since zeroing them would cost more than a small board's kernel.
 static inline void grid_vacate(mg_grid *grid) {
-  grid->frame = NULL;
+  grid->layout = NULL;
   grid->depth = 0;
 }
 
 static inline bool grid_is_vacant(const mg_grid *grid) {
-  return !grid->frame;
+  return !grid->layout;
 }
 
 // Starts an all-0 grid in uninitialised memory.
-static inline void grid_start(mg_grid *grid, frame *f, mg_wrap wrap) {
-  f->users++;
-  grid->frame = f;
+static inline void grid_start(mg_grid *grid, layout *l, mg_wrap wrap) {
+  l->users++;
+  grid->layout = l;
   grid->depth = 0;
   grid->is_signed = false;
   grid->wrap = wrap;
 }
 
 static inline void grid_release(mg_grid *grid) {
-  if (!grid->frame) return;
-  for (int k = grid->depth; k-- > 0;) plane_release(grid->frame, grid->plane[k]);
-  grid->frame->users--;
+  if (!grid->layout) return;
+  for (int k = grid->depth; k-- > 0;) plane_release(grid->layout, grid->plane[k]);
+  grid->layout->users--;
   grid_vacate(grid);
 }
 
 // Makes `out`, which may be vacant, an all-0 grid with the size and wrap of another.
 static inline void grid_blank_like(mg_grid *out, const mg_grid *like) {
   grid_release(out);
-  grid_start(out, like->frame, like->wrap);
+  grid_start(out, like->layout, like->wrap);
 }
 
 // Binary digit `k` of every cell, whether its plane is stored or implied. Takes no reference.
 static inline bitplane *grid_bit(const mg_grid *grid, int k) {
   if (k < grid->depth) return grid->plane[k];
-  return grid->depth > 0 && grid->is_signed ? grid->plane[grid->depth - 1] : grid->frame->zero;
+  return grid->depth > 0 && grid->is_signed ? grid->plane[grid->depth - 1] : grid->layout->zero;
 }
 
 // C lets any integer pass for a member of an enum, whose first is always 0.
@@ -61,12 +61,12 @@ static inline bitplane *grid_bit(const mg_grid *grid, int k) {
 
 // Whether an optional second grid has the size of the first, and comes from the same pool.
 static inline bool grid_sizes_match(const mg_grid *grid, const mg_grid *other) {
-  return !other || other->frame == grid->frame;
+  return !other || other->layout == grid->layout;
 }
 
-// Whether a grid can take planes of this frame. One from another pool would outlive them.
-static inline bool can_receive(const mg_grid *out, const frame *f) {
-  return !out || !out->frame || out->frame->pool == f->pool;
+// Whether a grid can take planes of this layout. One from another pool would outlive them.
+static inline bool can_receive(const mg_grid *out, const layout *l) {
+  return !out || !out->layout || out->layout->pool == l->pool;
 }
 
 static inline mg_wrap joint_wrap(const mg_grid *grid, const mg_grid *other) {
@@ -79,7 +79,7 @@ void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value);
 void grid_start_shifted(mg_grid *grid, const mg_grid *source, mg_point offset);
 
 static inline void grid_start_copy(mg_grid *grid, const mg_grid *source) {
-  grid_start(grid, source->frame, source->wrap);
+  grid_start(grid, source->layout, source->wrap);
   grid->depth = source->depth;
   grid->is_signed = source->is_signed;
   for (int k = 0; k < source->depth; k++) grid->plane[k] = plane_retain(source->plane[k]);
@@ -126,7 +126,7 @@ mg_status grid_commit(mg_grid *out, mg_grid *result);
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status);
 
 // Commits a mask, and takes over the reference to its plane.
-mg_status grid_commit_mask(mg_grid *out, frame *f, mg_wrap wrap, bitplane *plane);
+mg_status grid_commit_mask(mg_grid *out, layout *l, mg_wrap wrap, bitplane *plane);
 
 // A reference to the plane of the cells that are not 0.
 bitplane *grid_union(const mg_grid *grid);
@@ -141,18 +141,18 @@ static inline bitplane *mask_plane(const mg_grid *mask, bitplane *absent) {
 }
 
 // Binary digit `k` of a value.
-static inline bitplane *value_bit(const frame *f, mg_value value, int k) {
+static inline bitplane *value_bit(const layout *l, mg_value value, int k) {
   if (value.grid) return grid_bit(value.grid, k);
-  return (uint64_t)(int64_t)value.number >> k & 1 ? f->ones : f->zero;
+  return (uint64_t)(int64_t)value.number >> k & 1 ? l->ones : l->zero;
 }
 
 // Stores the planes that are pending, so that `bits` can be read in each.
 static inline void grid_evaluate(const mg_grid *grid) {
-  if (grid->frame->pending_count > 0) planes_evaluate(grid->frame, grid->plane, grid->depth);
+  if (grid->layout->pending_count > 0) planes_evaluate(grid->layout, grid->plane, grid->depth);
 }
 
 // The same, and drops the planes that turn out to say nothing.
-static inline void grid_settle(mg_grid *grid) {
+static inline void grid_evaluate_and_trim(mg_grid *grid) {
   grid_evaluate(grid);
   grid_trim(grid);
 }
@@ -169,7 +169,7 @@ bool grid_edit(mg_grid *grid, word *bits[MAX_DEPTH]);
 // Hands over a grid's references, and leaves it vacant.
 static inline void grid_move(mg_grid *out, mg_grid *grid) {
   grid_release(out);
-  out->frame = grid->frame;
+  out->layout = grid->layout;
   out->is_signed = grid->is_signed;
   out->wrap = grid->wrap;
   for (; out->depth < grid->depth; out->depth++) out->plane[out->depth] = grid->plane[out->depth];

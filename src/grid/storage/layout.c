@@ -4,7 +4,7 @@
 
 enum {
   ALIGNMENT = BLOCK_WORDS * sizeof(word),
-  IDLE_FRAMES = 32,
+  IDLE_LAYOUTS = 32,
   IDLE_BYTES = 16 << 20,
   // Below this, a pass over a plane costs less than the bookkeeping that might save it.
   LEAST_DEFERRED_WORDS = 256,
@@ -13,157 +13,157 @@ enum {
 // ---- Storage ----
 
 // What surrounds the rows is zeroed once, here: nothing leaves a bit set there.
-static bool add_spare_bits(frame *f) {
-  char *block = pool_take(f->pool, f->plane_bytes);
+static bool add_spare_bits(layout *l) {
+  char *block = pool_take(l->pool, l->plane_bytes);
   if (!block) return false;
   word *start = (word *)(block + (-(uintptr_t)block & (ALIGNMENT - 1)));
-  word *bits = start + f->lead;
-  size_t used = (size_t)f->rows * f->stride;
-  memset(start, 0, f->lead * sizeof(word));
-  memset(bits + used, 0, (f->words - used + f->lead) * sizeof(word));
-  header_of(f, bits)->block = block;
-  put_spare_bits(f, bits);
+  word *bits = start + l->lead;
+  size_t used = (size_t)l->rows * l->stride;
+  memset(start, 0, l->lead * sizeof(word));
+  memset(bits + used, 0, (l->words - used + l->lead) * sizeof(word));
+  header_of(l, bits)->block = block;
+  put_spare_bits(l, bits);
   return true;
 }
 
-static void put_spare_plane(frame *f, bitplane *plane) {
-  plane->next_spare = f->spare_planes;
-  f->spare_planes = plane;
+static void put_spare_plane(layout *l, bitplane *plane) {
+  plane->next_spare = l->spare_planes;
+  l->spare_planes = plane;
 }
 
-bool frame_restock(frame *f) {
-  if (f->spare_planes) return add_spare_bits(f);
-  bitplane *plane = pool_take(f->pool, sizeof *plane);
+bool layout_add_spare(layout *l) {
+  if (l->spare_planes) return add_spare_bits(l);
+  bitplane *plane = pool_take(l->pool, sizeof *plane);
   if (!plane) return false;
   *plane = (bitplane){0};
-  put_spare_plane(f, plane);
+  put_spare_plane(l, plane);
   return true;
 }
 
 // The rows of spare bits may hold anything, but what surrounds them must be 0 again.
-static void wipe_halo(const frame *f, bitplane *plane) {
-  memset(plane->bits - f->stride - 1, 0, (f->stride + 1) * sizeof(word));
-  memset(plane->bits + (size_t)f->rows * f->stride, 0, f->stride * sizeof(word));
+static void wipe_halo(const layout *l, bitplane *plane) {
+  memset(plane->bits - l->stride - 1, 0, (l->stride + 1) * sizeof(word));
+  memset(plane->bits + (size_t)l->rows * l->stride, 0, l->stride * sizeof(word));
   plane->has_halo = false;
 }
 
-static void plane_free(frame *f, bitplane *plane) {
+static void plane_free(layout *l, bitplane *plane) {
   if (plane->bits) {
-    if (plane->has_halo) wipe_halo(f, plane);
-    put_spare_bits(f, plane->bits);
-    f->pool->in_use -= f->plane_bytes;
+    if (plane->has_halo) wipe_halo(l, plane);
+    put_spare_bits(l, plane->bits);
+    l->pool->in_use -= l->plane_bytes;
   } else {
-    plane_drop_formula(f, plane);
+    plane_drop_formula(l, plane);
   }
-  put_spare_plane(f, plane);
+  put_spare_plane(l, plane);
 }
 
-void plane_drop_formula(frame *f, bitplane *plane) {
-  bitplane *last = f->pending[--f->pending_count];
-  f->pending[last->place = plane->place] = last;
+void plane_drop_formula(layout *l, bitplane *plane) {
+  bitplane *last = l->pending[--l->pending_count];
+  l->pending[last->slot = plane->slot] = last;
   for (int i = 0; i < plane->input_count; i++) {
     bitplane *input = plane->in[i];
-    if (--input->readers == 0 && input->owners == 0) plane_free(f, input);
+    if (--input->readers == 0 && input->owners == 0) plane_free(l, input);
   }
 }
 
 // A pending plane that only other formulas read is never stored.
-void plane_disown(frame *f, bitplane *plane) {
+void plane_disown(layout *l, bitplane *plane) {
   if (!plane->bits) {
-    f->held_back--;
-    f->pool->in_use -= f->plane_bytes;
+    l->reserved--;
+    l->pool->in_use -= l->plane_bytes;
   }
-  if (plane->readers == 0) plane_free(f, plane);
+  if (plane->readers == 0) plane_free(l, plane);
 }
 
-static void drop_spare_bits(frame *f) {
-  while (f->spare_count > f->held_back) {
-    pool_give_back(f->pool, header_of(f, take_spare_bits(f))->block, f->plane_bytes);
+static void drop_spare_bits(layout *l) {
+  while (l->spare_count > l->reserved) {
+    pool_give_back(l->pool, header_of(l, take_spare_bits(l))->block, l->plane_bytes);
   }
 }
 
-// ---- Frames ----
+// ---- Layouts ----
 
-static void frame_free(frame *f) {
-  plane_release(f, f->zero);
-  plane_release(f, f->ones);
-  drop_spare_bits(f);
-  for (bitplane *plane; (plane = f->spare_planes);) {
-    f->spare_planes = plane->next_spare;
-    pool_give_back(f->pool, plane, sizeof *plane);
+static void layout_free(layout *l) {
+  plane_release(l, l->zero);
+  plane_release(l, l->ones);
+  drop_spare_bits(l);
+  for (bitplane *plane; (plane = l->spare_planes);) {
+    l->spare_planes = plane->next_spare;
+    pool_give_back(l->pool, plane, sizeof *plane);
   }
-  pool_give_back(f->pool, f, sizeof *f);
+  pool_give_back(l->pool, l, sizeof *l);
 }
 
-// Frames without users are kept, within bounds, because the next board is often of the same size.
-static void drop_idle_frames(mg_pool *pool, size_t keep_count, size_t keep_bytes) {
+// Layouts without users are kept, within bounds, because the next board is often of the same size.
+static void drop_idle_layouts(mg_pool *pool, size_t keep_count, size_t keep_bytes) {
   size_t count = 0, bytes = 0;
-  for (frame **link = &pool->frames; *link;) {
-    frame *f = *link;
-    if (f->users == 0) count++, bytes += (f->spare_count + 2) * f->plane_bytes;
-    if (f->users == 0 && (count > keep_count || bytes > keep_bytes)) {
-      *link = f->next;
-      frame_free(f);
+  for (layout **link = &pool->layouts; *link;) {
+    layout *l = *link;
+    if (l->users == 0) count++, bytes += (l->spare_count + 2) * l->plane_bytes;
+    if (l->users == 0 && (count > keep_count || bytes > keep_bytes)) {
+      *link = l->next;
+      layout_free(l);
     } else {
-      link = &f->next;
+      link = &l->next;
     }
   }
 }
 
-void frames_drop_spares(mg_pool *pool) {
-  drop_idle_frames(pool, 0, 0);
-  for (frame *f = pool->frames; f; f = f->next) drop_spare_bits(f);
+void layouts_drop_spares(mg_pool *pool) {
+  drop_idle_layouts(pool, 0, 0);
+  for (layout *l = pool->layouts; l; l = l->next) drop_spare_bits(l);
 }
 
 static size_t whole_blocks(size_t words) {
   return (words + BLOCK_WORDS - 1) / BLOCK_WORDS * BLOCK_WORDS;
 }
 
-static void write_constants(frame *f) {
-  size_t full = (size_t)f->cols / WORD_BITS, bytes = (size_t)f->rows * f->stride * sizeof(word);
-  memset(f->zero->bits, 0, bytes);
-  memset(f->ones->bits, 0, bytes);
-  for (size_t row = 0; row < (size_t)f->rows; row++) {
-    word *at = f->ones->bits + row * f->stride;
+static void write_constants(layout *l) {
+  size_t full = (size_t)l->cols / WORD_BITS, bytes = (size_t)l->rows * l->stride * sizeof(word);
+  memset(l->zero->bits, 0, bytes);
+  memset(l->ones->bits, 0, bytes);
+  for (size_t row = 0; row < (size_t)l->rows; row++) {
+    word *at = l->ones->bits + row * l->stride;
     memset(at, 0xFF, full * sizeof(word));
-    at[full] = ((word)1 << f->cols % WORD_BITS) - 1;
+    at[full] = ((word)1 << l->cols % WORD_BITS) - 1;
   }
-  f->zero->content = NO_CELLS;
-  f->ones->content = ALL_CELLS;
+  l->zero->content = NO_CELLS;
+  l->ones->content = ALL_CELLS;
 }
 
-static frame *frame_new(mg_pool *pool, int rows, int cols) {
-  drop_idle_frames(pool, IDLE_FRAMES, IDLE_BYTES);
-  frame *f = pool_take(pool, sizeof *f);
-  if (!f) return NULL;
-  *f = (frame){.pool = pool, .kernels = pool->kernels, .rows = rows, .cols = cols};
-  f->stride = ((size_t)cols + MARGIN + WORD_BITS - 1) / WORD_BITS;
-  f->words = whole_blocks((size_t)rows * f->stride);
+static layout *layout_new(mg_pool *pool, int rows, int cols) {
+  drop_idle_layouts(pool, IDLE_LAYOUTS, IDLE_BYTES);
+  layout *l = pool_take(pool, sizeof *l);
+  if (!l) return NULL;
+  *l = (layout){.pool = pool, .kernels = pool->kernels, .rows = rows, .cols = cols};
+  l->stride = ((size_t)cols + MARGIN + WORD_BITS - 1) / WORD_BITS;
+  l->words = whole_blocks((size_t)rows * l->stride);
   // A block for the header, then the spare rows and a vector's overreach.
-  f->lead = BLOCK_WORDS + whole_blocks(MARGIN * f->stride + BLOCK_WORDS);
-  f->plane_bytes = (f->words + 2 * f->lead) * sizeof(word) + ALIGNMENT;
-  f->defers = f->words >= LEAST_DEFERRED_WORDS;
-  f->zero = plane_new(f);
-  f->ones = plane_new(f);
-  if (!f->zero || !f->ones) {
-    frame_free(f);
+  l->lead = BLOCK_WORDS + whole_blocks(MARGIN * l->stride + BLOCK_WORDS);
+  l->plane_bytes = (l->words + 2 * l->lead) * sizeof(word) + ALIGNMENT;
+  l->defers = l->words >= LEAST_DEFERRED_WORDS;
+  l->zero = plane_new(l);
+  l->ones = plane_new(l);
+  if (!l->zero || !l->ones) {
+    layout_free(l);
     return NULL;
   }
-  write_constants(f);
-  return f;
+  write_constants(l);
+  return l;
 }
 
-frame *frame_acquire(mg_pool *pool, int rows, int cols) {
-  frame **link = &pool->frames;
+layout *layout_acquire(mg_pool *pool, int rows, int cols) {
+  layout **link = &pool->layouts;
   while (*link && ((*link)->rows != rows || (*link)->cols != cols)) link = &(*link)->next;
-  frame *f = *link;
-  if (f) {
-    *link = f->next;
-  } else if (!(f = frame_new(pool, rows, cols))) {
+  layout *l = *link;
+  if (l) {
+    *link = l->next;
+  } else if (!(l = layout_new(pool, rows, cols))) {
     return NULL;
   }
-  f->next = pool->frames;
-  pool->frames = f;
-  f->users++;
-  return f;
+  l->next = pool->layouts;
+  pool->layouts = l;
+  l->users++;
+  return l;
 }

@@ -1,17 +1,17 @@
-// Frames, and the storage of their planes.
+// Layouts, and the storage of their planes.
 //
 // A plane holds one bit for each cell. A row takes `stride` words and ends in at least two spare
 // bits, and two spare rows lie above and below, so a kernel can treat the plane as one flat array
 // and still look two cells in any direction. Every bit outside the board is 0.
 //
-// A frame is what all planes of one size share: the layout, the planes of all 0 and all 1, and a
+// A layout is what all planes of one size share: the layout, the planes of all 0 and all 1, and a
 // stack of spare storage, whose top is still in cache. Planes are counted references, and one that
 // is shared never changes.
 //
 // A plane may be pending: a formula over other planes that has no bits yet (see formula.h). For
-// each pending plane that has an owner, the frame holds back one spare, so evaluation cannot fail.
-#ifndef MOONGRID_FRAME_H
-#define MOONGRID_FRAME_H
+// each pending plane that has an owner, the layout holds back one spare, so evaluation cannot fail.
+#ifndef MOONGRID_GRID_STORAGE_LAYOUT_H
+#define MOONGRID_GRID_STORAGE_LAYOUT_H
 
 #include "grid/storage/pool.h"
 
@@ -32,7 +32,7 @@ typedef struct bitplane {
   uint8_t table, output;
   stencil stencil;
   uint8_t input_count;
-  uint8_t place;  // in the frame's list of pending planes
+  uint8_t slot;  // in the layout's list of pending planes
   struct bitplane *in[GATE_INPUTS];
 
   struct bitplane *next_spare;
@@ -44,7 +44,7 @@ typedef struct {
   void *block;
 } storage_header;
 
-struct frame {
+struct layout {
   mg_pool *pool;
   const kernels *kernels;
   int rows, cols;
@@ -58,54 +58,54 @@ struct frame {
   bitplane *spare_planes;
   word *spare_bits;
   size_t spare_count;  // of spare_bits, and never less than
-  size_t held_back;
+  size_t reserved;
 
   bool defers;  // planes are large enough to be worth leaving pending
   int pending_count;
   bitplane *pending[MAX_PENDING];
 
-  frame *next;
+  layout *next;
 };
 
-// The frame of an allowed size, with one more user. NULL if the pool starves.
-frame *frame_acquire(mg_pool *pool, int rows, int cols);
+// The layout of an allowed size, with one more user. NULL if the pool starves.
+layout *layout_acquire(mg_pool *pool, int rows, int cols);
 
-// Frees the frames without users, and the spares that are not held back.
-void frames_drop_spares(mg_pool *pool);
+// Frees the layouts without users, and the spares that are not held back.
+void layouts_drop_spares(mg_pool *pool);
 
-// Adds one of the things that frame_stock wants.
-bool frame_restock(frame *f);
+// Adds one of the things that layout_ensure_spares wants.
+bool layout_add_spare(layout *l);
 
 // Makes sure that the next plane can be had without allocating. False if the pool starves.
-static inline bool frame_stock(frame *f) {
-  while (!f->spare_planes || f->spare_count == f->held_back) {
-    if (!frame_restock(f)) return false;
+static inline bool layout_ensure_spares(layout *l) {
+  while (!l->spare_planes || l->spare_count == l->reserved) {
+    if (!layout_add_spare(l)) return false;
   }
   return true;
 }
 
-static inline storage_header *header_of(const frame *f, word *bits) {
-  return (storage_header *)(bits - f->lead);
+static inline storage_header *header_of(const layout *l, word *bits) {
+  return (storage_header *)(bits - l->lead);
 }
 
-static inline word *take_spare_bits(frame *f) {
-  word *bits = f->spare_bits;
-  f->spare_bits = header_of(f, bits)->next_spare;
-  f->spare_count--;
+static inline word *take_spare_bits(layout *l) {
+  word *bits = l->spare_bits;
+  l->spare_bits = header_of(l, bits)->next_spare;
+  l->spare_count--;
   return bits;
 }
 
-static inline void put_spare_bits(frame *f, word *bits) {
-  header_of(f, bits)->next_spare = f->spare_bits;
-  f->spare_bits = bits;
-  f->spare_count++;
+static inline void put_spare_bits(layout *l, word *bits) {
+  header_of(l, bits)->next_spare = l->spare_bits;
+  l->spare_bits = bits;
+  l->spare_count++;
 }
 
-// A plane with one owner, and neither bits nor a formula. The frame must be stocked.
-static inline bitplane *take_spare_plane(frame *f) {
-  bitplane *plane = f->spare_planes;
-  f->spare_planes = plane->next_spare;
-  f->pool->in_use += f->plane_bytes;
+// A plane with one owner, and neither bits nor a formula. The layout must be stocked.
+static inline bitplane *take_spare_plane(layout *l) {
+  bitplane *plane = l->spare_planes;
+  l->spare_planes = plane->next_spare;
+  l->pool->in_use += l->plane_bytes;
   plane->bits = NULL;
   plane->owners = 1;
   plane->content = UNKNOWN_CELLS;
@@ -113,10 +113,10 @@ static inline bitplane *take_spare_plane(frame *f) {
 }
 
 // A plane whose rows the caller must write in full. NULL if the pool starves.
-static inline bitplane *plane_new(frame *f) {
-  if (!frame_stock(f)) return NULL;
-  bitplane *plane = take_spare_plane(f);
-  plane->bits = take_spare_bits(f);
+static inline bitplane *plane_new(layout *l) {
+  if (!layout_ensure_spares(l)) return NULL;
+  bitplane *plane = take_spare_plane(l);
+  plane->bits = take_spare_bits(l);
   return plane;
 }
 
@@ -125,14 +125,14 @@ static inline bitplane *plane_retain(bitplane *plane) {
   return plane;
 }
 
-void plane_disown(frame *f, bitplane *plane);
+void plane_disown(layout *l, bitplane *plane);
 
-static inline void plane_release(frame *f, bitplane *plane) {
-  if (plane && --plane->owners == 0) plane_disown(f, plane);
+static inline void plane_release(layout *l, bitplane *plane) {
+  if (plane && --plane->owners == 0) plane_disown(l, plane);
 }
 
 // Takes a plane off the pending list, and lets go of its inputs.
-void plane_drop_formula(frame *f, bitplane *plane);
+void plane_drop_formula(layout *l, bitplane *plane);
 
 static inline bool plane_is_shared(const bitplane *plane) {
   return plane->owners + plane->readers > 1;

@@ -1,63 +1,63 @@
 // Operations on single planes. A function that returns a plane returns a reference for the caller
 // to release; one that takes `bitplane **` replaces that reference. None gives NULL unless it says
 // so: see pool.h on starving.
-#ifndef MOONGRID_PLANE_H
-#define MOONGRID_PLANE_H
+#ifndef MOONGRID_GRID_STORAGE_PLANE_H
+#define MOONGRID_GRID_STORAGE_PLANE_H
 
 #include "grid/storage/formula.h"
 
-static inline size_t word_index(const frame *f, int row, int col) {
-  return (size_t)row * f->stride + (size_t)col / WORD_BITS;
+static inline size_t word_index(const layout *l, int row, int col) {
+  return (size_t)row * l->stride + (size_t)col / WORD_BITS;
 }
 
 static inline word column_bit(int col) {
   return (word)1 << (unsigned)col % WORD_BITS;
 }
 
-static inline size_t cell_count(const frame *f) {
-  return (size_t)f->rows * (size_t)f->cols;
+static inline size_t cell_count(const layout *l) {
+  return (size_t)l->rows * (size_t)l->cols;
 }
 
 // ---- Reading, which evaluates a pending plane ----
 
-static inline bool plane_any(frame *f, bitplane *plane) {
-  if (plane->content == UNKNOWN_CELLS) plane_bits(f, plane);
+static inline bool plane_any(layout *l, bitplane *plane) {
+  if (plane->content == UNKNOWN_CELLS) plane_bits(l, plane);
   if (plane->content == UNKNOWN_CELLS) {
-    plane->content = f->kernels->any(plane->bits, f->words) ? SOME_CELLS : NO_CELLS;
+    plane->content = l->kernels->any(plane->bits, l->words) ? SOME_CELLS : NO_CELLS;
   }
   return plane->content != NO_CELLS;
 }
 
-static inline bool plane_equal(frame *f, bitplane *a, bitplane *b) {
-  return a == b || f->kernels->equal(plane_bits(f, a), plane_bits(f, b), f->words);
+static inline bool plane_equal(layout *l, bitplane *a, bitplane *b) {
+  return a == b || l->kernels->equal(plane_bits(l, a), plane_bits(l, b), l->words);
 }
 
 // The cells that are in both.
-static inline int64_t plane_count(frame *f, bitplane *plane, bitplane *mask) {
-  return f->kernels->count(plane_bits(f, plane), plane_bits(f, mask), f->words);
+static inline int64_t plane_count(layout *l, bitplane *plane, bitplane *mask) {
+  return l->kernels->count(plane_bits(l, plane), plane_bits(l, mask), l->words);
 }
 
 // ---- Writing ----
 
-static inline bitplane *plane_or_zero(const frame *f, bitplane *plane) {
-  return plane ? plane : plane_retain(f->zero);
+static inline bitplane *plane_or_zero(const layout *l, bitplane *plane) {
+  return plane ? plane : plane_retain(l->zero);
 }
 
-static inline void plane_replace(frame *f, bitplane **target, bitplane *plane) {
-  plane_release(f, *target);
+static inline void plane_replace(layout *l, bitplane **target, bitplane *plane) {
+  plane_release(l, *target);
   *target = plane;
 }
 
 // A plane of 0 for the caller alone to write in. NULL when starved.
-bitplane *plane_blank(frame *f);
+bitplane *plane_blank(layout *l);
 
-bool plane_unshare(frame *f, bitplane **plane);
+bool plane_unshare(layout *l, bitplane **plane);
 
 // Makes `*plane` the caller's alone, and gives its bits to write in until the plane is next read
 // as a whole. NULL when starved.
-static inline word *plane_edit(frame *f, bitplane **plane) {
-  plane_bits(f, *plane);
-  if (plane_is_shared(*plane) && !plane_unshare(f, plane)) return NULL;
+static inline word *plane_edit(layout *l, bitplane **plane) {
+  plane_bits(l, *plane);
+  if (plane_is_shared(*plane) && !plane_unshare(l, plane)) return NULL;
   (*plane)->content = UNKNOWN_CELLS;
   return (*plane)->bits;
 }
@@ -67,32 +67,32 @@ void row_set_range(word *row, int first, int end, bool on);
 
 // ---- Formulas, which may stay pending ----
 
-static inline void plane_apply_gate(frame *f, bitplane **a, int table, bitplane *b, bitplane *c) {
-  plane_replace(f, a, plane_gate(f, table, *a, b, c));
+static inline void plane_apply_gate(layout *l, bitplane **a, int table, bitplane *b, bitplane *c) {
+  plane_replace(l, a, plane_gate(l, table, *a, b, c));
 }
 
-static inline bitplane *plane_logic(frame *f, bitplane *a, mg_logic op, bitplane *b) {
+static inline bitplane *plane_logic(layout *l, bitplane *a, mg_logic op, bitplane *b) {
   int table = op == MG_AND   ? GATE_A & GATE_B
               : op == MG_OR  ? GATE_A | GATE_B
               : op == MG_XOR ? GATE_A ^ GATE_B
                              : GATE_A & ~GATE_B;
-  return plane_gate(f, table, a, b, f->zero);
+  return plane_gate(l, table, a, b, l->zero);
 }
 
-static inline void plane_apply(frame *f, bitplane **target, mg_logic op, bitplane *b) {
-  plane_replace(f, target, plane_logic(f, *target, op, b));
+static inline void plane_apply(layout *l, bitplane **target, mg_logic op, bitplane *b) {
+  plane_replace(l, target, plane_logic(l, *target, op, b));
 }
 
 // Like plane_apply, and releases `b`.
-static inline void plane_absorb(frame *f, bitplane **target, mg_logic op, bitplane *b) {
-  plane_apply(f, target, op, b);
-  plane_release(f, b);
+static inline void plane_absorb(layout *l, bitplane **target, mg_logic op, bitplane *b) {
+  plane_apply(l, target, op, b);
+  plane_release(l, b);
 }
 
 // The plane moved by `times` times `offset`.
-bitplane *plane_shifted(frame *f, bitplane *plane, mg_point offset, int64_t times, mg_wrap wrap);
+bitplane *plane_shifted(layout *l, bitplane *plane, mg_point offset, int64_t times, mg_wrap wrap);
 
 // The cells of `rect` that are on the board.
-bitplane *plane_rect(frame *f, mg_rect rect);
+bitplane *plane_rect(layout *l, mg_rect rect);
 
 #endif

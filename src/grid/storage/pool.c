@@ -25,10 +25,10 @@ void pool_give_back(mg_pool *pool, void *block, size_t size) {
 void *pool_take(mg_pool *pool, size_t size) {
   void *block = pool->allocate(pool->context, NULL, 0, size);
   if (block) return block;
-  if (pool->reclaim && !pool->starved) pool->reclaim(pool->owner);
-  frames_drop_spares(pool);
+  if (pool->reclaim && !pool->out_of_memory) pool->reclaim(pool->owner);
+  layouts_drop_spares(pool);
   block = pool->allocate(pool->context, NULL, 0, size);
-  if (!block) pool->starved = true;
+  if (!block) pool->out_of_memory = true;
   return block;
 }
 
@@ -45,7 +45,7 @@ mg_status mg_pool_new(mg_pool **pool, const mg_pool_options *options) {
 
 void mg_pool_free(mg_pool *pool) {
   if (!pool) return;
-  frames_drop_spares(pool);
+  layouts_drop_spares(pool);
   pool_give_back(pool, pool, sizeof *pool);
 }
 
@@ -57,7 +57,7 @@ void *pool_alloc(mg_pool *pool, size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes) ||
       __builtin_add_overflow(bytes, sizeof(memory_header), &bytes)) {
-    pool->starved = true;
+    pool->out_of_memory = true;
     return NULL;
   }
   memory_header *header = pool_take(pool, bytes);

@@ -3,20 +3,20 @@
 // Running out of memory is sticky at this level, so that a formula over planes needs no branch
 // after each term: the pool is marked as starved, the work goes on with well-formed but meaningless
 // planes, and grid_commit throws the result away.
-#ifndef MOONGRID_POOL_H
-#define MOONGRID_POOL_H
+#ifndef MOONGRID_GRID_STORAGE_POOL_H
+#define MOONGRID_GRID_STORAGE_POOL_H
 
 #include "grid/kernels/kernels.h"
 
-typedef struct frame frame;
+typedef struct layout layout;
 
 struct mg_pool {
   mg_allocator allocate;
   void *context;
   const kernels *kernels;
-  frame *frames;  // most recently asked for first
+  layout *layouts;  // most recently asked for first
   size_t in_use;  // bytes held by grids and work in progress, spare planes not included
-  bool starved;
+  bool out_of_memory;
 
   // Asked to free unreachable grids before an allocation is given up. May be NULL.
   void (*reclaim)(void *owner);
@@ -40,8 +40,8 @@ void *pool_grow(mg_pool *pool, void *memory, size_t count, size_t size);
 
 // Reports whether the pool has starved since the last call.
 static inline mg_status pool_status(mg_pool *pool) {
-  if (!pool->starved) return MG_OK;
-  pool->starved = false;
+  if (!pool->out_of_memory) return MG_OK;
+  pool->out_of_memory = false;
   return MG_NO_MEMORY;
 }
 

@@ -21,26 +21,26 @@ static bool take_gate(totalistic_job *job, const bitplane *gate, uint32_t *cases
     const word *stored = gate->in[i]->bits;
     if (stored && job->other && job->other != stored) return false;
     if (stored) job->other = stored;
-    in[i] = stored ? OTHER_CASES : cases[gate->in[i]->place];
+    in[i] = stored ? OTHER_CASES : cases[gate->in[i]->slot];
   }
   for (int row = 0; row < 8; row++) {
     if (!(gate->table >> row & 1)) continue;
     out |= (row & 4 ? in[0] : ~in[0]) & (row & 2 ? in[1] : ~in[1]) & (row & 1 ? in[2] : ~in[2]);
   }
-  cases[gate->place] = out & ALL_CASES;
+  cases[gate->slot] = out & ALL_CASES;
   return true;
 }
 
-bool find_totalistic(const frame *f, bitplane *const *planes, int count, totalistic_job *job) {
-  if (f->stride <= BLOCK_WORDS) return false;
-  *job = (totalistic_job){.inside = f->ones->bits, .rows = (size_t)f->rows, .stride = f->stride};
+bool find_totalistic(const layout *l, bitplane *const *planes, int count, totalistic_job *job) {
+  if (l->stride <= BLOCK_WORDS) return false;
+  *job = (totalistic_job){.inside = l->ones->bits, .rows = (size_t)l->rows, .stride = l->stride};
   uint32_t cases[MAX_PENDING];
   for (int i = 0; i < count; i++) {
     const bitplane *plane = planes[i];
     if (plane->owners > 0 && i < count - 1) return false;
     if (!(plane->is_gate ? take_gate(job, plane, cases) : take_count(job, plane))) return false;
-    if (!plane->is_gate) cases[plane->place] = digit_cases[plane->output];
-    job->table = cases[plane->place];
+    if (!plane->is_gate) cases[plane->slot] = digit_cases[plane->output];
+    job->table = cases[plane->slot];
   }
   if (!job->other) job->other = job->in;
   return job->in != NULL;

@@ -57,7 +57,7 @@
 ---@field indistinguishable fun(a: any, b: any): boolean
 ---@field intact fun(object: table|function, slots: table, count: integer, metatable: table?): boolean
 ---@field keep fun(grid: moongrid.Grid) from being taken back at the end of the step
----@field check_spelt fun(grid: moongrid.Grid, symbols: string?)
+---@field check_encodable fun(grid: moongrid.Grid, symbols: string?)
 ---@field random function
 ---@field seed fun(seed: integer)
 ---@field location fun(): string "file:line: " in the user's script, or ""

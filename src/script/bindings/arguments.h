@@ -1,7 +1,7 @@
 // The vocabulary that several methods share: directions, axes, shapes and carried layers.
 // Those that read a table leave values on the stack, to keep what they return alive.
-#ifndef MOONGRID_TERMS_H
-#define MOONGRID_TERMS_H
+#ifndef MOONGRID_SCRIPT_BINDINGS_ARGUMENTS_H
+#define MOONGRID_SCRIPT_BINDINGS_ARGUMENTS_H
 
 #include "script/runtime/check.h"
 

@@ -1,6 +1,6 @@
 // The Lua side of grids, apart from their methods, which are in primitives.h.
-#ifndef MOONGRID_BINDINGS_H
-#define MOONGRID_BINDINGS_H
+#ifndef MOONGRID_SCRIPT_BINDINGS_BINDINGS_H
+#define MOONGRID_SCRIPT_BINDINGS_BINDINGS_H
 
 #include "format/symbols.h"
 #include "script/runtime/check.h"
@@ -9,7 +9,7 @@
 extern const luaL_Reg grid_operators[];
 
 // Functions of the private "core" module, on which the engine's Lua files build.
-extern const luaL_Reg cell_functions[], value_functions[], match_functions[], chance_functions[],
+extern const luaL_Reg cell_functions[], value_functions[], match_functions[], random_functions[],
     input_functions[], text_functions[];
 
 // Sets up the grids' metatable, and adds the script layer's functions to the table on top.
@@ -19,6 +19,6 @@ void open_bindings(lua_State *L);
 void check_symbols(lua_State *L, int index, symbols *set);
 
 // Raises unless `set` can spell every cell.
-void check_spelt(lua_State *L, const mg_grid *grid, const symbols *set);
+void check_encodable(lua_State *L, const mg_grid *grid, const symbols *set);
 
 #endif

@@ -9,10 +9,10 @@ typedef struct {
   mg_fall fall;
   options given;
   layer_set layers;
-} falling;
+} fall_arguments;
 
 // `names` are the options that this verb has.
-static void check_fall(lua_State *L, mg_grid *grid, falling *f, const char *const *names) {
+static void check_fall(lua_State *L, mg_grid *grid, fall_arguments *f, const char *const *names) {
   f->fall = (mg_fall){.direction = check_direction(L, DIRECTION)};
   f->given = check_options(L, OPTIONS, names);
   if (f->given.count == 0) return;
@@ -28,7 +28,7 @@ static void check_fall(lua_State *L, mg_grid *grid, falling *f, const char *cons
 int method_gravity(lua_State *L) {
   static const char *const names[] = {"fixed", "holes", "limit", "carry", NULL};
   mg_grid *grid = &check_method(L, 2)->grid;
-  falling f;
+  fall_arguments f;
   check_fall(L, grid, &f, names);
   check_status(L, mg_gravity(grid, &f.fall));
   return 0;
@@ -37,7 +37,7 @@ int method_gravity(lua_State *L) {
 int method_merge(lua_State *L) {
   static const char *const names[] = {"fixed", "holes", "carry", NULL};
   mg_grid *grid = check_grid_verb(L, 2);
-  falling f;
+  fall_arguments f;
   check_fall(L, grid, &f, names);
   check_status(L, mg_merge(grid, &f.fall, push_mask(L)));
   return 1;
@@ -46,7 +46,7 @@ int method_merge(lua_State *L) {
 int method_close_up(lua_State *L) {
   static const char *const names[] = {"carry", NULL};
   mg_grid *grid = &check_method(L, 2)->grid;
-  falling f;
+  fall_arguments f;
   check_fall(L, grid, &f, names);
   check_status(L, mg_close_up(grid, &f.fall));
   return 0;
@@ -55,7 +55,7 @@ int method_close_up(lua_State *L) {
 int method_slide(lua_State *L) {
   static const char *const names[] = {"fixed", "prefer", "limit", "carry", NULL};
   mg_grid *grid = &check_method(L, 2)->grid;
-  falling f;
+  fall_arguments f;
   check_fall(L, grid, &f, names);
   int index = option(&f.given, "prefer");
   mg_direction prefer = offset_of(f.fall.direction).row ? MG_LEFT : MG_UP;
@@ -69,7 +69,7 @@ int method_slide(lua_State *L) {
 int method_drop_groups(lua_State *L) {
   static const char *const names[] = {"fixed", "by", "shape", "limit", "carry", NULL};
   mg_grid *grid = &check_method(L, 2)->grid;
-  falling f;
+  fall_arguments f;
   check_fall(L, grid, &f, names);
   int by = option(&f.given, "by");
   mg_shape shape = optional_shape(L, option(&f.given, "shape"), 0);

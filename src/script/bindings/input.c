@@ -80,15 +80,15 @@ static void check_reading(lua_State *L, const input *in) {
   lua_call(L, 4, 0);
 }
 
-// Pushes the fields that are parameters, as a table; or nil if the layout has none.
-static void push_header_params(lua_State *L, const header *h, const header_layout *layout) {
+// Pushes the fields that are parameters, as a table; or nil if the schema has none.
+static void push_header_params(lua_State *L, const header *h, const header_schema *schema) {
   bool has_table = false;
-  for (int i = 0; i < layout->count; i++) {
-    if (layout->meanings[i] != 0 || !(h->given >> i & 1)) continue;
+  for (int i = 0; i < schema->count; i++) {
+    if (schema->meanings[i] != 0 || !(h->given >> i & 1)) continue;
     if (!has_table) lua_newtable(L);
     has_table = true;
     lua_pushinteger(L, h->values[i]);
-    lua_setfield(L, -2, layout->names[i]);
+    lua_setfield(L, -2, schema->names[i]);
   }
   if (!has_table) lua_pushnil(L);
 }
@@ -97,16 +97,16 @@ static void push_header_params(lua_State *L, const header *h, const header_layou
 // at the end.
 static int input_case(lua_State *L) {
   input *in = check_input(L);
-  const header_layout *layout = &in->reader.layout;
+  const header_schema *schema = &in->reader.schema;
   header h;
   bool found = reader_next_case(&in->reader, &h, &check_handle(L, 2)->grid);
   check_reading(L, in);
   lua_pushboolean(L, found);
   if (!found) return 1;
   int steps = 0;
-  while (steps < layout->count && layout->meanings[steps] != GIVES_STEPS) steps++;
+  while (steps < schema->count && schema->meanings[steps] != GIVES_STEPS) steps++;
   h.given >> steps & 1 ? lua_pushinteger(L, h.values[steps]) : lua_pushnil(L);
-  push_header_params(L, &h, layout);
+  push_header_params(L, &h, schema);
   return 3;
 }
 
@@ -210,7 +210,7 @@ static int input_awaited(lua_State *L) {
   const input *in = check_input(L);
   struct pollfd source = {.fd = descriptor_of(in), .events = POLLIN};
   const scanner *s = &in->reader.scanner;
-  if (s->drained || scanner_has_line(s) || poll(&source, 1, 0) > 0) return 0;
+  if (s->source_ended || scanner_has_line(s) || poll(&source, 1, 0) > 0) return 0;
   lua_pushinteger(L, source.fd);
   return 1;
 }
@@ -233,12 +233,12 @@ static const luaL_Reg input_methods[] = {
     {"__gc", input_close},          {NULL, NULL},
 };
 
-static void check_layout(lua_State *L, int index, header_layout *layout) {
+static void check_schema(lua_State *L, int index, header_schema *schema) {
   int count = check_list(L, index, "a list of names");
   if (count > MAX_FIELDS) fail(L, "a header has at most %d fields", MAX_FIELDS);
   for (int i = 1; i <= count; i++, lua_pop(L, 1)) {
     lua_geti(L, index, i);
-    header_add_field(layout, luaL_checkstring(L, -1));
+    header_add_field(schema, luaL_checkstring(L, -1));
   }
 }
 
@@ -269,8 +269,8 @@ static int core_input(lua_State *L) {
     lua_setiuservalue(L, -2, i);
   }
   check_symbols(L, 3, &in->reader.symbols);
-  check_layout(L, 4, &in->reader.layout);
-  in->reader.layout.steps_optional = lua_toboolean(L, 5);
+  check_schema(L, 4, &in->reader.schema);
+  in->reader.schema.steps_optional = lua_toboolean(L, 5);
   return 1;
 }
 

@@ -145,27 +145,27 @@ int method_group_sums(lua_State *L) {
 typedef struct {
   mg_groups *groups;
   int next;
-} group_walk;
+} group_iterator;
 
-enum { WALK_UPVALUE = SHARED_UPVALUES + 1, INDEX_UPVALUE };
+enum { ITERATOR_UPVALUE = SHARED_UPVALUES + 1, INDEX_UPVALUE };
 
-static int close_walk(lua_State *L) {
-  group_walk *walk = lua_touserdata(L, 1);
-  mg_groups_free(walk->groups);
-  walk->groups = NULL;
+static int close_iterator(lua_State *L) {
+  group_iterator *iterator = lua_touserdata(L, 1);
+  mg_groups_free(iterator->groups);
+  iterator->groups = NULL;
   return 0;
 }
 
-static group_walk *walk_of(lua_State *L) {
-  group_walk *walk = lua_touserdata(L, lua_upvalueindex(WALK_UPVALUE));
-  if (!walk->groups) fail(L, "the Lua state is closing");
-  return walk;
+static group_iterator *iterator_of(lua_State *L) {
+  group_iterator *iterator = lua_touserdata(L, lua_upvalueindex(ITERATOR_UPVALUE));
+  if (!iterator->groups) fail(L, "the Lua state is closing");
+  return iterator;
 }
 
 static int group_mask(lua_State *L) {
   int index = (int)lua_tointeger(L, lua_upvalueindex(INDEX_UPVALUE));
-  const group_walk *walk = walk_of(L);
-  check_status(L, mg_groups_mask(push_mask(L), walk->groups, index));
+  const group_iterator *iterator = iterator_of(L);
+  check_status(L, mg_groups_mask(push_mask(L), iterator->groups, index));
   return 1;
 }
 
@@ -187,35 +187,35 @@ static void fill_group_metatable(lua_State *L) {
 }
 
 static int next_group(lua_State *L) {
-  group_walk *walk = walk_of(L);
-  if (walk->next == mg_groups_count(walk->groups)) return 0;
-  mg_group group = mg_groups_get(walk->groups, walk->next);
+  group_iterator *iterator = iterator_of(L);
+  if (iterator->next == mg_groups_count(iterator->groups)) return 0;
+  mg_group group = mg_groups_get(iterator->groups, iterator->next);
   lua_createtable(L, 0, 6);
   set_integer(L, "value", group.value);
   set_integer(L, "size", group.size);
   set_integer(L, "wildcards", group.wildcards);
   set_integer(L, "row", group.first.row + 1);
   set_integer(L, "col", group.first.col + 1);
-  lua_pushvalue(L, lua_upvalueindex(WALK_UPVALUE));
-  lua_pushinteger(L, walk->next++);
+  lua_pushvalue(L, lua_upvalueindex(ITERATOR_UPVALUE));
+  lua_pushinteger(L, iterator->next++);
   engine_push_closure(L, group_mask, 2);
   lua_setfield(L, -2, "mask");
   engine_set_metatable(L, "moongrid.group", fill_group_metatable);
   return 1;
 }
 
-static void fill_walk_metatable(lua_State *L) {
-  lua_pushcfunction(L, close_walk);
+static void fill_iterator_metatable(lua_State *L) {
+  lua_pushcfunction(L, close_iterator);
   lua_setfield(L, -2, "__gc");
 }
 
 int method_groups(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   engine_pace(L, engine_of(L));
-  group_walk *walk = push_buffer(L, 1, sizeof *walk);
-  *walk = (group_walk){0};
-  engine_set_metatable(L, "moongrid.groups", fill_walk_metatable);
-  find_groups(L, &walk->groups, grid, 2);
+  group_iterator *iterator = push_buffer(L, 1, sizeof *iterator);
+  *iterator = (group_iterator){0};
+  engine_set_metatable(L, "moongrid.groups", fill_iterator_metatable);
+  find_groups(L, &iterator->groups, grid, 2);
   lua_settop(L, 4);
   engine_push_closure(L, next_group, 1);
   return 1;

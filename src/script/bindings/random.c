@@ -98,4 +98,4 @@ static int core_seed(lua_State *L) {
   return 0;
 }
 
-const luaL_Reg chance_functions[] = {{"random", core_random}, {"seed", core_seed}, {NULL, NULL}};
+const luaL_Reg random_functions[] = {{"random", core_random}, {"seed", core_seed}, {NULL, NULL}};

@@ -17,10 +17,10 @@ void check_symbols(lua_State *L, int index, symbols *set) {
   if (problem) fail(L, "bad symbols '%s': %s", text, problem);
 }
 
-void check_spelt(lua_State *L, const mg_grid *grid, const symbols *set) {
+void check_encodable(lua_State *L, const mg_grid *grid, const symbols *set) {
   int32_t value;
   mg_point cell;
-  mg_status status = find_unspelt(grid, set, &cell, &value);
+  mg_status status = find_unencodable(grid, set, &cell, &value);
   if (status == MG_OUT_OF_BOUNDS) {
     fail(L,
          "row %d, column %d holds %d, and there are symbols only for 0 to %d; a view can map it, "
@@ -31,7 +31,7 @@ void check_spelt(lua_State *L, const mg_grid *grid, const symbols *set) {
 }
 
 // The text is built from a copy, which no finalizer can change meanwhile.
-static const mg_grid *push_still_copy(lua_State *L, const handle *h) {
+static const mg_grid *push_snapshot(lua_State *L, const handle *h) {
   mg_grid *copy = push_grid(L);
   mg_copy(copy, &h->grid);
   return copy;
@@ -45,8 +45,8 @@ int method_to_text(lua_State *L) {
   }
   symbols set;
   check_symbols(L, 2, &set);
-  const mg_grid *grid = push_still_copy(L, self);
-  check_spelt(L, grid, &set);
+  const mg_grid *grid = push_snapshot(L, self);
+  check_encodable(L, grid, &set);
   char *line = push_buffer(L, row_text_room(mg_cols(grid)), 1);
   luaL_Buffer text;
   luaL_buffinit(L, &text);
@@ -63,7 +63,7 @@ static void append(void *buffer, const char *text, size_t length) {
 }
 
 int method_to_rle(lua_State *L) {
-  const mg_grid *grid = push_still_copy(L, check_method(L, 1));
+  const mg_grid *grid = push_snapshot(L, check_method(L, 1));
   if (!lua_isnil(L, 2) && (lua_type(L, 2) != LUA_TSTRING || strpbrk(lua_tostring(L, 2), "\r\n"))) {
     fail_type(L, 2, "a rule string");
   }
@@ -84,11 +84,11 @@ int method_to_rle(lua_State *L) {
   return 1;
 }
 
-static int core_check_spelt(lua_State *L) {
+static int core_check_encodable(lua_State *L) {
   symbols set;
   check_symbols(L, 2, &set);
-  check_spelt(L, &check_handle(L, 1)->grid, &set);
+  check_encodable(L, &check_handle(L, 1)->grid, &set);
   return 0;
 }
 
-const luaL_Reg text_functions[] = {{"check_spelt", core_check_spelt}, {NULL, NULL}};
+const luaL_Reg text_functions[] = {{"check_encodable", core_check_encodable}, {NULL, NULL}};
