@@ -171,8 +171,9 @@ static bool summarise_line(builder *b, span text, line_summary *summary) {
     }
     token t = take_token(&text, b->symbols, "");
     size_t length = count_chars(t.text);
-    *summary = (line_summary){summary->tokens + 1, length > summary->longest ? length : summary->longest,
-                            summary->quoted || t.quoted, before.mark};
+    *summary =
+        (line_summary){summary->tokens + 1, length > summary->longest ? length : summary->longest,
+                       summary->quoted || t.quoted, before.mark};
   }
 }
 
@@ -194,19 +195,19 @@ static bool add_tokens(builder *b, span text, bool as_rows) {
   return as_rows || builder_end_row(b);
 }
 
-// ---- The usual rows, which need no survey ----
+// ---- The usual rows, which need no line_summary ----
 
 static uint8_t *row_bytes(const builder *b) {
   return (uint8_t *)(b->cells + b->room);
 }
 
-// Gives the bitwise or of the values. NO_SYMBOL has every bit set; so, rarely, have the values of a
-// large set taken together, which then go the long way.
+// Gives the bitwise or of the values, which is NO_SYMBOL (all bits set) if a byte is no symbol.
+// Valid values of a large set can add up to that too; the caller then only takes the slower path.
 static uint8_t translate_symbols(const builder *b, uint8_t *out, byte_rows text) {
   return b->scanner->pool->kernels->translate(out, text, b->symbols->by_byte);
 }
 
-// The same for digits that are parted by spaces.
+// The same for digits that are separated by spaces.
 static uint8_t translate_digits(uint8_t *out, byte_rows text) {
   size_t cols = (text.cols + 1) / 2;
   uint8_t bits_used = 0, wrong = 0;
@@ -219,14 +220,14 @@ static uint8_t translate_digits(uint8_t *out, byte_rows text) {
   return wrong ? NO_SYMBOL : bits_used;
 }
 
-// There is room for the rows.
+// The grid must already have room for the rows.
 static bool add_rows_bytes(builder *b, const uint8_t *cells, int count, uint8_t bits_used) {
   grid_set_rows_bytes(&b->grid, b->rows, count, cells, bits_used);
   b->rows += count;
   return succeeded(b, pool_status(b->scanner->pool));
 }
 
-// ASCII symbols side by side. Gives false, with nothing done, for any other row.
+// Reads a row of ASCII symbols side by side. Gives false, with nothing done, for any other row.
 static bool add_plain_symbols(builder *b, span text) {
   size_t count = (size_t)(text.end - text.at);
   if (count == 0 || count > b->room) return false;
@@ -238,7 +239,7 @@ static bool add_plain_symbols(builder *b, span text) {
   return bits_used != NO_SYMBOL;
 }
 
-// The same for two or more short integers, parted by single spaces.
+// The same for two or more short integers, separated by single spaces.
 static bool add_plain_integers(builder *b, span text) {
   size_t count = 0;
   for (; count < b->room; text.at++) {
@@ -254,8 +255,9 @@ static bool add_plain_integers(builder *b, span text) {
   return true;
 }
 
-// Symbols side by side, or digits parted by spaces, make lines whose length the header gives. Takes
-// as many as fit in `room` bytes, if all are such.
+// For symbols side by side, or digits separated by spaces, the header gives the length of each
+// line. Reads as many such lines as fit in `room` bytes. Gives false, with none read, if any of
+// them is of another form.
 static bool add_expected_batch(builder *b, uint8_t *cells, size_t room) {
   bool has_symbols = b->symbols->count > 0;
   size_t cols = (size_t)b->cols;
@@ -265,7 +267,8 @@ static bool add_expected_batch(builder *b, uint8_t *cells, size_t room) {
   if (!scanner_peek_lines(b->scanner, &text) || !make_room_for_row(b)) return false;
   size_t free_rows = (size_t)(b->grid.layout->rows - b->rows);
   if (text.rows > free_rows) text.rows = free_rows;
-  uint8_t bits_used = has_symbols ? translate_symbols(b, cells, text) : translate_digits(cells, text);
+  uint8_t bits_used =
+      has_symbols ? translate_symbols(b, cells, text) : translate_digits(cells, text);
   if (bits_used == NO_SYMBOL) return false;
   scanner_accept_lines(b->scanner, text);
   return add_rows_bytes(b, cells, (int)text.rows, bits_used);
@@ -302,7 +305,8 @@ bool builder_fail_missing(builder *b) {
                       b->rows);
 }
 
-// A letter occurs in both cases if its value is on the board more often than it was folded.
+// Fails if a letter occurs in both cases, which it does if more cells hold its value than were
+// folded.
 static bool check_case(builder *b, uint32_t letter) {
   int value = symbols_find(b->symbols, 'A' + letter);
   if (value == NO_SYMBOL) value = symbols_find(b->symbols, 'a' + letter);

@@ -10,28 +10,29 @@ enum { LETTERS = 26 };
 typedef struct {
   scanner *scanner;
   const symbols *symbols;
-  int declared_rows, declared_cols;  // 0 where the picture decides
+  int declared_rows, declared_cols;  // from the header; 0 where the text decides
   int rows, cols;                    // so far
   mg_grid grid;                      // may have spare rows
 
-  int32_t *cells;  // the row being read; room for as many bytes follows
+  int32_t *cells;  // the row being read: `room` integers, and then `room` bytes
   size_t count, room;
 
-  uint32_t folded_letters;  // a bit for each letter seen in the other case
+  // A letter is "folded" when it is accepted in the other case than its symbol has.
+  uint32_t folded_letters;  // a bit for each
   int32_t folded_count[LETTERS];
   position first_folded[LETTERS];
 } builder;
 
-// Once for all the boards of an input.
+// One builder serves all the boards of an input.
 void builder_start(builder *b, scanner *s, const symbols *set);
 void builder_release(builder *b);
 
 void builder_begin_board(builder *b, int declared_rows, int declared_cols);
 
-// Reads a piece of the current line: cells, side by side or parted, or several whole rows.
+// Reads a piece of the current line: cells, side by side or separated, or several whole rows.
 bool builder_add_text(builder *b, span text);
 
-// Reads the scanner's next lines for as long as they are plain rows of the promised size.
+// Reads the scanner's next lines for as long as they are plain rows of the declared size.
 void builder_add_expected_lines(builder *b);
 
 // For rows that come a cell at a time.
@@ -40,7 +41,7 @@ bool builder_end_row(builder *b);
 
 bool builder_fail_missing(builder *b);
 
-// Checks the board against the promise, and hands it over.
+// Checks the board against its declared size, and moves it to `board`.
 bool builder_end_board(builder *b, mg_grid *board);
 
 #endif

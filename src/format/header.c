@@ -83,7 +83,7 @@ bool header_set(header *h, scanner *s, const header_schema *schema, int field, s
   return true;
 }
 
-// "WHAT the header (rows cols steps)"
+// Fails with a message such as "expected the step count in the header (rows cols steps)".
 static bool fail_in_header(scanner *s, const header_schema *schema, const char *what,
                            const char *name) {
   char text[MESSAGE_ROOM + MAX_FIELDS * FIELD_NAME_ROOM];

@@ -6,7 +6,8 @@
 
 enum { MAX_FIELDS = 16, FIELD_NAME_ROOM = 48 };
 
-// "rows", "cols", "size" and "steps" have a meaning here. Any other name is the caller's.
+// The reader itself uses the fields "rows", "cols", "size" and "steps". A field of any other name
+// has a meaning of 0, and is only passed on to the caller.
 enum { GIVES_ROWS = 1, GIVES_COLS = 2, GIVES_STEPS = 4 };
 
 typedef struct {
@@ -22,13 +23,14 @@ typedef struct {
   int rows, cols;  // 0 where not given
 } header;
 
-// Needs room for one more field.
+// The schema must have fewer than MAX_FIELDS fields.
 void header_add_field(header_schema *schema, const char *name);
 
 // The index of a field, or -1.
 int header_field(const header_schema *schema, const char *name);
 
-// Whether a line opens a header: nothing but numbers, up to its end, a list or the last field.
+// Whether a line starts a header: it holds only numbers, until it ends, a list opens, or every
+// field has one.
 bool looks_like_header(span text, const header_schema *schema, const symbols *set);
 
 // Parses and checks one field, whose text is in the current line.
@@ -40,7 +42,7 @@ bool header_check_complete(const header *h, scanner *s, const header_schema *sch
 // Reads the fields in order, from one line or several.
 bool header_read(header *h, scanner *s, const header_schema *schema, const symbols *set);
 
-// The same for the usual header: a line of short numbers, parted by single spaces. Gives false,
+// The same for the usual header: a line of short numbers, separated by single spaces. Gives false,
 // with nothing done, for anything else.
 bool header_read_plain(header *h, scanner *s, const header_schema *schema);
 

@@ -139,7 +139,7 @@ static bool fail_stray(const paste *p, span text, const char *why) {
                       shown_length(text), text.at, why);
 }
 
-// Reads a number, a name with its number, or a word such as `new` that says nothing.
+// Reads a number, a name with its number, or a word such as `new`, which is ignored.
 static bool read_word(paste *p) {
   scanner *s = p->scanner;
   token name = take_token(&s->rest, p->symbols, punctuation);

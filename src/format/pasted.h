@@ -1,4 +1,4 @@
-// Boards pasted from a program: lists in brackets or braces, with whatever came along, such as
+// Boards pasted from a program: lists in brackets or braces, with the code around them, such as
 //
 //   4, 5, ['AB', 'CD']      new String[]{"AB", "CD"}      board = [[1, 2], [3, 4]]
 //   solution(2, 2, [AB, CD])      {"m": 2, "n": 2, "board": ["AB", "CD"]}

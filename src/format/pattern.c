@@ -8,8 +8,8 @@
 
 enum { LETTER_STATES = 24, RLE_LINE = 70 };
 
-// Cells of one value: `length` in a row or, if `bits` is not 0, those that it picks from the
-// next 64.
+// Cells of one value in one row: `length` consecutive cells from `col` or, if `bits` is not 0, the
+// cells at `col` + i for each set bit i.
 typedef struct {
   int row, col, length;
   int32_t value;
@@ -211,8 +211,8 @@ static bool read_rle_char(canvas *c, rle_item *item) {
   return draw(c, count, state);
 }
 
-// Takes items of b and o for as long as their cells fit in a word. In a soup no branch on the kind
-// of a character could be predicted, so there is none.
+// A fast path for two-state patterns: takes runs of b and o for as long as their cells fit in a
+// word. In a random pattern the next character is unpredictable, so the loop does not branch on it.
 static bool read_short_items(canvas *c, rle_item *item) {
   span text = c->scanner->rest;
   word bits = 0, next = 1;

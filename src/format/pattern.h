@@ -7,7 +7,7 @@
 
 enum { RULE_ROOM = 200, MAX_RLE_STATE = 255 };
 
-// What a file says besides its cells. None of it limits what is loaded.
+// What a file says besides its cells. Cells beyond the declared size are still loaded.
 typedef struct {
   int64_t rows, cols;    // as declared, or else those of the picture
   char rule[RULE_ROOM];  // empty if none is named

@@ -43,12 +43,12 @@ static bool add_line(reader *r) {
   return builder_add_text(&r->builder, line);
 }
 
-// A board that is too short runs into the next case, whose header is no row.
+// Whether this line is the next case's header, which is where a board with too few rows ends.
 static bool at_next_case(const reader *r) {
   return !r->symbols.numeric && is_digit(first_char(r->scanner.rest)) && at_header(r);
 }
 
-// The quick way, which stops at anything unusual. Gives the number of lines read.
+// The fast path, which stops at any unusual line. Gives the number of lines read.
 static int read_expected_lines(reader *r) {
   int64_t before = line_number(r);
   if (is_empty(r->scanner.rest)) builder_add_expected_lines(&r->builder);
@@ -56,7 +56,8 @@ static int read_expected_lines(reader *r) {
   return (int)(line_number(r) - before);
 }
 
-// A blank line after every row is how some pages paste. After only some, rows are missing.
+// Text pasted from some web pages has a blank line after every row, which is accepted. In a board
+// of numbers, a blank line after only some rows is taken to mean that rows are missing.
 static bool read_counted_rows(reader *r, int lines, mg_grid *out) {
   builder *board = &r->builder;
   bool double_spaced = false;
@@ -138,8 +139,9 @@ typedef struct {
   int width;
 } row_like_title;
 
-// Passes over the lines above a header. Where none follows, it stays where it is. A line that reads
-// as a row passes only if it is the one such line, and no part of the latest board.
+// Skips the title lines above a header. If no header follows, the scanner stays where it was. A
+// line that could be a row of cells is skipped only if it is the only one, and cannot belong to the
+// latest board; it is returned, so that the caller can check it against the next board's width.
 static row_like_title skip_titles(reader *r) {
   scanner *s = &r->scanner;
   row_like_title suspect = {0, 0};
@@ -208,7 +210,8 @@ static bool read_case(reader *r, header *h, mg_grid *board) {
   return read_board(r, &r->schema, h, board);
 }
 
-// A first row of numbers passes for a header, and the fault then shows somewhere else.
+// In a board of numbers without a header, the first row is mistaken for one, and the error then
+// appears elsewhere. This adds a hint to its message.
 static bool hint_at_header(reader *r) {
   char *message = r->scanner.message;
   if (r->cases == 0 && r->schema.count > 0 && r->symbols.numeric && strstr(message, "header")) {

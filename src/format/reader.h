@@ -1,4 +1,4 @@
-// The board reader: case after case of a header and a board, in the spellings people use.
+// The board reader: case after case of a header and a board, in the forms that people write.
 // It guesses only where one reading is possible; docs/formats.md lists what it takes.
 #ifndef MOONGRID_FORMAT_READER_H
 #define MOONGRID_FORMAT_READER_H
@@ -13,7 +13,7 @@ typedef struct {
   builder builder;
   int64_t cases;      // read so far
   int64_t board_end;  // the last line of the latest board
-  bool had_header;    // the latest board did
+  bool had_header;    // whether the latest board had one
 } reader;
 
 // Afterwards set `symbols` and `schema`. The reader must not move.

@@ -65,7 +65,8 @@ static bool make_room(scanner *s) {
   return true;
 }
 
-// Text without a mark is taken for UTF-16 if it opens with an ASCII character and a zero byte.
+// Text without a byte-order mark is taken for UTF-16 if it opens with an ASCII character and a zero
+// byte.
 static encoding detect_encoding(const unsigned char *bytes, size_t count) {
   if (count < 2) return UTF_8;
   if ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1])) return UTF_16_LITTLE;
@@ -115,7 +116,7 @@ static bool refill(scanner *s) {
                       "the UTF-16 text ends in the middle of a character");
 }
 
-// Whether any of eight bytes is as low as a line end.
+// Whether any of eight bytes is '\r' or lower, and so may be a line end or a zero byte.
 static bool has_control_byte(const char *at) {
   const uint64_t each = 0x0101010101010101;
   uint64_t bytes;

@@ -60,11 +60,12 @@ bool scanner_next_line(scanner *s);
 // Whether a whole further line has already arrived, so that asking for it cannot block.
 bool scanner_has_line(const scanner *s);
 
-// A short cut for a caller that knows how long the next lines should be. Given their length and the
-// most that are wanted, finds those that have arrived and end alike. False if there is none.
+// A fast path for a caller that knows how long the next lines should be. On entry `lines` holds
+// that length and the most lines wanted. Finds the buffered lines that have the same line end after
+// that many bytes, without consuming them. False if there is none.
 bool scanner_peek_lines(const scanner *s, byte_rows *lines);
 
-// Moves to the end of lines that were peeked at, which is to vouch that they are plain ASCII.
+// Consumes lines that were peeked at. The caller must have checked that they are plain ASCII.
 void scanner_accept_lines(scanner *s, byte_rows lines);
 
 // One place can be marked. Rewinding returns to it, and both calls forget it.

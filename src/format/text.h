@@ -39,8 +39,8 @@ enum { CHAR_ROOM = 5 };
 // Writes UTF-8 and a final NUL, and gives the length.
 int encode_char(char out[CHAR_ROOM], uint32_t c);
 
-// Also what web pages and joined files leave behind: no-break and zero-width spaces, byte-order
-// marks, and the end-of-file mark of DOS.
+// Includes what web pages and concatenated files leave behind: no-break and zero-width spaces,
+// byte-order marks, and the end-of-file mark of DOS.
 static inline bool is_space(uint32_t c) {
   if (c < 0x80) return c <= ' ' && (c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == 0x1A);
   return c == 0xA0 || (c >= 0x2000 && c <= 0x200B) || c == 0x202F || c == 0x3000 || c == 0xFEFF;

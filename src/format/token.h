@@ -21,8 +21,8 @@ gap take_gap(span *text, const symbols *set);
 // Takes a token, which ends at a gap or at any of `stops`. It is empty if one of those comes first.
 token take_token(span *text, const symbols *set, const char *stops);
 
-// Whether the rest of a line holds no token. A spreadsheet saves an empty row as commas, and a
-// Markdown fence comes along with what is copied from inside it.
+// Whether the rest of a line holds no token. A line of commas, which is how a spreadsheet saves an
+// empty row, counts as blank. So does a Markdown fence, which is often copied with its contents.
 bool is_blank(span text, const symbols *set);
 
 // Moves on to a line with a token in it, unless this one has one left. False at the end.

@@ -8,7 +8,8 @@ size_t row_text_room(int cols) {
   return padded_cols((size_t)cols) * (LONGEST_CELL + sizeof(int32_t));
 }
 
-mg_status find_unencodable(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value) {
+mg_status find_unencodable(const mg_grid *grid, const symbols *set, mg_point *cell,
+                           int32_t *value) {
   if (set->count == 0 || (!grid->is_signed && 1LL << grid->depth <= set->count)) return MG_OK;
   layout *l = grid->layout;
   bitplane *plane = grid_compared(grid, MG_GE, (mg_value){.number = set->count});

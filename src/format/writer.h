@@ -8,10 +8,10 @@
 // The bytes that write_row may need for a row of `cols` cells.
 size_t row_text_room(int cols);
 
-// Finds a cell that `set` cannot spell. MG_OK if there is none, and otherwise MG_OUT_OF_BOUNDS.
+// Finds a cell that has no symbol in `set`. MG_OK if there is none, and otherwise MG_OUT_OF_BOUNDS.
 mg_status find_unencodable(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value);
 
-// Writes symbols side by side, or integers parted by spaces, with no line end. `room` is aligned
+// Writes symbols side by side, or integers separated by spaces, with no line end. `room` is aligned
 // for integers, and the text starts at its first byte. Gives the length.
 size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set);
 

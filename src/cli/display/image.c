@@ -1,5 +1,5 @@
-// PNG and GIF, through libpng and giflib, from grids of places in a palette. recording.lua describes the
-// table that both take, and has opened the file.
+// PNG and GIF, through libpng and giflib, from grids of places in a palette. recording.lua
+// describes the table that both take, and has opened the file.
 #include <gif_lib.h>
 #include <png.h>
 #include <string.h>

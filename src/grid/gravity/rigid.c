@@ -4,7 +4,8 @@
 // between them. That makes its fall a shortest path from the floor, which also gets interlocked
 // groups right. Distances are small integers, so Dijkstra's queue is an array of buckets.
 //
-// The workspace is turned so that the floor is on the left, and a line of fall is contiguous.
+// The workspace is oriented with the floor on the left, so that the cells along a fall are adjacent
+// in memory. "Above" therefore means to the right.
 #include "grid/gravity/workspace.h"
 #include "grid/groups/label.h"
 #include "grid/ops/shape.h"
@@ -21,8 +22,8 @@ typedef struct {
   int32_t *next_in_bucket;
 } rigid_fall;
 
-// Limits the first tile above `support`, which itself falls `distance`. A tile has only one
-// support, so it enters a bucket at most once.
+// `support` falls `distance`, so the first tile above it falls at most that plus the gap between
+// them. A tile has only one support, so it enters a bucket at most once.
 static void limit_tile_above(const rigid_fall *r, mg_point support, int32_t distance) {
   const layout *l = r->workspace->layout;
   for (mg_point cell = {support.row, support.col + 1}; cell.col < l->cols; cell.col++, distance++) {
@@ -95,8 +96,9 @@ static int32_t *plan_moves(const workspace *ws, int32_t *labels, int32_t groups,
   return moves;
 }
 
-// Labels the tiles by the connected groups of `kinds`, a turned grid. Gives their number.
-static int32_t label_tiles(const workspace *ws, int32_t *labels, mg_grid *kinds, const mg_shape *shape) {
+// Labels the tiles by the connected groups of `kinds`, which is oriented. Gives their number.
+static int32_t label_tiles(const workspace *ws, int32_t *labels, mg_grid *kinds,
+                           const mg_shape *shape) {
   layout *l = ws->layout;
   int offset_count;
   mg_point *offsets = joining_offsets(l->pool, shape, &offset_count);
@@ -108,7 +110,7 @@ static int32_t label_tiles(const workspace *ws, int32_t *labels, mg_grid *kinds,
   for (int k = 0; k < kinds->depth; k++) plane_apply(l, &kinds->plane[k], MG_AND, ws->tiles);
   region_rule rule = {kinds, l->zero, offsets, offset_count, l->ones, l->ones};
   int32_t count = l->pool->out_of_memory ? 0 : label_regions(labels, &rule);
-  // A tile of no kind falls alone.
+  // A tile that is 0 in `kinds` is a group of its own.
   for (int32_t i = 0; !l->pool->out_of_memory && i < (int32_t)cell_count(l); i++) {
     if (labels[i] == NO_REGION && plane_has(l, ws->tiles->bits, cell_at(l, i))) labels[i] = count++;
   }

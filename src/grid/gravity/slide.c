@@ -4,9 +4,10 @@
 // the tiles that can fall straight do; then those that can go to the preferred side; then those
 // that can go to the other. Every move lowers a tile, so the rounds come to an end.
 //
-// A round visits only the rows where something can happen. Those at rest are passed over. And when
-// a row has emptied and nothing is fixed above it, all higher rows follow as one block, so they are
-// left where they lie until they meet something, and only their fall is counted.
+// A round visits only the rows where something can move. Also, when a row is empty and nothing is
+// fixed above it, all higher rows fall together as one "block". The block's rows are not copied in
+// each round: `block_fall` counts how far they have fallen, and a row is moved to its true place
+// only when it meets something.
 #include <string.h>
 
 #include "grid/gravity/workspace.h"
@@ -20,12 +21,12 @@ typedef struct {
   int count;
   const word *fixed;
   int first_fixed_row;
-  word *vacant, *movers, *leaving;  // a row each, between words of 0
+  word *vacant, *movers, *leaving;  // scratch rows, with a word of 0 on either side
 
   bool *may_move;  // by row: it has gained a tile since it was last visited
-  int lowest;      // no restless row lies beneath
-  int top;         // the rows above are in the block,
-  int block_fall;  // and lie this much higher than they should
+  int lowest;      // the lowest row that may move, or -1
+  int top;         // the first row beneath the block
+  int block_fall;  // how far above their true place the block's rows are stored
 } slide_state;
 
 // Word `w` of a row, as seen from `sideways` columns away: bit c is the row's bit c + sideways.
@@ -35,7 +36,8 @@ static inline word seen_from(const word *row, size_t w, int sideways) {
   return row[w];
 }
 
-// Moves the tiles of the row at `at` that can go one way, and gives whether there were any.
+// Moves the tiles of the row at `at` one row down and `sideways` columns across, where that cell is
+// vacant. Gives whether any moved.
 static bool move_one_way(const slide_state *s, size_t at, int sideways) {
   const size_t stride = s->layout->stride;
   const word *tiles = s->planes[0] + at, *fixed = s->fixed + at, *inside = s->layout->ones->bits;
@@ -63,7 +65,7 @@ static bool visit(slide_state *s, int row) {
   return moved;
 }
 
-// Puts the block's lowest row where it belongs.
+// Takes the lowest row out of the block, and moves it to its true place.
 static void leave_block(slide_state *s) {
   const layout *l = s->layout;
   s->top--;

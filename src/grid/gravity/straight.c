@@ -22,13 +22,14 @@ static void copy_strip(word *to, size_t to_stride, const word *from, size_t from
 }
 
 // On a board that is too large for the cache, the rows of a column lie far apart, and each digit
-// would fetch them anew. So one strip of columns after another falls in a copy, where they adjoin.
-// The last strip overlaps the one before it.
+// would fetch them from memory again. So each strip of columns is copied to a compact buffer, falls
+// there, and is copied back. The last strip overlaps the one before it.
 static void fall_by_strips(const layout *l, const fall_job *job) {
   size_t words = (size_t)l->rows * BLOCK_WORDS;
   word *room = pool_alloc(l->pool, ((size_t)job->count + 2) * words + BLOCK_WORDS, sizeof(word));
   if (!room) return;
-  word *planes[MAX_WORKSPACE_PLANES], *gaps = room + -((uintptr_t)room / sizeof(word)) % BLOCK_WORDS;
+  word *planes[MAX_WORKSPACE_PLANES],
+      *gaps = room + -((uintptr_t)room / sizeof(word)) % BLOCK_WORDS;
   for (int k = 0; k < job->count; k++) planes[k] = gaps + (size_t)(k + 2) * words;
   fall_job strip = {planes,       job->count, gaps,
                     gaps + words, l->rows,    BLOCK_WORDS * WORD_BITS,
@@ -47,7 +48,7 @@ static void fall_by_strips(const layout *l, const fall_job *job) {
   pool_free(l->pool, room);
 }
 
-// `planes` are all that moves, with the tiles first, and `gaps` is used up.
+// `planes` and `gaps` are as in fall_job.
 static void run_fall(layout *l, word *const *planes, int count, word *gaps, const word *fixed,
                      mg_direction direction) {
   fall_job job = {.planes = planes,
@@ -86,8 +87,8 @@ static bool carries_nothing(const mg_fall *fall) {
   return true;
 }
 
-// The usual case needs no workspace: nothing is carried or turned, and once all planes are at hand
-// nothing can fail.
+// The usual case needs no workspace: nothing is carried or reoriented, and once all the planes are
+// allocated nothing can fail.
 static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {
   layout *l = grid->layout;
   bitplane *fixed = mask_plane(fall->fixed, l->zero), *tiles = plane_new(l), *gaps = plane_new(l);
@@ -96,7 +97,7 @@ static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {
     planes[0] = tiles->bits;
     const word *fixed_bits = plane_bits(l, fixed);
     if (l->kernels->find_gaps(planes, 1 + grid->depth, gaps->bits, fixed_bits, l->ones->bits,
-                           l->words)) {
+                              l->words)) {
       run_fall(l, planes, 1 + grid->depth, gaps->bits, fixed_bits, fall->direction);
     }
   }
@@ -106,7 +107,7 @@ static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {
   return pool_status(l->pool);
 }
 
-// The digits work along either vertical direction, which spares a flip.
+// The kernel can fall both up and down, so choosing the matching one saves a flip.
 static mg_direction nearest_vertical(mg_direction direction) {
   return direction == MG_UP || direction == MG_LEFT ? MG_UP : MG_DOWN;
 }
@@ -160,9 +161,9 @@ static mg_status fall_by_rows(workspace *ws, line_fall fall) {
 
 mg_status mg_gravity(mg_grid *grid, const mg_fall *fall) {
   bool plain = fall->limit == 0 && !fall->holes;
-  mg_direction floor = !plain                     ? MG_LEFT
+  mg_direction floor = !plain                      ? MG_LEFT
                        : grid->layout->stride == 1 ? fall->direction
-                                                  : nearest_vertical(fall->direction);
+                                                   : nearest_vertical(fall->direction);
   mg_status status = validate_fall(grid, fall);
   if (status != MG_OK) return status;
   if (plain && floor == fall->direction && carries_nothing(fall)) return fall_in_place(grid, fall);

@@ -38,13 +38,14 @@ static mg_status orient_mask(const workspace *ws, bitplane **plane, const mg_gri
   mg_grid oriented;
   grid_vacate(&oriented);
   mg_status status = is_reoriented(ws) ? workspace_orient(ws, &oriented, mask) : MG_OK;
-  if (status == MG_OK) plane_replace(ws->layout, plane, grid_occupied(is_reoriented(ws) ? &oriented : mask));
+  if (status == MG_OK)
+    plane_replace(ws->layout, plane, grid_occupied(is_reoriented(ws) ? &oriented : mask));
   plane_bits(ws->layout, *plane);
   grid_release(&oriented);
   return status;
 }
 
-// A carried value belongs to its tile, so one that lies on an empty cell goes.
+// A carried value belongs to its tile, so one that lies on an empty cell is cleared.
 static void clear_under_empty_cells(workspace *ws, mg_grid *layer) {
   if (layer->depth == 0) return;
   layout *l = ws->layout;
@@ -87,7 +88,8 @@ static mg_status orient_layers(workspace *ws, const mg_grid *grid, const mg_fall
   return status;
 }
 
-mg_status workspace_start(workspace *ws, const mg_grid *grid, const mg_fall *fall, mg_direction floor) {
+mg_status workspace_start(workspace *ws, const mg_grid *grid, const mg_fall *fall,
+                          mg_direction floor) {
   ws->transposed = is_vertical(fall->direction) != is_vertical(floor);
   ws->flipped = is_forward(fall->direction) != is_forward(floor);
   ws->flip_axis = is_vertical(floor) ? MG_VERTICAL : MG_HORIZONTAL;

@@ -1,8 +1,9 @@
 // Connected groups of equal value, with wildcards.
 //
-// A wildcard can belong to many groups, and walking it once for each would be quadratic. So the
-// board is first cut into regions, plain or wild. Plain regions of one value that touch the same
-// wild region are one group, and a "share" records that the wild region is part of it.
+// A wildcard can belong to many groups, and visiting it once for each would be quadratic. So the
+// board is first cut into connected regions, each of equal tiles ("plain") or of wildcards. Plain
+// regions of one value that touch the same wild region are one group, and a `contact` records that
+// the wild region is part of it.
 #include <stdlib.h>
 
 #include "grid/groups/label.h"
@@ -17,11 +18,11 @@ typedef struct {
 typedef struct {
   int32_t wild;  // a region
   int32_t value;
-  int32_t owner;  // a plain region at first, and in the end its group
+  int32_t owner;  // the plain region; number_groups replaces it by that region's group
 } contact;
 
 struct mg_groups {
-  mg_grid like;  // holds the layout
+  mg_grid like;  // an empty grid with the layout and wrap of the one that was searched
   int32_t *labels;
   region *regions;
   int32_t region_count;
@@ -41,7 +42,7 @@ static bool describe_regions(mg_groups *g, const region_rule *rule) {
   g->regions = pool_alloc_zeroed(l->pool, (size_t)g->region_count, sizeof *g->regions);
   bool ready = !l->pool->out_of_memory;
   const word *wild = plane_any(l, rule->wild) ? plane_bits(l, rule->wild) : NULL;
-  // Backwards, so that what is written last is about the first cell.
+  // Backwards, so that `first` ends up as the region's first cell.
   for (int32_t i = (int32_t)cell_count(l) - 1; ready && i >= 0; i--) {
     if (g->labels[i] == NO_REGION) continue;
     region *r = &g->regions[g->labels[i]];
@@ -85,7 +86,7 @@ static int compare_contacts(const void *left, const void *right) {
   return (a->value > b->value) - (a->value < b->value);
 }
 
-// Joins the plain regions that a wild one connects, and keeps one share for each such set.
+// Joins the plain regions that a wild one connects, and keeps one contact for each such set.
 static void join_through_contacts(mg_groups *g, int32_t *parent) {
   if (g->contact_count == 0) return;
   qsort(g->contacts, g->contact_count, sizeof *g->contacts, compare_contacts);
@@ -232,7 +233,8 @@ mg_status mg_groups_mask(mg_grid *out, const mg_groups *groups, int index) {
   return grid_commit_mask(out, l, groups->like.wrap, plane_or_zero(l, plane));
 }
 
-// The group that each region shows: its own or, if wild, the first of the largest that share it.
+// The one group that stands for each region. A plain region has its own. A wild region has the
+// largest of the groups that it belongs to, and the first of those if several tie.
 static int32_t *shown_groups(const mg_groups *g) {
   int32_t *shown = pool_alloc(pool_of(g), (size_t)g->region_count, sizeof *shown);
   for (int32_t i = 0; shown && i < g->region_count; i++) shown[i] = g->regions[i].group;

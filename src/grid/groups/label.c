@@ -20,7 +20,8 @@ static bitplane *joined_cells(const region_rule *rule, mg_point offset) {
                      other);
     plane_release(l, other);
   }
-  // The cross's backward offsets lead up and left, so a link is the other cell's.
+  // A link marks the left or upper cell of a pair. The offsets lead left and up, so the link that
+  // counts is that of the cell `offset` away.
   bitplane *link = offset.row ? rule->link_down : rule->link_right;
   if (link != l->ones) {
     plane_absorb(l, &joined, MG_AND, plane_shifted(l, link, offset, -1, values->wrap));
@@ -32,7 +33,8 @@ static bool is_leftward(mg_point offset) {
   return offset.row == 0 && offset.col == -1;
 }
 
-// Makes each cell a child of the first cell of its run, where a run goes on through `continuing`.
+// Makes the first cell of each horizontal run the parent of all its cells. `continuing` holds the
+// cells that are joined to the one on their left. Cells that are not `members` get NO_REGION.
 static void link_runs(int32_t *parent, const layout *l, const word *members,
                       const word *continuing) {
   for (int32_t row = 0, index = 0; row < l->rows; row++) {
@@ -75,7 +77,8 @@ static bitplane *find_runs(const region_rule *rule) {
   return plane_retain(l->zero);
 }
 
-// Where two runs touch, their first join is enough.
+// Two horizontal runs that touch along several cells need only one union, so only the first of
+// those joins is kept.
 static void drop_repeated_joins(layout *l, bitplane **joined, bitplane *continuing, mg_point offset,
                                 mg_wrap wrap) {
   bitplane *both_go_on = plane_shifted(l, continuing, offset, -1, wrap);
@@ -96,7 +99,8 @@ static void join_all(int32_t *parent, const region_rule *rule) {
   for (int i = 0; i < rule->offset_count; i++) {
     bitplane *joined = joined_cells(rule, rule->offsets[i]);
     drop_repeated_joins(l, &joined, continuing, rule->offsets[i], values->wrap);
-    if (!l->pool->out_of_memory) join_at_offset(parent, values, plane_bits(l, joined), rule->offsets[i]);
+    if (!l->pool->out_of_memory)
+      join_at_offset(parent, values, plane_bits(l, joined), rule->offsets[i]);
     plane_release(l, joined);
   }
   plane_release(l, continuing);

@@ -10,15 +10,15 @@ enum { NO_REGION = -1 };
 // Two cells are joined when one is a neighbour of the other and both are wild, or neither is and
 // they are equal tiles.
 typedef struct {
-  const mg_grid *values;  // also gives the edges
+  const mg_grid *values;  // its wrap applies too
   bitplane *wild;
   const mg_point *offsets;
   int offset_count;
-  bitplane *link_right, *link_down;  // all ones, or else the shape is the cross
+  bitplane *link_right, *link_down;  // all ones for any shape but the cross
 } region_rule;
 
 // Gives each cell its region, numbered from 0 by first cell, or NO_REGION. Returns their number.
-// If the pool starves, the labels mean nothing.
+// If memory runs out, the labels mean nothing.
 int32_t label_regions(int32_t *labels, const region_rule *rule);
 
 // Union-find over an array in which every item's parent is itself or an earlier item.
@@ -34,7 +34,7 @@ static inline void set_join(int32_t *parent, int32_t a, int32_t b) {
 }
 
 // The offsets of `shape` with every pair of opposites reduced to the one that points backwards,
-// since joining is mutual. In working memory; NULL when starved.
+// since joining is mutual. In working memory; NULL when out of memory.
 mg_point *joining_offsets(mg_pool *pool, const mg_shape *shape, int *count);
 
 #endif

@@ -1,9 +1,10 @@
 // The tiles of groups of at least some size.
 //
-// Tile games seldom ask for more than four, and so few show in how a tile is joined to its
-// neighbours, with no labels. A group has three tiles if one of them has two joins. The cross makes
-// no triangles, so it has four if one has three joins or two neighbours have two each; and every
-// tile of such a group is one of those, or next to one.
+// Tile games seldom ask for more than four, and up to that size no labelling is needed. Say that a
+// tile has a "join" to each of its four neighbours that equals it. A group has at least three tiles
+// if one of them has two joins. No three cells are all neighbours of each other, so it has at least
+// four if one tile has three joins, or two joined tiles have two each. Every tile of the group is
+// such a "core" tile, or is joined to one.
 #include "grid/ops/shape.h"
 #include "grid/storage/grid.h"
 
@@ -48,7 +49,7 @@ static bitplane *with_joins(const joins *j, int count) {
   return enough;
 }
 
-// The tiles that prove by their joins that their group has three tiles, or four.
+// The core tiles for a `size` of 3 or 4.
 static bitplane *find_cores(const joins *j, int size) {
   layout *l = j->layout;
   bitplane *two = with_joins(j, 2);
@@ -70,7 +71,8 @@ static bitplane *grouped_by_joins(const mg_grid *grid, int size) {
   return found;
 }
 
-// Round a short ring, one neighbour would count twice or three tiles would make a triangle.
+// On a side that wraps and is shorter than four, counting joins fails: one neighbour would count
+// twice, or three tiles would all be neighbours of each other.
 static bool has_short_ring(const mg_grid *grid) {
   return (grid->wrap & MG_WRAP_VERTICAL && grid->layout->rows < MOST_BY_JOINS) ||
          (grid->wrap & MG_WRAP_HORIZONTAL && grid->layout->cols < MOST_BY_JOINS);

@@ -9,7 +9,8 @@ static bool wanted(const kernels *table, const char *name) {
 
 const kernels *kernels_choose(const char *name) {
 #ifdef __x86_64__
-  // Asking for the later extensions also rules out the early processors that AVX-512 slows down.
+  // Requiring the later extensions also rules out the early processors that lower their clock speed
+  // for AVX-512.
   bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt");
   bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
                 __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512vbmi") &&

@@ -1,11 +1,11 @@
-// Gravity by the binary digits of each distance, as gravity.c explains it.
+// Gravity by the binary digits of each distance, as gravity/straight.c explains it.
 #ifndef MOONGRID_GRID_KERNELS_FALLS_H
 #define MOONGRID_GRID_KERNELS_FALLS_H
 
 #include "grid/kernels/short_falls.h"
 
 static bool find_gaps(word *const *planes, int count, word *gaps, const word *fixed,
-                   const word *inside, size_t n) {
+                      const word *inside, size_t n) {
   vec found = {0};
   for (size_t i = 0; i < n; i += LANES) {
     vec cells = {0}, loose = load(inside + i) & ~load(fixed + i);
@@ -30,9 +30,10 @@ static size_t height_of_tiles(const fall_job *job) {
 // Lets a column of words, or of vectors, fall by one digit after another. It stays in cache for all
 // of them, and is done as soon as its own tiles are.
 //
-// Going up from the floor, `odd` says that an odd number of gaps lies beneath since the last fixed
-// cell, and `paired` that two or more do. Every second gap is kept, for the next digit, and `more`
-// gains the tiles that have such a digit. Nothing moves that is nearer the floor than the distance.
+// Going up from the floor, `odd` marks the columns with an odd number of gaps since the last fixed
+// cell, and `paired` those with two or more. Tiles in `odd` columns move by `distance`. Only every
+// second gap is kept for the next digit, and `more` collects the tiles that still have such a gap
+// beneath them. A row nearer the floor than `distance` has no tile that moves.
 #define DEFINE_FALL(name, type, LOAD, STORE, ANY)                                            \
   INLINE void name(const fall_job *job, size_t floor, size_t up, size_t height, int count) { \
     word *const *planes = job->planes, *gaps = job->gaps;                                    \
@@ -86,8 +87,9 @@ INLINE vec towards_wall(vec bits, int digit, bool left) {
   return left ? bits >> (1 << digit) : bits << (1 << digit);
 }
 
-// The parity of the gaps up to each cell is a sum of prefixes, which doubles its reach each time.
-// `clear[d]` holds the cells from which 2^d cells towards the wall have nothing fixed among them.
+// For each cell, the parity of the gaps between it and the wall or a fixed cell. This is a prefix
+// sum by exclusive or, whose span doubles in each pass. `clear[d]` holds the cells from which 2^d
+// cells towards the wall have nothing fixed among them.
 INLINE vec odd_gaps(vec gaps, const vec *clear, int digits, bool left) {
   for (int d = 0; d < digits; d++) gaps ^= towards_wall(gaps, d, !left) & clear[d];
   return gaps;
@@ -116,7 +118,8 @@ INLINE void fall_sideways(const fall_job *job, int digits, bool left) {
   }
 }
 
-// A constant number of digits or of planes unrolls the loops over them.
+// The common numbers of digits and planes are passed as constants, so that their loops are
+// unrolled.
 static void fall(const fall_job *job) {
   if (job->direction == MG_LEFT) {
     job->cols <= 16 ? fall_sideways(job, 4, true) : fall_sideways(job, WORD_DIGITS, true);

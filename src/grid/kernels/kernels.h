@@ -28,7 +28,7 @@ enum {
 typedef bool gate_kernel(word *out, const word *a, const word *b, const word *c, const word *inside,
                          size_t n);
 
-// What can be had from the cells around each cell, without reaching past the spare bits and rows.
+// A stencil computes each cell from those near it, never further away than the spare bits and rows.
 typedef enum {
   SHORT_SHIFT,  // the plane moved by `rows` and `cols`
   ANY_OF_4,
@@ -73,11 +73,11 @@ typedef struct {
   ptrdiff_t bits[MAX_NEAR];
 } near_offsets;
 
-// Tiles that fall by the binary digits of their distances; gravity.c explains the method.
+// Tiles that fall by the binary digits of their distances; gravity/straight.c explains the method.
 typedef struct {
-  word *const *planes;  // all that moves, the plane of the tiles first
+  word *const *planes;  // the mask of the tiles, and then every plane that moves with them
   int count;
-  word *gaps;  // used up
+  word *gaps;  // the empty cells that are not fixed; overwritten
   const word *fixed;
   int rows, cols;
   size_t stride, n;
@@ -90,7 +90,7 @@ typedef struct {
   size_t rows, cols, pitch;
 } byte_rows;
 
-// A row of cells in memory has room for whole words of them.
+// The length of a buffer for one row, since the kernels convert 64 cells at a time.
 static inline size_t padded_cols(size_t cols) {
   return (cols + WORD_BITS - 1) / WORD_BITS * WORD_BITS;
 }
@@ -115,13 +115,15 @@ typedef struct {
   bool (*match)(word *out, const word *const *in, int depth, const near_offsets *near, size_t n);
   void (*cover)(word *out, const word *matched, const near_offsets *near, size_t n);
 
-  // Finds the tiles, which become planes[0], and the gaps among the other planes. False for no gap.
-  bool (*find_gaps)(word *const *planes, int count, word *gaps, const word *fixed, const word *inside,
-                 size_t n);
+  // From planes[1] onwards, writes the mask of the tiles that are not fixed to planes[0], and that
+  // of the empty cells that are not fixed to `gaps`. False if there is no gap.
+  bool (*find_gaps)(word *const *planes, int count, word *gaps, const word *fixed,
+                    const word *inside, size_t n);
   void (*fall)(const fall_job *job);
   void (*transpose)(word block[WORD_BITS]);
 
-  // Between 64 cells and one word of each of `depth` planes. `unpack` extends the sign.
+  // These convert between 64 cells and word `at` of each of `depth` planes. `unpack` extends the
+  // sign.
   void (*pack)(word *const *planes, int depth, size_t at, const int32_t *cells);
   void (*unpack)(int32_t *cells, const word *const *planes, int depth, bool is_signed, size_t at);
 

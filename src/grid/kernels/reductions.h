@@ -1,10 +1,11 @@
-// From a plane to one answer.
+// Kernels that reduce planes to a boolean or a count.
 #ifndef MOONGRID_GRID_KERNELS_REDUCTIONS_H
 #define MOONGRID_GRID_KERNELS_REDUCTIONS_H
 
 #include "grid/kernels/vector.h"
 
-// Most planes show a bit at once, and the others are empty to the end.
+// Most planes either have a bit in their first vector or are empty. So that vector is tested alone,
+// and the rest in batches.
 static bool any(const word *a, size_t n) {
   enum { BATCH = 8 * LANES };
   size_t i = 0;

@@ -1,5 +1,5 @@
-// Falling up and down on a board that a few vectors hold, a row to each lane. It pays only where
-// one instruction can move lanes between two vectors.
+// Vertical gravity for a board that fits in a few vectors, with one row in each lane. It is faster
+// only with AVX-512, where one instruction can pick lanes from two vectors.
 #ifndef MOONGRID_GRID_KERNELS_SHORT_FALLS_H
 #define MOONGRID_GRID_KERNELS_SHORT_FALLS_H
 

@@ -4,7 +4,7 @@
 
 #include "grid/kernels/vector.h"
 
-// The words at `at`, if the whole plane is moved up by `bits`.
+// The vector that would be at `at` if the plane, as one flat array, were shifted left by `bits`.
 INLINE vec moved(const word *at, ptrdiff_t bits) {
   int within = (int)(bits & (WORD_BITS - 1));
   at -= (bits - within) / WORD_BITS;
@@ -93,7 +93,7 @@ static bool match(word *out, const word *const *in, int depth, const near_offset
   }
 }
 
-// The tiles that `match` found, and those that they matched.
+// Marks the tiles that `match` found, and the tiles at the offsets from each of them.
 static void cover(word *out, const word *matched, const near_offsets *near, size_t n) {
   const near_offsets by = *near;
   for (size_t i = 0; i < n; i += LANES) {

@@ -5,8 +5,9 @@
 #include "grid/kernels/gates.h"
 #include "grid/kernels/stencils.h"
 
-// The function is known only at run time. It is taken as a polynomial over exclusive or, in the
-// other plane and the count's digits, whose coefficients are words of all 0 or all 1.
+// The function is known only at run time, so it is put in algebraic normal form: an exclusive or of
+// products of the other plane's bit and the count's digits. Each product has a coefficient, which
+// is a vector of all 0 or all 1.
 enum { TERMS = 2 * COUNTS, TERMS_BELOW_FOUR = 8 };
 
 INLINE void find_coefficients(vec coefficients[TERMS], uint32_t table) {
@@ -49,8 +50,8 @@ INLINE vec decide(const vec *c, small_sum above, small_sum beside, small_sum bel
   return term(some, term(c[TERMS - 2], c[TERMS - 1], other), carry & twos.twos);
 }
 
-// Walks down one vector's width of a band of rows, so that each row is summed once. Its steps are
-// too long for the processor to foresee, so it fetches the next band in order meanwhile.
+// Goes down a band of rows, one vector wide, so that each row is summed only once. The hardware
+// prefetcher cannot follow strides this long, so the next band is prefetched here, from `ahead` on.
 INLINE vec walk_down(const totalistic_job *j, const vec *c, size_t at, size_t rows, size_t ahead,
                      bool corners, bool is_sparse) {
   vec inside = load(j->inside + at % j->stride), found = {0};
@@ -69,8 +70,8 @@ INLINE vec walk_down(const totalistic_job *j, const vec *c, size_t at, size_t ro
   return found;
 }
 
-// The last vector of a row overlaps the one before it, and writes the same bits there. A word of
-// spare bits alone is worth no vector.
+// The last vector of a row overlaps the one before it, and writes the same bits there. If a row's
+// last word holds only spare bits, it is left out and then zeroed.
 INLINE bool totalistic_as(totalistic_job j, bool corners, bool is_sparse) {
   enum { BAND = 32 };
   vec coefficients[TERMS], found = {0};

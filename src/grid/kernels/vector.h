@@ -1,5 +1,5 @@
 // The vector type of the instruction set being compiled for, and the few operations on it that C's
-// operators cannot spell. Only the kernels include this.
+// operators cannot express. Only the kernels include this.
 #ifndef MOONGRID_GRID_KERNELS_VECTOR_H
 #define MOONGRID_GRID_KERNELS_VECTOR_H
 
@@ -73,8 +73,8 @@ INLINE vec east(const word *at) {
   return shifted_in(load(at + 1), load(at), WORD_BITS - 1);
 }
 
-// Both at once, for a whole block of a plane. Where lanes can be moved between vectors, aligned
-// loads serve; the others straddle two cache lines each.
+// west(at) | east(at), where `at` is aligned to a block. AVX-512 gets both from aligned loads by
+// moving lanes between vectors, which is faster than loads that straddle two cache lines.
 INLINE vec beside(const word *at) {
 #if defined(TARGET_AVX512)
   __m512i here = (__m512i)load(at);

@@ -1,4 +1,4 @@
-// Arithmetic on grids. Products and quotients are done as on paper, a binary digit at a time over
+// Arithmetic on grids. Products and quotients are long multiplication and division in binary, on
 // whole planes; the cases that this does not cover go cell by cell.
 #include "grid/storage/cells.h"
 
@@ -80,7 +80,7 @@ static mg_status keep_extreme(mg_grid *a, mg_operator op, mg_value b) {
 static mg_status scale(mg_grid *a, mg_operator op, mg_value b) {
   mg_grid other;
   grid_start_value(&other, a, b);
-  // The method depends on the widths, and a pending sign may turn out to be empty.
+  // Division by planes needs an unsigned grid, and a pending sign plane may turn out to be empty.
   if (a->is_signed) grid_evaluate_and_trim(a);
   mg_status status = MG_OK;
   if (op == MG_MULTIPLY && a->depth + other.depth + 3 <= MAX_DEPTH) {

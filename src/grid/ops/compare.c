@@ -1,8 +1,9 @@
 // Making masks by comparison, and combining them.
 #include "grid/storage/grid.h"
 
-// A comparison goes through the digits and keeps a result so far, two digits to a gate if one side
-// is a number. These give the table of the result after one more digit of each side.
+// A comparison goes through the binary digits, keeping a plane of the result so far. One gate takes
+// that plane and a digit of each side, or two digits of the grid if the other side is a number.
+// These two give the truth table of the result after one more digit of each side.
 static int still_equal(int result, int a, int b) {
   return result & ~(a ^ b);
 }
@@ -18,8 +19,9 @@ typedef struct {
   bool is_ordered;
 } comparison_state;
 
-// Order goes from the lowest digit up, so that each overrules those before. Equality goes from the
-// top down, where the tests for nearby numbers are the same gates.
+// An ordering goes from the lowest digit up, so that a higher digit overrules those below. Equality
+// goes from the top down, so that tests for nearby numbers start with the same gates and share
+// them.
 static int digit_at(const comparison_state *c, int place) {
   return c->is_ordered ? place : c->width.depth - 1 - place;
 }
@@ -30,7 +32,8 @@ static int next_result(const comparison_state *c, int k, int result, int a, int 
   return is_sign ? now_less(result, b, a) : now_less(result, a, b);
 }
 
-// Reads the digits at `*place` as the inputs B and C of a gate, and gives its table.
+// Puts the next one or two digits in `in`, as the inputs B and C of a gate, and advances `*place`
+// past them. Gives the gate's truth table.
 static int take_digits(const comparison_state *c, int *place, int result, bitplane *in[2]) {
   int k = digit_at(c, (*place)++);
   in[0] = grid_bit(c->a, k);
@@ -48,7 +51,7 @@ bitplane *grid_compared(const mg_grid *a, mg_comparison comparison, mg_value b) 
   bool asks_for_tiles = comparison == MG_NE || (comparison == MG_GT && !a->is_signed);
   if (asks_for_tiles && !b.grid && b.number == 0) return grid_occupied(a);
   comparison_state c = {a, b, width_of_both(width_of_grid(a), width_of_value(b)),
-                 comparison != MG_EQ && comparison != MG_NE};
+                        comparison != MG_EQ && comparison != MG_NE};
   if (c.width.depth == 0) c.width.depth = 1;
   bool on_tie = comparison != MG_LT && comparison != MG_GE;
   bool negate = comparison == MG_NE || comparison == MG_GT || comparison == MG_GE;

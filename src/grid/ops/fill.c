@@ -47,14 +47,16 @@ static bitplane *amount_bit(layout *l, mg_value amount, int k, bitplane *mask) {
   return mask == l->ones ? plane_retain(plane) : plane_logic(l, plane, MG_AND, mask);
 }
 
-// A pending top plane may be empty, and a long sum must not gain one for each term.
+// Every addition adds a plane for the carry, and while that is pending it cannot be seen to be
+// empty. Evaluating a deep grid keeps a long sum from growing by a plane for each term.
 static void drop_empty_planes(mg_grid *grid) {
   enum { SHALLOW = 8 };
   if (grid->depth > SHALLOW) grid_evaluate(grid);
   grid_trim(grid);
 }
 
-// A ripple-carry adder. Above the operands' planes a sum without signs is just the last carry.
+// A ripple-carry adder. If neither operand is signed, the top plane of the result is the last
+// carry.
 void grid_accumulate(mg_grid *grid, mg_value amount, bitplane *mask, bool subtract) {
   layout *l = grid->layout;
   // Subtracting a magnitude keeps a sign plane out of sums such as `timer - 1`.

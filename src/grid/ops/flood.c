@@ -7,7 +7,7 @@
 typedef struct {
   const word *open;
   word *reached;
-  uint32_t *pending;  // the words whose neighbours have not yet seen their latest cells
+  uint32_t *pending;  // the words with newly reached cells that have yet to spread
   bool *is_pending;
   size_t count;
 } word_flood;
@@ -22,7 +22,8 @@ static word fill_runs(word seeds, word open) {
   return filled;
 }
 
-// `at` may lie in the spare rows, where nothing is open.
+// Adds the open cells among `arriving` to one word, and queues the word if any is new. `at` may lie
+// in the spare rows, where nothing is open.
 static inline void flood_word(word_flood *flood, ptrdiff_t at, word arriving) {
   word fresh = arriving & flood->open[at] & ~flood->reached[at];
   if (!fresh) return;

@@ -48,7 +48,7 @@ mg_status mg_shift_along(mg_grid *out, const mg_grid *grid, const mg_point *path
   return grid_finish(out, &result, status);
 }
 
-// Writes one plane of a result, which starts blank, from the same plane of the source.
+// Writes one plane of a result, which starts as all 0, from the same plane of the source.
 typedef void plane_writer(const layout *to, word *out, const layout *from, const word *in,
                           mg_point corner);
 

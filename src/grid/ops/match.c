@@ -8,8 +8,9 @@ static const mg_point axis_steps[] = {[MG_HORIZONTAL] = {0, 1},
                                       [MG_DIAGONAL] = {1, 1},
                                       [MG_ANTIDIAGONAL] = {1, -1}};
 
-// With MG_AND, keeps the cells that start `length` of the plane's cells in a row along `step`. With
-// MG_OR, does the reverse: draws such a row from each cell. The length covered doubles each pass.
+// With MG_AND, keeps each cell from which `length` consecutive cells along `step` are all set. With
+// MG_OR, does the reverse: sets `length` cells along `step` from each set cell. The length covered
+// doubles in each pass.
 static void sweep(const mg_grid *like, bitplane **plane, mg_logic op, mg_point step, int length) {
   for (int done = 1; done < length;) {
     int more = done < length - done ? done : length - done;
@@ -33,7 +34,8 @@ static bitplane *match_near(const mg_grid *grid, const near_offsets *near) {
   return matched;
 }
 
-// The cells of every place where a tile equals those at the offsets.
+// Finds the tiles that equal the cells at all the offsets, and gives them together with those
+// cells.
 static bitplane *cover_near(const mg_grid *grid, const near_offsets *near) {
   layout *l = grid->layout;
   bitplane *matched = match_near(grid, near);
@@ -70,7 +72,8 @@ static bitplane *run_starts(const mg_grid *grid, mg_point step, int length) {
   return starts;
 }
 
-// A block is a column of row runs whose first cells form a run too.
+// A cell is the corner of a block if it starts a vertical run of `rows`, and each cell of that run
+// starts a horizontal run of `cols`.
 static bitplane *any_blocks(const mg_grid *grid, int rows, int cols) {
   mg_point across = axis_steps[MG_HORIZONTAL], down = axis_steps[MG_VERTICAL];
   bitplane *plane = run_starts(grid, across, cols);
@@ -96,7 +99,8 @@ mg_status mg_blocks(mg_grid *out, const mg_grid *grid, int rows, int cols) {
   return grid_commit_mask(out, l, grid->wrap, plane);
 }
 
-// A bound on the cells in one line, and exactly their number when the line is a ring.
+// An upper bound on the length of a line of cells along `axis`. It is exact if the line wraps
+// round.
 static int longest_line(const layout *l, mg_axis axis) {
   if (axis == MG_HORIZONTAL) return l->cols;
   if (axis == MG_VERTICAL) return l->rows;

@@ -71,7 +71,8 @@ static void add_shifted(mg_grid *sum, const mg_grid *grid, mg_point offset) {
   grid_release(&term);
 }
 
-// A square is a column of rows, which takes a number of passes linear in the radius.
+// Sums along the rows and then along the columns, which takes a number of passes linear in the
+// radius. The centre cell is subtracted at the end.
 static void sum_square(mg_grid *sum, const mg_grid *grid, int radius) {
   mg_grid across;
   grid_start(&across, sum->layout, sum->wrap);

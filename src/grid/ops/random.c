@@ -1,5 +1,5 @@
-// Chance. The generator is xoshiro256**, seeded by SplitMix64. Users store seeds, so neither these
-// nor the way that draws become cells may ever change.
+// Random numbers and random cells. The generator is xoshiro256**, seeded by SplitMix64. Users store
+// seeds, so neither these nor the way that draws become cells may ever change.
 #include <math.h>
 
 #include "grid/storage/cells.h"
@@ -17,7 +17,7 @@ void mg_random_seed(mg_random *random, uint64_t seed) {
   }
 }
 
-// A state of all 0, which no seed gives, would stay so for ever.
+// A state of all 0 would give 0 for ever. No seed gives it, but a caller may pass a zeroed struct.
 uint64_t mg_random_bits(mg_random *random) {
   uint64_t *s = random->state;
   if (!(s[0] | s[1] | s[2] | s[3])) mg_random_seed(random, 0);
@@ -29,8 +29,8 @@ uint64_t mg_random_bits(mg_random *random) {
   return rotated(b * 5, 7) * 9;
 }
 
-// Draws as many bits as `most` has until they fit, which has no bias. A certain outcome takes no
-// draw, so it does not keep a run from settling.
+// Rejection sampling, which has no bias: draws as many bits as `most` has, until the number is in
+// range. If `most` is 0 the generator is left as it is, so that a run can still be seen to settle.
 uint64_t mg_random_up_to(mg_random *random, uint64_t most) {
   if (most == 0) return 0;
   for (;;) {
@@ -43,7 +43,8 @@ double mg_random_fraction(mg_random *random) {
   return (double)(mg_random_bits(random) >> 11) * 0x1p-53;
 }
 
-// The running totals of the weights. MG_BAD_ARGUMENT unless they are chances.
+// The running totals of the weights. MG_BAD_ARGUMENT if one is negative, or their sum is not a
+// positive, finite number.
 static mg_status add_up(double *totals, const double *weights, size_t count) {
   double total = 0;
   for (size_t i = 0; i < count; i++) {
@@ -121,7 +122,8 @@ mg_status mg_sample(mg_grid *out, const mg_grid *mask, double chance, mg_random 
   return grid_commit_mask(out, l, mask->wrap, plane);
 }
 
-// Keeps each cell with the chance "still wanted" in "still left", so every subset is as likely.
+// Selection sampling: keeps each cell with the probability (cells still wanted) / (cells still to
+// come), which makes every subset equally likely.
 mg_status mg_pick(mg_grid *out, const mg_grid *mask, int64_t count, mg_random *random) {
   if (count < 0) return MG_BAD_ARGUMENT;
   layout *l = mask->layout;

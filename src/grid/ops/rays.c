@@ -1,5 +1,5 @@
-// Rays: in one sweep where nothing but obstacles and edges end them, and otherwise in a number of
-// passes that is logarithmic in their length.
+// Casting rays. If only obstacles and edges can end them, one sweep over the board is enough.
+// Otherwise it takes a number of passes that is logarithmic in their length.
 #include <stdlib.h>
 
 #include "grid/ops/shape.h"
@@ -10,8 +10,8 @@ typedef struct {
   mg_wrap wrap;
   int64_t reach;
   bitplane *sources;
-  bitplane *enterable;  // not a cell that stops a ray before it
-  bitplane *passable;   // nor one that stops a ray on it
+  bitplane *enterable;  // the cells that are not in `stop_before`
+  bitplane *passable;   // those that are not in `stop_on` either
 } ray_field;
 
 static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_shape *shape,
@@ -43,13 +43,14 @@ static bitplane *moved(const ray_field *field, bitplane *plane, mg_point step, i
   return plane_shifted(field->layout, plane, step, times, field->wrap);
 }
 
-// ---- Finding the lit cells: those from which a ray goes on ----
+// ---- Finding the "lit" cells: the sources, and the cells that a ray passes through ----
 
 static inline word towards(word bits, int cols) {
   return cols >= 0 ? bits << cols : bits >> -cols;
 }
 
-// Within a word the span doubles, and the last cell of one word lights the first of the next.
+// Within a word, the distance covered doubles in each pass. A ray that reaches the end of one word
+// enters the next through `entering`.
 static void sweep_along_rows(const layout *l, word *lit, const word *passable, int right) {
   word entering = 0;
   for (size_t i = 0; i < l->words; i++) {

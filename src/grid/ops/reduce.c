@@ -42,7 +42,8 @@ mg_status mg_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum) {
   return pool_status(l->pool);
 }
 
-// From the top digit down, keeps the candidates that have the better digit, if any do.
+// From the top digit down, narrows the candidates to those whose digit is the larger one (for
+// MG_MIN, the smaller), unless that would leave none.
 mg_status mg_extreme(const mg_grid *grid, const mg_grid *mask, mg_operator which, int32_t *value) {
   if (which != MG_MIN && which != MG_MAX) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
@@ -138,7 +139,7 @@ static word union_of_words(const mg_grid *mask, size_t first, size_t count, size
   return bits;
 }
 
-// Closes in from each side, so a mask that fills its board is hardly read.
+// Scans inwards from each side and stops at the first cell, so little of a full mask is read.
 bool mg_bounds(const mg_grid *mask, mg_rect *bounds) {
   const layout *l = mask->layout;
   grid_evaluate(mask);

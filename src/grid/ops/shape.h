@@ -17,7 +17,7 @@ bool shape_is_nearest(const mg_shape *shape, bool *corners);
 // A bound on the number of offsets.
 int shape_room(const mg_shape *shape);
 
-// The offsets as an array in working memory. NULL when starved.
+// The offsets as an array in working memory. NULL when out of memory.
 mg_point *shape_offsets(mg_pool *pool, const mg_shape *shape, int *count);
 
 #endif

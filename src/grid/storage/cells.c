@@ -43,7 +43,7 @@ mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value) {
   return MG_OK;
 }
 
-// Once the first write has succeeded the planes are the grid's own, and the second cannot fail.
+// The first write leaves the planes unshared, so the second allocates nothing and cannot fail.
 mg_status mg_swap(mg_grid *grid, mg_point a, mg_point b) {
   int32_t first, second;
   mg_status status = mg_get(grid, a, &first);

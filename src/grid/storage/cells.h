@@ -15,7 +15,8 @@ void grid_get_row(const mg_grid *grid, int row, int32_t *cells);
 // The lowest byte of each cell, in a grid that has no negative one.
 void grid_get_row_bytes(const mg_grid *grid, int row, uint8_t *cells);
 
-// Deepens the grid as the row requires, zeroes the padding of `cells`, and may starve the pool.
+// Adds planes if the row's values need them, and zeroes the padding of `cells`. The caller must
+// check pool_status afterwards.
 void grid_set_row(mg_grid *grid, int row, int32_t *cells);
 
 // The same for `count` rows of bytes, whose bitwise or is `bits_used`. Their padding is read, and
@@ -23,10 +24,11 @@ void grid_set_row(mg_grid *grid, int row, int32_t *cells);
 void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells,
                          uint8_t bits_used);
 
-// Every cell, row by row, in working memory of the grid's pool. NULL when starved.
+// Every cell, row by row, in working memory of the grid's pool. NULL when out of memory.
 int32_t *cells_of(const mg_grid *grid);
 
-// Commits `cells`, which may be NULL after starving, as a grid of the size and wrap of `like`.
+// Commits `cells` as a grid with the size and wrap of `like`. `cells` may be NULL if allocating it
+// failed, which is then reported.
 mg_status cells_commit(mg_grid *out, const mg_grid *like, const int32_t *cells);
 
 static inline int32_t cell_index(const layout *l, mg_point cell) {

@@ -1,4 +1,5 @@
-// Running pending formulas, a strip at a time. formula.h says why.
+// Evaluates pending planes, running all their formulas over one strip of the board after another,
+// so that intermediate results stay in cache. See formula.h.
 #include "grid/storage/formula.h"
 #include "grid/storage/totalistic.h"
 
@@ -9,10 +10,11 @@ enum {
   BUSY_SCRATCH_WORDS = 2048,  // a third to a half of the first-level cache
 };
 
-// Where a plane's words are: in its own bits, or a strip at a time in the same scratch.
+// Where a plane's words are. A stored plane has its own bits, in which each strip has its offset.
+// An intermediate result has one strip of scratch space, which every strip reuses.
 typedef struct {
   word *base;
-  size_t offset_mask;  // all ones or 0, to mask a strip's offset
+  size_t offset_mask;  // all ones for a stored plane, and 0 for scratch space
 } location;
 
 // A gate, or a stencil with all of its outputs that are needed.
@@ -56,7 +58,8 @@ static bool same_stencil(const bitplane *a, const bitplane *b) {
          a->stencil.rows == b->stencil.rows && a->stencil.cols == b->stencil.cols;
 }
 
-// The operation that can write this output of a stencil as well as those that it has.
+// One run of a stencil gives all its outputs. This finds an operation on the same stencil that so
+// far discards the output that `plane` is.
 static operation *find_sibling(program *p, const bitplane *plane, const word *discard) {
   for (operation *op = p->operations; op < p->operations + p->operation_count; op++) {
     if (same_stencil(op->plane, plane) && op->out[plane->output].base == discard) return op;
@@ -78,7 +81,7 @@ static void add_operation(program *p, const bitplane *plane, word *discard) {
   op->out[plane->is_gate ? 0 : plane->output] = p->locations[plane->slot];
 }
 
-// The first strip of `scratch` takes the outputs of stencils that nobody wants.
+// The first strip of `scratch` receives the stencil outputs that are discarded.
 static void compile(program *p, word *scratch) {
   word *next = scratch;
   p->strip = strip_length(p);
@@ -86,7 +89,7 @@ static void compile(program *p, word *scratch) {
   for (int i = 0; i < p->count; i++) {
     const bitplane *plane = p->planes[i];
     p->locations[plane->slot] = plane->owners > 0 ? (location){take_spare_bits(p->layout), SIZE_MAX}
-                                                   : (location){next += p->strip, 0};
+                                                  : (location){next += p->strip, 0};
     add_operation(p, plane, scratch);
   }
 }
@@ -111,7 +114,8 @@ static void run_strip(program *p, size_t offset, size_t length, const word *insi
   }
 }
 
-// The plane of ones repeats until its last block, so its first rows serve from the cache.
+// The plane of all ones repeats every BLOCK_WORDS rows, up to the padding at its end. So every
+// strip but the last reads the start of that plane, which stays in cache.
 static void run(program *p) {
   const layout *l = p->layout;
   size_t period = BLOCK_WORDS * l->stride, offset = 0;

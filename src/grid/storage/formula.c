@@ -1,7 +1,7 @@
 // Building formulas. evaluate.c runs them.
 #include "grid/storage/formula.h"
 
-// The bits of a truth table are the eight cases of its inputs.
+// A truth table has a bit for each of the eight combinations of a gate's inputs.
 enum { ALWAYS = 0xFF };
 
 static const unsigned input_tables[GATE_INPUTS] = {GATE_A, GATE_B, GATE_C};
@@ -35,7 +35,8 @@ static inline bool depends_on(unsigned table, int input) {
 
 // ---- Merging gates ----
 
-// The table of `plane` as an input of `g`. False if `g` has no room for it.
+// Makes `plane` an input of `g`, unless it is one already or is constant. `*table` becomes the
+// truth table of `plane` in terms of the inputs of `g`. False if `g` would need a fourth input.
 static inline bool add_input(gate *g, bitplane *plane, unsigned *table) {
   if (plane->content <= ALL_CELLS) {
     *table = plane->content == ALL_CELLS ? ALWAYS : 0;
@@ -65,7 +66,7 @@ static inline bool try_merge(gate *g, unsigned table, bitplane *const *in, unsig
   g->count = 0;
   for (int i = 0; i < GATE_INPUTS; i++) {
     if (!(inlined >> i & 1 ? add_inputs_of(g, in[i], &tables[i])
-                          : add_input(g, in[i], &tables[i]))) {
+                           : add_input(g, in[i], &tables[i]))) {
       return false;
     }
   }
@@ -85,7 +86,8 @@ static void drop_unused_inputs(gate *g) {
   g->count = kept;
 }
 
-// Tries to open all pending gates among the inputs, and then fewer. Opening none always fits.
+// Builds the gate, replacing as many pending gates among its inputs by their own inputs as three
+// inputs allow. It tries all of them first and then each subset; replacing none always succeeds.
 static void merge(gate *g, unsigned table, bitplane *const *in) {
   unsigned pending = 0;
   for (int i = 0; i < GATE_INPUTS; i++) pending |= (unsigned)(!in[i]->bits && in[i]->is_gate) << i;
@@ -106,7 +108,8 @@ static void evaluate_all(layout *l) {
   planes_evaluate(l, owned, count);
 }
 
-// After this, one more plane can be made without allocating or evaluating. False when starved.
+// After this, one more plane can be made without allocating or evaluating. False when out of
+// memory.
 static inline bool make_room(layout *l) {
   bool has_spares = layout_ensure_spares(l);
   if (l->pending_count == MAX_PENDING) evaluate_all(l);
@@ -123,7 +126,8 @@ static bitplane *pending_new(layout *l, bitplane *const *in, int count) {
   return plane;
 }
 
-// A reference to a plane that so far may have had only readers.
+// Like plane_retain, for a plane that may have no owner. A pending plane that gains its first owner
+// may have to be stored, so a block is reserved for it.
 static bitplane *retain_input(layout *l, bitplane *plane) {
   if (plane->owners == 0 && !plane->bits) {
     l->reserved++;
@@ -168,7 +172,7 @@ __attribute__((noinline)) static bitplane *merged_gate(layout *l, unsigned table
   return g.table == GATE_A ? retain_input(l, g.in[0]) : defer_gate(l, &g);
 }
 
-// The table with an input fixed, if that is known to be all 0 or all 1.
+// If `plane` is known to be all 0 or all 1, gives the table with that value put in for `input`.
 static inline unsigned with_constant(unsigned table, const bitplane *plane, int input) {
   if (plane->content > ALL_CELLS) return table;
   int distance = 4 >> input;
@@ -176,7 +180,8 @@ static inline unsigned with_constant(unsigned table, const bitplane *plane, int 
   return half | half << distance;
 }
 
-// Constants alone settle many gates: a number's digits, a carry of 0, a mask that is empty.
+// Many gates need no work once their constant inputs are put in, such as the digits of a number, a
+// carry of 0 or an empty mask.
 bitplane *plane_gate(layout *l, int table, bitplane *a, bitplane *b, bitplane *c) {
   unsigned left = with_constant(with_constant(with_constant(table & ALWAYS, a, 0), b, 1), c, 2);
   switch (left) {

@@ -1,4 +1,4 @@
-// The life of a grid: making, copying, comparing, widening and committing.
+// Making, copying, comparing, widening and committing grids.
 #include "grid/storage/grid.h"
 
 const char *mg_version(void) {

@@ -18,7 +18,8 @@ struct mg_grid {
   bitplane *plane[MAX_DEPTH];
 };
 
-// The planes are left alone, since zeroing them would cost more than a small board's kernel.
+// Makes uninitialised memory a vacant grid. The array of planes is not zeroed, since that would
+// cost more than a whole operation on a small board.
 static inline void grid_vacate(mg_grid *grid) {
   grid->layout = NULL;
   grid->depth = 0;
@@ -56,7 +57,7 @@ static inline bitplane *grid_bit(const mg_grid *grid, int k) {
   return grid->depth > 0 && grid->is_signed ? grid->plane[grid->depth - 1] : grid->layout->zero;
 }
 
-// C lets any integer pass for a member of an enum, whose first is always 0.
+// Checks an enum argument from a caller, which C lets be any integer. The first member must be 0.
 #define IS_UP_TO(last, member) ((unsigned)(member) <= (unsigned)(last))
 
 // Whether an optional second grid has the size of the first, and comes from the same pool.
@@ -64,7 +65,8 @@ static inline bool grid_sizes_match(const mg_grid *grid, const mg_grid *other) {
   return !other || other->layout == grid->layout;
 }
 
-// Whether a grid can take planes of this layout. One from another pool would outlive them.
+// Whether `out` may be given planes of this layout. It may not if it belongs to another pool,
+// because it could then outlive the pool that owns the planes.
 static inline bool can_receive(const mg_grid *out, const layout *l) {
   return !out || !out->layout || out->layout->pool == l->pool;
 }
@@ -73,7 +75,7 @@ static inline mg_wrap joint_wrap(const mg_grid *grid, const mg_grid *other) {
   return other ? (mg_wrap)(grid->wrap | other->wrap) : grid->wrap;
 }
 
-// These four start a grid in uninitialised memory. If the first fails, the grid is vacant.
+// These four start a grid in uninitialised memory. If grid_start_sized fails, the grid is vacant.
 mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols);
 void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value);
 void grid_start_shifted(mg_grid *grid, const mg_grid *source, mg_point offset);
@@ -85,7 +87,7 @@ static inline void grid_start_copy(mg_grid *grid, const mg_grid *source) {
   for (int k = 0; k < source->depth; k++) grid->plane[k] = plane_retain(source->plane[k]);
 }
 
-// How many planes some values take.
+// How many planes it takes to hold some values, and whether the top one is a sign.
 typedef struct {
   int depth;
   bool is_signed;
@@ -114,15 +116,15 @@ static inline cell_width width_of_value(mg_value value) {
 // Makes the implied planes explicit, up to a width that covers the grid's own.
 void grid_widen(mg_grid *grid, cell_width width);
 
-// Drops the top planes that say nothing, as far as that shows without evaluating any.
+// Drops the top planes that are all 0 or only repeat the sign. Pending planes are not examined.
 void grid_trim(mg_grid *grid);
 
-// Moves `result` to `out`, unless the pool has starved or a value is too large for a cell. Either
-// way `result` is left vacant.
+// Moves `result` to `out`, unless the pool has run out of memory or a value is too large for a
+// cell. Either way `result` is left vacant.
 mg_status grid_commit(mg_grid *out, mg_grid *result);
 
-// Commits if `status` is MG_OK, and otherwise releases `result` and passes the status on. Only a
-// failure may leave `result` vacant. Here and below, an `out` of NULL drops the result.
+// Commits if `status` is MG_OK, and otherwise releases `result` and passes the status on. `result`
+// may be vacant only if `status` is a failure. Here and below, an `out` of NULL drops the result.
 mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status);
 
 // Commits a mask, and takes over the reference to its plane.
@@ -151,19 +153,19 @@ static inline void grid_evaluate(const mg_grid *grid) {
   if (grid->layout->pending_count > 0) planes_evaluate(grid->layout, grid->plane, grid->depth);
 }
 
-// The same, and drops the planes that turn out to say nothing.
+// The same, and then drops the top planes that the values do not need.
 static inline void grid_evaluate_and_trim(mg_grid *grid) {
   grid_evaluate(grid);
   grid_trim(grid);
 }
 
-// Evaluates a grid, and lists its bits.
+// Evaluates a grid, and puts the bits of each plane in `bits`.
 static inline void grid_bits(const mg_grid *grid, const word *bits[MAX_DEPTH]) {
   grid_evaluate(grid);
   for (int k = 0; k < grid->depth; k++) bits[k] = grid->plane[k]->bits;
 }
 
-// The same for writing, as in plane_edit. False when starved.
+// The same for writing, as in plane_edit. False when out of memory.
 bool grid_edit(mg_grid *grid, word *bits[MAX_DEPTH]);
 
 // Hands over a grid's references, and leaves it vacant.

@@ -12,7 +12,7 @@ enum {
 
 // ---- Storage ----
 
-// What surrounds the rows is zeroed once, here: nothing leaves a bit set there.
+// The margins around the rows are zeroed only here: whatever writes in them clears them again.
 static bool add_spare_bits(layout *l) {
   char *block = pool_take(l->pool, l->plane_bytes);
   if (!block) return false;
@@ -40,7 +40,7 @@ bool layout_add_spare(layout *l) {
   return true;
 }
 
-// The rows of spare bits may hold anything, but what surrounds them must be 0 again.
+// Clears the margins that add_halo wrote in, since a spare block's margins must be 0.
 static void wipe_halo(const layout *l, bitplane *plane) {
   memset(plane->bits - l->stride - 1, 0, (l->stride + 1) * sizeof(word));
   memset(plane->bits + (size_t)l->rows * l->stride, 0, l->stride * sizeof(word));
@@ -67,7 +67,7 @@ void plane_drop_formula(layout *l, bitplane *plane) {
   }
 }
 
-// A pending plane that only other formulas read is never stored.
+// A pending plane without an owner will never be stored, so it needs no reserved block.
 void plane_disown(layout *l, bitplane *plane) {
   if (!plane->bits) {
     l->reserved--;
@@ -139,7 +139,8 @@ static layout *layout_new(mg_pool *pool, int rows, int cols) {
   *l = (layout){.pool = pool, .kernels = pool->kernels, .rows = rows, .cols = cols};
   l->stride = ((size_t)cols + MARGIN + WORD_BITS - 1) / WORD_BITS;
   l->words = whole_blocks((size_t)rows * l->stride);
-  // A block for the header, then the spare rows and a vector's overreach.
+  // One block for the storage_header, then the spare rows, and one block that a vector load may
+  // reach into beyond them.
   l->lead = BLOCK_WORDS + whole_blocks(MARGIN * l->stride + BLOCK_WORDS);
   l->plane_bytes = (l->words + 2 * l->lead) * sizeof(word) + ALIGNMENT;
   l->defers = l->words >= LEAST_DEFERRED_WORDS;

@@ -4,12 +4,13 @@
 // bits, and two spare rows lie above and below, so a kernel can treat the plane as one flat array
 // and still look two cells in any direction. Every bit outside the board is 0.
 //
-// A layout is what all planes of one size share: the layout, the planes of all 0 and all 1, and a
-// stack of spare storage, whose top is still in cache. Planes are counted references, and one that
-// is shared never changes.
+// A layout is what all planes of one size share: their dimensions, the planes of all 0 and all 1,
+// and a stack of spare storage, whose top was freed last and so is still in cache. Planes are
+// reference counted, and one that is shared never changes.
 //
 // A plane may be pending: a formula over other planes that has no bits yet (see formula.h). For
-// each pending plane that has an owner, the layout holds back one spare, so evaluation cannot fail.
+// each pending plane that has an owner, the layout reserves one spare block of bits, so that
+// evaluating it cannot fail.
 #ifndef MOONGRID_GRID_STORAGE_LAYOUT_H
 #define MOONGRID_GRID_STORAGE_LAYOUT_H
 
@@ -17,15 +18,15 @@
 
 enum { MARGIN = 2, GATE_INPUTS = 3, MAX_PENDING = 64 };
 
-// What is known of a plane without looking.
+// Which cells of a plane are set, as far as that is known without reading its bits.
 typedef enum { NO_CELLS, ALL_CELLS, SOME_CELLS, UNKNOWN_CELLS } plane_content;
 
 typedef struct bitplane {
-  word *bits;  // NULL while pending
-  uint32_t owners;
+  word *bits;        // NULL while pending
+  uint32_t owners;   // the references held by grids and by running code
   uint32_t readers;  // the pending planes that have this one as an input
   uint8_t content;   // a plane_content
-  bool has_halo;     // bits are set outside the board, for a stencil alone to read
+  bool has_halo;     // the spare bits and rows hold the opposite edges, for a stencil to read
 
   // The formula of a pending plane: a gate's truth table, or else one output of a stencil.
   bool is_gate;
@@ -48,17 +49,17 @@ struct layout {
   mg_pool *pool;
   const kernels *kernels;
   int rows, cols;
-  size_t stride;  // words in a row
-  size_t words;   // words in all rows, rounded up to whole blocks
-  size_t lead;
+  size_t stride;       // words in a row
+  size_t words;        // words in all rows, rounded up to whole blocks
+  size_t lead;         // words allocated before the first row, and after the last
   size_t plane_bytes;  // of one allocation
-  size_t users;
+  size_t users;        // the grids that have this layout
   bitplane *zero, *ones;
 
   bitplane *spare_planes;
   word *spare_bits;
-  size_t spare_count;  // of spare_bits, and never less than
-  size_t reserved;
+  size_t spare_count;  // the blocks in spare_bits; never less than `reserved`
+  size_t reserved;     // how many of them are set aside for pending planes
 
   bool defers;  // planes are large enough to be worth leaving pending
   int pending_count;
@@ -67,16 +68,16 @@ struct layout {
   layout *next;
 };
 
-// The layout of an allowed size, with one more user. NULL if the pool starves.
+// Finds or makes the layout of a valid size, and counts one more user. NULL when out of memory.
 layout *layout_acquire(mg_pool *pool, int rows, int cols);
 
-// Frees the layouts without users, and the spares that are not held back.
+// Frees the layouts without users, and the spares that are not reserved.
 void layouts_drop_spares(mg_pool *pool);
 
-// Adds one of the things that layout_ensure_spares wants.
+// Allocates a spare plane if there is none, and otherwise a spare block of bits.
 bool layout_add_spare(layout *l);
 
-// Makes sure that the next plane can be had without allocating. False if the pool starves.
+// Makes sure that the next plane can be had without allocating. False when out of memory.
 static inline bool layout_ensure_spares(layout *l) {
   while (!l->spare_planes || l->spare_count == l->reserved) {
     if (!layout_add_spare(l)) return false;
@@ -101,7 +102,7 @@ static inline void put_spare_bits(layout *l, word *bits) {
   l->spare_count++;
 }
 
-// A plane with one owner, and neither bits nor a formula. The layout must be stocked.
+// A plane with one owner, and neither bits nor a formula. Call layout_ensure_spares first.
 static inline bitplane *take_spare_plane(layout *l) {
   bitplane *plane = l->spare_planes;
   l->spare_planes = plane->next_spare;
@@ -112,7 +113,7 @@ static inline bitplane *take_spare_plane(layout *l) {
   return plane;
 }
 
-// A plane whose rows the caller must write in full. NULL if the pool starves.
+// A plane whose rows the caller must write in full. NULL when out of memory.
 static inline bitplane *plane_new(layout *l) {
   if (!layout_ensure_spares(l)) return NULL;
   bitplane *plane = take_spare_plane(l);
@@ -125,6 +126,7 @@ static inline bitplane *plane_retain(bitplane *plane) {
   return plane;
 }
 
+// Called when a plane loses its last owner. Frees it, unless a pending plane still reads it.
 void plane_disown(layout *l, bitplane *plane);
 
 static inline void plane_release(layout *l, bitplane *plane) {

@@ -26,7 +26,8 @@ void row_set_range(word *row, int first, int end, bool on) {
   }
 }
 
-// A flat shift carries the end of one row into the next, when it is longer than the spare bits.
+// The plane is shifted as one flat array, so a sideways shift longer than a row's spare bits moves
+// the end of one row into the next. This clears those cells.
 static void clear_vacated_columns(const layout *l, word *plane, int cols) {
   if ((size_t)abs(cols) <= l->stride * WORD_BITS - (size_t)l->cols) return;
   for (int row = 0; row < l->rows; row++) {

@@ -1,6 +1,6 @@
 // Operations on single planes. A function that returns a plane returns a reference for the caller
 // to release; one that takes `bitplane **` replaces that reference. None gives NULL unless it says
-// so: see pool.h on starving.
+// so: pool.h explains what happens when memory runs out.
 #ifndef MOONGRID_GRID_STORAGE_PLANE_H
 #define MOONGRID_GRID_STORAGE_PLANE_H
 
@@ -32,13 +32,14 @@ static inline bool plane_equal(layout *l, bitplane *a, bitplane *b) {
   return a == b || l->kernels->equal(plane_bits(l, a), plane_bits(l, b), l->words);
 }
 
-// The cells that are in both.
+// How many cells are set in both planes.
 static inline int64_t plane_count(layout *l, bitplane *plane, bitplane *mask) {
   return l->kernels->count(plane_bits(l, plane), plane_bits(l, mask), l->words);
 }
 
 // ---- Writing ----
 
+// Replaces the NULL of a failed allocation by the all-0 plane, so that the work can go on.
 static inline bitplane *plane_or_zero(const layout *l, bitplane *plane) {
   return plane ? plane : plane_retain(l->zero);
 }
@@ -48,13 +49,13 @@ static inline void plane_replace(layout *l, bitplane **target, bitplane *plane) 
   *target = plane;
 }
 
-// A plane of 0 for the caller alone to write in. NULL when starved.
+// A plane of 0 for the caller alone to write in. NULL when out of memory.
 bitplane *plane_blank(layout *l);
 
 bool plane_unshare(layout *l, bitplane **plane);
 
-// Makes `*plane` the caller's alone, and gives its bits to write in until the plane is next read
-// as a whole. NULL when starved.
+// Copies `*plane` if it is shared, and gives its bits to write in. Writing must end before any
+// other function here reads the plane, since they cache its `content`. NULL when out of memory.
 static inline word *plane_edit(layout *l, bitplane **plane) {
   plane_bits(l, *plane);
   if (plane_is_shared(*plane) && !plane_unshare(l, plane)) return NULL;

@@ -5,7 +5,7 @@
 
 #include "grid/storage/layout.h"
 
-// Working memory remembers its size, which the allocator wants back.
+// Precedes each block of working memory, because the allocator must be told its size to free it.
 typedef union {
   size_t size;
   max_align_t alignment;

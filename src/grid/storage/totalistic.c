@@ -1,8 +1,11 @@
-// The circuit is run once on the 18 cases of a count and a bit, which gives the job's table.
+// A cell has 0 to 8 neighbours and a bit in one other plane, which makes 18 cases. Each plane of
+// the circuit is described by an 18-bit truth table, whose bit 2 * count + other is the plane's
+// value in that case. The table of the last plane is the job's.
 #include "grid/storage/totalistic.h"
 
 enum { ALL_CASES = (1 << 2 * COUNTS) - 1, OTHER_CASES = 0xAAAAAAAA & ALL_CASES };
 
+// The truth table of each binary digit of the count.
 static const uint32_t digit_cases[MAX_STENCIL_OUTPUTS] = {0xCCCC, 0xF0F0, 0xFF00, 0x30000};
 
 static bool take_count(totalistic_job *job, const bitplane *digit) {
@@ -14,7 +17,8 @@ static bool take_count(totalistic_job *job, const bitplane *digit) {
   return true;
 }
 
-// Gives in `cases`, which is by place, those in which a gate is 1.
+// Works out a gate's truth table from those of its inputs. `cases` holds the table of each pending
+// plane, indexed by its slot. False if the circuit reads a second stored plane.
 static bool take_gate(totalistic_job *job, const bitplane *gate, uint32_t *cases) {
   uint32_t in[GATE_INPUTS] = {0}, out = 0;
   for (int i = 0; i < gate->input_count; i++) {

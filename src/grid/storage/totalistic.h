@@ -4,9 +4,9 @@
 
 #include "grid/storage/layout.h"
 
-// Whether the last of `planes`, which are pending and each after its inputs, is all that has to be
-// stored, and depends only on one neighbour count and one stored plane. If so, fills in the job but
-// for its output.
+// `planes` are pending, and each comes after its inputs. Gives whether only the last has to be
+// stored, and it depends on nothing but one neighbour count and one stored plane. If so, fills in
+// all of `job` except `out`.
 bool find_totalistic(const layout *l, bitplane *const *planes, int count, totalistic_job *job);
 
 #endif

@@ -64,7 +64,7 @@ static mg_shape with_radius(lua_State *L, mg_shape shape, int radius) {
   return shape.radius > 0 ? shape : (mg_shape){.kind = MG_OFFSETS};
 }
 
-// "square", or "square:2", which a command line can spell.
+// "square", or "square:2" with a radius, a form that can be typed on a command line.
 static mg_shape shape_from_string(lua_State *L, int index) {
   int choice = find_name(L, index, shape_names);
   if (choice >= 0) return shape_numbered(choice);

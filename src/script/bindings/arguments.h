@@ -1,5 +1,5 @@
-// The vocabulary that several methods share: directions, axes, shapes and carried layers.
-// Those that read a table leave values on the stack, to keep what they return alive.
+// Checks of the arguments that several methods take: directions, axes, shapes and carried layers.
+// Those that read a table leave values on the stack, so that the collector keeps what they return.
 #ifndef MOONGRID_SCRIPT_BINDINGS_ARGUMENTS_H
 #define MOONGRID_SCRIPT_BINDINGS_ARGUMENTS_H
 
@@ -10,7 +10,7 @@ mg_point offset_of(mg_direction direction);
 mg_axis check_axis(lua_State *L, int index);
 mg_wrap check_wrap(lua_State *L, int index);
 
-// { row, col } or { row = , col = }, as written.
+// { row, col } or { row = , col = }. The numbers are not converted to count from 0.
 mg_point check_pair(lua_State *L, int index);
 
 // `radius` is the index of an optional radius, or 0.
@@ -27,7 +27,7 @@ typedef struct {
 
 void check_layers(lua_State *L, const options *given, mg_grid *grid, layer_set *layers);
 
-// The same for a verb whose only option that is, in a table at `index`.
+// The same for a verb whose only option is `carry`. Its table of options is at `index`.
 void check_carry(lua_State *L, int index, mg_grid *grid, layer_set *layers);
 
 #endif

@@ -18,7 +18,7 @@ void open_bindings(lua_State *L);
 // A string of symbols, or nil for integers.
 void check_symbols(lua_State *L, int index, symbols *set);
 
-// Raises unless `set` can spell every cell.
+// Raises unless `set` has a symbol for every cell.
 void check_encodable(lua_State *L, const mg_grid *grid, const symbols *set);
 
 #endif

@@ -6,7 +6,7 @@
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
 
-// In a hook, a grid of the board's size has the board's edges too.
+// In a hook, a new grid of the board's size also gets the board's wrap.
 static mg_grid *push_blank(lua_State *L, bool is_mask, lua_Integer rows, lua_Integer cols) {
   if (!mg_size_allowed(rows, cols)) fail(L, "%Ix%I: %s", rows, cols, mg_status_text(MG_BAD_SIZE));
   mg_grid *grid = push_handle(L, is_mask);
@@ -126,7 +126,8 @@ int method_swap(lua_State *L) {
   mg_point a = check_cell(L, 2, grid), b = check_cell(L, 4, grid);
   layer_set layers;
   check_carry(L, 6, grid, &layers);
-  // Writing a cell's own value back takes all the memory that the swap will need.
+  // Writing a cell's own value back first makes every allocation that the swap needs, so that it
+  // cannot fail after changing only some layers.
   for (int i = 0; i < layers.count; i++) {
     check_status(L, mg_set(layers.grids[i], a, value_at(layers.grids[i], a)));
   }
@@ -145,7 +146,7 @@ int method_copy(lua_State *L) {
   return 1;
 }
 
-// The edges belong to the receiver, as its being a mask or a grid does.
+// The receiver keeps its wrap, and stays a mask or a grid.
 int method_assign(lua_State *L) {
   handle *self = check_method(L, 1);
   const handle *source = check_handle(L, 2);
@@ -212,7 +213,8 @@ static int next_listed(lua_State *L) {
   return 3;
 }
 
-// Reads the values at once: a copy would make each `set` in the loop duplicate the whole grid.
+// Reads all the values before the loop starts. Iterating over a copy, as `cells` does, would share
+// the planes, so that a `set` in the loop would have to duplicate the whole grid.
 int method_around(lua_State *L) {
   const handle *self = check_method(L, 4);
   mg_point centre = check_cell(L, 2, &self->grid), offset;

@@ -1,8 +1,9 @@
-// The methods that move cells about, each as a verb and as a query, and the masks of fixed places.
+// The methods that move cells about, each as a verb and as a query, and those that make masks of
+// rows, columns and rectangles.
 #include "script/bindings/arguments.h"
 #include "script/bindings/primitives.h"
 
-// A motion, with its arguments already checked.
+// One way of moving cells, such as a shift or a rotation, with its arguments already checked.
 typedef struct motion {
   mg_status (*apply)(mg_grid *out, const mg_grid *grid, const struct motion *how);
   int options;  // the index just past its arguments
@@ -54,7 +55,7 @@ static int verb(lua_State *L, motion_reader *read) {
   return 0;
 }
 
-// Takes the number at `*index`, unless options or nothing stand there.
+// Takes the optional number at `*index`, which is 1 if nil or the table of options stands there.
 static lua_Integer optional_amount(lua_State *L, int *index, const char *what, lua_Integer most) {
   if (lua_istable(L, *index)) return 1;
   int at = (*index)++;
@@ -155,7 +156,7 @@ static void check_inside(lua_State *L, const mg_grid *grid, mg_rect area) {
 static mg_status apply_crop(mg_grid *out, const mg_grid *grid, const motion *how) {
   mg_wrap wrap = mg_get_wrap(grid);
   mg_status status = mg_crop(out, grid, how->window);
-  // A verb works in place, and a board keeps its edges as it does through `assign`.
+  // mg_crop gives a closed grid, but the receiver of a verb keeps its wrap.
   if (out == grid) mg_set_wrap(out, wrap);
   return status;
 }

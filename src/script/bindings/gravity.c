@@ -4,7 +4,7 @@
 
 enum { DIRECTION = 2, OPTIONS = 3 };
 
-// The arguments that all these verbs have. It must not move, since `fall` points into it.
+// The arguments that all these verbs have. `fall` points into `layers`, so never copy this.
 typedef struct {
   mg_fall fall;
   options given;

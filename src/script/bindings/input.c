@@ -205,7 +205,7 @@ static int input_raw_line(lua_State *L) {
   return 1;
 }
 
-// The descriptor to wait for, if asking for another line would block.
+// Gives the descriptor to wait for if asking for another line would block, and otherwise nothing.
 static int input_awaited(lua_State *L) {
   const input *in = check_input(L);
   struct pollfd source = {.fd = descriptor_of(in), .events = POLLIN};
@@ -274,7 +274,7 @@ static int core_input(lua_State *L) {
   return 1;
 }
 
-// Gives the exact integer that a text spells, or nil and whether it was merely too large.
+// Gives the exact integer that a text denotes, or nil and whether it was merely too large.
 static int core_parse_integer(lua_State *L) {
   size_t length;
   const char *text = luaL_checklstring(L, 1, &length);

@@ -30,7 +30,7 @@ void check_encodable(lua_State *L, const mg_grid *grid, const symbols *set) {
   check_status(L, status);
 }
 
-// The text is built from a copy, which no finalizer can change meanwhile.
+// Building text allocates, which may run a finalizer that changes the grid. A copy cannot change.
 static const mg_grid *push_snapshot(lua_State *L, const handle *h) {
   mg_grid *copy = push_grid(L);
   mg_copy(copy, &h->grid);
