@@ -146,18 +146,21 @@ describe("the table of primitives", function()
     assert.is_true(paired > 0)
   end)
 
-  it("lists every argument that a method in C takes, and marks those that it can do without", function()
-    local text = shell.read "src/script/bindings/primitive_table.h"
-    for name in text:gmatch '\nIN_C%("([%w_]+)"' do
-      local method, given, required = core.methods[name], arguments_of(name)
-      if required > 0 then
-        assert(not pcall(method, board(), table.unpack(given, 1, required - 1)), name)
+  it(
+    "lists every argument that a method in C takes, and marks those that it can do without",
+    function()
+      local text = shell.read "src/script/bindings/primitive_table.h"
+      for name in text:gmatch '\nIN_C%("([%w_]+)"' do
+        local method, given, required = core.methods[name], arguments_of(name)
+        if required > 0 then
+          assert(not pcall(method, board(), table.unpack(given, 1, required - 1)), name)
+        end
+        -- Where the mask is optional it is still the first argument, so the last ones remain.
+        local first = core.primitives[name].arguments:find "^mask " and 2 or 1
+        method(board(), table.unpack(given, first, first + required - 1))
+        table.insert(given, 1)
+        assert(not pcall(method, board(), table.unpack(given)), name .. " takes one more")
       end
-      -- Where the mask is optional it is still the first argument, so the last ones remain.
-      local first = core.primitives[name].arguments:find "^mask " and 2 or 1
-      method(board(), table.unpack(given, first, first + required - 1))
-      table.insert(given, 1)
-      assert(not pcall(method, board(), table.unpack(given)), name .. " takes one more")
     end
-  end)
+  )
 end)

@@ -26,11 +26,11 @@ typedef struct {
 
 typedef struct {
   layout *layout;
-  uint64_t needed;  // a bit for each place in the layout's pending list
+  uint64_t needed;  // a bit for each slot in the layout's pending list
   int count;
   bitplane *planes[MAX_PENDING];  // each after its inputs
   size_t strip;
-  location locations[MAX_PENDING];  // by place
+  location locations[MAX_PENDING];  // by slot
   int operation_count;
   operation operations[MAX_PENDING];
 } program;
