@@ -228,6 +228,14 @@ describe("batch", function()
       )
     end)
 
+    it("passes a scenario and a record that are longer than a socket's buffer", function()
+      local name = ("0123456789"):rep(100000)
+      local long = line('"name": "' .. name .. '", "expect": {"answer": 4}')
+      local report = here:output("moongrid batch - -j 2 --format tap", PASS .. long .. PASS)
+      local expected = "ok 1 - standard input:1\nok 2 - " .. name .. "\nok 3 - standard input:3\n"
+      assert.is_true(report == "TAP version 13\n" .. expected .. "1..3\n")
+    end)
+
     it("replays a line of standard input", function()
       local report = batch(
         1,

@@ -147,4 +147,17 @@ print(rows[0]["params"], [r["name"] for r in rows if r["kind"] == "measure"][:3]
     here:rule 'step = function() string.rep("", 1 << 62) end'
     here:fails(3, "moongrid sweep r.lua -j 1 --timeout 0.2", "", "in run 1: the time limit")
   end)
+
+  it("reports a worker that is killed, and stops the others", function()
+    here:rule "step = function() while true do end end"
+    local script = [[
+      moongrid sweep r.lua -j 2 --timeout 100 & sweep=$!
+      until [ "$(pgrep -c -P $sweep)" = 2 ]; do sleep 0.05; done
+      set -- $(pgrep -P $sweep)
+      kill -KILL $1; wait $sweep; echo "status $?"
+      kill -0 $2 2>/dev/null || echo stopped]]
+    local out, err = here:output(script)
+    assert.equal("status 3\nstopped\n", out)
+    assert.equal("moongrid: a process of the sweep ended early: Killed\n", err)
+  end)
 end)

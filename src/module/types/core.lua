@@ -92,9 +92,9 @@ local core = {}
 ---@field leave_screen fun()
 ---@field screen_size fun(): rows: integer, cols: integer
 ---@field run_program fun(command: string, input: string, seconds: number): output: string, complaints: string, fault: string?
----@field fork fun(talks: boolean?): socket: integer, child: integer both nil in the child
+---@field fork fun(prints_timeout: boolean?): socket: integer, pid: integer both nil in the child
 ---@field exit fun(status: integer)
----@field reap fun(socket: integer, child: integer, stop: boolean?): status: integer?, signal: string?
+---@field reap fun(socket: integer, pid: integer, stop: boolean?): status: integer?, signal: string?
 ---@field send fun(socket: integer, bytes: string)
 ---@field receive fun(socket: integer): string?
 ---@field wait fun(descriptors: integer[], seconds: number): table<integer, true>

@@ -1,7 +1,7 @@
 -- moongrid batch: runs files and folders of scenarios on all cores, and reports on them in order.
-local Crew = require "cli.commands.batch.crew"
 local Feed = require "cli.commands.batch.feed"
 local Report = require "cli.commands.batch.report"
+local Scheduler = require "cli.commands.batch.scheduler"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local formats = require "cli.commands.batch.formats"
@@ -111,8 +111,8 @@ function batch.run(given, paths)
   local report = Report.new(format, given.fail_fast)
   local job =
     { given = given, settings = settings, format = format, replay = replayer(given.spelt) }
-  local crew <close> = Crew.new(job, feed, given.j or math.min(core.cores(), MOST_JOBS))
-  crew:run(report)
+  local scheduler <close> = Scheduler.new(job, feed, given.j or math.min(core.cores(), MOST_JOBS))
+  scheduler:run(report)
   report:close()
   -- A shard may be left with nothing when the batch as a whole is not empty.
   if report.counts.all == 0 and not (given.shard and feed.seen > 0) then

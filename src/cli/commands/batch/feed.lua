@@ -5,16 +5,9 @@ local errors = require "script.runtime.errors"
 local files = require "cli.files"
 local limits = require "cli.limits"
 local scenario_files = require "testing.scenario_files"
+local workers = require "cli.host.workers"
 
 local MOST_BYTES = 64 << 10
-
----Some scenarios of one source, still as text.
----@class Parcel
----@field kind "lua"|"jsonl"|"judge"|"broken"
----@field path string
----@field numbers integer[] each one's line in JSONL, or its place in its file
----@field texts string[] for a broken source, the exit status and then the cause
----@field progress? number how far through the batch it ends, from 0 to 1
 
 ---A source that is being read line by line.
 ---@class Stream
@@ -23,8 +16,7 @@ local MOST_BYTES = 64 << 10
 ---@field bytes integer so far
 ---@field size? integer
 ---@field file? file* of JSONL
----@field socket? integer from the child that lists a .scenario.lua file
----@field child? integer
+---@field worker? Worker which lists a .scenario.lua file
 
 ---@class Feed
 ---@field sources Source[]
@@ -93,16 +85,13 @@ end
 function Feed:open(source)
   local stream = { number = 0, bytes = 0 }
   if source.kind == "lua" then
-    stream.socket, stream.child = core.fork()
-    if not stream.child then
-      core.exit(pcall(list_scenarios, source.path, self.given) and 0 or 1)
-    end
+    stream.worker = workers.spawn(function() list_scenarios(source.path, self.given) end)
   else
     stream.file = files.open(source.path)
     local kind, size = core.file_kind(source.path)
     if kind == "file" and source.path ~= "-" then stream.size = size end
   end
-  stream.input = core.input(stream.socket or stream.file, source.path, nil, {})
+  stream.input = core.input(stream.file or stream.worker.socket, source.path, nil, {})
   self.stream = stream
 end
 
@@ -114,8 +103,8 @@ function Feed:close(stop)
   if not stream then return nil end
   stream.input:close()
   if stream.file and stream.file ~= io.stdin then stream.file:close() end
-  if not stream.child then return nil end
-  local status, signal = core.reap(stream.socket, stream.child, stop)
+  if not stream.worker then return nil end
+  local status, signal = stream.worker:reap(stop)
   return status ~= 0 and limits.explain_death(status, signal, self.given.timeout) or nil
 end
 
@@ -143,7 +132,7 @@ function Feed:read_lines(parcel, most)
     if awaited then return awaited end
     local line = input:raw_line()
     if not line then return "ended" end
-    if stream.child and not stream.size then
+    if stream.worker and not stream.size then
       stream.size = math.tointeger(tonumber(line))
     else
       stream.number, stream.bytes = stream.number + 1, stream.bytes + #line + 1

@@ -9,6 +9,7 @@ local limits = require "cli.limits"
 local strategies = require "explore.strategies"
 local samples = require "explore.samples"
 local tally = require "explore.statistics"
+local workers = require "cli.host.workers"
 
 local trials = {}
 
@@ -70,7 +71,7 @@ end
 
 ---@param message table
 local function send(message)
-  core.write(escape.json(message))
+  workers.reply(escape.json(message))
   core.flush()
 end
 
@@ -130,61 +131,47 @@ local function take(state, message)
   end
 end
 
----@param state trials.State
----@param worker { socket: integer, child: integer, pending: string[] }
----@return boolean alive
-local function listen(state, worker)
-  local bytes = core.receive(worker.socket)
-  if not bytes then
-    local status, signal = core.reap(worker.socket, worker.child)
-    if status ~= 0 then
-      error("a process of the sweep ended early: " .. (signal or ("exit status " .. status)), 0)
-    end
-    return false
-  end
-  for text, line_end in bytes:gmatch "([^\n]*)(\n?)" do
-    table.insert(worker.pending, text)
-    if line_end ~= "" then
-      take(state, assert(core.parse_json(table.concat(worker.pending))))
-      worker.pending = {}
-    end
-  end
-  return true
+---@param status? integer
+---@param signal? string
+local function raise_death(status, signal)
+  error("a process of the sweep ended early: " .. (signal or ("exit status " .. status)), 0)
 end
 
----Makes this shard's runs on all cores.
+---@param pool WorkerPool
+---@param state trials.State
+---@param total integer runs in all combinations
+local function wait_showing_progress(pool, state, total)
+  local show_from = core.is_terminal(2) and core.now() + PROGRESS_AFTER_SECONDS or math.huge
+  while pool.busy > 0 do
+    pool:wait(REPORT_EVERY_SECONDS)
+    if core.now() > show_from then
+      core.progress_line(string.format("%d of %d runs", state.done, total))
+    end
+  end
+end
+
+---Makes this shard's runs. Each worker has one task, whose request is the number of its first run.
 ---@param sweep Sweep
 ---@return trials.State
 function trials.run_all(sweep)
-  local given, workers, state = sweep.given, {}, { tallies = {}, done = 0 }
-  local shard, started = given.shard, core.now()
+  local given, shard, state = sweep.given, sweep.given.shard, { tallies = {}, done = 0 }
   local runs = math.max((given.runs - shard.index) // shard.count + 1, 0)
+  local tasks = math.max(math.min(given.j, runs), 1)
   for index in ipairs(sweep.combinations) do
     state.tallies[index] = tally.new()
   end
-  local jobs = math.max(math.min(given.j, runs), 1)
-  for job = 1, jobs do
-    local socket, child = core.fork(true)
-    if not child then
-      errors.quiet = true
-      core.exit(
-        pcall(work, sweep, shard.index + (job - 1) * shard.count, jobs * shard.count) and 0 or 1
-      )
-    end
-    workers[socket] = { socket = socket, child = child, pending = {} }
+  local pool <close> = workers.pool(tasks, function(first)
+    errors.quiet = true
+    work(sweep, tonumber(first) --[[@as integer]], tasks * shard.count)
+  end, true)
+  for task = 0, tasks - 1 do
+    pool:submit {
+      request = tostring(shard.index + task * shard.count),
+      on_reply = function(reply) take(state, assert(core.parse_json(reply))) end,
+      on_death = raise_death,
+    }
   end
-  while next(workers) do
-    local sockets = {}
-    for socket in pairs(workers) do
-      sockets[#sockets + 1] = socket
-    end
-    for socket in pairs(core.wait(sockets, REPORT_EVERY_SECONDS)) do
-      if not listen(state, workers[socket]) then workers[socket] = nil end
-    end
-    if core.now() > started + PROGRESS_AFTER_SECONDS and core.is_terminal(2) then
-      core.progress_line(string.format("%d of %d runs", state.done, runs * #sweep.combinations))
-    end
-  end
+  wait_showing_progress(pool, state, runs * #sweep.combinations)
   return state
 end
 

@@ -1,5 +1,5 @@
--- Runs the scenarios of parcels, and writes each one's record. This is a child process's work, so
--- that a scenario which cannot be stopped, or which crashes, takes nothing else with it.
+-- Runs one scenario of a parcel, and makes its record. Scenarios run in worker processes, so that
+-- one which cannot be stopped, or which crashes, takes nothing else with it.
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
@@ -9,13 +9,10 @@ local loader = require "rule.loader"
 local scenario = require "testing.scenario"
 local scenario_files = require "testing.scenario_files"
 
-local worker = {}
+local records = {}
 
--- After this long a worker hands the rest of a parcel back, for others to share.
-local PATIENCE_SECONDS = 0.05
-
----A record on the socket: its status, its exit status and its text. An empty status ends a parcel.
-worker.RECORD = "<s1Bs4"
+-- A record as a worker sends it: its status, its exit status, and its text in the report's format.
+local ENCODING = "<s1Bs4"
 
 ---@class Job what a batch has been asked to do
 ---@field given table<string, any> the flags
@@ -34,7 +31,7 @@ worker.RECORD = "<s1Bs4"
 ---@param parcel Parcel
 ---@param index integer
 ---@return { spec: any, line: integer?, problem: string?, status: integer? }
-local function unpack_entry(parcel, index)
+local function parse_entry(parcel, index)
   local text = parcel.texts[index]
   if parcel.kind == "broken" then
     return { problem = text:sub(2), status = tonumber(text:sub(1, 1)) }
@@ -87,14 +84,14 @@ local function run_within_limits(job, parcel, spec)
   return { status = "error", message = message }, exit
 end
 
----Runs one scenario, or reports how its process died, and packs its record.
+---Runs a scenario, and gives its record, encoded.
 ---@param job Job
 ---@param parcel Parcel
 ---@param index integer
----@param death? string
+---@param death? string why its worker died; the scenario is then not run again, and this is its error
 ---@return string
-function worker.record(job, parcel, index, death)
-  local started, entry = core.now(), unpack_entry(parcel, index)
+function records.make(job, parcel, index, death)
+  local started, entry = core.now(), parse_entry(parcel, index)
   local file = parcel.path == "-" and "standard input" or parcel.path
   local name = entry.line and file .. ":" .. entry.line or file
   if type(entry.spec) == "table" and type(entry.spec.name) == "string" then
@@ -107,7 +104,7 @@ function worker.record(job, parcel, index, death)
     and not name:find(filter, 1, true)
     and not file:find(filter, 1, true)
   then
-    return string.pack(worker.RECORD, "filtered", 0, "")
+    return string.pack(ENCODING, "filtered", 0, "")
   end
   local verdict, exit =
     { status = "error", message = entry.problem or death },
@@ -119,53 +116,16 @@ function worker.record(job, parcel, index, death)
   record.name, record.file, record.line, record.exit = name, file, entry.line, exit
   record.seconds, record.replay =
     core.now() - started, exit > 0 and job.replay(parcel, index) or nil
-  return string.pack(worker.RECORD, record.status, exit, job.format.record(record))
+  return string.pack(ENCODING, record.status, exit, job.format.record(record))
 end
 
----@param parcel Parcel
----@return string
-function worker.pack(parcel)
-  local parts = { string.pack("<s1s4", parcel.kind, parcel.path) }
-  for i, text in ipairs(parcel.texts) do
-    parts[i + 1] = string.pack("<js4", parcel.numbers[i], text)
-  end
-  return string.pack("<s4", table.concat(parts))
+---@param record string as `records.make` gives it
+---@return string status
+---@return integer exit
+---@return string text
+function records.decode(record)
+  local status, exit, text = string.unpack(ENCODING, record)
+  return status, exit, text
 end
 
----@return Parcel?
-local function receive_parcel()
-  local parts, size = { "" }, 0
-  repeat
-    local bytes = core.receive(1)
-    if not bytes then return nil end
-    if size < 4 then
-      parts[1] = parts[1] .. bytes
-    else
-      parts[#parts + 1] = bytes
-    end
-    size = size + #bytes
-  until size >= 4 and size == 4 + string.unpack("<I4", parts[1])
-  local message = table.concat(parts)
-  local kind, path, at = string.unpack("<s1s4", message, 5)
-  local parcel = { kind = kind, path = path, numbers = {}, texts = {} }
-  while at <= #message do
-    local place = #parcel.texts + 1
-    parcel.numbers[place], parcel.texts[place], at = string.unpack("<js4", message, at)
-  end
-  return parcel
-end
-
----@param job Job
-function worker.serve(job)
-  for parcel in receive_parcel do
-    local until_time = core.now() + PATIENCE_SECONDS
-    for index = 1, #parcel.texts do
-      core.write_bytes(worker.record(job, parcel, index))
-      if core.now() > until_time then break end
-    end
-    core.write_bytes(string.pack(worker.RECORD, "", 0, ""))
-    core.flush()
-  end
-end
-
-return worker
+return records
