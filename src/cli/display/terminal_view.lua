@@ -1,8 +1,8 @@
 -- Draws a window of a board on the terminal, in colour, with two lines of text beneath.
 local Palette = require "rule.palette"
+local ansi = require "cli.display.ansi"
 local core = require "core"
 local escape = require "cli.display.escape"
-local formats = require "cli.commands.batch.formats"
 
 local view = {}
 
@@ -43,7 +43,7 @@ local function cell(palette, code, width)
   local text = (" "):rep(math.max(width - 1 - columns_of(label), 0))
     .. label
     .. (columns_of(label) < width and " " or "")
-  if not formats.wants_colour() then return text end
+  if not ansi.wants_colour() then return text end
   local rgb = palette:colour(code)
   local ink = rgb == Palette.EMPTY and "38;5;241"
     or Palette.is_light(rgb) and "38;5;16"

@@ -2,6 +2,7 @@
 local Feed = require "cli.commands.batch.feed"
 local Report = require "cli.commands.batch.report"
 local Scheduler = require "cli.commands.batch.scheduler"
+local ansi = require "cli.display.ansi"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local formats = require "cli.commands.batch.formats"
@@ -90,10 +91,10 @@ local function settings_of(given)
     if path then problem = select(2, loader.read(path)) end
     if problem then errors.refuse("%s", problem) end
   end
-  local coloured = (given.format or "text") == "text" and formats.wants_colour()
+  local coloured = (given.format or "text") == "text" and ansi.wants_colour()
   local settings = options.of_flags(given)
   settings.rule, settings.set = given.rule, given.set
-  settings.style = { paint = coloured and formats.paint or nil }
+  settings.style = { paint = coloured and ansi.paint or nil }
   return settings
 end
 

@@ -1,6 +1,5 @@
 -- The formats of a batch's report. A record is spelt by the worker that ran it; whatever needs
 -- a count of the records before it is added when it is written.
-local core = require "core"
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 
@@ -32,24 +31,6 @@ end
 local function explanation(record) return record.message .. "\nreplay: " .. record.replay end
 
 -- ---- Text ----
-
-local COLOURS = {
-  failed = "1;31",
-  error = "1;31",
-  unchecked = "33",
-  updated = "36",
-  expected = "30;42",
-  actual = "37;41",
-  passed = "32",
-}
-
----@param text string
----@param role string
----@return string
-function formats.paint(text, role) return "\27[" .. COLOURS[role] .. "m" .. text .. "\27[0m" end
-
----@return boolean
-function formats.wants_colour() return core.is_terminal(1) and (os.getenv "NO_COLOR" or "") == "" end
 
 ---@param paint? fun(text: string, role: string): string
 ---@return Format

@@ -1,9 +1,9 @@
 -- moongrid diff: looks for a case on which a rule and another, or a program, disagree, and shrinks it.
 local Duel = require "cli.commands.diff.duel"
+local ansi = require "cli.display.ansi"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
-local formats = require "cli.commands.batch.formats"
 local hunt = require "cli.commands.diff.hunt"
 local limits = require "cli.limits"
 local loader = require "rule.loader"
@@ -86,7 +86,7 @@ local function new_duel(given, operands)
   if titles[1] == titles[2] then titles[2] = "other" end
   duel.style = {
     titles = given.cmd and { "program", titles[1] } or titles,
-    paint = formats.wants_colour() and formats.paint or nil,
+    paint = ansi.wants_colour() and ansi.paint or nil,
   }
   given.steps, given.moves = ours.steps, ours.moves
   return Duel.new(duel)
