@@ -16,9 +16,9 @@ static int run_command(lua_State *L) {
   static const luaL_Reg *const host_functions[] = {output_functions,
                                                    limit_functions,
                                                    process_functions,
-                                                   picture_functions,
-                                                   screen_functions,
-                                                   program_functions,
+                                                   image_functions,
+                                                   terminal_functions,
+                                                   subprocess_functions,
                                                    NULL};
   int count = (int)lua_tointeger(L, 1);
   char **arguments = lua_touserdata(L, 2);

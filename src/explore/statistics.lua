@@ -1,14 +1,15 @@
--- The results of many runs, as exact counts of each value. Tallies merge without loss and in any
--- order, so a summary does not depend on how its runs were shared out.
-local tally = {}
+-- Statistics of many runs. A tally holds exact counts of each value, and a summary is computed from
+-- one. Tallies merge without loss and in any order, so a summary does not depend on how its runs
+-- were shared among processes.
+local statistics = {}
 
 ---@class Tally
 ---@field runs integer
----@field measures table<string, table<integer, integer[]>> by name and value: how often, and the first run
----@field outcomes table<string, integer[]> the same for each outcome
+---@field measures table<string, table<integer, integer[]>> by name, then value: { count, first run }
+---@field outcomes table<string, integer[]> by outcome: { count, first run }
 
 ---@return Tally
-function tally.new() return { runs = 0, measures = {}, outcomes = {} } end
+function statistics.new_tally() return { runs = 0, measures = {}, outcomes = {} } end
 
 ---@param counts table<any, integer[]>
 ---@param value any
@@ -23,7 +24,7 @@ end
 ---@param run integer
 ---@param measures table<string, integer>
 ---@param outcome string
-function tally.add(into, run, measures, outcome)
+function statistics.add(into, run, measures, outcome)
   into.runs = into.runs + 1
   for name, value in pairs(measures) do
     into.measures[name] = into.measures[name] or {}
@@ -98,7 +99,7 @@ end
 ---@param row any[] an outcome, how often it occurs, and its first run
 ---@param runs integer
 ---@return Rate
-function tally.rate(row, runs)
+function statistics.rate(row, runs)
   local Z = 1.96
   local share, weight = row[2] / runs, Z * Z / runs
   local centre, margin =
@@ -122,21 +123,22 @@ end
 ---@param from Tally
 ---@param names string[] of the measures, in order
 ---@return Summary
-function tally.summarise(from, names)
+function statistics.summarise(from, names)
   local summary = { runs = from.runs, measures = {}, outcomes = {} }
   for i, name in ipairs(from.runs > 0 and names or {}) do
     summary.measures[i] = measure(name, from.measures[name], from.runs)
   end
   for i, row in ipairs(sorted(from.outcomes)) do
-    summary.outcomes[i] = tally.rate(row, from.runs)
+    summary.outcomes[i] = statistics.rate(row, from.runs)
   end
   return summary
 end
 
----A summary holds its whole tally, so it is also what processes and shards exchange.
+---Adds a summary's runs to a tally. A summary keeps the count of every value, so workers and shards
+---can send summaries and lose nothing.
 ---@param into Tally
 ---@param summary Summary
-function tally.merge(into, summary)
+function statistics.merge(into, summary)
   into.runs = into.runs + summary.runs
   for _, part in ipairs(summary.measures) do
     into.measures[part.name] = into.measures[part.name] or {}
@@ -149,12 +151,13 @@ function tally.merge(into, summary)
   end
 end
 
----Bins of one whole width that cover a measure.
+---A histogram of a measure. Its bins have the same integer width, but the last ends at the maximum.
 ---@param from Measure|{ min: integer, max: integer, counts: integer[][] }
----@param most integer bins
+---@param most integer the most bins
 ---@return { from: integer, to: integer, count: integer }[]
-function tally.bins(from, most)
-  -- A span can pass 2^63, so it is halved before the division.
+function statistics.bins(from, most)
+  -- A span of 2^63 or more overflows to a negative number. It is then halved as an unsigned one,
+  -- and the quotient doubled.
   local span = from.max - from.min
   local width, bins = span >= 0 and span // most + 1 or (span >> 1) // most * 2 + 4, {}
   for _, row in ipairs(from.counts) do
@@ -171,4 +174,4 @@ function tally.bins(from, most)
   return bins
 end
 
-return tally
+return statistics

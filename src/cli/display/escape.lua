@@ -1,4 +1,4 @@
--- Users' text in other languages, so that it stays text there.
+-- Escapes a user's text for a terminal, JSON, CSV, XML or HTML, so that none takes it as markup.
 local errors = require "script.runtime.errors"
 
 local escape = {}
@@ -17,7 +17,7 @@ local function valid_utf8(text)
   )
 end
 
----Text on one line, with nothing that a terminal would obey.
+---Text on one line, with its control characters escaped so that a terminal does not act on them.
 ---@param text string
 ---@return string
 function escape.one_line(text)
@@ -36,7 +36,8 @@ local JSON_ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n" }
 ---@return string
 local function json_char(char) return JSON_ESCAPES[char] or string.format("\\u%04x", char:byte()) end
 
----Stand for what a Lua table cannot tell apart from an empty list, or cannot hold.
+---Markers that `escape.json` writes as {} and null. A plain empty table is written as [], and a
+---table cannot hold nil.
 escape.EMPTY_OBJECT, escape.NULL = {}, {}
 
 ---Keys are sorted. "<" is escaped too, so that the result can stand inside a script element.
@@ -58,11 +59,13 @@ function escape.json(value)
   return string.format(is_list and "[%s]" or "{%s}", table.concat(parts, ","))
 end
 
+---For a table that must be a JSON object even when it is empty.
 ---@param t table
 ---@return table
 function escape.object(t) return next(t) and t or escape.EMPTY_OBJECT end
 
----A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
+---One field of CSV. Text that starts like a formula gets an apostrophe before it, or a spreadsheet
+---would run it.
 ---@param value string|number|boolean|nil
 ---@return string
 function escape.csv(value)
@@ -84,7 +87,7 @@ local XML_ESCAPES = {
   ["\t"] = "&#9;",
 }
 
----For XML and HTML, which cannot spell most control characters, nor U+FFFE and U+FFFF.
+---For XML and HTML. They cannot hold most control characters, U+FFFE or U+FFFF, which are replaced.
 ---@param text string
 ---@return string
 function escape.xml(text)
@@ -92,7 +95,7 @@ function escape.xml(text)
   return (text:gsub('[%c<>&"]', function(char) return XML_ESCAPES[char] or REPLACEMENT end))
 end
 
----A page with each {{NAME}} replaced. What is put in is not searched again.
+---A page with each {{NAME}} replaced. A {{NAME}} inside one of the parts is left as it is.
 ---@param page string
 ---@param parts table<string, string>
 ---@return string

@@ -1,5 +1,5 @@
-// PNG and GIF, through libpng and giflib, from grids of places in a palette. film.lua describes the
-// table that both take, and has opened the file.
+// Writes PNG and GIF, through libpng and giflib, from grids whose cells are indexes into a palette.
+// recording.lua describes the table that both functions take, and opens the file before the call.
 #include <gif_lib.h>
 #include <png.h>
 #include <string.h>
@@ -7,6 +7,7 @@
 #include "cli/host/host.h"
 #include "grid/storage/cells.h"
 
+// The last frame of a GIF stays FINAL_PAUSES times as long as the others.
 enum { COLOURS = 256, SMALLEST_WITH_GAPS = 6, LONGEST_SIDE = 65535, FINAL_PAUSES = 6 };
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
   const mg_grid **frames;
   const unsigned char *palette;
   int32_t *cells;
-  unsigned char *pixels;  // one line
+  unsigned char *pixels;  // one line of the image
 } picture;
 
 static int integer_field(lua_State *L, const char *name) {
@@ -45,7 +46,8 @@ static picture check_picture(lua_State *L) {
   return p;
 }
 
-// Cells that are large enough end in a line of background, which parts them.
+// Gives line `y` of pixels. Lines must be drawn in order, since a row of cells is read only at its
+// first line. Cells that are large enough are separated by one pixel of background.
 static unsigned char *draw_line(const picture *p, const mg_grid *frame_grid, int y) {
   int gap = p->scale >= SMALLEST_WITH_GAPS ? p->scale - 1 : -1;
   if (y % p->scale == 0) grid_get_row(frame_grid, y / p->scale, p->cells);
@@ -137,5 +139,5 @@ static int core_write_gif(lua_State *L) {
   return 0;
 }
 
-const luaL_Reg picture_functions[] = {
+const luaL_Reg image_functions[] = {
     {"write_png", core_write_png}, {"write_gif", core_write_gif}, {NULL, NULL}};

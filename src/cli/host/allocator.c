@@ -1,81 +1,83 @@
-// The program's allocator, and its limit.
+// The allocator of the program's Lua state, which enforces --max-memory.
 //
-// A step on a small board makes and drops a few small tables, and the C library takes longer over
-// those than the primitives take. Lua tells the size of what it frees, so a list of spare blocks
-// for each small size needs no headers.
+// A step on a small board makes and drops a few small tables, and malloc and free take longer over
+// those than the primitives take. So freed blocks are kept for reuse, in a free list for each small
+// size. Lua passes the size of each block that it frees, so the blocks need no headers.
 #include <stdlib.h>
 
 #include "cli/host/host.h"
 
-enum { GRAIN = 16, GRAINS = 33, MOST_SPARE_GRAINS = 1 << 17 };
+// Sizes are counted in units of UNIT bytes, the step between the sizes that malloc gives.
+enum { UNIT = 16, FREE_LISTS = 33, MOST_FREE_UNITS = 1 << 17 };
 
-// A sanitizer has to see every block come and go.
+// A sanitizer finds a use after free only if the block really is freed.
 #ifdef MOONGRID_SANITIZE
-static const bool keeps_spares = false;
+static const bool reuses_blocks = false;
 #else
-static const bool keeps_spares = true;
+static const bool reuses_blocks = true;
 #endif
 
 static struct {
   size_t used, limit, inherited;
-  void *spares[GRAINS];  // by size; each holds the address of the next
-  size_t spare_grains;
-} memory;
+  void *free_lists[FREE_LISTS];  // by size in units; a block holds the address of the next
+  size_t free_units;
+} heap;
 
-// The C library has a word of its own before each block, and rounds the whole up to a grain.
-static size_t grains_for(size_t size) {
-  return (size + sizeof(size_t) + GRAIN - 1) / GRAIN;
+// What a block really occupies: malloc puts a word before it, and rounds the whole up to a unit.
+static size_t units_for(size_t size) {
+  return (size + sizeof(size_t) + UNIT - 1) / UNIT;
 }
 
 static bool is_small(size_t size) {
-  return keeps_spares && size <= (GRAINS - 1) * (size_t)GRAIN - sizeof(size_t);
+  return reuses_blocks && size <= (FREE_LISTS - 1) * (size_t)UNIT - sizeof(size_t);
 }
 
+// A small block gets the largest size of its list, so that it can be reused for any other there.
 static size_t size_to_ask(size_t size) {
-  return is_small(size) ? grains_for(size) * GRAIN - sizeof(size_t) : size;
+  return is_small(size) ? units_for(size) * UNIT - sizeof(size_t) : size;
 }
 
-static void *take(size_t size) {
-  size_t grains = grains_for(size);
-  void *block = is_small(size) ? memory.spares[grains] : NULL;
+static void *allocate(size_t size) {
+  size_t units = units_for(size);
+  void *block = is_small(size) ? heap.free_lists[units] : NULL;
   if (!block) return malloc(size_to_ask(size));
-  memory.spares[grains] = *(void **)block;
-  memory.spare_grains -= grains;
+  heap.free_lists[units] = *(void **)block;
+  heap.free_units -= units;
   return block;
 }
 
-static void give_back(void *block, size_t size) {
-  size_t grains = grains_for(size);
-  if (!is_small(size) || memory.spare_grains > MOST_SPARE_GRAINS) {
+static void release(void *block, size_t size) {
+  size_t units = units_for(size);
+  if (!is_small(size) || heap.free_units > MOST_FREE_UNITS) {
     free(block);
     return;
   }
-  *(void **)block = memory.spares[grains];
-  memory.spares[grains] = block;
-  memory.spare_grains += grains;
+  *(void **)block = heap.free_lists[units];
+  heap.free_lists[units] = block;
+  heap.free_units += units;
 }
 
 void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size) {
   (void)context;
-  size_t others = memory.used - (block ? grains_for(old_size) * GRAIN : 0);
+  size_t others = heap.used - (block ? units_for(old_size) * UNIT : 0);
   if (new_size == 0) {
-    if (block) give_back(block, old_size);
-    memory.used = others;
+    if (block) release(block, old_size);
+    heap.used = others;
     return NULL;
   }
   bool grows = !block || new_size > old_size;
-  if (grows && memory.limit && (new_size > memory.limit || others > memory.limit - new_size)) {
+  if (grows && heap.limit && (new_size > heap.limit || others > heap.limit - new_size)) {
     return NULL;
   }
-  void *moved = block ? realloc(block, size_to_ask(new_size)) : take(new_size);
-  if (moved) memory.used = others + grains_for(new_size) * GRAIN;
+  void *moved = block ? realloc(block, size_to_ask(new_size)) : allocate(new_size);
+  if (moved) heap.used = others + units_for(new_size) * UNIT;
   return moved;
 }
 
-void memory_enter_child(void) {
-  memory.inherited = memory.used;
+void allocator_enter_child(void) {
+  heap.inherited = heap.used;
 }
 
-void memory_limit(size_t bytes) {
-  memory.limit = bytes ? memory.inherited + bytes : 0;
+void allocator_set_limit(size_t bytes) {
+  heap.limit = bytes ? heap.inherited + bytes : 0;
 }

@@ -7,23 +7,24 @@
 
 enum { EXIT_BAD_INPUT = 2, EXIT_RULE_FAILED = 3 };
 
-extern const luaL_Reg output_functions[], limit_functions[], process_functions[],
-    picture_functions[], screen_functions[], program_functions[];
+extern const luaL_Reg output_functions[], limit_functions[], process_functions[], image_functions[],
+    terminal_functions[], subprocess_functions[];
 
 // Writes what is buffered for standard output. A failure is kept, and raised by the next write.
 void output_flush(void);
 
-// Adds to the open file. A failure is kept, and raised when it is closed.
+// Appends to the file that core.open_file opened. A failure is kept, and raised when it is closed.
 void output_put_file(const void *bytes, size_t count);
 
-// Each is safe in a signal handler, and does nothing unless there is something to undo.
-void screen_leave(void);
-void program_stop(void);
+// These leave full-screen mode, and kill the command that core.run_program is running. Each is safe
+// in a signal handler, and does nothing if there is no such mode or command.
+void terminal_restore(void);
+void subprocess_kill(void);
 
 // For a signal handler: writes the results that are complete, and removes an unfinished file.
 void output_abandon(void);
 
-// Whether a write is under way, which an interrupt would cut in the middle of a result.
+// Whether a write is under way. Ending the process now could leave half a result in the output.
 bool output_is_busy(void);
 
 // Retries until everything is written. Safe in a signal handler.
@@ -32,20 +33,23 @@ bool write_all(int descriptor, const char *bytes, size_t count);
 // Lua's allocator, which refuses to pass the memory limit.
 void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size);
 
-// 0 for no limit. In a forked copy, what it inherited does not count.
-void memory_limit(size_t bytes);
-void memory_enter_child(void);
+// Sets the most memory that Lua may hold, or with 0 removes the limit.
+void allocator_set_limit(size_t bytes);
+
+// In a child just forked: what it inherited from its parent will not count towards its limit.
+void allocator_enter_child(void);
 
 double monotonic_seconds(void);
 
 // Installs the signal handlers.
 void limits_start(lua_State *L, engine *e);
 
-// Makes a forked copy's limits its own. Unless it talks, it leaves a deadline for its parent to
-// report.
-void limits_enter_child(bool talks);
+// In a child just forked: resets the timer, the progress line and the count of memory, and ignores
+// Ctrl-C. If it has to be ended at its time limit, it prints why only with `prints_timeout`;
+// otherwise its parent explains the exit status.
+void limits_enter_child(bool prints_timeout);
 
-// Ends the process, if an interrupt came while output was busy.
+// An interrupt that comes during a write is put off. This ends the process if one has been.
 void limits_resume_interrupt(void);
 
 // Takes the progress line off the terminal.

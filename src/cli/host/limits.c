@@ -22,15 +22,16 @@ static const double GRACE_SECONDS = 0.4, PROGRESS_AFTER_SECONDS = 2;
 static struct {
   lua_State *L;
   engine *engine;
-  volatile double deadline;  // 0 for none
-  char subject[TEXT_ROOM];   // what is being limited
-  char verdict[TEXT_ROOM];
-  volatile double progress_from;  // 0 for no progress line
+  volatile double deadline;       // 0 for none
+  char subject[TEXT_ROOM];        // what is running, such as a rule's name
+  char message[TEXT_ROOM];        // says that the time limit is reached
+  volatile double progress_from;  // when the run began; 0 for no progress line
   volatile sig_atomic_t progress_shown;
   volatile sig_atomic_t interrupt;  // the signal that the process is about to end by
   volatile double interrupted_at;
-  bool silent, timer_runs;
-  double verdict_seconds;
+  bool silent;  // whether end_process prints nothing
+  bool timer_runs;
+  double message_seconds;  // the limit that `message` names
 } limits;
 
 double monotonic_seconds(void) {
@@ -82,20 +83,22 @@ static void show_progress(double seconds) {
   limits.progress_shown = true;
 }
 
-// Leaves the terminal, other processes and the output as a user would want to find them.
+// Before the process ends early: leaves no command running, the terminal as it was, and no result
+// half written.
 static void tidy_up(void) {
-  program_stop();
-  screen_leave();
+  subprocess_kill();
+  terminal_restore();
   progress_clear();
   output_abandon();
 }
 
+// The last resort, for a script that the hook could not stop.
 static void end_process(void) {
   line l = {.length = 0};
   add_text(&l, "moongrid: ");
   add_text(&l, limits.subject);
   add_text(&l, ": ");
-  add_text(&l, limits.verdict);
+  add_text(&l, limits.message);
   if (limits.engine->tick > 0) {
     add_text(&l, " (in step ");
     add_number(&l, limits.engine->tick);
@@ -109,7 +112,8 @@ static void end_process(void) {
 
 // ---- Handlers ----
 
-// The engine's own code is spared, since it has to report the error.
+// The hook that is set at the deadline. It raises the error only in a user's code, since the
+// engine's own Lua has to go on running to report it.
 static void raise_timeout(lua_State *L, lua_Debug *event) {
   if (!limits.engine->halted) {
     lua_sethook(L, NULL, 0, 0);
@@ -118,7 +122,7 @@ static void raise_timeout(lua_State *L, lua_Debug *event) {
   lua_getinfo(L, "S", event);
   if (is_engine_source(event->source)) return;
   push_script_location(L);
-  lua_pushstring(L, limits.verdict);
+  lua_pushstring(L, limits.message);
   lua_concat(L, 2);
   lua_error(L);
 }
@@ -144,14 +148,16 @@ static void start_timer(void) {
   limits.timer_runs = true;
 }
 
-// The handler has been reset, so the signal ends the process as it would have.
+// SA_RESETHAND has restored the signal's default action, so raising it again ends the process, and
+// the shell sees which signal did.
 void limits_resume_interrupt(void) {
   if (!limits.interrupt) return;
   tidy_up();
   (void)raise(limits.interrupt);
 }
 
-// A write may finish first, but the timer sees to it that a stalled reader cannot keep us.
+// A write that is under way may finish first. If it blocks because nobody reads the output, on_tick
+// ends the process after the grace period.
 static void on_interrupt(int signal_number) {
   int saved_errno = errno;
   limits.interrupted_at = monotonic_seconds();
@@ -183,11 +189,11 @@ void limits_start(lua_State *L, engine *e) {
   }
 }
 
-void limits_enter_child(bool talks) {
-  limits.silent = !talks;
+void limits_enter_child(bool prints_timeout) {
+  limits.silent = !prints_timeout;
   limits.timer_runs = false;
   limits.progress_shown = false;
-  memory_enter_child();
+  allocator_enter_child();
   handle_signal(SIGINT, SIG_IGN, 0);
 }
 
@@ -198,11 +204,12 @@ static int core_limit_time(lua_State *L) {
   if (lua_isnoneornil(L, 1)) return 0;
   double seconds = luaL_checknumber(L, 1);
   const char *subject = luaL_checkstring(L, 2);
-  if (seconds != limits.verdict_seconds || !limits.silent) {
+  // A batch sets a limit for every scenario, and its silent workers never print the subject.
+  if (seconds != limits.message_seconds || !limits.silent) {
     (void)snprintf(limits.subject, TEXT_ROOM, "%s", subject);
-    (void)snprintf(limits.verdict, TEXT_ROOM, "the time limit of %g s is reached (--timeout)",
+    (void)snprintf(limits.message, TEXT_ROOM, "the time limit of %g s is reached (--timeout)",
                    seconds);
-    limits.verdict_seconds = seconds;
+    limits.message_seconds = seconds;
   }
   limits.deadline = monotonic_seconds() + seconds;
   start_timer();
@@ -210,11 +217,12 @@ static int core_limit_time(lua_State *L) {
 }
 
 static int core_limit_memory(lua_State *L) {
-  memory_limit((size_t)luaL_optinteger(L, 1, 0));
+  allocator_set_limit((size_t)luaL_optinteger(L, 1, 0));
   return 0;
 }
 
-// core.show_progress(true) shows a line from two seconds on, if standard error is a terminal.
+// core.show_progress(true) shows the step count once two seconds have passed, if standard error is
+// a terminal.
 static int core_show_progress(lua_State *L) {
   bool wanted = lua_toboolean(L, 1) && isatty(STDERR_FILENO);
   limits.progress_from = wanted ? monotonic_seconds() : 0;
@@ -222,7 +230,7 @@ static int core_show_progress(lua_State *L) {
   return 0;
 }
 
-// Shows a progress line of the caller's own, until something else is written.
+// core.progress_line(text) shows the text as the progress line, until something else is written.
 static int core_progress_line(lua_State *L) {
   line l = {.length = 0};
   add_text(&l, "\r\033[K");

@@ -20,7 +20,7 @@ typedef struct {
   int descriptor;
   int error;  // the errno of the first failure
   size_t used;
-  volatile size_t complete;  // the bytes that end a whole result
+  volatile size_t complete;  // how many of the used bytes are whole results
   char buffer[BUFFER_BYTES];
 } channel;
 
@@ -43,7 +43,7 @@ bool output_is_busy(void) {
   return busy;
 }
 
-// What is buffered is gone from the moment that this starts.
+// Clears `complete` before it writes, so that output_abandon cannot write the same bytes again.
 static void send(channel *c, const char *bytes, size_t count) {
   if (count == 0 || c->error) return;
   busy = true;
@@ -88,7 +88,7 @@ void output_put_file(const void *bytes, size_t count) {
   put(&file, bytes, count);
 }
 
-// Raises a failure as bad input, whose exit status a file that cannot be written shares.
+// If a write has failed, raises that as a refusal, so that the exit status is 2, as for bad input.
 static int check_written(lua_State *L, channel *c) {
   if (!c->error) return 0;
   engine_require(L, "script.runtime.errors");
@@ -165,7 +165,8 @@ static int open_temporary(const struct stat *existing) {
   return descriptor;
 }
 
-// A device or a pipe cannot be replaced, and is written directly. A link is followed.
+// core.open_file(path) writes to a temporary file, which core.close_file renames. A device or a
+// pipe cannot be replaced, and is written directly. For a symbolic link, its target is replaced.
 static int core_open_file(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   struct stat about;
@@ -218,7 +219,7 @@ static int core_create_file(lua_State *L) {
   return results;
 }
 
-// A failure shows when a file is written there.
+// A failure is ignored here, and reported when a file cannot be written in the folder.
 static int core_make_folder(lua_State *L) {
   mkdir(luaL_checkstring(L, 1), 0777);
   return 0;

@@ -1,5 +1,5 @@
 // Child processes, each joined to its parent by one socket. A child is a copy of the Lua state: its
-// standard output is the socket, and it ends when its parent does.
+// standard output is the socket, and it ends when its parent does. workers.lua builds on these.
 #include <errno.h>
 #include <poll.h>
 #include <sched.h>
@@ -14,15 +14,15 @@
 
 enum { RECEIVE_BYTES = 64 << 10 };
 
-static void become_child(int socket, pid_t parent, bool talks) {
+static void become_child(int socket, pid_t parent, bool prints_timeout) {
   dup2(socket, STDOUT_FILENO);
   close(socket);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  if (getppid() != parent) _exit(EXIT_RULE_FAILED);
-  limits_enter_child(talks);
+  if (getppid() != parent) _exit(EXIT_RULE_FAILED);  // the parent ended before that call
+  limits_enter_child(prints_timeout);
 }
 
-// core.fork(talks) gives the child's socket and number; in the child, nothing.
+// core.fork(prints_timeout) gives the child's socket and process ID; in the child, nothing.
 static int core_fork(lua_State *L) {
   int sockets[2];
   output_flush();
@@ -43,7 +43,8 @@ static int core_fork(lua_State *L) {
   return 2;
 }
 
-// Ends a child without the clean-up that belongs to its parent.
+// core.exit(status) flushes standard output and ends the process. It skips all other clean-up,
+// which in a child would act on files that its parent still uses.
 static int core_exit(lua_State *L) {
   output_flush();
   _exit((int)luaL_checkinteger(L, 1));
@@ -62,7 +63,8 @@ static int core_reap(lua_State *L) {
   return 2;
 }
 
-// A peer that has gone shows when its socket is next read.
+// core.send(socket, bytes) ignores a failure: if the other process has gone, the next core.receive
+// says so.
 static int core_send(lua_State *L) {
   size_t length;
   const char *bytes = luaL_checklstring(L, 2, &length);
@@ -70,7 +72,7 @@ static int core_send(lua_State *L) {
   return 0;
 }
 
-// Waits for some bytes. Gives nil once the peer has gone.
+// core.receive(descriptor) waits for some bytes. Gives nil once the other end is closed.
 static int core_receive(lua_State *L) {
   int socket = (int)luaL_checkinteger(L, 1);
   char bytes[RECEIVE_BYTES];

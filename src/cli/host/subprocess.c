@@ -14,9 +14,9 @@
 
 enum { STREAMS = 3, MOST_OUTPUT = 16 << 20, POLL_NANOSECONDS = 200000, NOT_STARTED = 127 };
 
-static volatile pid_t running;
+static volatile pid_t running;  // the command and its process group; 0 for none
 
-void program_stop(void) {
+void subprocess_kill(void) {
   if (running > 0) kill(-running, SIGKILL);
 }
 
@@ -39,7 +39,8 @@ static off_t size_of(int stream) {
 static const char *await(const int streams[STREAMS], double seconds) {
   for (double deadline = monotonic_seconds() + seconds;;) {
     siginfo_t ended = {0};
-    // Left unreaped, so that its number cannot pass to another process before we signal its group.
+    // WNOWAIT leaves it unreaped, so its ID cannot pass to another process before we kill its
+    // group.
     waitid(P_PID, (id_t)running, &ended, WEXITED | WNOHANG | WNOWAIT);
     if (size_of(streams[1]) > MOST_OUTPUT || size_of(streams[2]) > MOST_OUTPUT)
       return "writes more than 16 MiB";
@@ -49,6 +50,7 @@ static const char *await(const int streams[STREAMS], double seconds) {
   }
 }
 
+// Pushes how the command failed, or nil. `stopped` is what await gave.
 static void push_fault(lua_State *L, const char *stopped, int status) {
   // A shell reports a command's signal as an exit status past 128.
   int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
@@ -70,7 +72,8 @@ static void push_stream(lua_State *L, int stream) {
   close(stream);
 }
 
-// core.run_program(command, input, seconds) gives its output, its complaints, and how it failed.
+// core.run_program(command, input, seconds) gives its standard output, its standard error, and
+// how it failed, or nil if it did not.
 static int core_run_program(lua_State *L) {
   size_t length;
   const char *command = luaL_checkstring(L, 1), *input = luaL_checklstring(L, 2, &length);
@@ -85,7 +88,7 @@ static int core_run_program(lua_State *L) {
   setpgid(child, child);
   running = child;
   const char *stopped = await(streams, seconds);
-  program_stop();
+  subprocess_kill();
   running = 0;
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
@@ -96,4 +99,4 @@ static int core_run_program(lua_State *L) {
   return 3;
 }
 
-const luaL_Reg program_functions[] = {{"run_program", core_run_program}, {NULL, NULL}};
+const luaL_Reg subprocess_functions[] = {{"run_program", core_run_program}, {NULL, NULL}};

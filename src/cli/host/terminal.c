@@ -1,4 +1,4 @@
-// The terminal as a full screen with single keys. Keys come from the terminal itself, since
+// Full-screen mode, in which each key is read as it is pressed. Keys come from /dev/tty, since
 // standard input may be the board.
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -7,14 +7,15 @@
 
 #include "cli/host/host.h"
 
-// The other screen, no cursor, and no wrapping of long lines; and back.
+// Entering switches to the alternate screen, hides the cursor and stops long lines from wrapping.
+// Leaving resets the colours and undoes those three.
 static const char entering[] = "\033[?1049h\033[?25l\033[?7l",
                   leaving[] = "\033[0m\033[?7h\033[?25h\033[?1049l";
 
-static volatile int keyboard = -1;
+static volatile int keyboard = -1;  // /dev/tty while in full-screen mode
 static struct termios original;
 
-void screen_leave(void) {
+void terminal_restore(void) {
   if (keyboard < 0) return;
   write_all(STDOUT_FILENO, leaving, sizeof leaving - 1);
   tcsetattr(keyboard, TCSAFLUSH, &original);
@@ -22,7 +23,8 @@ void screen_leave(void) {
   keyboard = -1;
 }
 
-// Ctrl-C still signals. Ctrl-Z does not, since it would leave the shell in this mode.
+// Ctrl-C still interrupts. Ctrl-Z is turned off, since it would return to the shell with the
+// terminal still in this mode.
 static int core_enter_screen(lua_State *L) {
   int terminal = isatty(STDOUT_FILENO) ? open("/dev/tty", O_RDONLY) : -1;
   if (terminal < 0 || tcgetattr(terminal, &original) != 0) return 0;
@@ -41,7 +43,7 @@ static int core_enter_screen(lua_State *L) {
 static int core_leave_screen(lua_State *L) {
   (void)L;
   if (keyboard >= 0) output_flush();
-  screen_leave();
+  terminal_restore();
   return 0;
 }
 
@@ -53,7 +55,7 @@ static int core_screen_size(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg screen_functions[] = {{"enter_screen", core_enter_screen},
-                                     {"leave_screen", core_leave_screen},
-                                     {"screen_size", core_screen_size},
-                                     {NULL, NULL}};
+const luaL_Reg terminal_functions[] = {{"enter_screen", core_enter_screen},
+                                       {"leave_screen", core_leave_screen},
+                                       {"screen_size", core_screen_size},
+                                       {NULL, NULL}};

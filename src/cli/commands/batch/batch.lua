@@ -53,11 +53,12 @@ where a scenario does not say otherwise.]],
 -- The flags that can change how one scenario turns out.
 local REPLAYED = options.with_sim_flags { ["--rule"] = {}, ["--strict"] = {} }
 
----@param spelt { flag: string, text: string? }[] the flags as they were given
+---Gives a function that writes the shell command which runs one scenario again.
+---@param typed { flag: string, text: string? }[] the flags as they were given
 ---@return fun(parcel: Parcel, index: integer): string
-local function replayer(spelt)
+local function replayer(typed)
   local flags = ""
-  for _, option in ipairs(spelt) do
+  for _, option in ipairs(typed) do
     if REPLAYED[option.flag] then
       flags = flags
         .. " "
@@ -78,7 +79,7 @@ local function replayer(spelt)
   end
 end
 
----Refuses at once what would otherwise fail every scenario alike.
+---The settings for every scenario. A bad flag is refused here, once, and not by each of them.
 ---@param given table<string, any>
 ---@return Settings
 local function settings_of(given)

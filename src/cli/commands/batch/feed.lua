@@ -1,5 +1,6 @@
 -- Turns a batch's sources into parcels of work, reading no further than it is asked to.
--- Nothing here runs a user's code: a .scenario.lua file is run by a child, which lists its scenarios.
+-- A user's code never runs in this process: a worker runs each .scenario.lua file, and sends back
+-- its scenarios as lines.
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
@@ -14,7 +15,7 @@ local MOST_BYTES = 64 << 10
 ---@field input core.Input
 ---@field number integer lines so far
 ---@field bytes integer so far
----@field size? integer
+---@field size? integer in bytes, if it is known
 ---@field file? file* of JSONL
 ---@field worker? Worker which lists a .scenario.lua file
 
@@ -46,8 +47,9 @@ local function literal(value)
   return "{" .. table.concat(fields, ",") .. "}"
 end
 
----In a child: writes the size of the list, and then a line for each scenario of a file. Those before
----an error still run, unless it was a limit that ended what may have been an endless list.
+---In a worker: writes the list's size in bytes, for the progress bar, and then a line for each
+---scenario of a file. If the file raises an error, the scenarios before it are kept and the error is
+---listed last. If it reaches a limit they are dropped, since the list may have been endless.
 ---@param path string
 ---@param given table<string, any>
 local function list_scenarios(path, given)
@@ -95,8 +97,9 @@ function Feed:open(source)
   self.stream = stream
 end
 
----@param stop? boolean
----@return string? death why the child that listed the scenarios did not finish
+---Closes the source that is being read.
+---@param stop? boolean whether to end its worker, if that is still running
+---@return string? death why the worker that listed the scenarios did not finish
 function Feed:close(stop)
   local stream = self.stream
   self.stream = nil
@@ -108,7 +111,7 @@ function Feed:close(stop)
   return status ~= 0 and limits.explain_death(status, signal, self.given.timeout) or nil
 end
 
----Adds a scenario to the parcel if it is this shard's, and is asked for.
+---Adds a scenario to the parcel, unless --only or --shard leaves it out.
 ---@param parcel Parcel
 ---@param number integer
 ---@param text string
@@ -117,8 +120,8 @@ function Feed:offer(parcel, number, text)
   if only and number ~= only and parcel.kind ~= "broken" then return end
   self.seen = self.seen + 1
   if shard and (self.seen - 1) % shard.count ~= shard.index - 1 then return end
-  local place = #parcel.texts + 1
-  parcel.numbers[place], parcel.texts[place] = number, text
+  local index = #parcel.texts + 1
+  parcel.numbers[index], parcel.texts[index] = number, text
 end
 
 ---@param parcel Parcel
@@ -141,10 +144,11 @@ function Feed:read_lines(parcel, most)
   end
 end
 
----Replaces the present source with its failure, which comes after what it has given so far.
+---Replaces the present source with a broken one, so that its failure is reported after the
+---scenarios that were read from it.
 ---@param status integer
 ---@param problem string
-function Feed:break_source(status, problem)
+function Feed:mark_broken(status, problem)
   self.sources[self.at] =
     { kind = "broken", path = self.sources[self.at].path, problem = problem, status = status }
 end
@@ -164,8 +168,8 @@ function Feed:fill_from_stream(parcel, most)
     return state --[[@as integer?]]
   end
   local death = self:close(not ok)
-  if not ok then return self:break_source(limits.explain(state)) end
-  if death then return self:break_source(3, death) end
+  if not ok then return self:mark_broken(limits.explain(state)) end
+  if death then return self:mark_broken(3, death) end
   self.at = self.at + 1
 end
 

@@ -1,5 +1,5 @@
--- The formats of a batch's report. A record is spelt by the worker that ran it; whatever needs
--- a count of the records before it is added when it is written.
+-- The formats of a batch's report. A worker formats the record of each scenario that it runs. It
+-- cannot know the record's number in the report, so the parent adds that as it writes the record.
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 
@@ -9,8 +9,8 @@ local formats = {}
 
 ---@class Format
 ---@field opening? string
----@field record fun(record: Record): string
----@field place? fun(text: string, number: integer, status: string): string? the text to write now
+---@field record fun(record: Record): string called in a worker
+---@field emit? fun(text: string, number: integer, status: string): string? what the parent writes now
 ---@field closing? fun(counts: table<string, integer>): string
 
 ---@param text string
@@ -22,7 +22,7 @@ end
 
 ---@param record Record
 ---@return string
-local function place_of(record)
+local function location_of(record)
   return record.line and record.file .. ":" .. record.line or record.file
 end
 
@@ -39,8 +39,9 @@ function formats.text(paint)
   return {
     record = function(record)
       if record.status == "passed" then return "" end
-      local place = place_of(record)
-      local title = one_line(record.name == place and place or place .. ": " .. record.name)
+      local location = location_of(record)
+      local title =
+        one_line(record.name == location and location or location .. ": " .. record.name)
       local body = record.message and explanation(record)
         or record.status == "unchecked" and tostring(record.answer)
       return paint(record.status:upper(), record.status)
@@ -109,7 +110,7 @@ function formats.csv()
         r.seconds
       )
     end,
-    place = function(text, number) return number .. text end,
+    emit = function(text, number) return number .. text end,
   }
 end
 
@@ -122,12 +123,14 @@ function formats.tap()
     record = function(record)
       local line = " - " .. one_line((record.name:gsub("[\\#]", "\\%0")))
       if record.message then
-        return line .. "\n" .. prefixed(errors.placed(place_of(record), explanation(record)), "# ")
+        return line
+          .. "\n"
+          .. prefixed(errors.placed(location_of(record), explanation(record)), "# ")
       end
       if record.status == "passed" then return line .. "\n" end
       return line .. " # SKIP " .. record.status .. "\n" .. prefixed(tostring(record.answer), "# ")
     end,
-    place = function(text, number, status)
+    emit = function(text, number, status)
       return ((status == "failed" or status == "error") and "not ok " or "ok ") .. number .. text
     end,
     closing = function(counts) return "1.." .. counts.all .. "\n" end,
@@ -168,34 +171,35 @@ local function junit_record(record)
   )
 end
 
----A suite opens with its counts, so records are held back, a thousand at most, and written as one.
+---A <testsuite> starts with its counts, so its records must be held back until those are known. To
+---bound memory, each thousand records make a suite of their own.
 ---@return Format
 function formats.junit()
   local HEAD, MOST_HELD = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites%s>\n', 1000
-  local held, tally, opened = {}, {}, false
-  local function release(is_last)
-    local skipped = (tally.unchecked or 0) + (tally.updated or 0)
+  local held, by_status, opened = {}, {}, false
+  local function flush_suite(is_last)
+    local skipped = (by_status.unchecked or 0) + (by_status.updated or 0)
     local counts = string.format(
       ' name="moongrid" tests="%d" failures="%d" errors="%d" skipped="%d"',
       #held,
-      tally.failed or 0,
-      tally.error or 0,
+      by_status.failed or 0,
+      by_status.error or 0,
       skipped
     )
     local head = opened and "" or string.format(HEAD, is_last and counts or "")
     local suite = held[1]
         and "<testsuite" .. counts .. ">\n" .. table.concat(held) .. "</testsuite>\n"
       or ""
-    held, tally, opened = {}, {}, true
+    held, by_status, opened = {}, {}, true
     return head .. suite
   end
   return {
     record = junit_record,
-    place = function(text, _, status)
-      held[#held + 1], tally[status] = text, (tally[status] or 0) + 1
-      return #held == MOST_HELD and release(false) or nil
+    emit = function(text, _, status)
+      held[#held + 1], by_status[status] = text, (by_status[status] or 0) + 1
+      return #held == MOST_HELD and flush_suite(false) or nil
     end,
-    closing = function() return release(true) .. "</testsuites>\n" end,
+    closing = function() return flush_suite(true) .. "</testsuites>\n" end,
   }
 end
 

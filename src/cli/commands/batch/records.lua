@@ -42,6 +42,7 @@ local function parse_entry(parcel, index)
   return { line = parcel.numbers[index], spec = ok and spec, problem = not ok and spec or nil }
 end
 
+---For --update: writes the answer that the rule gave as the judge file's answer.
 ---@param path string
 ---@param verdict Verdict
 local function update_answers(path, verdict)

@@ -33,14 +33,15 @@ end
 ---@return boolean go_on
 function Report:add(status, exit, text)
   if status == "filtered" then return true end
-  local counts, place = self.counts, self.format.place
+  local counts, emit = self.counts, self.format.emit
   counts.all, counts[status], self.exit =
     counts.all + 1, counts[status] + 1, math.max(self.exit, exit)
-  core.write_bytes(place and (place(text, counts.all, status) or "") or text)
+  core.write_bytes(emit and (emit(text, counts.all, status) or "") or text)
   return exit == 0 or not self.fail_fast
 end
 
----Called before each wait, so that no record is held back while nothing is happening.
+---Flushes the records and redraws the progress line. It is called before each wait, so that no
+---record stays in the buffer while a slow scenario runs.
 function Report:refresh()
   core.flush()
   if core.now() < self.next_refresh then return end

@@ -2,12 +2,13 @@
 -- each row, drawn on scales that the rows share.
 local escape = require "cli.display.escape"
 local summaries = require "cli.commands.sweep.summaries"
-local tally = require "explore.statistics"
+local statistics = require "explore.statistics"
 
 local plots = {}
 
 local WIDTH, HEIGHT, MOST_BINS = 240, 44, 40
 
+---Gives a function from a value to its x in a plot.
 ---@param least number
 ---@param most number
 ---@return fun(value: number): number
@@ -18,11 +19,11 @@ local function scale(least, most)
 end
 
 ---@param shapes string
----@param level integer of the axis
+---@param axis_y integer
 ---@return string
-local function svg(shapes, level)
+local function svg(shapes, axis_y)
   local axis =
-    string.format('<line x2="%d" y1="%d" y2="%d" stroke="#343b4a"/>', WIDTH, level, level)
+    string.format('<line x2="%d" y1="%d" y2="%d" stroke="#343b4a"/>', WIDTH, axis_y, axis_y)
   return string.format(
     '<svg width="%d" height="%d" role="img">%s%s</svg>',
     WIDTH,
@@ -57,7 +58,7 @@ end
 ---@return string
 local function histogram(measure, least, most)
   local bins, tallest, bars =
-    tally.bins({ min = least, max = most, counts = measure.counts }, MOST_BINS), 0, {}
+    statistics.bins({ min = least, max = most, counts = measure.counts }, MOST_BINS), 0, {}
   local x = scale(least, most + 1.0)
   for _, bin in ipairs(bins) do
     tallest = math.max(tallest, bin.count)
@@ -99,13 +100,13 @@ local function panel(title, headings, rows)
 end
 
 ---@param results Result[]
----@param place integer
+---@param index integer of the measure
 ---@return string
-local function measure_panel(results, place)
+local function measure_panel(results, index)
   local number, rows = summaries.number, {}
   local least, most, low, high = math.maxinteger, math.mininteger, math.huge, -math.huge
   for _, result in ipairs(results) do
-    local m = result.measures[place]
+    local m = result.measures[index]
     least, most, low, high =
       math.min(least, m.min),
       math.max(most, m.max),
@@ -113,7 +114,7 @@ local function measure_panel(results, place)
       math.max(high, m.high or m.mean)
   end
   for i, result in ipairs(results) do
-    local m = result.measures[place]
+    local m = result.measures[index]
     local margin = m.high
         and " &plusmn; " .. number(tonumber(string.format("%.2g", m.high - m.mean)))
       or ""
@@ -136,7 +137,7 @@ local function measure_panel(results, place)
     "p95",
     "runs, from " .. least .. " to " .. most,
   }
-  return panel(results[1].measures[place].name, headings, rows)
+  return panel(results[1].measures[index].name, headings, rows)
 end
 
 ---@param results Result[]
@@ -148,7 +149,7 @@ local function outcome_panel(results)
       rows[#rows + 1] = {
         i == 1 and escape.xml(summaries.title(result)) or "",
         escape.xml(o.name),
-        summaries.share(o),
+        summaries.rate_text(o),
         interval(scale(0, 1), o.rate, o.low, o.high),
       }
     end
@@ -160,8 +161,8 @@ end
 ---@return string
 function plots.page(results)
   local sweep, panels = results[1].sweep, { outcome_panel(results) }
-  for place in ipairs(results[1].measures) do
-    panels[place + 1] = measure_panel(results, place)
+  for index in ipairs(results[1].measures) do
+    panels[index + 1] = measure_panel(results, index)
   end
   local facts = {
     results[1].runs .. " runs each",

@@ -4,7 +4,7 @@ local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 local files = require "cli.files"
 local loader = require "rule.loader"
-local tally = require "explore.statistics"
+local statistics = require "explore.statistics"
 
 local summaries = {}
 
@@ -13,16 +13,16 @@ local FORMAT_VERSION, MOST_BINS, BAR_WIDTH = 1, 12, 40
 ---One combination's results. In JSONL, this is a line.
 ---@class Result: Summary
 ---@field version integer
----@field sweep table<string, any> all that decides the results, but the combination and the shard
+---@field sweep table<string, any> the settings that decide the results, other than the two below
 ---@field params string[] each as KEY=VALUE
----@field shard integer[] I and N
+---@field shard integer[] I and N of --shard I/N
 
 ---@param from Tally
 ---@param names string[]
 ---@param about { sweep: table, params: string[], shard: integer[] }
 ---@return Result
 function summaries.result(from, names, about)
-  local result = tally.summarise(from, names) --[[@as Result]]
+  local result = statistics.summarise(from, names) --[[@as Result]]
   result.version, result.sweep, result.params, result.shard =
     FORMAT_VERSION, about.sweep, about.params, about.shard
   return result
@@ -41,7 +41,8 @@ function summaries.title(result)
   return result.params[1] and table.concat(result.params, " ") or "default parameters"
 end
 
----A combination's rate of each outcome that any has, so that one which never wins shows a 0.
+---One combination's rate of every outcome that occurs in any combination. So if only the others
+---ever win, this one shows a rate of 0 for winning.
 ---@param result Result
 ---@param results Result[]
 ---@return Rate[]
@@ -51,7 +52,7 @@ function summaries.outcomes(result, results)
     for _, outcome in ipairs(other.outcomes) do
       rates[outcome.name] = other == result and outcome
         or rates[outcome.name]
-        or tally.rate({ outcome.name, 0 }, result.runs)
+        or statistics.rate({ outcome.name, 0 }, result.runs)
     end
   end
   local names, list = errors.names(rates), {}
@@ -66,7 +67,7 @@ local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
 ---@param measure Measure
 ---@param lines string[]
 local function add_histogram(measure, lines)
-  local bins, most, width = tally.bins(measure, MOST_BINS), 0, 0
+  local bins, most, width = statistics.bins(measure, MOST_BINS), 0, 0
   local labels = {}
   for i, bin in ipairs(bins) do
     labels[i] = bin.from == bin.to and tostring(bin.from) or bin.from .. " to " .. bin.to
@@ -85,7 +86,7 @@ end
 
 ---@param rate Rate
 ---@return string
-function summaries.share(rate)
+function summaries.rate_text(rate)
   return string.format(
     "%.2f%% (95%%: %.2f to %.2f)",
     100 * rate.rate,
@@ -127,7 +128,7 @@ function summaries.text(results)
       local first = outcome.first_run and ", first in run " .. outcome.first_run or ""
       table.insert(
         lines,
-        "  " .. escape.one_line(outcome.name) .. ": " .. summaries.share(outcome) .. first
+        "  " .. escape.one_line(outcome.name) .. ": " .. summaries.rate_text(outcome) .. first
       )
     end
     for _, measure in ipairs(result.measures) do
@@ -138,7 +139,7 @@ function summaries.text(results)
   return table.concat(lines, "\n")
 end
 
----An outcome is a row too, whose mean is its rate. See formats.lua on the byte-order mark.
+---An outcome is a row too, whose mean is its rate. batch/formats.lua explains the byte-order mark.
 ---@param results Result[]
 ---@return string
 function summaries.csv(results)
@@ -173,12 +174,13 @@ function summaries.jsonl(results)
   return table.concat(lines, "\n")
 end
 
+---One combination's results from the shards read so far.
 ---@class summaries.Merged
----@field first Result
+---@field first Result the first that was read
 ---@field tally Tally
 ---@field shards table<integer, true>
 
----@param merged summaries.Merged[] in order, and also by parameters
+---@param merged summaries.Merged[] a list, whose entries are also keyed by their parameters as JSON
 ---@param result Result
 local function merge(merged, result)
   local key, first = escape.json(result.params), (merged[1] or { first = result }).first
@@ -189,14 +191,14 @@ local function merge(merged, result)
     errors.refuse "this is from another sweep: its rule, flags or number of shards differ"
   end
   if not merged[key] then
-    merged[key] = { first = result, tally = tally.new(), shards = {} }
+    merged[key] = { first = result, tally = statistics.new_tally(), shards = {} }
     table.insert(merged, merged[key])
   end
   if merged[key].shards[result.shard[1]] then
     errors.refuse("shard %d is given twice", result.shard[1])
   end
   merged[key].shards[result.shard[1]] = true
-  tally.merge(merged[key].tally, result)
+  statistics.merge(merged[key].tally, result)
 end
 
 ---@param merged summaries.Merged[]
@@ -220,7 +222,7 @@ local function merge_file(merged, path)
   end
 end
 
----Every shard must be there, once.
+---Merges the JSONL files of a sweep's shards. Every shard must be there, once.
 ---@param paths string[]
 ---@return Result[]
 function summaries.combine(paths)

@@ -55,7 +55,7 @@ parameters, and summarises each counter and outcome.
   },
 }
 
----The values to try, in the order given. A parameter that is given twice has both lists.
+---The values to try, in the order given. If a parameter is set twice, its lists are joined.
 ---@param settings { name: string, text: string }[]
 ---@return { name: string, text: string }[][] choices for each parameter
 local function split_settings(settings)
@@ -72,7 +72,7 @@ local function split_settings(settings)
   return choices
 end
 
----The last parameter varies fastest.
+---Every combination of the values of --set. The last parameter varies fastest.
 ---@param definition Definition
 ---@param given table<string, any>
 ---@return Combination[]
@@ -136,14 +136,14 @@ local function prepare(given, operands)
     given = given,
     combinations = combine_settings(definition, given),
     level = given.level and loader.decode(files.open(given.level), given.level),
-    new_game = given.player and strategies.new(definition, given.player, given.goal),
+    new_strategy = given.player and strategies.new(definition, given.player, given.goal),
     names = names,
   }
 end
 
 ---@param combination Combination
----@return string[]
-local function spelt(combination)
+---@return string[] texts each as KEY=VALUE
+local function setting_texts(combination)
   local texts = {}
   for i, setting in ipairs(combination.settings) do
     texts[i] = setting.name .. "=" .. setting.text
@@ -174,10 +174,10 @@ local function run_command(job, runner, combination, trial)
     "--seed",
     trial.seed,
   }
-  for _, setting in ipairs(spelt(combination)) do
+  for _, setting in ipairs(setting_texts(combination)) do
     words[#words + 1] = "--set " .. quoted(setting)
   end
-  local played = job.new_game and trial.played or combination.options.moves
+  local played = job.new_strategy and trial.played or combination.options.moves
   words[#words + 1] = bare and "--no-header" or nil
   words[#words + 1] = combination.options.steps and "--steps " .. combination.options.steps
   words[#words + 1] = played and "--moves " .. quoted(moves.text(played))
@@ -193,7 +193,7 @@ local function replay(job, run)
     local runner, trial = Runner.new(job.definition, combination.options), {}
     local ok, measures, outcome =
       limits.try(job.given, job.definition.name, trials.run, job, runner, run, trial)
-    local facts = { "# run " .. run, table.unpack(spelt(combination)) }
+    local facts = { "# run " .. run, table.unpack(setting_texts(combination)) }
     for _, name in ipairs(ok and job.names or {}) do
       facts[#facts + 1] = name .. ": " .. measures[name]
     end
@@ -204,8 +204,8 @@ local function replay(job, run)
     )
     core.write(run_command(job, runner, combination, trial))
     if not ok then
-      local earned, message = limits.explain(measures)
-      status = math.max(status, earned)
+      local exit, message = limits.explain(measures)
+      status = math.max(status, exit)
       core.note("moongrid: " .. message)
     end
   end
@@ -223,11 +223,12 @@ local function fingerprint(text)
   return text and sum >> 8
 end
 
+---The settings that decide a sweep's results. --combine checks that all shards have the same.
 ---@param job Sweep
 ---@return table<string, any>
 local function describe(job)
   local given, scripts = job.given, 0
-  if job.new_game then job.new_game() end -- so that a player's files have been run too
+  if job.new_strategy then job.new_strategy() end -- loads a player's files into loader.texts
   for _, text in pairs(loader.texts) do
     scripts = scripts ~ fingerprint(text)
   end
@@ -259,7 +260,7 @@ local function measure(job)
   local failed = state.failure
   if failed then
     local where = table.concat(
-      { "run " .. failed.run, table.unpack(spelt(job.combinations[failed.index])) },
+      { "run " .. failed.run, table.unpack(setting_texts(job.combinations[failed.index])) },
       ", "
     )
     local message =
@@ -270,7 +271,7 @@ local function measure(job)
   for i, combination in ipairs(job.combinations) do
     results[i] = summaries.result(state.tallies[i], job.names, {
       sweep = about,
-      params = spelt(combination),
+      params = setting_texts(combination),
       shard = { job.given.shard.index, job.given.shard.count },
     })
   end
@@ -282,10 +283,10 @@ end
 ---@return integer?
 function sweep.run(given, operands)
   for _, option in ipairs(given.spelt) do
-    local shapes_report = option.flag == "--format" or option.flag == "-o"
+    local is_report_flag = option.flag == "--format" or option.flag == "-o"
     if
-      given.combine and not shapes_report and option.flag ~= "--combine"
-      or given.replay and shapes_report
+      given.combine and not is_report_flag and option.flag ~= "--combine"
+      or given.replay and is_report_flag
     then
       errors.refuse(
         "%s does not go with %s",
@@ -296,12 +297,12 @@ function sweep.run(given, operands)
   end
   local job = not given.combine and prepare(given, operands)
   if job and given.replay then return replay(job, given.replay) end
-  local ending = given.o and given.o:lower():match "%.(%w+)$"
+  local extension = given.o and given.o:lower():match "%.(%w+)$"
   local results = job and measure(job) or summaries.combine(operands)
   core.write(summaries[given.format or "text"](results))
   if not given.o then return end
-  local report = ending == "html" and require("cli.commands.sweep.plots").page(results)
-    or summaries[FORMATS[ending] and ending or "text"](results)
+  local report = extension == "html" and require("cli.commands.sweep.plots").page(results)
+    or summaries[FORMATS[extension] and extension or "text"](results)
   files.save(given.o, report)
 end
 

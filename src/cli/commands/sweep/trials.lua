@@ -8,7 +8,7 @@ local escape = require "cli.display.escape"
 local limits = require "cli.limits"
 local strategies = require "explore.strategies"
 local samples = require "explore.samples"
-local tally = require "explore.statistics"
+local statistics = require "explore.statistics"
 local workers = require "cli.host.workers"
 
 local trials = {}
@@ -25,9 +25,10 @@ local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 ---@field given table<string, any> the flags, with their defaults
 ---@field combinations Combination[]
 ---@field level? string the text of a case
----@field new_game? fun(): Strategy
+---@field new_strategy? fun(): Strategy for one game; nil unless a player makes the moves
 ---@field names string[] of the measures
 
+---What --replay needs to repeat a run.
 ---@class Trial
 ---@field seed integer the sim's
 ---@field sample? Sample
@@ -36,7 +37,7 @@ local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 ---@param sweep Sweep
 ---@param runner Runner
 ---@param run integer
----@param trial table receives the Trial, as far as it gets
+---@param trial table is filled in as a Trial, up to the point where the run fails if it does
 ---@return table<string, integer> measures
 ---@return string outcome
 function trials.run(sweep, runner, run, trial)
@@ -51,10 +52,10 @@ function trials.run(sweep, runner, run, trial)
     samples.start(runner, trial.sample, sweep.definition)
   end
   local outcome
-  if sweep.new_game then
+  if sweep.new_strategy then
     outcome = strategies.play(
       runner,
-      sweep.new_game(),
+      sweep.new_strategy(),
       given.budget,
       samples.seed(given.seed, PLAYER_SEED, run),
       trial.played
@@ -62,28 +63,36 @@ function trials.run(sweep, runner, run, trial)
   else
     runner:run()
   end
-  local measures = { steps = runner.machine:clock(), turns = sweep.new_game and runner.turns }
+  local measures = { steps = runner.machine:clock(), turns = sweep.new_strategy and runner.turns }
   for i, name in ipairs(sweep.definition.fields.counters) do
     measures[name] = runner.machine:counter(i)
   end
   return measures, outcome or runner.sim.outcome or "none"
 end
 
----@param message table
+---A worker's reply: the runs `done` since it last said, or one combination's summary or failure.
+---@class trials.Message
+---@field done? integer
+---@field index? integer of the combination
+---@field summary? Summary
+---@field run? integer the one that failed
+---@field failure? any[] its exit status and its message
+
+---@param message trials.Message
 local function send(message)
   workers.reply(escape.json(message))
   core.flush()
 end
 
----In a child: makes every `stride`th run from `first`, and sends each combination's summary. It stops
----at a run that fails.
+---In a worker: makes every `stride`th run from `first`, and sends each combination's summary. It
+---stops at a run that fails.
 ---@param sweep Sweep
 ---@param first integer
 ---@param stride integer
-local function work(sweep, first, stride)
+local function run_share(sweep, first, stride)
   local given, done, report_at = sweep.given, 0, 0
   for index, combination in ipairs(sweep.combinations) do
-    local runner, results = Runner.new(sweep.definition, combination.options), tally.new()
+    local runner, tally = Runner.new(sweep.definition, combination.options), statistics.new_tally()
     for run = first, given.runs, stride do
       local ok, measures, outcome = limits.try(
         given,
@@ -97,27 +106,27 @@ local function work(sweep, first, stride)
       if not ok then
         return send { index = index, run = run, failure = { limits.explain(measures) } }
       end
-      tally.add(results, run, measures, outcome)
+      statistics.add(tally, run, measures, outcome)
       done = done + 1
       if core.now() > report_at then
         send { done = done }
         done, report_at = 0, core.now() + REPORT_EVERY_SECONDS
       end
     end
-    send { index = index, summary = tally.summarise(results, sweep.names) }
+    send { index = index, summary = statistics.summarise(tally, sweep.names) }
   end
 end
 
 ---@class trials.State
----@field tallies Tally[]
----@field done integer
----@field failure? { index: integer, run: integer, failure: any[] } the earliest
+---@field tallies Tally[] for each combination
+---@field done integer runs so far
+---@field failure? trials.Message the earliest, so that it does not depend on the number of workers
 
 ---@param state trials.State
----@param message table
-local function take(state, message)
+---@param message trials.Message
+local function add_message(state, message)
   state.done = state.done + (message.done or 0)
-  if message.summary then tally.merge(state.tallies[message.index], message.summary) end
+  if message.summary then statistics.merge(state.tallies[message.index], message.summary) end
   local known = state.failure
   if
     message.failure
@@ -158,16 +167,16 @@ function trials.run_all(sweep)
   local runs = math.max((given.runs - shard.index) // shard.count + 1, 0)
   local tasks = math.max(math.min(given.j, runs), 1)
   for index in ipairs(sweep.combinations) do
-    state.tallies[index] = tally.new()
+    state.tallies[index] = statistics.new_tally()
   end
   local pool <close> = workers.pool(tasks, function(first)
     errors.quiet = true
-    work(sweep, tonumber(first) --[[@as integer]], tasks * shard.count)
+    run_share(sweep, tonumber(first) --[[@as integer]], tasks * shard.count)
   end, true)
   for task = 0, tasks - 1 do
     pool:submit {
       request = tostring(shard.index + task * shard.count),
-      on_reply = function(reply) take(state, assert(core.parse_json(reply))) end,
+      on_reply = function(reply) add_message(state, assert(core.parse_json(reply))) end,
       on_death = raise_death,
     }
   end

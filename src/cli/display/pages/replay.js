@@ -1,4 +1,4 @@
-// Plays the frames that film.lua embeds. Whatever came from a user is set as text, never as markup.
+// Plays the frames that recording.lua embeds. A user's text is set as text, never as markup.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -11,7 +11,7 @@ const rows = Math.max(...frames.map((frame) => frame.codes.length));
 const cols = Math.max(...frames.map((frame) => frame.codes[0].length));
 const cell = Math.max(2, Math.min(56, Math.floor(Math.min(640 / cols, 560 / rows))));
 const canvas = byId("board");
-const pen = canvas.getContext("2d");
+const context = canvas.getContext("2d");
 
 let at = 0;
 let timer = null;
@@ -21,12 +21,12 @@ function add(parent, tag, text = "", className = "") {
   return Object.assign(parent.appendChild(document.createElement(tag)), { textContent: text, className });
 }
 
-function inkOn(colour) {
+function textColourOn(colour) {
   const [red, green, blue] = colour.match(/\w\w/g).map((hex) => parseInt(hex, 16));
   return 3 * red + 6 * green + blue > 1150 ? "#14171f" : "#e8eaf0";
 }
 
-// A board that is smaller than the largest is centred.
+// The row and column of a board's top left cell. A board smaller than the largest is centred.
 function cornerOf(codes) {
   return [(rows - codes.length) >> 1, (cols - codes[0].length) >> 1];
 }
@@ -41,23 +41,23 @@ function hasChanged(index, row, col) {
 function drawCell(x, y, code, outlined) {
   const [label, colour] = run.palette[code];
   const side = cell >= 6 ? cell - 1 : cell;
-  pen.fillStyle = colour;
-  pen.fillRect(x, y, side, side);
+  context.fillStyle = colour;
+  context.fillRect(x, y, side, side);
   if (cell >= 16 && code !== 0) {
-    pen.fillStyle = inkOn(colour);
-    pen.fillText(label, x + side / 2, y + side / 2 + 1, side - 4);
+    context.fillStyle = textColourOn(colour);
+    context.fillText(label, x + side / 2, y + side / 2 + 1, side - 4);
   }
   if (!outlined) return;
   const thickness = cell >= 16 ? 2 : cell >= 6 ? 1 : 0.5;
-  pen.lineWidth = thickness;
-  pen.strokeRect(x + thickness / 2, y + thickness / 2, side - thickness, side - thickness);
+  context.lineWidth = thickness;
+  context.strokeRect(x + thickness / 2, y + thickness / 2, side - thickness, side - thickness);
 }
 
 function drawBoard() {
   const { codes } = frames[at];
   const [top, left] = cornerOf(codes);
   const highlight = byId("highlight").checked;
-  pen.clearRect(0, 0, cols * cell, rows * cell);
+  context.clearRect(0, 0, cols * cell, rows * cell);
   codes.forEach((line, row) => line.forEach((code, col) => {
     drawCell((left + col) * cell, (top + row) * cell, code, highlight && hasChanged(at, row, col));
   }));
@@ -73,7 +73,7 @@ function describeCell() {
   return [`row ${row + 1}, column ${col + 1}: ${run.palette[code][0]}`, ...values].join(", ");
 }
 
-// The frames of the cycle's first period, as fractions of the whole; null if they are not here.
+// Where the cycle's first period starts and ends, as fractions of the replay; null if not recorded.
 function cycleSpan() {
   if (run.cycle?.start === undefined || last === 0) return null;
   const find = (step) => frames.findIndex((frame) => Number(frame.step) >= step);
@@ -88,7 +88,7 @@ function addShape(svg, tag, attributes, text = "") {
   return shape;
 }
 
-// Gives the function that moves the plot's marker to the present frame.
+// Adds a plot of one value a frame. Gives the function that moves its marker to the present frame.
 function addPlot(name, texts) {
   const [width, height] = [280, 64];
   const values = texts.map(Number);
@@ -153,7 +153,7 @@ function describeRun() {
   run.notes.forEach((note) => add(byId("notes"), "p", note, "faint"));
   for (const code of Object.keys(run.palette).sort((a, b) => a - b).slice(0, 24)) {
     const [label, colour] = run.palette[code];
-    Object.assign(add(byId("legend"), "span", label, "key").style, { background: colour, color: inkOn(colour) });
+    Object.assign(add(byId("legend"), "span", label, "key").style, { background: colour, color: textColourOn(colour) });
   }
   if (!run.cycle) return;
   const start = run.cycle.start === undefined ? "" : ` from step ${run.cycle.start}`;
@@ -167,9 +167,9 @@ function sizeCanvas() {
   const density = Math.ceil(window.devicePixelRatio);
   Object.assign(canvas, { width: cols * cell * density, height: rows * cell * density });
   canvas.style.width = `${cols * cell}px`;
-  pen.scale(density, density);
-  Object.assign(pen, { textAlign: "center", textBaseline: "middle", strokeStyle: "#ffffff" });
-  pen.font = `600 ${Math.round(cell * 0.48)}px system-ui, sans-serif`;
+  context.scale(density, density);
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", strokeStyle: "#ffffff" });
+  context.font = `600 ${Math.round(cell * 0.48)}px system-ui, sans-serif`;
 }
 
 const keys = {
@@ -180,7 +180,7 @@ const keys = {
   End: () => jump(last),
 };
 
-// A click leaves a control focused, and the key must not then work it a second time.
+// A clicked button keeps the focus, and the browser would click it again when Space is released.
 document.onkeyup = (event) => event.key === " " && event.preventDefault();
 document.onkeydown = (event) => {
   if (!Object.hasOwn(keys, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
