@@ -1,26 +1,24 @@
 local shell = require "spec.support.shell"
 
--- Peak memory is compared between a short run and a long one. Both are run under sanitizers too,
--- whose quarantine makes the comparison meaningless there.
+-- Peak memory is compared between a short run and a long one. The sanitizers hold on to freed
+-- memory, which makes that comparison meaningless, so these are skipped there.
 describe("memory stays flat", function()
   local here = shell.scratch(before_each, after_each)
+  local unless_sanitized = shell.sanitized and pending or it
   local BOARD = ("O" .. ("."):rep(199) .. "\n"):rep(200)
 
   local function check(command, steps)
     local short = here:peak(command:format(1000), BOARD)
-    local long = here:peak(command:format(shell.sanitized and 2000 or steps), BOARD)
-    assert.is_true(
-      shell.sanitized or long < short + 2,
-      ("%.1f MiB grew to %.1f"):format(short, long)
-    )
+    local long = here:peak(command:format(steps), BOARD)
+    assert.is_true(long < short + 2, ("%.1f MiB grew to %.1f"):format(short, long))
   end
 
-  it(
+  unless_sanitized(
     "over a million steps in the host",
     function() check("moongrid run bomberman --no-skip --steps %d", 1000000) end
   )
 
-  it("over a million steps under stock Lua", function()
+  unless_sanitized("over a million steps under stock Lua", function()
     here:write(
       "main.lua",
       'require("moongrid").load("bomberman"):run(io.read "a", { steps = arg[1], skip = false })'
@@ -28,7 +26,7 @@ describe("memory stays flat", function()
     check(shell.lua .. " main.lua %d", 1000000)
   end)
 
-  it("when a program steps grids itself", function()
+  unless_sanitized("when a program steps grids itself", function()
     here:write(
       "main.lua",
       [[
@@ -38,7 +36,7 @@ describe("memory stays flat", function()
     check(shell.lua .. " main.lua %d", 200000)
   end)
 
-  it("when a rule stores grids in upvalues", function()
+  unless_sanitized("when a rule stores grids in upvalues", function()
     here:rule(
       'symbols = ".O", step = function(board) last = board:eq(0) | board:eq(1) end',
       "local last"
@@ -46,7 +44,7 @@ describe("memory stays flat", function()
     check("moongrid run r.lua --no-skip --steps %d", 200000)
   end)
 
-  it("within one long step", function()
+  unless_sanitized("within one long step", function()
     here:rule 'symbols = ".O", params = { n = 0 }, step = function(board, sim) for _ = 1, \z
       sim.params.n do board:eq(0):any() end end'
     check("moongrid run r.lua --set n=%d", 500000)

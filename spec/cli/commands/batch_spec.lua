@@ -256,11 +256,14 @@ describe("batch", function()
       )
     end)
 
-    it("holds each process under 64 MiB", function()
-      local count = shell.sanitized and 2000 or 200000
+    -- The sanitizers hold on to freed memory, so the peak means nothing there.
+    local unless_sanitized = shell.sanitized and pending or it
+
+    unless_sanitized("holds each process under 64 MiB", function()
+      local count = 200000
       local peak = here:peak("moongrid batch - --format jsonl > records", PASS:rep(count))
       assert.equal(count .. "\n", (here:output "grep -c passed records"))
-      assert.is_true(shell.sanitized or peak < 64)
+      assert.is_true(peak < 64)
     end)
   end)
 
