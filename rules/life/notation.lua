@@ -1,8 +1,25 @@
 -- Rule strings of Life-like and Generations automata, as Golly spells them.
--- Its tables are inside its functions, where the engine need not watch them after each step.
 local moongrid = require "moongrid"
 
 local notation = {}
+
+-- By the letter that ends a rule string.
+local NEIGHBOURHOODS = {
+  [""] = { shape = "square", size = 8 },
+  v = { shape = "cross", size = 4 },
+  h = { shape = "hex", size = 6 },
+}
+
+-- By the letter that starts the bounds.
+local UNSUPPORTED_TOPOLOGIES = { k = "a Klein bottle", c = "a cross-surface", s = "a sphere" }
+
+local UNSUPPORTED_FAMILIES = {
+  { pattern = "^r%d+,", name = "a Larger than Life rule" },
+  { pattern = "^map", name = "a MAP rule" },
+  { pattern = "^w%d+$", name = "a Wolfram rule" },
+  { pattern = "^[bs]?[%d/_bs]*%d%-?[aceijknqrtwyz][-%d/_a-z]*$", name = "a non-totalistic rule" },
+  { pattern = "^%a[%w_-]+$", name = "a named rule table" },
+}
 
 ---@class life.Law
 ---@field name string in Golly's usual spelling
@@ -55,13 +72,10 @@ end
 ---@param law life.Law
 ---@param bounds string
 local function add_bounds(text, law, bounds)
-  local topologies = { k = "a Klein bottle", c = "a cross-surface", s = "a sphere" }
   local kind, width, height = bounds:match "^([pt])(%d+),?(%d*)$"
-  if topologies[bounds:sub(1, 1)] then
-    refuse(
-      text,
-      "is on " .. topologies[bounds:sub(1, 1)] .. "; only planes (:P) and tori (:T) are supported"
-    )
+  local topology = UNSUPPORTED_TOPOLOGIES[bounds:sub(1, 1)]
+  if topology then
+    refuse(text, "is on " .. topology .. "; only planes (:P) and tori (:T) are supported")
   end
   if bounds:find "^t.*[-+]" then refuse(text, "is on a shifted torus, which is not supported") end
   if not kind then refuse(text, "has bounds that are not :Pwidth,height or :Twidth,height") end
@@ -79,16 +93,9 @@ end
 ---@param text string
 ---@param body string
 local function refuse_family(text, body)
-  local families = {
-    { "^r%d+,", "a Larger than Life rule" },
-    { "^map", "a MAP rule" },
-    { "^w%d+$", "a Wolfram rule" },
-    { "^[bs]?[%d/_bs]*%d%-?[aceijknqrtwyz][-%d/_a-z]*$", "a non-totalistic rule" },
-    { "^%a[%w_-]+$", "a named rule table" },
-  }
-  for _, family in ipairs(families) do
-    if body:find(family[1]) then
-      refuse(text, "is " .. family[2] .. "; only Life-like and Generations rules are supported")
+  for _, family in ipairs(UNSUPPORTED_FAMILIES) do
+    if body:find(family.pattern) then
+      refuse(text, "is " .. family.name .. "; only Life-like and Generations rules are supported")
     end
   end
   refuse(text, "is not like B3/S23, 23/3 or 345/2/4")
@@ -101,13 +108,12 @@ function notation.parse(text)
   local body, suffix = whole:match "^(.-)([vh]?)$"
   local survival, birth, states = split(body)
   if not survival or not birth then refuse_family(text, whole) end
-  local shapes = { [""] = { "square", 8 }, v = { "cross", 4 }, h = { "hex", 6 } }
-  local shape, most = table.unpack(shapes[suffix])
+  local neighbourhood = NEIGHBOURHOODS[suffix]
   local law = {
-    birth = counts(text, birth --[[@as string]], most),
-    survival = counts(text, survival --[[@as string]], most),
+    birth = counts(text, birth --[[@as string]], neighbourhood.size),
+    survival = counts(text, survival --[[@as string]], neighbourhood.size),
     states = states == "" and 2 or tonumber(states),
-    shape = shape,
+    shape = neighbourhood.shape,
   }
   if law.states < 2 or law.states > 256 then refuse(text, "must have from 2 to 256 states") end
   local b, s = table.concat(law.birth), table.concat(law.survival)

@@ -1,13 +1,8 @@
 -- The moves of match3: { row, col, direction } swaps that tile with its neighbour.
 local swaps = {}
 
----@param direction string
----@return integer down
----@return integer right
-local function offset(direction)
-  local step = ({ up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } })[direction]
-  return step[1], step[2]
-end
+-- The rows down and the columns right of one step in each direction.
+local OFFSETS = { up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } }
 
 ---The tiles that would complete a run by changing places with the tile one step away.
 ---@param tiles moongrid.Grid
@@ -32,7 +27,7 @@ end
 function swaps.list(tiles)
   local moves = {}
   for _, direction in ipairs { "down", "left", "right", "up" } do
-    local down, right = offset(direction)
+    local down, right = table.unpack(OFFSETS[direction])
     local legal = completing(tiles, down, right)
       | completing(tiles, -down, -right):shifted(-down, -right)
     for row, col in legal:cells() do
@@ -46,7 +41,8 @@ end
 ---@param move any
 ---@param layers moongrid.Carry
 function swaps.play(board, move, layers)
-  local row, col, down, right = move[1], move[2], offset(move[3])
+  local row, col, direction = table.unpack(move)
+  local down, right = table.unpack(OFFSETS[direction])
   board:swap(row, col, row + down, col + right, { carry = layers })
 end
 
