@@ -1,7 +1,8 @@
 -- moongrid batch: runs files and folders of scenarios on all cores, and reports on them in order.
-local Crew = require "cli.commands.batch.crew"
 local Feed = require "cli.commands.batch.feed"
 local Report = require "cli.commands.batch.report"
+local Scheduler = require "cli.commands.batch.scheduler"
+local ansi = require "cli.display.ansi"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local formats = require "cli.commands.batch.formats"
@@ -52,11 +53,12 @@ where a scenario does not say otherwise.]],
 -- The flags that can change how one scenario turns out.
 local REPLAYED = options.with_sim_flags { ["--rule"] = {}, ["--strict"] = {} }
 
----@param spelt { flag: string, text: string? }[] the flags as they were given
+---Gives a function that writes the shell command which runs one scenario again.
+---@param typed { flag: string, text: string? }[] the flags as they were given
 ---@return fun(parcel: Parcel, index: integer): string
-local function replayer(spelt)
+local function replayer(typed)
   local flags = ""
-  for _, option in ipairs(spelt) do
+  for _, option in ipairs(typed) do
     if REPLAYED[option.flag] then
       flags = flags
         .. " "
@@ -77,7 +79,7 @@ local function replayer(spelt)
   end
 end
 
----Refuses at once what would otherwise fail every scenario alike.
+---The settings for every scenario. A bad flag is refused here, once, and not by each of them.
 ---@param given table<string, any>
 ---@return Settings
 local function settings_of(given)
@@ -90,10 +92,10 @@ local function settings_of(given)
     if path then problem = select(2, loader.read(path)) end
     if problem then errors.refuse("%s", problem) end
   end
-  local coloured = (given.format or "text") == "text" and formats.wants_colour()
+  local coloured = (given.format or "text") == "text" and ansi.wants_colour()
   local settings = options.of_flags(given)
   settings.rule, settings.set = given.rule, given.set
-  settings.style = { paint = coloured and formats.paint or nil }
+  settings.style = { paint = coloured and ansi.paint or nil }
   return settings
 end
 
@@ -111,8 +113,8 @@ function batch.run(given, paths)
   local report = Report.new(format, given.fail_fast)
   local job =
     { given = given, settings = settings, format = format, replay = replayer(given.spelt) }
-  local crew <close> = Crew.new(job, feed, given.j or math.min(core.cores(), MOST_JOBS))
-  crew:run(report)
+  local scheduler <close> = Scheduler.new(job, feed, given.j or math.min(core.cores(), MOST_JOBS))
+  scheduler:run(report)
   report:close()
   -- A shard may be left with nothing when the batch as a whole is not empty.
   if report.counts.all == 0 and not (given.shard and feed.seen > 0) then

@@ -1,30 +1,23 @@
 -- Turns a batch's sources into parcels of work, reading no further than it is asked to.
--- Nothing here runs a user's code: a .scenario.lua file is run by a child, which lists its scenarios.
+-- A user's code never runs in this process: a worker runs each .scenario.lua file, and sends back
+-- its scenarios as lines.
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
 local limits = require "cli.limits"
 local scenario_files = require "testing.scenario_files"
+local workers = require "cli.host.workers"
 
 local MOST_BYTES = 64 << 10
-
----Some scenarios of one source, still as text.
----@class Parcel
----@field kind "lua"|"jsonl"|"judge"|"broken"
----@field path string
----@field numbers integer[] each one's line in JSONL, or its place in its file
----@field texts string[] for a broken source, the exit status and then the cause
----@field progress? number how far through the batch it ends, from 0 to 1
 
 ---A source that is being read line by line.
 ---@class Stream
 ---@field input core.Input
 ---@field number integer lines so far
 ---@field bytes integer so far
----@field size? integer
+---@field size? integer in bytes, if it is known
 ---@field file? file* of JSONL
----@field socket? integer from the child that lists a .scenario.lua file
----@field child? integer
+---@field worker? Worker which lists a .scenario.lua file
 
 ---@class Feed
 ---@field sources Source[]
@@ -54,8 +47,9 @@ local function literal(value)
   return "{" .. table.concat(fields, ",") .. "}"
 end
 
----In a child: writes the size of the list, and then a line for each scenario of a file. Those before
----an error still run, unless it was a limit that ended what may have been an endless list.
+---In a worker: writes the list's size in bytes, for the progress bar, and then a line for each
+---scenario of a file. If the file raises an error, the scenarios before it are kept and the error is
+---listed last. If it reaches a limit they are dropped, since the list may have been endless.
 ---@param path string
 ---@param given table<string, any>
 local function list_scenarios(path, given)
@@ -93,33 +87,31 @@ end
 function Feed:open(source)
   local stream = { number = 0, bytes = 0 }
   if source.kind == "lua" then
-    stream.socket, stream.child = core.fork()
-    if not stream.child then
-      core.exit(pcall(list_scenarios, source.path, self.given) and 0 or 1)
-    end
+    stream.worker = workers.spawn(function() list_scenarios(source.path, self.given) end)
   else
     stream.file = files.open(source.path)
     local kind, size = core.file_kind(source.path)
     if kind == "file" and source.path ~= "-" then stream.size = size end
   end
-  stream.input = core.input(stream.socket or stream.file, source.path, nil, {})
+  stream.input = core.input(stream.file or stream.worker.socket, source.path, nil, {})
   self.stream = stream
 end
 
----@param stop? boolean
----@return string? death why the child that listed the scenarios did not finish
+---Closes the source that is being read.
+---@param stop? boolean whether to end its worker, if that is still running
+---@return string? death why the worker that listed the scenarios did not finish
 function Feed:close(stop)
   local stream = self.stream
   self.stream = nil
   if not stream then return nil end
   stream.input:close()
   if stream.file and stream.file ~= io.stdin then stream.file:close() end
-  if not stream.child then return nil end
-  local status, signal = core.reap(stream.socket, stream.child, stop)
+  if not stream.worker then return nil end
+  local status, signal = stream.worker:reap(stop)
   return status ~= 0 and limits.explain_death(status, signal, self.given.timeout) or nil
 end
 
----Adds a scenario to the parcel if it is this shard's, and is asked for.
+---Adds a scenario to the parcel, unless --only or --shard leaves it out.
 ---@param parcel Parcel
 ---@param number integer
 ---@param text string
@@ -128,8 +120,8 @@ function Feed:offer(parcel, number, text)
   if only and number ~= only and parcel.kind ~= "broken" then return end
   self.seen = self.seen + 1
   if shard and (self.seen - 1) % shard.count ~= shard.index - 1 then return end
-  local place = #parcel.texts + 1
-  parcel.numbers[place], parcel.texts[place] = number, text
+  local index = #parcel.texts + 1
+  parcel.numbers[index], parcel.texts[index] = number, text
 end
 
 ---@param parcel Parcel
@@ -143,7 +135,7 @@ function Feed:read_lines(parcel, most)
     if awaited then return awaited end
     local line = input:raw_line()
     if not line then return "ended" end
-    if stream.child and not stream.size then
+    if stream.worker and not stream.size then
       stream.size = math.tointeger(tonumber(line))
     else
       stream.number, stream.bytes = stream.number + 1, stream.bytes + #line + 1
@@ -152,10 +144,11 @@ function Feed:read_lines(parcel, most)
   end
 end
 
----Replaces the present source with its failure, which comes after what it has given so far.
+---Replaces the present source with a broken one, so that its failure is reported after the
+---scenarios that were read from it.
 ---@param status integer
 ---@param problem string
-function Feed:break_source(status, problem)
+function Feed:mark_broken(status, problem)
   self.sources[self.at] =
     { kind = "broken", path = self.sources[self.at].path, problem = problem, status = status }
 end
@@ -175,8 +168,8 @@ function Feed:fill_from_stream(parcel, most)
     return state --[[@as integer?]]
   end
   local death = self:close(not ok)
-  if not ok then return self:break_source(limits.explain(state)) end
-  if death then return self:break_source(3, death) end
+  if not ok then return self:mark_broken(limits.explain(state)) end
+  if death then return self:mark_broken(3, death) end
   self.at = self.at + 1
 end
 
