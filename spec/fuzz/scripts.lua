@@ -3,10 +3,10 @@
 local require = ...
 local bytecode, errors = require "script.sandbox.bytecode", require "script.runtime.errors"
 local loader, moongrid = require "rule.loader", require "sim.api"
-local moves, params = require "sim.moves", require "rule.params"
+local moves, params = require "rule.move_text", require "rule.params"
 local options, scenario_files = require "cli.options", require "testing.scenario_files"
 
-errors.quiet = true
+require("core").quiet(true)
 
 local life, board = moongrid.load "life", moongrid.grid "1 1 0\n2 0 2"
 local DEFAULTS =
@@ -31,7 +31,7 @@ function parsers.l(text) life:sim("o!", { params = { rule = text } }) end
 
 function parsers.m(text)
   local list = moves.list(text, errors.refuse)
-  assert(#moves.list(moves.text(list), errors.refuse) == #list, "[moongrid] moves are lost")
+  assert(#moves.list(moves.spell_all(list), errors.refuse) == #list, "[moongrid] moves are lost")
 end
 
 function parsers.p(text) params.parse_all(DEFAULTS, { params.setting(text, "--set") }) end
@@ -62,7 +62,7 @@ function parsers.a(text)
     require "testing.judge", moongrid.load("bomberman"):run(".O\nO.", { steps = 0 })
   judge.compare(
     text,
-    { judge.answer(require("script.sandbox.proxy").inner(sim, "sim"), "answer") },
+    { judge.answer(require("script.runtime.proxy").inner(sim, "sim"), "answer") },
     ".O"
   )
 end
@@ -70,15 +70,19 @@ end
 -- The reader of compiled code, on whatever compiles.
 function parsers.b(text)
   local chunk = load("local outer; return function(board) " .. text .. "\nend", "=text", "t", {})
-  if chunk then bytecode.inspect(chunk) end
+  if not chunk then return end
+  bytecode.may_set_upvalue(chunk)
+  bytecode.may_hold(chunk, 1)
+  local ok, hook = pcall(chunk)
+  if ok then bytecode.find_mistake(hook) end
 end
 
 local FAULTS = { "^%[moongrid%]", ": attempt to ", ": bad argument #", "no integer representation" }
 
 return function(data)
   local text = data:sub(2)
-  local ok, problem = pcall(parsers[data:sub(1, 1)] or type, text)
-  for _, fault in ipairs(not ok and not errors.is_refusal(problem) and FAULTS or {}) do
-    assert(not problem:find(fault) or text:find(fault), "this is clean: " .. problem)
+  local ok, problem = errors.try(parsers[data:sub(1, 1)] or type, text)
+  for _, fault in ipairs(not ok and problem.kind ~= "input" and FAULTS or {}) do
+    assert(not problem.message:find(fault) or text:find(fault), "this is clean: " .. problem.message)
   end
 end

@@ -1,6 +1,5 @@
 -- The limits that commands put on rules, and the exit status that an error earns.
 local core = require "core"
-local errors = require "script.runtime.errors"
 
 local limits = {}
 
@@ -22,14 +21,19 @@ function limits.lift()
   core.limit_time()
 end
 
+---The limits are lifted before an Error is made, since that takes memory. Lifting also forgets that
+---the time ran out, so the kind is taken first.
+---@param ok boolean
 ---@param ... any
----@return any ...
-local function lifted(...)
+---@return boolean, any ...
+function limits.lift_after(ok, ...)
+  local kind = not ok and core.error_kind((...))
   limits.lift()
-  return ...
+  if ok then return true, ... end
+  return false, { kind = kind, message = tostring((...)) }
 end
 
----Like pcall, within the limits that the flags set.
+---Like errors.try, within the limits that the flags set.
 ---@param given table<string, any>
 ---@param subject string
 ---@param body function
@@ -37,17 +41,16 @@ end
 ---@return boolean, any ...
 function limits.try(given, subject, body, ...)
   limits.impose(given.timeout, given.max_memory, subject)
-  return lifted(pcall(body, ...))
+  return limits.lift_after(pcall(body, ...))
 end
 
----@param problem any what was raised
+---@param problem Error
 ---@return integer status
 ---@return string message
 function limits.explain(problem)
-  if errors.is_refusal(problem) then return 2, problem end
-  local cause =
-    string.format("not enough memory: the limit is %g MiB (--max-memory)", memory / (1 << 20))
-  return 3, (tostring(problem):gsub("not enough memory", cause, 1))
+  if problem.kind ~= "memory" then return problem.kind == "input" and 2 or 3, problem.message end
+  local limit = string.format("the limit is %g MiB (--max-memory)", memory / (1 << 20))
+  return 3, (problem.message:gsub("not enough memory", function(words) return words .. ": " .. limit end, 1))
 end
 
 ---Why a child process ended before its work was done.

@@ -1,7 +1,6 @@
 // The moongrid program: a Lua state with limits, in which main.lua reads the command line.
 #include <lualib.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "cli/host/host.h"
@@ -45,13 +44,12 @@ int main(int count, char **arguments) {
   lua_pushcfunction(L, run_command);
   lua_pushinteger(L, count);
   lua_pushlightuserdata(L, arguments);
-  int status = EXIT_BAD_INPUT;
-  if (lua_pcall(L, 2, 1, 0) == LUA_OK) {
+  int result = lua_pcall(L, 2, 1, 0);
+  int status = result == LUA_ERRMEM ? EXIT_RULE_FAILED : EXIT_BAD_INPUT;
+  if (result == LUA_OK) {
     status = (int)lua_tointeger(L, -1);
   } else {
-    const char *message = lua_tostring(L, -1);
-    (void)fprintf(stderr, "moongrid: %s\n", message);
-    if (strstr(message, mg_status_text(MG_NO_MEMORY))) status = EXIT_RULE_FAILED;
+    (void)fprintf(stderr, "moongrid: %s\n", lua_tostring(L, -1));
   }
 #ifdef MOONGRID_SANITIZE
   lua_close(L);  // only a search for leaks is worth the time that this takes

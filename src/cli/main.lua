@@ -41,7 +41,7 @@ local MODULES = {
 ---@return Command
 local function find_command(name)
   for _, known in ipairs(COMMANDS) do
-    if name == known then return (require(MODULES[name] or "cli.commands." .. name)) end
+    if name == known then return (require(MODULES[name] or ("cli.commands." .. name))) end
   end
   return errors.refuse("%s; see moongrid --help", errors.unknown("command", name, COMMANDS)) --[[@as Command]]
 end
@@ -74,12 +74,11 @@ return function(arguments)
   options.program = arguments[0]
   errors.redirect(core.note)
   sandbox.take_over_strings()
-  local ok, result = pcall(function()
+  local ok, result = limits.lift_after(pcall(function()
     local status = dispatch(arguments)
     core.flush()
     return status
-  end)
-  limits.lift()
+  end))
   core.show_progress(false)
   core.leave_screen()
   if ok then return result or 0 end

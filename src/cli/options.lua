@@ -27,10 +27,10 @@ end
 ---@param arguments string[]
 ---@param known table<string, Option> by flag
 ---@return table<string, any> given by flag, without its leading dashes and with _ for the others;
----its `spelt` lists them as they were typed
+---its `as_typed` lists them as they were typed
 ---@return string[] operands
 function options.parse(arguments, known)
-  local given, operands, at = { spelt = {} }, {}, 1
+  local given, operands, at = { as_typed = {} }, {}, 1
   while arguments[at] and arguments[at] ~= "--" do
     local argument = arguments[at]
     at = at + 1
@@ -47,7 +47,7 @@ function options.parse(arguments, known)
       end
       local key = HELP[flag] and "help" or flag:gsub("^%-+", ""):gsub("%-", "_")
       local value = not option.read or option.read(text --[[@as string]], flag)
-      table.insert(given.spelt, { flag = flag, text = text })
+      table.insert(given.as_typed, { flag = flag, text = text })
       if option.repeats then
         given[key] = given[key] or {}
         table.insert(given[key], value)
@@ -145,7 +145,7 @@ function options.size(text)
   if not (rows and cols) then
     errors.refuse("--size takes ROWSxCOLS, such as 9x9, not '%s'", text)
   end
-  local allowed, problem = pcall(core.grid, rows, cols)
+  local allowed, problem = errors.attempt(core.grid, rows, cols)
   if not allowed then errors.refuse("--size %s", problem) end
   return { rows = rows, cols = cols }
 end
@@ -184,10 +184,10 @@ end
 ---@param settings? { name: string, text: string }[] of parameters
 ---@return Options
 function options.for_sim(definition, given, settings)
-  local params, rules = require "rule.params", require "sim.rule_object" -- not needed for --help
+  local params, sim_options = require "rule.params", require "rule.options" -- not needed for --help
   local chosen = options.of_flags(given)
   chosen.params = settings and params.parse_all(definition.params, settings)
-  return rules.check_options(definition, chosen, errors.refuse)
+  return sim_options.check(definition, chosen, errors.refuse)
 end
 
 ---A word as a shell would need it.

@@ -1,6 +1,4 @@
 // Carrying a request to Lua, and its result back.
-#include <string.h>
-
 #include "embed/embed.h"
 
 // What is on the stack while a request is served.
@@ -64,8 +62,8 @@ static void take_result(lua_State *L, const request *r) {
 
 // Gives the result or a message, and the status.
 static int serve(lua_State *L) {
-  static const char *const kinds[] = {"ok", "input", "rule", NULL};
-  static const mg_status statuses[] = {MG_OK, MG_BAD_INPUT, MG_RULE_FAILED};
+  static const char *const kinds[] = {"ok", "input", "rule", "endless", "memory", "limit", NULL};
+  static const mg_status statuses[] = {MG_OK, MG_BAD_INPUT, MG_RULE_FAILED, MG_RULE_FAILED, MG_NO_MEMORY, MG_INTERRUPTED};
   const request *r = lua_touserdata(L, REQUEST);
   engine_require(L, "embed.requests");
   lua_pushstring(L, r->name);
@@ -95,14 +93,14 @@ static mg_status call_protected(mg_engine *e, const request *r) {
   lua_pushcfunction(L, serve);
   lua_pushlightuserdata(L, e);
   lua_pushlightuserdata(L, (void *)r);
-  bool served = lua_pcall(L, 2, 2, 0) == LUA_OK;
-  mg_status status = served ? (mg_status)lua_tointeger(L, -1) : MG_RULE_FAILED;
+  int result = lua_pcall(L, 2, 2, 0);
+  mg_status status = result == LUA_ERRMEM ? MG_NO_MEMORY : MG_RULE_FAILED;
+  if (result == LUA_OK) status = (mg_status)lua_tointeger(L, -1);
   lua_settop(L, stale + 1);
   if (stale) lua_remove(L, stale);
   if (status == MG_OK) return status;
   e->error = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : mg_status_text(status);
-  if (e->core->halted) return MG_INTERRUPTED;
-  return strstr(e->error, mg_status_text(MG_NO_MEMORY)) ? MG_NO_MEMORY : status;
+  return e->core->halted ? MG_INTERRUPTED : status;
 }
 
 mg_status embed_call(mg_engine *e, const request *r) {

@@ -3,12 +3,12 @@
 local core = require "core"
 local errors = require "script.runtime.errors"
 local loader = require "rule.loader"
-local moves = require "sim.moves"
+local move_text = require "rule.move_text"
 local outputs = require "sim.outputs"
 local params = require "rule.params"
-local rules = require "sim.rule_object"
+local sim_options = require "rule.options"
 local sandbox = require "script.sandbox.sandbox"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 
 errors.redirect(core.note)
 sandbox.take_over_strings()
@@ -42,13 +42,13 @@ end
 
 ---@param sim moongrid.Sim
 ---@param count integer
-function requests.step(sim, count) sim:step(rules.check_steps(count, errors.refuse)) end
+function requests.step(sim, count) sim:step(sim_options.check_steps(count, errors.refuse)) end
 
 ---@param sim moongrid.Sim
 ---@return string
 function requests.moves(sim)
-  if not runner_of(sim).definition.fields.moves then errors.refuse "the rule lists no moves" end
-  return moves.text(sim:moves())
+  if not runner_of(sim):definition().fields.moves then errors.refuse "the rule lists no moves" end
+  return move_text.spell_all(sim:moves())
 end
 
 ---@param sim moongrid.Sim
@@ -56,7 +56,7 @@ end
 ---@return moongrid.Grid
 function requests.get_grid(sim, layer)
   if not layer then return sim.board end
-  errors.check_name(layer, runner_of(sim).layers, "layer", errors.refuse)
+  errors.check_name(layer, runner_of(sim):named_layers(), "layer", errors.refuse)
   return sim.layers[layer]
 end
 
@@ -75,7 +75,7 @@ end
 ---@param name any
 ---@return string
 local function check_output(sim, name)
-  errors.check_name(name, outputs.names(runner_of(sim).definition), "output", errors.refuse)
+  errors.check_name(name, outputs.names(runner_of(sim):definition()), "output", errors.refuse)
   return name
 end
 
@@ -100,8 +100,8 @@ function requests.stopped(sim) return sim.stopped and 1 or 0 end
 ---@param name string
 ---@param ... any
 ---@return any result_or_message
----@return "ok"|"input"|"rule"
+---@return "ok"|ErrorKind
 return function(name, ...)
   local ok, result = pcall(requests[name], ...)
-  return result, ok and "ok" or errors.is_refusal(result) and "input" or "rule"
+  return result, ok and "ok" or core.error_kind(result)
 end

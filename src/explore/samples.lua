@@ -1,4 +1,5 @@
 -- Random cases for a rule, from its own `generate` hook or from its symbols, and their text.
+local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.runtime.errors"
 
@@ -38,8 +39,8 @@ end
 ---@param kinds integer
 ---@return Sample
 local function generate(runner, board, kinds)
-  local definition = runner.definition
-  local text = definition.fields.generate(board, runner.sim.params, kinds)
+  local definition = runner:definition()
+  local text = definition.fields.generate(board, runner:sim().params, kinds)
   if type(text) == "string" then return { text = text } end
   if text ~= nil then
     errors.fail "generate fills the board and returns nothing, or returns the text of a case"
@@ -55,19 +56,17 @@ end
 ---@param fill? fun(board: moongrid.Grid, values: integer[]) in place of equal chances
 ---@return Sample
 function samples.draw(runner, size, kinds, seed, fill)
-  local board, count = core.grid(size.rows, size.cols), samples.symbol_count(runner.definition)
+  local board, count = core.grid(size.rows, size.cols), samples.symbol_count(runner:definition())
   kinds = math.max(1, math.min(kinds, (count or math.maxinteger) - 1))
-  runner:renew()
-  runner:take_values { board = board }
-  runner.machine:restart(seed)
-  if runner.definition.fields.generate then
-    return runner:protect("generate", generate, runner, board, kinds)
+  runner:prepare(seed)
+  if runner:definition().fields.generate then
+    return runner:call("generate", generate, runner, board, kinds)
   end
   local values = { 0 }
   for value = 1, count == 1 and 0 or kinds do
     values[value + 1] = value
   end
-  runner:protect("generate", fill or board.fill_random, board, values)
+  runner:call("generate", fill or board.fill_random, board, values)
   return { board = board }
 end
 
@@ -103,11 +102,10 @@ end
 ---@param sample Sample
 ---@param definition Definition
 function samples.start(runner, sample, definition)
-  local cases = require "sim.cases"
   if not sample.board then return cases.start_one(runner, sample.text, "the generated case") end
   local case, own =
     { board = sample.board, params = sample.params, steps = sample.steps, moves = sample.moves },
-    runner.definition
+    runner:definition()
   if own.chars ~= definition.chars then
     case.board = require("testing.expectation").board(
       sample.board:to_text(definition.chars or ""),
@@ -118,7 +116,7 @@ function samples.start(runner, sample, definition)
   if own.alphabet then
     case.board, case.layers = own.alphabet:decode(case.board)
   end
-  runner:renew()
+  runner:reset()
   runner:start(case)
 end
 

@@ -1,6 +1,5 @@
 -- Players for a sweep. Each picks one of the legal moves, and none can see the draws to come: what
 -- they try out is a clone with a generator of its own.
-local copies = require "sim.copies"
 local errors = require "script.runtime.errors"
 local loader = require "rule.loader"
 local moves = require "sim.moves"
@@ -20,10 +19,10 @@ local function greedy(counter)
   return function(runner, legal, seed)
     local best, most, best_wins = {}, math.mininteger, false
     for _, move in ipairs(legal) do
-      local trial = copies.clone(runner, samples.seed(seed, 1))
-      moves.play(trial, move, true)
+      local trial = runner:clone(samples.seed(seed, 1))
+      trial:play(move, true)
       local count, wins =
-        trial.machine:counter(trial.definition.counters[counter]), trial.sim.outcome == "won"
+        trial:counter(counter), trial:outcome() == "won"
       if wins and not best_wins or wins == best_wins and count > most then
         best, most, best_wins = {}, count, wins
       end
@@ -45,9 +44,8 @@ local function from_file(path)
       error(path .. ": the file must end with: return function(sim, moves) ... end", 0)
     end
     return function(runner, legal, seed)
-      local view = copies.clone(runner, seed)
-      local ok, move = view.machine:call(errors.locate, choose, view.sim, legal)
-      if not ok then error(move, 0) end
+      local copy = runner:clone(seed)
+      local move = copy:call(nil, choose, copy:sim(), legal)
       return move == nil and error(path .. ": the player returned no move", 0) or move
     end
   end
@@ -86,15 +84,15 @@ end
 ---@param played moongrid.Move[] receives the moves
 ---@return string outcome
 function strategies.play(runner, choose, budget, seed, played)
-  while not runner.machine:stopped() do
+  while not runner:sim().stopped do
     if #played == budget then return "out of moves" end
     local legal = moves.legal(runner)
     if not legal[1] then return "stuck" end
     local move, listed = choose(runner, legal, samples.seed(seed, #played))
     played[#played + 1] = move
-    moves.play(runner, move, listed)
+    runner:play(move, listed)
   end
-  return runner.sim.outcome or "stopped"
+  return runner:outcome() or "stopped"
 end
 
 return strategies

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "script/bindings/bindings.h"
-#include "sim/machine.h"
+#include "script/runtime/core.h"
+#include "sim/stepper/stepper.h"
 
 enum { LOADED_UPVALUE = 1, GLOBALS_UPVALUE, MORE_FILES_UPVALUE };
 
@@ -64,8 +65,9 @@ static int push_core(lua_State *L) {
   const luaL_Reg *const *more_functions = lua_touserdata(L, 1);
   lua_newtable(L);
   open_bindings(L);
-  engine_bind(L, machine_functions);
-  engine_bind(L, intact_functions);
+  open_runtime(L);
+  engine_bind(L, state_functions);
+  engine_bind(L, stepper_functions);
   for (; more_functions && *more_functions; more_functions++) engine_bind(L, *more_functions);
   return 1;
 }

@@ -7,7 +7,7 @@ local expectation = require "testing.expectation"
 local judge = require "testing.judge"
 local loader = require "rule.loader"
 local scenario = require "testing.scenario"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 local scenario_files = require "testing.scenario_files"
 
 local suite = {}

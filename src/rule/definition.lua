@@ -2,8 +2,7 @@
 local bytecode = require "script.sandbox.bytecode"
 local core = require "core"
 local errors = require "script.runtime.errors"
-local hidden = require "sim.hidden"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 
 ---@class Definition
 ---@field fields table the definition, with a variant's base filled in
@@ -14,10 +13,12 @@ local proxy = require "script.sandbox.proxy"
 ---@field counters table<string, integer> by name, raising for any other
 ---@field chars? string the symbols in order; nil for integers
 ---@field alphabet? Alphabet
----@field roots table<string, any> all through which hooks could keep state
----@field pristine? graph.Snapshot the roots when the rule was built; nil if they cannot change
+---@field roots table the hooks, the parameters by name, and the functions among the first vars
 ---@field reload? fun(): Definition builds the rule afresh
----@field owner? table the case that last ran these hooks
+---@field isolate fun() called once a file has returned the rule; src/sim adds this and the rest
+---@field locals Locals
+---@field isolated_locals? Locals those that start afresh for each sim
+---@field shown_vars table what `rule.vars` shows, so that no script can change the first vars
 
 local definition = {}
 
@@ -57,26 +58,18 @@ definition.STANDARD_OUTPUTS =
 
 ---@param hook function
 ---@param line? integer its first, if left out
----@param message string
-local function fail_in(hook, line, message)
+---@return string
+local function place_in(hook, line)
   local about = debug.getinfo(hook, "S")
-  if about.what == "C" then errors.fail("%s", message) end
-  error(
-    string.format(
-      "%s:%d: %s",
-      about.source:match "^@(.*)" or about.short_src,
-      line or about.linedefined,
-      message
-    ),
-    0
-  )
+  if about.what == "C" then return core.location() end
+  return string.format("%s:%d: ", about.source:match "^@(.*)" or about.short_src, line or about.linedefined)
 end
 
 ---@param declared table
 local function check_types(declared)
   for _, key in ipairs(errors.names(declared)) do
     if not FIELD_TYPES[key] and type(declared[key]) == "function" then
-      fail_in(declared[key], nil, errors.unknown("hook", key, HOOKS))
+      error(place_in(declared[key]) .. errors.unknown("hook", key, HOOKS), 0)
     end
   end
   errors.check_keys(declared, FIELD_TYPES, "key", errors.fail)
@@ -204,27 +197,25 @@ local function check_outputs(fields)
   end
 end
 
----What seems to change the board and does not is found in the code, so also on a branch that runs
----only now and then.
+---Refuses a line that seems to change the board and does not, or notes it if it may have a purpose.
 ---@param hook function
 ---@param name string
 local function check_changes(hook, name)
-  local facts, place = bytecode.inspect(hook), " (in the " .. name .. " hook)"
-  if facts.rebinding_line then
-    local advice = "assigning to the board only rebinds a local; write board:assign(grid)"
-    fail_in(hook, facts.rebinding_line, advice .. place)
+  local mistake = bytecode.find_mistake(hook)
+  if not mistake then return end
+  local advice = "assigning to the board only rebinds a local; write board:assign(grid)"
+  if mistake.method then
+    advice = "%s gives a new grid, which is dropped here; to change the board, write board:%s"
+    advice = advice:format(mistake.method, core.primitives[mistake.method].verb)
   end
-  for _, call in ipairs(facts.dropped) do
-    local advice = "%s gives a new grid, which is dropped here; to change the board, write board:%s"
-    local primitive = core.primitives[call.method]
-    if primitive and primitive.verb then
-      fail_in(hook, call.line(), advice:format(call.method, primitive.verb) .. place)
-    end
-  end
+  local message = string.format("%s%s (in the %s hook)", place_in(hook, mistake.line), advice, name)
+  if mistake.is_certain then error(message, 0) end
+  errors.note(message)
 end
 
 ---@param fields table
-local function check_hooks(fields)
+---@param declared table
+local function check_hooks(fields, declared)
   if not fields.step and not fields.move and type(fields.answer) ~= "function" then
     errors.fail "a rule needs a 'step' or a 'move' hook"
   end
@@ -232,7 +223,7 @@ local function check_hooks(fields)
     errors.fail "a rule that lists 'moves' needs a 'move' hook"
   end
   for _, name in ipairs { "setup", "step", "move" } do
-    if fields[name] then check_changes(fields[name], name) end
+    if declared[name] then check_changes(declared[name], name) end
   end
 end
 
@@ -264,7 +255,34 @@ local function try_out(self)
   for i in ipairs(self.layers) do
     layers[i + 1] = layers[1]
   end
-  core.machine(layers, {}, self.fields.phases or 1, #self.fields.counters)
+  core.state(layers, {}, self.fields.phases or 1, #self.fields.counters)
+end
+
+---@param value any
+---@param found table
+---@param seen table<table, true>
+local function add_functions(value, found, seen)
+  if type(value) == "function" then found[#found + 1] = value end
+  if type(value) ~= "table" or seen[value] or proxy.state(value) then return end
+  seen[value] = true
+  for key, item in next, value do
+    add_functions(key, found, seen)
+    add_functions(item, found, seen)
+  end
+  add_functions(debug.getmetatable(value), found, seen)
+end
+
+---All that the sims of a rule share. Each has its own copy of the vars, but not of their functions.
+---@param fields table
+---@return table
+local function find_roots(fields)
+  local roots = merged(fields.params)
+  for _, name in ipairs(HOOKS) do
+    add_functions(fields[name], roots, {})
+  end
+  add_functions(fields.outputs, roots, {})
+  add_functions(fields.vars, roots, {})
+  return roots
 end
 
 ---@param declared any
@@ -279,7 +297,7 @@ function definition.new(declared, find_base, file)
   local fields = inherit(declared, declared.extends and find_base(declared.extends).fields or {})
   check_header(fields)
   check_outputs(fields)
-  check_hooks(fields)
+  check_hooks(fields, declared)
   local self = {
     fields = fields,
     name = file or core.location():match "^(.*):%d+: $" or "the rule",
@@ -295,7 +313,8 @@ function definition.new(declared, find_base, file)
   read_symbols(self)
   if next(fields.colours) then require("rule.palette").check(self) end
   try_out(self)
-  self.roots, self.pristine = hidden.find(self, HOOKS, file == nil)
+  self.roots = find_roots(fields)
+  if not file then require("script.sandbox.host_globals").adopt(self.roots) end
   return self
 end
 

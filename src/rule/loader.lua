@@ -2,7 +2,7 @@
 local core = require "core"
 local errors = require "script.runtime.errors"
 local sandbox = require "script.sandbox.sandbox"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 
 local loader = {}
 
@@ -130,13 +130,15 @@ function loader.run(text, path, environment, may_draw)
   end
   local chunk, problem = load(text, "@" .. path, "t", environment)
   if not chunk then
-    error(path .. ((problem or ""):match "^.-(:%d+: .*)$" or (": " .. problem)), 0)
+    local cause = (problem or ""):match "^.-(:%d+: .*)$" or (": " .. problem)
+    core.raise(core.error_kind(problem), path .. cause)
   end
   running[#running + 1], loader.texts[path] = path, text
   local ok, result = core.run_file(chunk, errors.locate, may_draw)
   running[#running] = nil
-  if not ok then error(result == "not enough memory" and path .. ": " .. result or result, 0) end
-  return result
+  if ok then return result end
+  local kind = core.error_kind(result)
+  core.raise(kind, kind == "memory" and errors.located(result, path) or result)
 end
 
 ---The folders of named rules come second, so that a copy of a bundled rule still finds its helpers.
@@ -186,6 +188,7 @@ function loader.build(text, path)
     error(path .. ": the file must end with: return moongrid.rule { ... }", 0)
   end
   function definition.reload() return proxy.inner(loader.build(text, path), "rule") end
+  definition.isolate()
   return rule
 end
 

@@ -88,9 +88,9 @@ function Palette:codes(grid, layers)
   local alphabet = self.definition.alphabet
   if not alphabet then return grid + 0 end
   local codes = alphabet:places(grid, layers)
-  local unspelt = codes:lt(0)
-  codes:fill(unspelt, grid)
-  codes:add(unspelt & grid:ge(0) & grid:lt((1 << 31) - self.offset), self.offset)
+  local unnamed = codes:lt(0)
+  codes:fill(unnamed, grid)
+  codes:add(unnamed & grid:ge(0) & grid:lt((1 << 31) - self.offset), self.offset)
   return codes
 end
 

@@ -4,7 +4,7 @@ local errors = require "script.runtime.errors"
 local grids = require "script.bindings.grids"
 local loader = require "rule.loader"
 local rule = require "sim.rule_object"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 
 loader.api = proxy.library("moongrid", {
   version = core.version,

@@ -59,7 +59,7 @@ end
 ---@return fun(): true? start_next
 ---@return core.Input
 function cases.open(runner, source, name)
-  local definition, options = runner.definition, runner.options
+  local definition, options = runner.rule, runner.options
   local header = options.header == false and {} or definition.header
   local input = core.input(source, name, definition.chars, header, options.steps ~= nil)
   local read = definition.fields.read
@@ -70,7 +70,7 @@ function cases.open(runner, source, name)
     read = counted(read, input, name)
   end
   local function start_next()
-    runner:renew()
+    runner:reset()
     local case = read()
     if case then runner:start(case) end
     return case and true
@@ -99,15 +99,14 @@ function cases.text_or_grid(given, name)
   for i, row in ipairs(given) do
     local ok, line = true, row
     if type(row) == "table" and type(row[1]) == "string" then
-      ok, line = pcall(table.concat, row, " ")
+      ok, line = errors.attempt(table.concat, row, " ")
     end
     if not ok or type(line) ~= "string" then break end
     if not line:find "%S" then errors.refuse("%s: row %d is empty", name, i) end
     lines[i] = line
   end
   if #lines == #given then return table.concat(lines, "\n") end
-  local ok, grid = pcall(core.grid, given)
-  if not ok and errors.is_fatal(grid) then error(grid, 0) end
+  local ok, grid = errors.attempt(core.grid, given)
   return ok and grid or errors.refuse("%s: %s", name, grid) --[[@as moongrid.Grid]]
 end
 
@@ -117,7 +116,7 @@ end
 ---@param name string
 function cases.start_one(runner, given, name)
   if type(given) ~= "string" then
-    runner:renew()
+    runner:reset()
     return runner:start { board = given }
   end
   local start_next, input = cases.open(runner, given, name)

@@ -1,4 +1,5 @@
 -- What a sim can print: its answer, its board, its counters and the rule's own outputs.
+local copies = require "sim.state.copies"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local definitions = require "rule.definition"
@@ -39,21 +40,39 @@ local function one_value(name, first, ...)
   return values.n > 1 and { first, ... } or first
 end
 
----@param runner Runner
----@param name string
----@param hook function
----@return any
-local function call(runner, name, hook) return one_value(name, hook(runner.board, runner.sim)) end
-
+---A result may be, or hold, one of the rule's locals, which another sim is free to change. So it is
+---copied, unless the locals are as they were at first and may well be constants.
 ---@param runner Runner
 ---@param name string
 ---@param is_output? boolean it is one of the rule's `outputs`, and not a hook of the rule itself
+---@return any
+local function call(runner, name, is_output)
+  local fields = runner.rule.fields
+  local value = one_value(name, (is_output and fields.outputs or fields)[name](runner.board, runner.object))
+  local is_exposed = runner.locals and type(value) ~= "number" and not core.matches(runner.locals.initial)
+  return is_exposed and not runner.parts[value] and copies.of(value) or value
+end
+
+---@param runner Runner
+---@param name string
+---@param is_output? boolean
 ---@return fun(): any
 local function hook_getter(runner, name, is_output)
-  return function()
-    local fields = runner:claim().fields
-    return runner:protect(name, call, runner, name, (is_output and fields.outputs or fields)[name])
-  end
+  return function() return runner:call(name, call, runner, name, is_output) end
+end
+
+---What the rule's `view` gives. Whatever it does to the state is taken back.
+---@param runner Runner
+---@return any
+function outputs.view(runner)
+  local is_board
+  local shown = runner:aside(function()
+    local value = runner:call("view", call, runner, "view")
+    is_board = rawequal(value, runner.board)
+    return copies.of(value)
+  end)
+  -- Only the board itself is printed with the symbols of its other layers.
+  return is_board and shown == runner.board and runner.board or shown
 end
 
 ---Gives a function that finds an output in whatever case the runner then runs.
@@ -62,14 +81,16 @@ end
 ---@return fun(): any get the board itself is not copied
 ---@return true? is_counter
 function outputs.getter(runner, name)
-  local definition, machine, sim = runner.definition, runner.machine, runner.sim
+  local definition, state, sim = runner.rule, runner.state, runner.object
   local fields = definition.fields
   if name == "answer" and type(fields.answer) ~= "function" then name = fields.answer or "board" end
-  local counter, read_counter = rawget(definition.counters, name), machine.counter
+  local counter, read_counter = rawget(definition.counters, name), state.counter
   if counter then
-    return function() return read_counter(machine, counter) end, true
+    return function() return read_counter(state, counter) end, true
   end
-  if name == "board" and fields.view then return hook_getter(runner, "view") end
+  if name == "board" and fields.view then
+    return function() return outputs.view(runner) end
+  end
   if name == "answer" then return hook_getter(runner, name) end
   if fields.outputs[name] then return hook_getter(runner, name, true) end
   if runner.layers[name] then
@@ -89,8 +110,8 @@ function outputs.value(runner, name) return outputs.getter(runner, name)() end
 ---@param runner Runner
 ---@param grid moongrid.Grid
 ---@return moongrid.Grid
-local function spelt(runner, grid)
-  local definition = runner.definition
+local function encoded(runner, grid)
+  local definition = runner.rule
   if definition.alphabet then
     return definition.alphabet:encode(grid, rawequal(grid, runner.board) and runner.layers or nil)
   end
@@ -102,8 +123,8 @@ end
 ---@param runner Runner
 ---@param grid moongrid.Grid
 ---@return moongrid.Grid
-function outputs.spelt(runner, grid)
-  return runner.definition.chars and runner:protect("printing", spelt, runner, grid) or grid
+function outputs.encoded(runner, grid)
+  return runner.rule.chars and runner:call("printing", encoded, runner, grid) or grid
 end
 
 ---@param runner Runner
@@ -112,7 +133,7 @@ end
 ---@return string
 local function as_text(runner, value, depth)
   if core.kind(value) then
-    return outputs.spelt(runner, value):to_text(runner.definition.chars or "")
+    return outputs.encoded(runner, value):to_text(runner.rule.chars or "")
   end
   if math.type(value) == "float" then return tostring(math.tointeger(value) or value) end
   if type(value) == "string" or type(value) == "number" or type(value) == "boolean" then
@@ -122,7 +143,7 @@ local function as_text(runner, value, depth)
     error(
       string.format(
         "%s: cannot print %s; an answer is a number, a string, a grid or a list of them",
-        runner.definition.name,
+        runner.rule.name,
         errors.show(value)
       ),
       0
@@ -136,7 +157,7 @@ local function as_text(runner, value, depth)
   return table.concat(parts, separator)
 end
 
----A list is parted by spaces, or by line ends if it holds lists or grids.
+---A list is separated by spaces, or by line ends if it holds lists or grids.
 ---@param runner Runner
 ---@param value any
 ---@return string

@@ -1,8 +1,10 @@
 -- A rule's own `read` hook: the input that it is given, and the checks on what it returns.
 local core = require "core"
 local errors = require "script.runtime.errors"
+local move_text = require "rule.move_text"
+local options = require "rule.options"
 local params = require "rule.params"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 
 local read_hook = {}
 
@@ -10,7 +12,7 @@ local CASE_KEYS =
   { board = true, layers = true, params = true, vars = true, steps = true, moves = true }
 local CELL_KINDS = { integers = "", digits = "0123456789" }
 
----@class Reading
+---@class ReadState
 ---@field input core.Input
 ---@field name string
 ---@field definition Definition
@@ -22,7 +24,7 @@ for _, name in ipairs { "number", "word", "line", "done", "pattern" } do
   methods[name] = function(self) return self.input[name](self.input) end
 end
 
----@param self Reading
+---@param self ReadState
 ---@param count? integer
 ---@return integer ...
 function methods.numbers(self, count)
@@ -37,7 +39,7 @@ function methods.numbers(self, count)
   return table.unpack(numbers)
 end
 
----@param self Reading
+---@param self ReadState
 ---@param rows? integer
 ---@param cols? integer
 ---@param symbols? string
@@ -56,13 +58,13 @@ function methods.board(self, rows, cols, symbols)
   return decoded
 end
 
----@param self Reading
+---@param self ReadState
 ---@param cause string
 function methods.refuse(self, cause)
   errors.refuse_at(self.name, self.input:place(), 0, tostring(cause))
 end
 
----@param state Reading
+---@param state ReadState
 ---@return moongrid.Input
 local function seal(state)
   local object
@@ -80,7 +82,7 @@ local function seal(state)
   return object
 end
 
----@param state Reading
+---@param state ReadState
 ---@param case any
 ---@return Case
 local function check_case(state, case)
@@ -103,8 +105,8 @@ local function check_case(state, case)
     layers = layers,
     params = case.params,
     vars = case.vars,
-    steps = case.steps and require("sim.rule_object").check_steps(case.steps, refuse),
-    moves = case.moves and require("sim.moves").list(case.moves, errors.fail),
+    steps = case.steps and options.check_steps(case.steps, refuse),
+    moves = case.moves and move_text.list(case.moves, errors.fail),
   }
 end
 
@@ -114,11 +116,11 @@ end
 ---@param name string
 ---@return fun(): Case?
 function read_hook.reader(runner, input, name)
-  local state = { input = input, name = name, definition = runner.definition, layers = {} }
+  local state = { input = input, name = name, definition = runner.rule, layers = {} }
   local object, count = seal(state), 0
   local function read()
     local line, offset = input:place()
-    local case, surplus = runner.definition.fields.read(object)
+    local case, surplus = runner.rule.fields.read(object)
     if surplus ~= nil then
       errors.fail "read returned two values; return one table, such as { board = grid, moves = list }"
     end
@@ -134,8 +136,8 @@ function read_hook.reader(runner, input, name)
       return count == 0 and errors.refuse("%s: the input is empty", name) or nil
     end
     count, state.layers = count + 1, {}
-    runner.machine:restart(runner.options.seed or 0)
-    return runner:protect("read", read)
+    runner.state:restart(runner.seed)
+    return runner:call("read", read)
   end
 end
 

@@ -1,112 +1,194 @@
--- The inside of a sim: it starts cases, calls hooks, and keeps one case's state from another's.
--- One runner can run case after case, which is how a file of many small boards stays cheap.
+-- The runner: the inside of a sim. It starts cases, calls hooks, and makes moves and steps, all at
+-- once or one at a time. Every command, the module and the C API go through it.
+--
+-- One runner can run case after case, which is how a file of many small boards stays cheap. Its
+-- fields belong to src/sim; everything else uses its methods, or the sim that scripts see.
+local copies = require "sim.state.copies"
 local core = require "core"
+local cycles = require "sim.cycles"
 local errors = require "script.runtime.errors"
-local face = require "sim.sim_object"
+local locals = require "sim.state.locals"
+local moves = require "sim.moves"
+local sim_object = require "sim.sim_object"
 
----A sim's options once they have been checked.
----@class Options: moongrid.SimOptions
----@field steps? integer
----@field moves? moongrid.Move[]
-
----@class Runner
----@field definition Definition
+---@class Runner: LocalsHolder
+---@field rule Definition
 ---@field options Options
----@field machine core.Machine
----@field sim moongrid.Sim
+---@field seed integer
+---@field state core.State
+---@field stepper? core.Stepper
+---@field object moongrid.Sim
 ---@field fields table what the sim shows
----@field own_objects table<any, true> the sim and its parts, which snapshots take by identity
+---@field parts table<any, true> the sim, its layers and its proxies, which records do not look into
 ---@field board moongrid.Grid
 ---@field layers table<string, moongrid.Grid>
+---@field vars? table nil until they are used
 ---@field params table<string, any> in effect
 ---@field overrides table<string, any> of the rule's parameters
+---@field own_params? table<string, any> this sim's copies of the overrides that are objects
 ---@field needs_values boolean the next case must take values, even if it gives none
----@field kept? table<string, table> the vars, and parameters that are tables of this sim's own
----@field memory Memory|false
----@field ticket table|false names the present case to the definition
----@field steps? integer what `run` goes to
+---@field locals? Locals those that it must own while its hooks run
+---@field locals_record? core.Record
+---@field steps? integer what the case asks for
 ---@field moves? moongrid.Move[]
----@field turns integer
----@field observer? fun(): boolean? called after each move and step; true asks for no jump yet
----@field cycle? { period: integer, inside: integer } met by the latest run, if observed or endless
----@field busy? boolean
----@field reported? boolean a note has been given on hidden state
+---@field queue? moongrid.Move[] the moves of the run that has begun
+---@field is_stepping? boolean the stepper has begun a run
+---@field is_observed? boolean
+---@field is_open_ended? boolean
+---@field found_cycle? Cycle by the latest steps
+---@field undo? core.Snapshot from before the latest move, or an earlier one if `can_replay`
+---@field can_replay? boolean the moves of the queue lead from `undo` to the present
+---@field spare? core.Snapshot for cloning
+---@field has_reported? boolean a note has been given on skipping or settling
 local Runner = {}
 Runner.__index = Runner
 
 local locate = errors.locate
+local NONE = {}
+local MAY_REPLAY = not core.is_disabled "replay"
+
+-- ---- Making one ----
+
+---Tells the state which Lua objects are part of it.
+---@param self Runner
+---@param vars? table
+---@param own_params? table
+local function track(self, vars, own_params)
+  self.vars, self.own_params, self.fields.vars = vars, own_params, nil
+  local own, parts = self.rule.locals, self.parts
+  if own.is_constant and not vars then return self.state:track() end
+  local view = { root = { ["sim.vars"] = vars, params = own_params }, parts = parts }
+  if own.is_constant then
+    view.stop_at = own.initial
+  else
+    view.root["sim.params"], view.locals = self.rule.roots, own.initial
+    self.locals_record = self.locals_record
+      or { view = { root = own.root, parts = parts, locals = own.initial } }
+  end
+  local watched = own_params and { vars, own_params } or vars
+  local vars_view = vars and { root = watched, parts = parts, stop_at = own.initial }
+  -- Vars that a step uses for the first time must have a record from before it fills them.
+  local vars_record = vars and (next(vars) == nil and core.capture(vars_view) or { view = vars_view })
+  self.state:track(view, vars_record, self.locals_record)
+end
+
+---@param self Runner
+local function apply_params(self)
+  local own = self.own_params or NONE
+  for name, default in next, self.rule.params do
+    local value = own[name] or self.overrides[name]
+    if value == nil then value = default end
+    self.params[name] = value
+  end
+end
+
+---@param self Runner
+---@param definition Definition
+---@param owned? Locals
+local function take_rule(self, definition, owned)
+  self.rule, self.stepper, self.locals_record = definition, nil, nil
+  self.locals = owned and not owned.is_constant and owned or nil
+  if not definition.locals.is_constant then track(self) end
+  apply_params(self)
+end
+
+---@param definition Definition
+---@param options Options
+---@param owned? Locals
+---@return Runner
+local function new_runner(definition, options, owned)
+  local board = core.grid(1, 1)
+  local self = setmetatable({
+    options = options,
+    seed = options.seed or 0,
+    fields = { phase = 1 },
+    parts = { [board] = true },
+    board = board,
+    layers = {},
+    params = {},
+    overrides = NONE,
+    needs_values = true,
+    rule = definition,
+  }, Runner)
+  local grids = { board }
+  for i, name in ipairs(definition.layers) do
+    grids[i + 1] = core.grid(1, 1)
+    self.layers[name], self.parts[grids[i + 1]] = grids[i + 1], true
+  end
+  self.state =
+    core.state(grids, self.fields, definition.fields.phases or 1, #definition.fields.counters)
+  self.object = sim_object.new(self)
+  take_rule(self, definition, owned)
+  return self
+end
 
 ---@param definition Definition
 ---@param options Options
 ---@return Runner
 function Runner.new(definition, options)
-  local board = core.grid(1, 1)
-  local self = setmetatable({
-    definition = definition,
-    options = options,
-    fields = { phase = 1 },
-    own_objects = { [board] = true },
-    board = board,
-    layers = {},
-    params = {},
-    overrides = {},
-    memory = false,
-    needs_values = true,
-    ticket = false,
-    turns = 0,
-  }, Runner)
-  local grids = { board }
-  for i, name in ipairs(definition.layers) do
-    grids[i + 1] = core.grid(1, 1)
-    self.layers[name], self.own_objects[grids[i + 1]] = grids[i + 1], true
-  end
-  self.machine =
-    core.machine(grids, self.fields, definition.fields.phases or 1, #definition.fields.counters)
-  self.sim = face.new(self)
-  self:apply_params()
-  return self
+  return new_runner(definition, options, definition.isolated_locals)
 end
 
--- ---- Hooks ----
+---@return moongrid.Sim
+function Runner:sim() return self.object end
 
+---@return Definition
+function Runner:definition() return self.rule end
+
+---@return table<string, moongrid.Grid> layers besides the board
+function Runner:named_layers() return self.layers end
+
+---@param name string
+---@return integer
+function Runner:counter(name) return self.state:counter(self.rule.counters[name]) end
+
+---@return string?
+function Runner:outcome() return rawget(self.fields, "outcome") end
+
+---@param seed integer of the cases to come
+function Runner:set_seed(seed) self.seed = seed end
+
+-- ---- Calling hooks ----
+
+---Puts this sim's contents in the rule's locals, until what this gives is closed.
+---@return table?
+function Runner:enter() return self.locals and locals.enter(self.locals, self) end
+
+---Raises what a hook threw, saying where and when.
+---@param self Runner
 ---@param hook string
 ---@param message string
-function Runner:raise(hook, message)
-  if errors.is_refusal(message) then error(message, 0) end
-  if not message:find "^[^\n]-:%d+: " then
-    local defined = self.definition.fields[hook] or self.definition.fields.outputs[hook]
-    local about = type(defined) == "function" and debug.getinfo(defined, "S")
-    local file = about and about.source:match "^@(.*)"
-    message = (file and about and file .. ":" .. about.linedefined or self.definition.name)
-      .. ": "
-      .. message
-  end
-  local when = hook == "step" and "step " .. self.machine:clock()
-    or hook == "move" and "move " .. self.turns
+local function raise(self, hook, message)
+  local kind = core.error_kind(message)
+  if kind == "input" then error(message, 0) end
+  local defined = self.rule.fields[hook] or self.rule.fields.outputs[hook]
+  local about = type(defined) == "function" and debug.getinfo(defined, "S")
+  local file = about and about.source:match "^@(.*)"
+  local place = about and file and file .. ":" .. about.linedefined or self.rule.name
+  local when = hook == "step" and "step " .. self.state:clock()
+    or hook == "move" and "move " .. self.state:turns()
     or hook
-  error(string.format("%s (in %s)", message, when), 0)
+  core.raise(kind, string.format("%s (in %s)", errors.located(message, place), when))
 end
 
----@param hook string
----@param was_busy? boolean
+---@param self Runner
+---@param hook? string
 ---@param ok boolean
 ---@param ... any
 ---@return any ...
-function Runner:finish_hook(hook, was_busy, ok, ...)
-  self.busy = was_busy
-  if not ok then self:raise(hook, (...)) end
-  return ...
+local function results(self, hook, ok, ...)
+  if ok then return ... end
+  return hook and raise(self, hook, (...)) or error((...), 0)
 end
 
----Calls a function with the sim's generator in force, and reports its errors as the hook's.
----@param hook string
+---Calls a function as one of the sim's hooks: with its locals, and its generator in force.
+---@param hook? string what its errors are said to be in
 ---@param body function
 ---@param ... any
 ---@return any ...
-function Runner:protect(hook, body, ...)
-  local was_busy = self.busy
-  self.busy = true
-  return self:finish_hook(hook, was_busy, self.machine:call(locate, body, ...))
+function Runner:call(hook, body, ...)
+  local _ <close> = self.locals and self:enter()
+  return results(self, hook, self.state:call(locate, body, ...))
 end
 
 ---Calls `setup` or `move`, which change the board and cannot replace it.
@@ -114,179 +196,351 @@ end
 ---@param ... any
 ---@return any, any
 function Runner:call_verb(hook, ...)
-  local result, cause = self:protect(hook, self.definition.fields[hook], self.board, self.sim, ...)
-  if core.kind(result) == "grid" and not rawequal(result, self.board) then
-    self:raise(hook, hook .. " returned a grid, which changes nothing; write board:assign(grid)")
+  local result, cause = self:call(hook, self.rule.fields[hook], self.board, self.object, ...)
+  if result and core.kind(result) == "grid" and not rawequal(result, self.board) then
+    raise(self, hook, hook .. " returned a grid, which changes nothing; write board:assign(grid)")
   end
   return result, cause
 end
 
----Makes sure that the hooks hold no state but this case's, by loading the rule afresh if need be.
----A case that finds another's state there has none of its own, or it would still be the owner.
----@return Definition
-function Runner:claim()
-  local definition = self.definition
-  if not self.ticket or definition.owner == self.ticket then return definition end
-  if
-    definition.reload
-    and (
-      definition.owner and definition.pristine.opaque
-      or not require("sim.graph").intact(definition.pristine)
-    )
-  then
-    definition = definition.reload()
-    self.definition = definition
-    self:apply_params()
+-- ---- The state ----
+
+---@param snapshot core.Snapshot
+function Runner:restore(snapshot)
+  if not self.state:restore(snapshot) and self.vars then track(self) end
+end
+
+---Goes back to where the steps that met a cycle began.
+---@return core.Snapshot
+---@return core.Record?
+function Runner:rewind()
+  if not assert(self.stepper):rewind() and self.vars then track(self) end
+  return self.state:capture()
+end
+
+---Calls a function, and then takes back whatever it did to the state.
+---@param body function
+---@param ... any
+---@return any
+function Runner:aside(body, ...)
+  local _ <close> = self:enter()
+  local before = self.state:capture()
+  local ok, result = pcall(body, ...)
+  self:restore(before)
+  before:discard()
+  if not ok then error(result, 0) end
+  return result
+end
+
+---The sim's parts, each with the same part of its twin.
+---@param self Runner
+---@param twin Runner
+---@return table<any, any>
+local function counterparts(self, twin)
+  local parts = { [self.object] = twin.object, [self.board] = twin.board }
+  for name, layer in next, self.layers do
+    parts[layer] = twin.layers[name]
   end
-  definition.owner = self.ticket
-  return definition
+  for name, value in next, self.fields do
+    if self.parts[value] then parts[value] = twin.object[name] end
+  end
+  return parts
+end
+
+---A clone has its own contents even for locals that the rule shares with the code around it.
+---@param seed? integer
+---@return Runner
+function Runner:clone(seed)
+  local _ <close> = self:enter()
+  local snapshot, record = self.state:capture(self.spare)
+  self.spare = snapshot
+  if record and record.opaque then
+    errors.fail("clone: %s, and that cannot be copied", record.opaque)
+  end
+  self.state:note_clone()
+  local twin, initial = new_runner(self.rule, self.options, self.rule.locals), self.rule.locals.initial
+  local stand_ins = record and record ~= initial and counterparts(self, twin) or nil
+  if record and stand_ins then copies.add_stand_ins(stand_ins, record, initial) end
+  local _ <close> = stand_ins and record and not record.base and twin:enter()
+  twin.state:restore(snapshot, stand_ins)
+  snapshot:discard()
+  twin.overrides, twin.steps, twin.moves = self.overrides, self.steps, self.moves
+  if stand_ins and self.vars then track(twin, stand_ins[self.vars], stand_ins[self.own_params]) end
+  if self.overrides ~= NONE then apply_params(twin) end
+  if seed then twin.state:reseed(seed) end
+  return twin
+end
+
+---What `sim.vars` gives. It is kept in the sim's fields for as long as it stays right.
+---@return table
+function Runner:read_vars()
+  if not self.vars then track(self, {}) end
+  if not self.locals or locals.can_read(self.locals, self, self.vars, self.parts) then
+    self.fields.vars = self.vars
+  end
+  return self.vars
 end
 
 -- ---- Starting a case ----
 
-function Runner:apply_params()
-  local own = self.kept and self.kept["rule.params"] or {}
-  for name, default in next, self.definition.params do
-    local value = own[name] or self.overrides[name]
-    if value == nil then value = default end
-    self.params[name] = value
+---Forgets the previous case. A coroutine or an iterator in a local cannot be put back as it was, so a
+---rule that has one is loaded again.
+function Runner:reset()
+  local owned, had_changed = self.locals, false
+  if owned and owned.was_used and owned.initial.opaque then
+    local fresh = self.rule.reload()
+    take_rule(self, fresh, fresh.isolated_locals)
   end
+  if self.locals then had_changed = locals.reset(self.locals, self) end
+  if had_changed then self.locals_record = nil end
+  if had_changed or self.vars then track(self) end
 end
 
----@param kept? table<string, table>
-function Runner:set_kept(kept)
-  self.kept, self.fields.vars = kept, kept and kept["sim.vars"]
-  if kept and not self.memory then self.memory = require("sim.memory").new(self) end
-end
-
----@return table
-function Runner:vars()
-  if not self.kept then
-    self:set_kept { ["sim.vars"] = {} }
-    self.memory:refresh_vars()
+---@param into table
+---@param ... table?
+---@return table into
+local function merge(into, ...)
+  for i = 1, select("#", ...) do
+    for key, value in pairs(select(i, ...) or NONE) do
+      into[key] = value
+    end
   end
-  return self.kept["sim.vars"]
-end
-
----Forgets the previous case.
-function Runner:renew()
-  if self.kept then self:set_kept(nil) end
-  self.turns = 0
-  self.ticket = self.definition.pristine and {} or false
-  if self.ticket then self:claim() end
+  return into
 end
 
 ---Gives the case its own copies of the vars, and of any parameter that could be changed.
+---@param self Runner
 ---@param case Case
-function Runner:take_values(case)
-  local vars, own, overrides = {}, {}, {}
-  for _, given in ipairs { case.params or {}, self.options.params or {} } do
-    for name, value in pairs(given) do
-      local is_plain = type(value) == "number"
-        or type(value) == "string"
-        or type(value) == "boolean"
-      overrides[name], own[name] = value, not is_plain and value or nil
+local function take_values(self, case)
+  local overrides, own = merge({}, case.params, self.options.params), nil
+  for name, value in next, overrides do
+    if type(value) == "table" or type(value) == "function" or type(value) == "userdata" then
+      own = own or {}
+      own[name] = value
     end
   end
-  for _, given in ipairs { self.definition.fields.vars, case.vars or {} } do
-    for name, value in pairs(given) do
-      vars[name] = value
-    end
+  local vars, initial = merge({}, self.rule.fields.vars, case.vars), self.rule.locals.initial
+  if own or next(vars) ~= nil then
+    track(self, copies.detach(vars, initial), own and copies.detach(own, initial))
   end
-  if next(vars) ~= nil or next(own) then
-    local graph, pristine = require "sim.graph", self.definition.pristine
-    self:set_kept(
-      graph.copy(
-        graph.capture({ ["sim.vars"] = vars, ["rule.params"] = own }, pristine and pristine.nodes)
-      )
-    )
-  end
-  self.overrides, self.needs_values =
-    overrides, next(overrides) ~= nil or next(self.definition.fields.vars) ~= nil
-  self:apply_params()
+  self.overrides = next(overrides) ~= nil and overrides or NONE
+  self.needs_values = own ~= nil or case.params ~= nil or next(self.rule.fields.vars) ~= nil
+  apply_params(self)
 end
 
+---Readies the sim for a hook that makes a case, such as `generate`.
+---@param seed integer
+function Runner:prepare(seed)
+  self:reset()
+  if self.needs_values then take_values(self, NONE) end
+  self.state:restart(seed)
+end
+
+---@param self Runner
 ---@param given table<string, moongrid.Grid>
-function Runner:take_layers(given)
+local function take_layers(self, given)
   for name, layer in pairs(given) do
-    self.sim.layers[name]:assign(layer)
+    self.object.layers[name]:assign(layer)
   end
 end
 
+---Starts a case, after `reset`.
 ---@param case Case
 function Runner:start(case)
-  local options, fields = self.options, self.definition.fields
-  self.machine:restart(options.seed or 0, case.board, fields.wrap)
-  if case.layers then self:protect("read", self.take_layers, self, case.layers) end
-  if case.params or case.vars or self.needs_values then self:take_values(case) end
-  local moves, steps = options.moves, options.steps
-  if not (moves or steps) then
-    moves, steps = case.moves, case.steps
-  end
-  if moves and steps then
+  local options, fields = self.options, self.rule.fields
+  self.state:restart(self.seed, case.board, fields.wrap)
+  if case.layers then self:call("read", take_layers, self, case.layers) end
+  if self.needs_values or case.params or case.vars then take_values(self, case) end
+  local asked = (options.moves or options.steps) and options or case
+  self.moves, self.steps = asked.moves, asked.steps
+  if asked.moves and asked.steps then
     errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
   end
-  self.moves, self.steps = moves, steps
   if fields.setup then self:call_verb "setup" end
+end
+
+-- ---- Steps ----
+
+---Replaying is unsafe where the hooks share their locals with a program, and can call into it.
+---@param self Runner
+---@return boolean
+local function may_replay(self) return MAY_REPLAY and self.rule.locals.is_isolated end
+
+---@param self Runner
+---@return core.Stepper
+local function new_stepper(self)
+  self.stepper = core.stepper(
+    self.state,
+    self.rule.fields.step,
+    self.board,
+    self.object,
+    locate,
+    cycles.reporter(self),
+    self.options.skip ~= false,
+    may_replay(self)
+  )
+  return self.stepper
+end
+
+---@param self Runner
+---@param count? integer nil to settle
+local function begin_steps(self, count)
+  self.found_cycle = nil
+  if not self.rule.fields.step then
+    if not count or count == 0 then return end
+    errors.refuse("%s has no 'step' hook; it is played with moves", self.rule.name)
+  end
+  local stepper = self.stepper or new_stepper(self)
+  stepper:begin(count, self.is_observed)
+  self.is_stepping, self.is_open_ended = true, not count
+end
+
+---@param self Runner
+---@param only_one? boolean
+---@param may_jump? boolean
+---@return boolean stepped false once the steps are over
+local function take_steps(self, only_one, may_jump)
+  local ok, stepped, period, inside = self.stepper:advance(only_one, may_jump)
+  self.is_stepping = ok and stepped
+  if not ok then raise(self, "step", stepped) end
+  if period then
+    self.found_cycle = { period = period, inside = inside }
+    if self.is_open_ended then cycles.refuse_endless(self, self.found_cycle) end
+  end
+  return stepped
+end
+
+---The cycle that the latest steps met, if they were observed or could never settle.
+---@return { period: integer, start: integer? }?
+function Runner:cycle()
+  local cycle = self.found_cycle
+  if cycle and not cycle.is_searched then
+    cycle.start, cycle.is_searched = cycles.start(self, cycle), true
+  end
+  self.found_cycle = cycle
+  return cycle and { period = cycle.period, start = cycle.start }
+end
+
+-- ---- Moves ----
+
+---@param self Runner
+---@param turns integer
+local function replay_until(self, turns)
+  for turn = self.state:turns() + 1, turns do
+    moves.make(self, moves.prepare(self, self.queue[turn]))
+    begin_steps(self)
+    if self.is_stepping then take_steps(self) end
+  end
+end
+
+---Makes a move and begins the steps after it, or else refuses it and changes nothing. Capturing the
+---objects takes as long as they are large, so one capture serves for all the moves of a queue.
+---@param self Runner
+---@param given moongrid.Move
+---@param is_listed? boolean
+local function make_move(self, given, is_listed)
+  local move, turns = moves.prepare(self, given), self.state:turns()
+  if not self.can_replay then
+    local snapshot, record = self.state:capture(self.undo)
+    self.undo = snapshot
+    self.can_replay = self.queue and record and not record.opaque and may_replay(self)
+  end
+  local cause = moves.make(self, move, is_listed)
+  if cause then
+    self:restore(self.undo)
+    errors.quietly(replay_until, self, turns)
+    self.queue, self.can_replay = nil, false
+  end
+  if not self.can_replay then self.undo:discard() end
+  if cause then moves.refuse(self, given, cause) end
+  begin_steps(self)
+end
+
+---@param self Runner
+---@return boolean moved false if the queue is finished
+local function next_move(self)
+  local move = not self.state:stopped() and self.queue[self.state:turns() + 1]
+  if move then
+    make_move(self, move)
+    return true
+  end
+  if self.can_replay then self.undo:discard() end
+  self.queue, self.can_replay = nil, false
+  return false
 end
 
 -- ---- Running ----
 
----Steps with whatever state the hooks now hold.
----@param count? integer nil to run until the sim settles
----@return integer? period of an endless cycle
----@return integer? inside a step in that cycle
-function Runner:run_steps(count)
-  local definition = self.definition
-  if definition.pristine and not self.memory then self.memory = require("sim.memory").new(self) end
-  if self.memory then self.memory:begin() end
-  self.busy = true
-  return self:finish_hook(
-    "step",
-    false,
-    self.machine:advance(
-      locate,
-      definition.fields.step,
-      self.board,
-      self.sim,
-      count,
-      self.options.skip ~= false,
-      self.observer
-    )
-  )
+---@param self Runner
+---@param queue? moongrid.Move[]
+---@param count? integer
+---@param is_observed? boolean
+local function begin(self, queue, count, is_observed)
+  self.queue, self.is_observed, self.can_replay, self.is_stepping = queue, is_observed, false, false
+  if not queue then return begin_steps(self, count) end
+  self.found_cycle = nil
 end
 
----@param count? integer nil to run until the sim settles
-function Runner:advance(count)
-  if not self:claim().fields.step then
-    if count and count > 0 then
-      errors.refuse("%s has no 'step' hook; it is played with moves", self.definition.name)
-    end
-    return
-  end
-  self:note_cycle(count, self:run_steps(count))
+---@param self Runner
+local function finish(self)
+  repeat
+    if self.is_stepping then take_steps(self) end
+  until not (self.queue and next_move(self))
 end
 
----@param count? integer of the run that has ended
----@param period? integer
----@param inside? integer
-function Runner:note_cycle(count, period, inside)
-  self.cycle = period and { period = period, inside = inside or 0 }
-  if period and not count then require("sim.cycles").refuse_endless(self) end
-end
+---@param self Runner
+---@return integer?
+local function steps_left(self) return self.steps and math.max(self.steps - self.state:clock(), 0) end
 
 ---Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
 ---@return integer unplayed moves that were left when the game ended
 function Runner:run()
-  local list = self.moves
-  if not list then
-    self:advance(self.steps and math.max(self.steps - self.machine:clock(), 0))
-    return 0
-  end
-  while self.turns < #list and not self.machine:stopped() do
-    require("sim.moves").play(self, list[self.turns + 1])
-  end
-  return math.max(#list - self.turns, 0)
+  local _ <close> = self.locals and self:enter()
+  begin(self, self.moves, self.steps and steps_left(self))
+  finish(self)
+  return self.moves and self:unplayed() or 0
+end
+
+---@return integer
+function Runner:unplayed() return self.moves and math.max(#self.moves - self.state:turns(), 0) or 0 end
+
+---@param count? integer nil to settle
+function Runner:step(count)
+  local _ <close> = self:enter()
+  begin(self, nil, count)
+  finish(self)
+end
+
+---One turn: the move, and then steps until the sim settles.
+---@param move moongrid.Move
+---@param is_listed? boolean it is known to be among the legal moves
+function Runner:play(move, is_listed)
+  local _ <close> = self:enter()
+  self.queue, self.is_observed, self.can_replay, self.is_stepping = nil, false, false, false
+  make_move(self, move, is_listed)
+  finish(self)
+end
+
+---Begins what `run` does, for a caller that will watch it: `advance` takes it a little further, and
+---`finish` to its end. Any cycle on the way is noticed, however short the run.
+---@param count? integer steps to take, in place of what the case asks
+function Runner:begin(count)
+  local _ <close> = self:enter()
+  begin(self, not count and self.moves or nil, count or steps_left(self), true)
+end
+
+---Makes the next move or takes the next step, and gives false if there is none left.
+---@param may_jump? boolean over steps that only repeat earlier ones
+---@return boolean
+function Runner:advance(may_jump)
+  local _ <close> = self:enter()
+  if self.is_stepping and take_steps(self, true, may_jump) then return true end
+  return self.queue ~= nil and next_move(self)
+end
+
+function Runner:finish()
+  local _ <close> = self:enter()
+  finish(self)
 end
 
 return Runner

@@ -2,9 +2,12 @@
 -- and `sim:count` cost a step no call; whatever is not in that table yet is made on first use.
 local core = require "core"
 local errors = require "script.runtime.errors"
-local proxy = require "script.sandbox.proxy"
+local moves = require "sim.moves"
+local options = require "rule.options"
+local outputs = require "sim.outputs"
+local proxy = require "script.runtime.proxy"
 
-local face = {}
+local sim_object = {}
 
 ---@param sim any
 ---@return Runner
@@ -17,7 +20,7 @@ end
 ---@return Runner
 local function idle(sim)
   local runner = runner_of(sim)
-  if runner.busy then
+  if runner.state:in_hook() then
     errors.fail "a sim cannot be run from inside its own hook; run a sim:clone()"
   end
   return runner
@@ -27,35 +30,33 @@ end
 local methods = {}
 
 function methods.step(sim, count)
-  idle(sim):advance(
-    count == nil and 1 or require("sim.rule_object").check_steps(count, errors.fail)
-  )
+  idle(sim):step(count == nil and 1 or options.check_steps(count, errors.fail))
 end
 
-function methods.settle(sim) idle(sim):advance() end
+function methods.settle(sim) idle(sim):step() end
 
 function methods.run(sim) idle(sim):run() end
 
-function methods.play(sim, move) require("sim.moves").play(idle(sim), move) end
+function methods.play(sim, move) idle(sim):play(move) end
 
-function methods.moves(sim) return require("sim.moves").legal(runner_of(sim)) end
+function methods.moves(sim) return moves.legal(runner_of(sim)) end
 
 function methods.clone(sim, seed)
   if seed ~= nil and math.type(seed) ~= "integer" then
     errors.fail("clone: the seed must be an integer, not %s", errors.show(seed))
   end
-  return require("sim.copies").clone(runner_of(sim), seed).sim
+  return runner_of(sim):clone(seed):sim()
 end
 
 function methods.output(sim, name)
-  local value = require("sim.outputs").value(runner_of(sim), name)
+  local value = outputs.value(runner_of(sim), name)
   return core.kind(value) and value:copy() or value
 end
 
 function methods.answer(sim) return methods.output(sim, "answer") end
 
 function methods.text(sim, name)
-  local outputs, runner = require "sim.outputs", runner_of(sim)
+  local runner = runner_of(sim)
   return outputs.text(runner, outputs.value(runner, name or "answer"))
 end
 
@@ -66,7 +67,7 @@ proxy.publish(methods)
 ---@return table
 local function own_proxy(runner, metatable)
   local object = proxy.new(metatable, "part of a sim", "part of another sim")
-  runner.own_objects[object] = true
+  runner.parts[object] = true
   return object
 end
 
@@ -101,7 +102,7 @@ end
 ---@param runner Runner
 ---@return table
 local function layers_proxy(runner)
-  local names = runner.definition.layers
+  local names = runner.rule.layers
   local function find(name)
     return runner.layers[name] or errors.fail("%s", errors.unknown("layer", name, names))
   end
@@ -126,8 +127,8 @@ end
 ---@return table
 local function counters_proxy(runner)
   return own_proxy(runner, {
-    __index = function(_, name) return runner.machine:counter(runner.definition.counters[name]) end,
-    __pairs = proxy.lister(runner.definition.counters),
+    __index = function(_, name) return runner.state:counter(runner.rule.counters[name]) end,
+    __pairs = proxy.lister(runner.rule.counters),
     __newindex = function()
       errors.fail "a counter is only added to, with sim:count(name, amount); keep other numbers in sim.vars"
     end,
@@ -137,8 +138,8 @@ end
 ---@param runner Runner
 ---@return table
 local function symbols_proxy(runner)
-  local values, alphabet = {}, runner.definition.alphabet
-  for place, symbol in pairs((require("rule.alphabet").split(runner.definition.chars))) do
+  local values, alphabet = {}, runner.rule.alphabet
+  for place, symbol in pairs((require("rule.alphabet").split(runner.rule.chars))) do
     values[symbol] = alphabet and alphabet.meanings[place].board or place
   end
   return read_only(runner, values, "symbol", "sim.symbols is read-only")
@@ -152,18 +153,18 @@ local LASTING = {
   layers = layers_proxy,
   counters = counters_proxy,
   board = function(runner) return runner.board end,
-  count = function(runner) return runner.machine:count_method(runner.definition.counters) end,
-  stop = function(runner) return runner.machine:stop_method(runner.fields) end,
+  count = function(runner) return runner.state:count_method(runner.rule.counters) end,
+  stop = function(runner) return runner.state:stop_method(runner.fields) end,
 }
 
 ---@type table<string, fun(runner: Runner): any>
 local CURRENT = {
-  vars = function(runner) return runner:vars() end,
-  tick = function(runner) return (runner.machine:clock()) end,
-  steps = function(runner) return (select(2, runner.machine:clock())) end,
-  last_change = function(runner) return (select(3, runner.machine:clock())) end,
-  turns = function(runner) return runner.turns end,
-  stopped = function(runner) return runner.machine:stopped() end,
+  vars = function(runner) return runner:read_vars() end,
+  tick = function(runner) return (runner.state:clock()) end,
+  steps = function(runner) return (select(2, runner.state:clock())) end,
+  last_change = function(runner) return (select(3, runner.state:clock())) end,
+  turns = function(runner) return runner.state:turns() end,
+  stopped = function(runner) return runner.state:stopped() end,
   outcome = function() end,
 }
 
@@ -194,12 +195,12 @@ local function show(sim) return methods.text(sim, "board") end
 
 ---@param runner Runner
 ---@return moongrid.Sim
-function face.new(runner)
+function sim_object.new(runner)
   setmetatable(runner.fields, {
     __index = function(fields, key)
       if CURRENT[key] then return CURRENT[key](runner) end
       local value = methods[key] or (LASTING[key] or refuse_field(key))(runner)
-      fields[key], runner.own_objects[value] = value, true
+      fields[key], runner.parts[value] = value, not methods[key] or nil
       return value
     end,
   })
@@ -209,8 +210,8 @@ function face.new(runner)
     "another sim",
     runner
   )
-  runner.own_objects[sim] = true
+  runner.parts[sim] = true
   return sim
 end
 
-return face
+return sim_object

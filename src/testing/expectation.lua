@@ -11,7 +11,7 @@ local expectation = {}
 ---@param chars? string
 ---@param name string for messages
 ---@return moongrid.Grid
----@return boolean spelt whether its values are places in `chars`
+---@return boolean is_encoded whether its values are places in `chars`
 function expectation.board(given, chars, name)
   local board = cases.text_or_grid(given, name)
   if type(board) ~= "string" then return board, false end
@@ -28,10 +28,10 @@ end
 ---@param style? Style
 ---@return string?
 local function compare_boards(runner, expected, actual, name, style)
-  local definition = runner.definition
-  local board, spelt = expectation.board(expected, definition.chars, "the expected " .. name)
-  if spelt then
-    return difference.boards(board, outputs.spelt(runner, actual), definition.chars, style)
+  local definition = runner:definition()
+  local board, is_encoded = expectation.board(expected, definition.chars, "the expected " .. name)
+  if is_encoded then
+    return difference.boards(board, outputs.encoded(runner, actual), definition.chars, style)
   end
   return difference.boards(
     board,
@@ -60,7 +60,7 @@ local function as_text(runner, expected)
     and type(expected[1]) == "string"
     and expected[1]:find "%s"
   if is_rows then return table.concat(expected, "\n") end
-  local ok, text = pcall(outputs.text, runner, expected)
+  local ok, text = errors.attempt(outputs.text, runner, expected)
   return ok and text
     or errors.refuse "an expected value is a number, a string, a board or a list of them" --[[@as string]]
 end

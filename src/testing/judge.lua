@@ -74,7 +74,7 @@ function judge.answer(runner, name)
   local value = outputs.value(runner, name)
   return {
     text = outputs.text(runner, value),
-    board = core.kind(value) and outputs.spelt(runner, value):copy(),
+    board = core.kind(value) and outputs.encoded(runner, value):copy(),
   }
 end
 
@@ -138,7 +138,7 @@ function judge.compare(text, answers, chars, style)
   local problem = difference.texts(difference.lines(text), difference.lines(joined(answers)), style)
   for _, answer in ipairs(problem and answers or {}) do
     if answer.board then
-      local readable, on_boards = pcall(compare_as_boards, answers, text, chars, style)
+      local readable, on_boards = errors.attempt(compare_as_boards, answers, text, chars, style)
       return not readable and problem or on_boards
     end
   end

@@ -4,9 +4,10 @@ local cases = require "sim.cases"
 local errors = require "script.runtime.errors"
 local expectation = require "testing.expectation"
 local loader = require "rule.loader"
+local locals = require "sim.state.locals"
 local outputs = require "sim.outputs"
 local params = require "rule.params"
-local rules = require "sim.rule_object"
+local sim_options = require "rule.options"
 
 local scenario = {}
 
@@ -44,19 +45,15 @@ local MOST_CACHED = 64
 ---@type table<string, Definition>
 local cache, cached = {}, 0
 
----A rule that has kept state is dropped, so that its memory does not count against the next.
+---A rule whose locals have changed is loaded again. Restored tables would keep their size, and that
+---memory would count against the next scenario.
 ---@param name string
 ---@param folder? string
 ---@return Definition
 function scenario.definition(name, folder)
   local key = (folder or "") .. "\0" .. name
   local definition = cache[key]
-  if
-    definition
-    and not (definition.pristine and not require("sim.graph").intact(definition.pristine))
-  then
-    return definition
-  end
+  if definition and not locals.discard_if_changed(definition.locals) then return definition end
   if cached == MOST_CACHED then scenario.forget_rules() end
   cache[key], cached = nil, cached + 1
   cache[key] = loader.definition(name, folder)
@@ -64,6 +61,9 @@ function scenario.definition(name, folder)
 end
 
 function scenario.forget_rules()
+  for _, definition in pairs(cache) do
+    locals.discard_if_changed(definition.locals)
+  end
   cache, cached = {}, 0
 end
 
@@ -85,7 +85,7 @@ function scenario.options(definition, spec, settings)
       end
     end
   end
-  return rules.check_options(definition, chosen, errors.refuse)
+  return sim_options.check(definition, chosen, errors.refuse)
 end
 
 ---Whether a scenario names anything to compare.
@@ -148,7 +148,7 @@ local function start(definition, spec, options)
   then
     local is_bare = not definition.fields.read
       or type(given) ~= "string"
-      or pcall(expectation.board, given, definition.chars, name)
+      or errors.attempt(expectation.board, given, definition.chars, name)
     options.header = not is_bare
   end
   cases.start_one(runner, given, name)

@@ -164,8 +164,7 @@ function scenario_files.run_lua(path, found)
   end
   function globals.scenario(given)
     local line = tonumber(core.location():match ":(%d+): $") or 0
-    local ok, spec = pcall(frozen, given, 0)
-    if not ok and errors.is_fatal(spec) then error(spec, 0) end
+    local ok, spec = errors.attempt(frozen, given, 0)
     if ok and type(spec) == "table" then apply_defaults(spec, defaults) end
     found(line --[[@as integer]], ok and spec or nil, not ok and spec or nil)
   end

@@ -8,7 +8,6 @@ local limits = require "cli.limits"
 local loader = require "rule.loader"
 local options = require "cli.options"
 local outputs = require "sim.outputs"
-local series = require "sim.series"
 
 ---@class Command
 local run = {
@@ -18,7 +17,7 @@ Usage: moongrid run RULE [FILE] [OPTION]...
 Runs a rule on each case in FILE, or on standard input, and prints the answers.
 
   --steps N          run this many steps, whatever the header says; 1e9 is fine
-  --moves LIST       play moves: commas part moves, spaces part one move's words
+  --moves LIST       play moves: commas separate moves, and spaces a move's words
   --set KEY=VALUE    change one of the rule's parameters; may be repeated
   --seed N           seed the rule's random numbers (default 0)
   --no-header        the file is a bare board
@@ -43,30 +42,30 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
 
 -- Endings that promise a format. Plain text under such a name would only mislead.
 local FORMATS = { rle = true, cells = true }
-local FILMS = { html = true, gif = true, png = true }
+local PICTURES = { html = true, gif = true, png = true }
 
 ---What to print for each case, and whether it goes to the file.
 ---@param definition Definition
 ---@param given table<string, any>
 ---@return { name: string, to_file: boolean }[]
----@return string? film the format of a picture to make
+---@return string? picture the format of a picture to make
 local function choose_outputs(definition, given)
   local ending = given.o and given.o:lower():match "%.(%w+)$"
   local format = definition.fields.outputs[ending] and ending
-  local film = not format and FILMS[ending] and ending or nil
+  local picture = not format and PICTURES[ending] and ending or nil
   if FORMATS[ending] and not format then
     errors.refuse("%s has no output called '%s' to write to %s", definition.name, ending, given.o)
   end
   if given.json and given.print then errors.refuse "give --json or --print, not both" end
   local chosen, to_file =
     { format and { name = format, to_file = true } or nil },
-    given.o ~= nil and not format and not film
+    given.o ~= nil and not format and not picture
   if given.json then table.insert(chosen, { to_file = to_file }) end
   for _, name in ipairs(given.print or { not format and not given.json and "answer" or nil }) do
     errors.check_name(name, outputs.names(definition), "thing to print", errors.refuse)
     table.insert(chosen, { name = name, to_file = to_file })
   end
-  return chosen, film
+  return chosen, picture
 end
 
 ---@param runner Runner
@@ -78,7 +77,7 @@ local function writer(runner, name, to_file)
   if not name then
     return function() write(require("cli.display.showing").json(runner), to_file) end
   end
-  local get, is_counter = outputs.getter(runner, name)
+  local chars, get, is_counter = runner:definition().chars, outputs.getter(runner, name)
   if is_counter then
     return function() write(get(), to_file) end
   end
@@ -87,7 +86,7 @@ local function writer(runner, name, to_file)
     if number_type(value) == "integer" then
       write(value, to_file)
     elseif core.kind(value) then
-      core.write_grid(outputs.spelt(runner, value), runner.definition.chars, to_file)
+      core.write_grid(outputs.encoded(runner, value), chars, to_file)
     else
       write(outputs.text(runner, value), to_file)
     end
@@ -97,9 +96,8 @@ end
 ---@param runner Runner
 ---@param unplayed integer
 local function report_unplayed(runner, unplayed)
-  if not runner.options.moves then return end
   errors.note(
-    string.format("the game ended at move %d, with %d more left unplayed", runner.turns, unplayed)
+    string.format("the game ended at move %d, with %d more left unplayed", runner:sim().turns, unplayed)
   )
 end
 
@@ -110,7 +108,6 @@ end
 ---@return Runner
 ---@return fun(): true? start_next
 ---@return boolean typed whether someone is typing the input
----@return core.Input
 function run.open(command, given, operands)
   if #operands < 1 or #operands > 2 then
     errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
@@ -118,40 +115,37 @@ function run.open(command, given, operands)
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
   local definition, path = loader.definition(operands[1]), operands[2] or "-"
   local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
-  local start_next, input =
+  local start_next =
     cases.open(runner, files.open(path), path == "-" and "standard input" or path)
-  return runner, start_next, path == "-" and core.is_terminal(0), input
+  return runner, start_next, path == "-" and core.is_terminal(0)
 end
 
 ---@param given table<string, any>
 ---@param operands string[]
 function run.run(given, operands)
-  local runner, start_next, typed, input = run.open("run", given, operands)
-  local chosen, film = choose_outputs(runner.definition, given)
-  local shown = film or given.json or given.trace or given.trace_verbs
-  local run_case = shown and require("cli.display.showing").runner(runner, given, film)
+  local runner, start_next, typed = run.open("run", given, operands)
+  local chosen, picture = choose_outputs(runner:definition(), given)
+  local shown = picture or given.json or given.trace or given.trace_verbs
+  local run_case = shown and require("cli.display.showing").run_case(runner, given, picture)
     or runner.run
-  local run_next = not (shown or typed) and series.open(runner, input)
-    or function()
-      if not start_next() then return nil end
-      if typed then core.show_progress(true) end
-      return run_case(runner)
-    end
-  local writers, fields, rawget = {}, runner.fields, rawget
+  local writers = {}
   for i, output in ipairs(chosen) do
     writers[i] = writer(runner, output.name, output.to_file)
   end
   if given.o then core.open_file(given.o) end
   core.show_progress(not typed)
-  for unplayed in run_next do
+  for _ in start_next do
+    if typed then core.show_progress(true) end
+    local unplayed = run_case(runner)
     for i = 1, #writers do
       writers[i]()
     end
-    if rawget(fields, "outcome") then errors.note("outcome: " .. fields.outcome) end
-    if unplayed > 0 then report_unplayed(runner, unplayed) end
+    local outcome = runner:outcome()
+    if outcome then errors.note("outcome: " .. outcome) end
+    if unplayed > 0 and given.moves then report_unplayed(runner, unplayed) end
     if typed then core.show_progress(false) end
   end
-  if given.o and not film then core.close_file() end
+  if given.o and not picture then core.close_file() end
 end
 
 return run

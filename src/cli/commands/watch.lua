@@ -1,7 +1,6 @@
 -- moongrid watch: plays a run in the terminal.
 --
--- The player lives inside the sim's observer: it returns only when it needs the next frame. Earlier
--- frames are remembered, which is how any rule can be stepped back.
+-- Earlier frames are remembered, which is how any rule can be stepped back.
 local Palette = require "rule.palette"
 local core = require "core"
 local errors = require "script.runtime.errors"
@@ -10,7 +9,7 @@ local frames = require "cli.display.frames"
 local limits = require "cli.limits"
 local options = require "cli.options"
 local run = require "cli.commands.run"
-local view = require "cli.display.terminal_view"
+local terminal_view = require "cli.display.terminal_view"
 
 ---@class Command
 local watch = {
@@ -38,7 +37,7 @@ run, and --timeout is for each step.]],
 local MOST_FRAMES, MOST_CELLS, FASTEST = 10000, 1 << 28, 1024
 local DRAW_EVERY_SECONDS, IDLE_SECONDS = 1 / 60, 0.25
 
----@class Player
+---@class Viewer
 ---@field keyboard integer
 ---@field definition Definition
 ---@field palette Palette
@@ -57,11 +56,11 @@ local DRAW_EVERY_SECONDS, IDLE_SECONDS = 1 / 60, 0.25
 ---@field keys string pressed, and not yet acted on
 ---@field ending? string
 ---@field note? string what the rule printed last
-local Player = {}
-Player.__index = Player
+local Viewer = {}
+Viewer.__index = Viewer
 
 ---@param frame Frame
-function Player:remember(frame)
+function Viewer:remember(frame)
   frame.layers = {}
   self.last, self.at = self.last + 1, self.last + 1
   self.history[self.last], self.cells = frame, self.cells + frame.codes:rows() * frame.codes:cols()
@@ -76,7 +75,7 @@ end
 
 ---@param down integer
 ---@param right integer
----@return fun(self: Player)
+---@return fun(self: Viewer)
 local function pan(down, right)
   return function(self)
     self.top, self.left = self.top + 4 * down, self.left + 4 * right
@@ -84,7 +83,7 @@ local function pan(down, right)
 end
 
 ---Each gives true if it needs a frame past the last.
----@type table<string, fun(self: Player): boolean?>
+---@type table<string, fun(self: Viewer): boolean?>
 local KEYS = {
   [" "] = function(self)
     self.paused, self.due = not self.paused, core.now()
@@ -115,19 +114,19 @@ KEYS["="], KEYS.k, KEYS.j, KEYS.h, KEYS.l = KEYS["+"], KEYS.w, KEYS.s, KEYS.a, K
 local ARROWS = { A = "+", B = "-", C = ".", D = "," }
 
 ---@return boolean needs_frame
-function Player:forward()
+function Viewer:forward()
   if self.at == self.last then return not self.ending end
   self.at = self.at + 1
   return false
 end
 
-function Player:draw()
+function Viewer:draw()
   local state = self.at == self.last and self.ending
     or self.paused and "paused"
     or string.format("%g steps/s", self.speed)
   local status = frames.caption(self.history[self.at], self.definition) .. "  [" .. state .. "]"
   local help = self.note or "space pause  , . step  + - speed  w a s d pan  0 rewind  q quit"
-  self.top, self.left = view.draw(
+  self.top, self.left = terminal_view.draw(
     self.history[self.at].codes,
     self.palette,
     self.top,
@@ -139,14 +138,14 @@ function Player:draw()
 end
 
 ---@param seconds number
-function Player:read_keys(seconds)
+function Viewer:read_keys(seconds)
   if not core.wait({ self.keyboard }, math.max(seconds, 0))[self.keyboard] then return end
   local typed = core.receive(self.keyboard) or "q"
   self.keys = typed:gsub("\27[%[O][%d;]*([%a~])", function(letter) return ARROWS[letter] or "" end)
 end
 
 ---Shows frames and obeys keys, until a frame past the last is needed.
-function Player:play()
+function Viewer:play()
   local stale = true
   while true do
     local playing = not self.paused and not (self.ending and self.at == self.last)
@@ -170,21 +169,32 @@ end
 
 ---@param runner Runner
 ---@param given table<string, any>
----@return Player
-local function new_player(runner, given)
+---@return Viewer
+local function new_viewer(runner, given)
   local keyboard = core.enter_screen()
     or errors.refuse "watch needs a terminal; run --trace prints the steps as text"
-  local player = {
+  local viewer = {
     keyboard = keyboard,
-    definition = runner.definition,
-    palette = Palette.new(runner.definition),
+    definition = runner:definition(),
+    palette = Palette.new(runner:definition()),
     history = {},
     keys = "",
   }
-  player.first, player.last, player.at, player.cells, player.top, player.left = 1, 0, 0, 0, 1, 1
-  player.paused, player.speed, player.drawn = given.paused or false, given.speed or 4, 0
-  player.due = core.now() + 1 / player.speed
-  return setmetatable(player, Player)
+  viewer.first, viewer.last, viewer.at, viewer.cells, viewer.top, viewer.left = 1, 0, 0, 0, 1, 1
+  viewer.paused, viewer.speed, viewer.drawn = given.paused or false, given.speed or 4, 0
+  viewer.due = core.now() + 1 / viewer.speed
+  return setmetatable(viewer, Viewer)
+end
+
+---A run that never settles is an error elsewhere, and here is just what there is to see.
+---@param runner Runner
+---@return boolean
+local function advance(runner)
+  local ok, result = errors.try(runner.advance, runner)
+  if ok then return result end
+  if result.kind ~= "endless" or runner:sim().turns > 0 then errors.raise(result) end
+  runner:begin(math.maxinteger - runner:sim().steps)
+  return runner:advance()
 end
 
 ---@param given table<string, any>
@@ -193,25 +203,18 @@ function watch.run(given, operands)
   given.no_skip = true
   local runner, start_next = run.open("watch", given, operands)
   start_next()
-  local player = new_player(runner, given)
-  errors.redirect(function(line) player.note = line end)
-  function runner.observer()
+  local viewer = new_viewer(runner, given)
+  errors.redirect(function(line) viewer.note = line end)
+  runner:begin()
+  repeat
+    viewer:remember(frames.take(runner, viewer.palette))
     limits.lift()
-    player:remember(frames.take(runner, player.palette))
-    player:play()
-    limits.impose(given.timeout, given.max_memory, runner.definition.name)
-    return true
-  end
-  runner.observer()
-  local ok, problem = pcall(runner.run, runner)
-  -- A cycle that never settles is an error elsewhere, and here is just what there is to see.
-  if not ok and runner.cycle and not runner.steps and runner.turns == 0 then
-    runner:advance(math.maxinteger - runner.machine:clock())
-  end
-  if not ok then error(problem, 0) end
+    viewer:play()
+    limits.impose(given.timeout, given.max_memory, runner:definition().name)
+  until not advance(runner)
   limits.lift()
-  player.ending = runner.sim.outcome or "the end"
-  player:play()
+  viewer.ending = runner:outcome() or "the end"
+  viewer:play()
 end
 
 return watch

@@ -14,7 +14,7 @@ local BOUNDS = {
 
 local PICTURE_SIDE, LARGEST_CELL, HUNDREDTHS_A_FRAME = 480, 24, 25
 
----@class Film
+---@class Recording
 ---@field format "html"|"gif"|"png"
 ---@field runner Runner
 ---@field palette Palette
@@ -22,14 +22,14 @@ local PICTURE_SIDE, LARGEST_CELL, HUNDREDTHS_A_FRAME = 480, 24, 25
 ---@field cells integer in all frames
 ---@field full boolean
 ---@field cropped? string the size of the largest board, if some were cropped
-local Film = {}
-Film.__index = Film
+local Recording = {}
+Recording.__index = Recording
 
 ---@param format "html"|"gif"|"png"
 ---@param runner Runner
 ---@param palette Palette
----@return Film
-function Film.new(format, runner, palette)
+---@return Recording
+function Recording.new(format, runner, palette)
   return setmetatable({
     format = format,
     runner = runner,
@@ -37,18 +37,18 @@ function Film.new(format, runner, palette)
     frames = {},
     cells = 0,
     full = format == "png",
-  }, Film)
+  }, Recording)
 end
 
 ---@param grid moongrid.Grid
 ---@return moongrid.Grid
-function Film:crop(grid)
+function Recording:crop(grid)
   local side = BOUNDS[self.format].side
   return grid:cropped(1, 1, math.min(grid:rows(), side), math.min(grid:cols(), side))
 end
 
 ---Keeps a layer only where a page can show it on hover, and it says more than the picture.
-function Film:add_frame()
+function Recording:add_frame()
   local frame = frames.take(self.runner, self.palette)
   local whole, layers = frame.codes, {}
   frame.codes = self:crop(whole)
@@ -65,7 +65,7 @@ function Film:add_frame()
 end
 
 ---@return boolean wants_more
-function Film:observe()
+function Recording:observe()
   if not self.full then self:add_frame() end
   local bounds = BOUNDS[self.format]
   self.full = self.full or #self.frames >= bounds.frames or self.cells >= bounds.cells
@@ -74,11 +74,11 @@ end
 
 ---Adds the last frame, and says what was left out.
 ---@return string[]
-function Film:finish()
-  local omissions, last, step = {}, self.frames[#self.frames], self.runner.machine:clock()
-  if self.full and not (last and last.step == step and last.turn == self.runner.turns) then
+function Recording:finish()
+  local omissions, last, step = {}, self.frames[#self.frames], self.runner:sim().steps
+  if self.full and not (last and last.step == step and last.turn == self.runner:sim().turns) then
     self:add_frame()
-    if last and (step > last.step + 1 or self.runner.turns > last.turn + 1) then
+    if last and (step > last.step + 1 or self.runner:sim().turns > last.turn + 1) then
       omissions[1] = string.format(
         "what lies between %s and %s is left out",
         frames.title(last),
@@ -105,7 +105,7 @@ end
 
 ---A board that is smaller than the largest is centred.
 ---@return Picture
-function Film:picture()
+function Recording:picture()
   local colours, places, rows, cols = { string.pack(">I3", Palette.BACKGROUND) }, {}, 1, 1
   local function place_of(code)
     local rgb = self.palette:colour(code)
@@ -142,7 +142,7 @@ end
 ---@param frame Frame
 ---@param palette table<string, string[]> receives the label and the colour of each code
 ---@return table
-function Film:frame_data(frame, palette)
+function Recording:frame_data(frame, palette)
   for code in pairs(frame.codes:tally()) do
     palette[tostring(code)] = palette[tostring(code)]
       or { self.palette:label(code), string.format("#%06x", self.palette:colour(code)) }
@@ -165,20 +165,20 @@ end
 
 ---@param notes string[]
 ---@return string
-function Film:page(notes)
+function Recording:page(notes)
   local runner, palette, list, settings = self.runner, {}, {}, {}
   for i, frame in ipairs(self.frames) do
     list[i] = self:frame_data(frame, palette)
   end
-  for i, name in ipairs(errors.names(runner.params)) do
-    settings[i] = name .. " = " .. errors.show(runner.params[name])
+  for i, name in ipairs(errors.names(runner:definition().params)) do
+    settings[i] = name .. " = " .. errors.show(runner:sim().params[name])
   end
-  local title = runner.definition.name:match("[^/]*$"):gsub("%.lua$", "")
+  local title = runner:definition().name:match("[^/]*$"):gsub("%.lua$", "")
   local data = {
     settings = settings,
     notes = notes,
-    counters = runner.definition.fields.counters,
-    cycle = frames.cycle(runner),
+    counters = runner:definition().fields.counters,
+    cycle = runner:cycle(),
     palette = palette,
     frames = list,
   }
@@ -192,7 +192,7 @@ end
 
 ---@param path string
 ---@param ending? string how the run ended, if that is worth saying
-function Film:write(path, ending)
+function Recording:write(path, ending)
   local notes = self:finish()
   for _, omission in ipairs(notes) do
     errors.note(path .. ": " .. omission)
@@ -206,4 +206,4 @@ function Film:write(path, ending)
   core.close_file()
 end
 
-return Film
+return Recording

@@ -3,7 +3,6 @@ local Palette = require "rule.palette"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
-local frames = require "cli.display.frames"
 local outputs = require "sim.outputs"
 
 local showing = {}
@@ -13,7 +12,7 @@ local showing = {}
 ---@param value any
 ---@return any
 local function as_data(runner, value)
-  if core.kind(value) and not runner.definition.chars then return (value + 0):to_table() end
+  if core.kind(value) and not runner:definition().chars then return (value + 0):to_table() end
   if core.kind(value) then
     local rows = {}
     for row in outputs.text(runner, value):gmatch "[^\n]+" do
@@ -33,7 +32,7 @@ end
 ---@param runner Runner
 ---@return string
 function showing.json(runner)
-  local sim, cycle, counters = runner.sim, frames.cycle(runner), {}
+  local sim, cycle, counters = runner:sim(), runner:cycle(), {}
   for name, count in pairs(sim.counters) do
     counters[name] = count
   end
@@ -49,44 +48,43 @@ function showing.json(runner)
   }
 end
 
----A run that fails is filmed as far as it got, since that is when a replay is most wanted.
+---Shows each step to the observers for as long as one of them wants the next.
 ---@param runner Runner
----@param film Film
----@param path string
----@return integer unplayed
-local function run_filmed(runner, film, path)
-  local ok, result = pcall(runner.run, runner)
-  if ok then
-    film:write(path, runner.sim.outcome and "outcome: " .. runner.sim.outcome)
-    return result
-  end
-  if not errors.is_fatal(result) then pcall(film.write, film, path, result) end
-  error(result, 0)
+---@param trace? fun(): boolean gives whether it wants the very next step, even one that only repeats
+---@param recording? Recording
+local function observe(runner, trace, recording)
+  runner:begin()
+  repeat
+    local is_tracing, is_recording = trace and trace(), recording and recording:observe()
+    if not (trace or is_recording) then return runner:finish() end
+  until not runner:advance(not (is_tracing or is_recording))
 end
 
----Gives what runs a case in place of `runner:run()`.
+---Gives what runs a case in place of `runner:run()`. A run that fails is recorded as far as it got,
+---since that is when a replay is most wanted.
 ---@param runner Runner
 ---@param given table<string, any>
 ---@param format? string of a picture, which is made of the first case
 ---@return fun(runner: Runner): integer
-function showing.runner(runner, given, format)
-  local palette, count = Palette.new(runner.definition), 0
+function showing.run_case(runner, given, format)
+  local palette, count = Palette.new(runner:definition()), 0
   if given.trace_verbs then require("cli.display.trace").verbs(runner) end
   return function()
     count = count + 1
     if format and count == 2 then errors.note(given.o .. ": only the first case is shown") end
-    local film = format
-      and count == 1
-      and require("cli.display.recording").new(format, runner, palette)
-    local traced = (given.trace or given.trace_verbs)
+    local recording = format
+        and count == 1
+        and require("cli.display.recording").new(format, runner, palette)
+      or nil
+    local trace = (given.trace or given.trace_verbs)
       and require("cli.display.trace").steps(runner, palette)
-    function runner.observer()
-      local tracing, filming = traced and traced(), film and film:observe()
-      return tracing or filming
+    local ok, problem = errors.try(observe, runner, trace, recording)
+    if not ok and recording and not errors.is_fatal(problem.kind) then
+      pcall(recording.write, recording, given.o, problem.message)
     end
-    runner.cycle = nil
-    runner.observer()
-    return film and run_filmed(runner, film, given.o) or runner:run()
+    if not ok then errors.raise(problem) end
+    if recording then recording:write(given.o, runner:outcome() and "outcome: " .. runner:outcome()) end
+    return runner:unplayed()
   end
 end
 

@@ -4,7 +4,7 @@ local ansi = require "cli.display.ansi"
 local core = require "core"
 local escape = require "cli.display.escape"
 
-local view = {}
+local terminal_view = {}
 
 local TEXT_LINES = 2
 
@@ -59,7 +59,7 @@ end
 ---@param help string
 ---@return integer top
 ---@return integer left kept within the board
-function view.draw(codes, palette, top, left, status, help)
+function terminal_view.draw(codes, palette, top, left, status, help)
   local height, span = core.screen_size()
   local width = math.max(
     utf8.len(palette:label(codes:min())) or 1,
@@ -97,4 +97,4 @@ function view.draw(codes, palette, top, left, status, help)
   return top, left
 end
 
-return view
+return terminal_view

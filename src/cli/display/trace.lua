@@ -3,7 +3,7 @@ local core = require "core"
 local errors = require "script.runtime.errors"
 local frames = require "cli.display.frames"
 local loader = require "rule.loader"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 
 local trace = {}
 
@@ -19,7 +19,7 @@ end
 
 ---@param runner Runner
 ---@param palette Palette
----@return fun(): boolean observer
+---@return fun(): boolean show gives whether the next step should be shown too, even if it repeats
 function trace.steps(runner, palette)
   local previous = 0
   return function()
@@ -35,7 +35,7 @@ function trace.steps(runner, palette)
     end
     previous = frame.step
     errors.note(
-      frames.caption(frame, runner.definition) .. "\n" .. palette:text(frame.codes) .. "\n"
+      frames.caption(frame, runner:definition()) .. "\n" .. palette:text(frame.codes) .. "\n"
     )
     return frame.step < UNSKIPPED_STEPS
   end
@@ -66,7 +66,7 @@ local function changes(before, after)
 end
 
 ---@type table<string, string[]>
-local scenario_files = {}
+local sources = {}
 
 ---"file:line: the code there"
 ---@return string
@@ -87,11 +87,15 @@ end
 ---@param receiver moongrid.Grid
 ---@return { name: string, grid: moongrid.Grid, before: moongrid.Grid }[]
 local function watch_list(runner, receiver)
-  local list = { { name = "board", grid = runner.board } }
-  for i, name in ipairs(runner.definition.layers) do
-    list[i + 1] = { name = name, grid = runner.layers[name] }
+  local list = { { name = "board", grid = runner:sim().board } }
+  for i, name in ipairs(runner:definition().layers) do
+    list[i + 1] = { name = name, grid = runner:named_layers()[name] }
   end
-  if not runner.own_objects[receiver] then
+  local is_listed = false
+  for _, entry in ipairs(list) do
+    is_listed = is_listed or rawequal(entry.grid, receiver)
+  end
+  if not is_listed then
     list[#list + 1] = { name = "a " .. core.kind(receiver), grid = receiver }
   end
   for _, entry in ipairs(list) do
@@ -109,7 +113,7 @@ function trace.verbs(runner)
     traced[name] = function(self, ...)
       -- Level 2 is the anchor, and level 3 whoever called it.
       local by_script = debug.getinfo(3, "S").source:find "^@"
-      if errors.quiet or not by_script or not core.kind(self) then return verb(self, ...) end
+      if core.quiet() or not by_script or not core.kind(self) then return verb(self, ...) end
       local list = watch_list(runner, self)
       local results, lines = table.pack(verb(self, ...)), { "  " .. caller() }
       for _, entry in ipairs(list) do

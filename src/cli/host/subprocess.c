@@ -51,9 +51,7 @@ static const char *await(const int streams[STREAMS], double seconds) {
 }
 
 // Pushes how the command failed, or nil. `stopped` is what await gave.
-static void push_fault(lua_State *L, const char *stopped, int status) {
-  // A shell reports a command's signal as an exit status past 128.
-  int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+static void push_fault(lua_State *L, const char *stopped, int code) {
   if (stopped || code == 0) {
     lua_pushstring(L, stopped);
   } else if (code > 128 && code < 128 + SIGRTMIN) {
@@ -72,8 +70,8 @@ static void push_stream(lua_State *L, int stream) {
   close(stream);
 }
 
-// core.run_program(command, input, seconds) gives its standard output, its standard error, and
-// how it failed, or nil if it did not.
+// core.run_program(command, input, seconds) gives its standard output, its standard error, how it
+// failed or nil, and its exit status.
 static int core_run_program(lua_State *L) {
   size_t length;
   const char *command = luaL_checkstring(L, 1), *input = luaL_checklstring(L, 2, &length);
@@ -95,8 +93,11 @@ static int core_run_program(lua_State *L) {
   close(streams[0]);
   push_stream(L, streams[1]);
   push_stream(L, streams[2]);
-  push_fault(L, stopped, status);
-  return 3;
+  // A shell reports a command's signal as an exit status past 128.
+  int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  push_fault(L, stopped, code);
+  lua_pushinteger(L, code);
+  return 4;
 }
 
 const luaL_Reg subprocess_functions[] = {{"run_program", core_run_program}, {NULL, NULL}};

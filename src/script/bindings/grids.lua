@@ -1,7 +1,7 @@
 -- The friendlier ways to write grids, pictures and look-up tables, on top of the C methods.
 local core = require "core"
 local errors = require "script.runtime.errors"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 
 local grids = {}
 
@@ -12,7 +12,7 @@ local methods = core.methods
 ---@return moongrid.Grid
 local function parse(text, symbols)
   local input, grid = core.input(text, "the text", symbols, {}), core.grid(1, 1)
-  local ok, message = pcall(input.case, input, grid)
+  local ok, message = errors.attempt(input.case, input, grid)
   input:close()
   if not ok then errors.fail("%s", message) end
   return core.grid(grid:size()) + grid

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "script/runtime/errors.h"
+
 void push_script_location(lua_State *L) {
   lua_Debug frame_info;
   for (int level = 0; lua_getstack(L, level, &frame_info); level++) {
@@ -72,7 +74,12 @@ void fail_unknown(lua_State *L, int index, const char *kind, const char *const *
 }
 
 void fail_status(lua_State *L, mg_status status) {
-  fail(L, "%s", mg_status_text(status));
+  if (status != MG_NO_MEMORY) fail(L, "%s", mg_status_text(status));
+  push_script_location(L);
+  push_method_name(L);
+  lua_pushstring(L, mg_status_text(status));
+  lua_concat(L, 3);
+  raise_error(L, MEMORY_ERROR);
 }
 
 handle *check_handle(lua_State *L, int index) {

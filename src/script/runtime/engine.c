@@ -6,7 +6,7 @@
 // Small enough that what a collection frees is still in the second-level cache.
 enum { LEAST_GARBAGE = 512 << 10 };
 
-const char handle_tag;
+const char handle_tag, proxy_state_key;
 
 static int close_engine(lua_State *L) {
   engine *e = lua_touserdata(L, 1);
@@ -25,6 +25,11 @@ static int close_handle(lua_State *L) {
 static void reclaim(void *owner) {
   const engine *e = owner;
   lua_gc(e->main_thread, LUA_GCCOLLECT);
+}
+
+bool is_disabled(const char *name) {
+  const char *list = getenv("MOONGRID_DISABLE");
+  return list && strstr(list, name);
 }
 
 const char *simd_wanted(void) {
@@ -55,8 +60,13 @@ static void push_finalizer_table(lua_State *L, lua_CFunction finalizer, int room
 
 // Finalizers run in reverse order of creation, so the engine outlives its grids.
 engine *engine_new(lua_State *L) {
-  engine *e = lua_newuserdatauv(L, sizeof *e, 0);
+  engine *e = lua_newuserdatauv(L, sizeof *e, ENGINE_VALUES);
   *e = (engine){.context.random = &e->own_random, .collect_at = LEAST_GARBAGE};
+  lua_pushliteral(L, "not enough memory");
+  lua_setiuservalue(L, -2, NO_MEMORY_VALUE);
+  lua_newtable(L);
+  lua_setiuservalue(L, -2, STATELESS_VALUE);
+  e->may_lend = !is_disabled("lending");
   push_finalizer_table(L, close_engine, 1);
   lua_setmetatable(L, -2);
   lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
@@ -76,6 +86,17 @@ static void push_shared_upvalues(lua_State *L) {
 void engine_bind(lua_State *L, const luaL_Reg *functions) {
   push_shared_upvalues(L);
   luaL_setfuncs(L, functions, SHARED_UPVALUES);
+}
+
+void engine_bind_methods(lua_State *L, const luaL_Reg *methods) {
+  engine_bind(L, methods);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -2, "__index");
+}
+
+void *push_zeroed(lua_State *L, size_t size, int values) {
+  engine_of(L)->handle_bytes += size;
+  return memset(lua_newuserdatauv(L, size, values), 0, size);
 }
 
 void engine_push_closure(lua_State *L, lua_CFunction function, int count) {

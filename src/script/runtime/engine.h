@@ -4,7 +4,7 @@
 // cache. So grids are owned in two ways.
 //
 // During a step, new handles are lent from a short list. When the step has provably stored none of
-// them (src/sim/memory.lua is the proof), all are taken back at once, and the next step reuses the
+// them (src/sim/stepper/changes.c finds out), all are taken back at once, and the next step reuses the
 // same handles and planes. A step then allocates nothing.
 //
 // Every other handle belongs to the collector, which we run whenever planes have piled up.
@@ -32,14 +32,37 @@ typedef struct {
   mg_random *random;     // NULL while a rule loads
   const mg_grid *board;  // NULL outside hooks
   bool lending;
+  bool is_nested;  // some hook is running, even if it is now loading a file
+  bool is_quiet;   // notes and prints are dropped
 } hook_context;
+
+typedef enum {
+  RULE_ERROR,     // a fault in the rule
+  INPUT_ERROR,    // bad input or bad usage
+  ENDLESS_ERROR,  // a run that has to settle never will
+  MEMORY_ERROR,
+  LIMIT_ERROR,  // the host ran out of time or patience
+} error_kind;
+
+// The engine's Lua values.
+enum {
+  RAISED_VALUE = 1,  // the message last raised with a kind
+  NO_MEMORY_VALUE,   // what Lua throws for its own lack of memory
+  STATELESS_VALUE,   // the set of the engine's functions that scripts can hold
+  ENGINE_VALUES = STATELESS_VALUE
+};
+
+// Its address is the key, in a proxy's metatable, of the state behind the proxy. See proxy.lua.
+extern const char proxy_state_key;
 
 typedef struct {
   mg_pool *pool;  // NULL once the state is closing
   lua_State *main_thread;
   hook_context context;
   mg_random own_random;  // for draws outside any sim
+  error_kind raised_kind;
 
+  bool may_lend;
   int lent_count, lendable_count;
   size_t handle_bytes;  // given to the collector since it last ran
   size_t collect_at;
@@ -66,6 +89,9 @@ static inline engine *engine_of(lua_State *L) {
   return lua_touserdata(L, lua_upvalueindex(ENGINE_UPVALUE));
 }
 
+// Whether MOONGRID_DISABLE lists this optimisation.
+bool is_disabled(const char *name);
+
 // The instruction set that the environment asks for, or NULL.
 const char *simd_wanted(void);
 
@@ -76,6 +102,12 @@ engine *engine_new(lua_State *L);
 // whose own `count` upvalues are on top and will follow the shared ones.
 void engine_bind(lua_State *L, const luaL_Reg *functions);
 void engine_push_closure(lua_State *L, lua_CFunction function, int count);
+
+// Makes the table on top a metatable that has these methods.
+void engine_bind_methods(lua_State *L, const luaL_Reg *methods);
+
+// Pushes a userdata of zeros with `values` Lua values, and counts it towards the next collection.
+void *push_zeroed(lua_State *L, size_t size, int values);
 
 // Gives the value on top the metatable called `name`, which `fill` completes on first use. Unlike
 // luaL_newmetatable, this keeps no half-made one when memory runs out.

@@ -1,15 +1,65 @@
 -- Errors in the user's terms: where in their script, and what they probably meant.
 --
--- Every error is a plain string. Bad input, as against a fault in a rule, is told by being the
--- latest message that was refused.
+-- Scripts catch plain strings. The engine catches with `errors.try`, which gives the kind as well.
 local core = require "core"
 
 local errors = {}
 
+---@alias ErrorKind
+---| "rule" a fault in the rule
+---| "input" bad input or bad usage
+---| "endless" a run that has to settle never will
+---| "memory"
+---| "limit" of time, or an interrupt
+
+---@class Error
+---@field kind ErrorKind
+---@field message string
+
 local ENGINE_POSITION = "^%[moongrid%] [%w_.]+:%d+: "
 
----@type string?
-local latest_refusal
+---@param problem Error
+function errors.raise(problem) core.raise(problem.kind, problem.message) end
+
+---@param thrown any what a protected call has just caught
+---@return Error
+function errors.caught(thrown) return { kind = core.error_kind(thrown), message = tostring(thrown) } end
+
+---@param ok boolean
+---@param ... any
+---@return boolean, any ...
+local function with_kind(ok, ...)
+  if ok then return true, ... end
+  return false, errors.caught((...))
+end
+
+---Like pcall, but a failure gives an Error.
+---@param body function
+---@param ... any
+---@return boolean ok
+---@return any ...
+function errors.try(body, ...) return with_kind(pcall(body, ...)) end
+
+---Whether errors of this kind end the run, whoever catches them.
+---@param kind ErrorKind
+---@return boolean
+function errors.is_fatal(kind) return kind == "memory" or kind == "limit" end
+
+---Takes the results of a pcall, and raises again what nobody may catch.
+---@param ok boolean
+---@param ... any
+---@return boolean, any ...
+function errors.pass_on_fatal(ok, ...)
+  if not ok and errors.is_fatal(core.error_kind((...))) then error((...), 0) end
+  return ok, ...
+end
+
+---Like pcall, for a caller that has another way to go on: a fatal error is not caught.
+---@param body function
+---@param ... any
+---@return boolean ok
+---@return any ...
+function errors.attempt(body, ...) return errors.pass_on_fatal(pcall(body, ...)) end
 
 ---Raises a fault at the innermost line of the user's script.
 ---@param format string
@@ -19,10 +69,7 @@ function errors.fail(format, ...) error(core.location() .. string.format(format,
 ---Raises bad input or bad usage.
 ---@param format string
 ---@param ... any
-function errors.refuse(format, ...)
-  latest_refusal = string.format(format, ...)
-  error(latest_refusal, 0)
-end
+function errors.refuse(format, ...) core.raise("input", string.format(format, ...)) end
 
 ---@param name string
 ---@param line integer 0 for none
@@ -33,18 +80,6 @@ function errors.refuse_at(name, line, column, cause)
   errors.refuse("%s%s%s: %s", name, place, column > 0 and ", column " .. column or "", cause)
 end
 
----@param message any
----@return boolean
-function errors.is_refusal(message) return message ~= nil and message == latest_refusal end
-
----Whether no script may catch this error.
----@param message any
----@return boolean
-function errors.is_fatal(message)
-  return core.halted()
-    or type(message) == "string" and message:find("not enough memory", 1, true) ~= nil
-end
-
 ---@type fun(line: string)
 local write_note = function(line) io.stderr:write(line, "\n") end
 
@@ -52,12 +87,22 @@ local write_note = function(line) io.stderr:write(line, "\n") end
 ---@param write fun(line: string)
 function errors.redirect(write) write_note = write end
 
-errors.quiet = false
-
 ---Says something that is not an error.
 ---@param text string
 function errors.note(text)
-  if not errors.quiet then write_note(text) end
+  if not core.quiet() then write_note(text) end
+end
+
+---Calls a function, and drops its notes and whatever a rule prints meanwhile.
+---@param body function
+---@param ... any
+---@return any
+function errors.quietly(body, ...)
+  local was_quiet = core.quiet(true)
+  local ok, result = pcall(body, ...)
+  core.quiet(was_quiet)
+  if not ok then error(result, 0) end
+  return result
 end
 
 ---"place: message", unless the message starts so already.
@@ -66,6 +111,14 @@ end
 ---@return string
 function errors.placed(place, message)
   return message:sub(1, #place + 1) == place .. ":" and message or place .. ": " .. message
+end
+
+---Puts a place before a message that names no line of its own.
+---@param message string
+---@param place string
+---@return string
+function errors.located(message, place)
+  return message:find "^[^\n]-:%d+: " and message or errors.placed(place, message)
 end
 
 ---A value as a message shows it, without an address.
@@ -193,7 +246,8 @@ end
 ---@param message any
 ---@return string
 function errors.locate(message)
-  if errors.is_refusal(message) then return message end
+  local kind = core.error_kind(message)
+  if kind == "input" or kind == "memory" then return message end
   if type(message) ~= "string" then
     local metatable = debug.getmetatable(message)
     message = metatable and rawget(metatable, "__tostring") and tostring(message)

@@ -1,15 +1,15 @@
 -- The engine's objects that scripts hold: proxies whose insides no script can reach or change.
--- Each says, for the sake of src/sim/graph.lua, what state lies behind it.
+-- Each says, for the sake of src/sim/state, what state lies behind it.
 local core = require "core"
 local errors = require "script.runtime.errors"
 
 local proxy = {}
 
-local STATE, INNER = {}, {}
+local STATE, INNER = core.proxy_state_key, {}
 
 ---The functions that keep no state and store none of their arguments.
 ---@type table<function, true>
-proxy.stateless = {}
+proxy.stateless = core.stateless
 
 ---@param metatable table
 ---@param kind string what `getmetatable` gives
@@ -22,15 +22,19 @@ function proxy.new(metatable, kind, state, inner)
 end
 
 ---@param value any
----@return true|string|table|nil state nil unless the value is sealed
+---@return true|string|table|nil state nil unless the value is a proxy
 function proxy.state(value)
   local metatable = debug.getmetatable(value)
   return metatable and rawget(metatable, STATE)
 end
 
+---@param object any
+---@param state true|string|table
+function proxy.set_state(object, state) debug.getmetatable(object)[STATE] = state end
+
 ---@param value any
 ---@param kind string
----@return any inner nil unless the value is sealed and of that kind
+---@return any inner nil unless the value is a proxy of that kind
 function proxy.inner(value, kind)
   return getmetatable(value) == kind and rawget(debug.getmetatable(value), INNER) or nil
 end

@@ -1,42 +1,56 @@
--- The facts about a function that only its code can give, read from Lua 5.4's dump format.
-local bytecode = {}
+-- Reads a function's instructions from Lua 5.4's dump format (ldump.c and lopcodes.h in its source).
+local dump = {}
 
 -- The signature, version 5.4, the official format, and the sizes of instructions and numbers.
 local HEADER = "\27Lua\x54\0\x19\x93\r\n\x1a\n\4\8\8"
 local HEADER_SIZE = #HEADER + 8 + 8 + 1
 
-local OP_GETUPVAL, OP_SETUPVAL, OP_SETTABUP, OP_SELF = 9, 10, 15, 20
-local OP_CALL, OP_TAILCALL = 68, 69
+local OPCODE_NAMES = [[
+  MOVE LOADI LOADF LOADK LOADKX LOADFALSE LFALSESKIP LOADTRUE LOADNIL GETUPVAL SETUPVAL GETTABUP
+  GETTABLE GETI GETFIELD SETTABUP SETTABLE SETI SETFIELD NEWTABLE SELF ADDI ADDK SUBK MULK MODK POWK
+  DIVK IDIVK BANDK BORK BXORK SHRI SHLI ADD SUB MUL MOD POW DIV IDIV BAND BOR BXOR SHL SHR MMBIN MMBINI
+  MMBINK UNM BNOT NOT LEN CONCAT CLOSE TBC JMP EQ LT LE EQK EQI LTI LEI GTI GEI TEST TESTSET CALL
+  TAILCALL RETURN RETURN0 RETURN1 FORLOOP FORPREP TFORPREP TFORCALL TFORLOOP SETLIST CLOSURE VARARG
+  VARARGPREP EXTRAARG]]
 
----Whether an opcode can put a grid in its register A: a move, a look-up, an operator or a test.
----@param op integer
----@return boolean
-local function loads_register(op)
-  return op == 0
-    or (op >= 9 and op <= 14 and op ~= OP_SETUPVAL)
-    or (op >= 21 and op <= 45)
-    or op == 49
-    or op == 50
-    or op == 67
+---@type string[] by opcode, plus 1
+local OPCODES = {}
+for name in OPCODE_NAMES:gmatch "%S+" do
+  OPCODES[#OPCODES + 1] = name
 end
 
----@class bytecode.Cursor
----@field dump string
+---@class dump.Instruction
+---@field op string
+---@field a integer
+---@field b integer
+---@field c integer
+---@field k boolean for some opcodes, `c` is a constant and not a register
+
+---@class dump.Function
+---@field code dump.Instruction[]
+---@field parameter_count integer
+---@field strings table<integer, string> by their index among the constants, from 0
+---@field upvalues { is_local: boolean, index: integer }[] a register or an upvalue of the outer function
+---@field inner dump.Function[]
+---@field line_of fun(instruction: integer): integer
+
+---@class dump.Cursor
+---@field bytes string
 ---@field at integer
 
----@param cursor bytecode.Cursor
+---@param cursor dump.Cursor
 ---@return integer
 local function size(cursor)
   local value = 0
   repeat
-    local byte = cursor.dump:byte(cursor.at)
+    local byte = cursor.bytes:byte(cursor.at)
     value, cursor.at = value << 7 | byte & 0x7F, cursor.at + 1
   until byte >= 0x80
   return value
 end
 
 ---Passes over an array, and gives its start and its length.
----@param cursor bytecode.Cursor
+---@param cursor dump.Cursor
 ---@param item_size integer
 ---@return integer, integer
 local function array(cursor, item_size)
@@ -46,28 +60,28 @@ local function array(cursor, item_size)
 end
 
 ---A string's size counts its terminator, and is 0 for none.
----@param cursor bytecode.Cursor
+---@param cursor dump.Cursor
 ---@return string
 local function read_string(cursor)
   local length = math.max(size(cursor) - 1, 0)
   cursor.at = cursor.at + length
-  return cursor.dump:sub(cursor.at - length, cursor.at - 1)
+  return cursor.bytes:sub(cursor.at - length, cursor.at - 1)
 end
 
----@param cursor bytecode.Cursor
+---@param cursor dump.Cursor
 ---@return table<integer, string> strings by their index among the constants
 local function read_constants(cursor)
   local NUMBER, STRING, strings = 3, 4, {}
   for index = 0, size(cursor) - 1 do
-    local kind = cursor.dump:byte(cursor.at) & 0x0F
+    local kind = cursor.bytes:byte(cursor.at) & 0x0F
     cursor.at = cursor.at + (kind == NUMBER and 9 or 1)
     if kind == STRING then strings[index] = read_string(cursor) end
   end
   return strings
 end
 
----Reads the debug information, and gives a function from an instruction, counted from 0, to its line.
----@param cursor bytecode.Cursor
+---Reads the debug information, and gives a function from an instruction to its line.
+---@param cursor dump.Cursor
 ---@param first_line integer of the function
 ---@return fun(instruction: integer): integer
 local function read_lines(cursor, first_line)
@@ -86,85 +100,70 @@ local function read_lines(cursor, first_line)
   end
   return function(instruction)
     local line = first_line
-    for pc = 0, instruction do
-      line = absolute[pc] or line + string.unpack("i1", cursor.dump, deltas + pc)
+    for pc = 0, instruction - 1 do
+      line = absolute[pc] or line + string.unpack("i1", cursor.bytes, deltas + pc)
     end
     return line
   end
 end
 
----@class bytecode.Facts
----@field sets_upvalue boolean it, or a function inside it, assigns to an upvalue
----@field handles table<integer, true> the upvalues, from 1, that are used for more than `name.field`
----@field rebinding_line? integer where it first assigns to its first parameter
----@field dropped { method: string, line: fun(): integer }[] calls on that parameter whose results are unused
-
----@param cursor bytecode.Cursor
----@param facts bytecode.Facts
----@return integer? rebinding the first instruction that writes register 0
----@return integer[][] dropped the instruction and the constant of each such call
-local function read_code(cursor, facts)
-  local code, count = array(cursor, 4)
-  local rebinding, dropped, methods = nil, {}, {}
-  for pc = 0, count - 1 do
-    local instruction = string.unpack("I4", cursor.dump, code + 4 * pc)
-    local op, a, b = instruction & 0x7F, instruction >> 7 & 0xFF, instruction >> 16 & 0xFF
-    local c, c_is_constant = instruction >> 24, instruction & 0x8000 ~= 0
-    if op == OP_SETUPVAL then facts.sets_upvalue = true end
-    if op == OP_GETUPVAL then facts.handles[b + 1] = true end
-    if op == OP_SETTABUP then facts.handles[a + 1] = true end
-    if op == OP_CALL and c == 1 then dropped[#dropped + 1] = methods[a] end
-    if op == OP_SELF and b == 0 and c_is_constant then methods[a] = { pc, c } end
-    if op == OP_CALL or op == OP_TAILCALL then methods[a] = nil end
-    if a == 0 and loads_register(op) then rebinding = rebinding or pc end
+---@param cursor dump.Cursor
+---@return dump.Instruction[]
+local function read_code(cursor)
+  local code, first, count = {}, array(cursor, 4)
+  for i = 1, count do
+    local bits = string.unpack("I4", cursor.bytes, first + 4 * (i - 1))
+    code[i] = {
+      op = OPCODES[(bits & 0x7F) + 1],
+      a = bits >> 7 & 0xFF,
+      k = bits & 0x8000 ~= 0,
+      b = bits >> 16 & 0xFF,
+      c = bits >> 24,
+    }
   end
-  return rebinding, dropped
+  return code
 end
 
----@param cursor bytecode.Cursor
----@param outer? bytecode.Facts of the function around this one, which gains what this one does
----@return bytecode.Facts
-local function read_function(cursor, outer)
+---@param cursor dump.Cursor
+---@return { is_local: boolean, index: integer }[]
+local function read_upvalues(cursor)
+  local upvalues, first, count = {}, array(cursor, 3)
+  for i = 1, count do
+    local in_stack, index = string.unpack("BB", cursor.bytes, first + 3 * (i - 1))
+    upvalues[i] = { is_local = in_stack == 1, index = index }
+  end
+  return upvalues
+end
+
+---@param cursor dump.Cursor
+---@return dump.Function
+local function read_function(cursor)
   read_string(cursor)
   local first_line = size(cursor)
   size(cursor)
-  local has_parameter = cursor.dump:byte(cursor.at) > 0
+  local parameter_count = cursor.bytes:byte(cursor.at)
   cursor.at = cursor.at + 3
-  local facts = { sets_upvalue = false, handles = {}, dropped = {} }
-  local rebinding, dropped = read_code(cursor, facts)
-  local strings = read_constants(cursor)
-  local upvalues = array(cursor, 3)
-  for _ = 1, size(cursor) do
-    read_function(cursor, facts)
+  local code, strings, upvalues = read_code(cursor), read_constants(cursor), read_upvalues(cursor)
+  local inner = {}
+  for i = 1, size(cursor) do
+    inner[i] = read_function(cursor)
   end
-  local line_of = read_lines(cursor, first_line)
-  facts.rebinding_line = has_parameter and rebinding and line_of(rebinding) or nil
-  for i, call in ipairs(has_parameter and dropped or {}) do
-    facts.dropped[i] = { method = strings[call[2]], line = function() return line_of(call[1]) end }
-  end
-  if not outer then return facts end
-  outer.sets_upvalue = outer.sets_upvalue or facts.sets_upvalue
-  for upvalue in pairs(facts.handles) do
-    local in_stack, index = string.unpack("BB", cursor.dump, upvalues + 3 * (upvalue - 1))
-    if in_stack == 0 then outer.handles[index + 1] = true end
-  end
-  return facts
+  return {
+    code = code,
+    parameter_count = parameter_count,
+    strings = strings,
+    upvalues = upvalues,
+    inner = inner,
+    line_of = read_lines(cursor, first_line),
+  }
 end
 
----@type table<function, bytecode.Facts>
-local known = setmetatable({}, { __mode = "k" })
-
----Code that cannot be read is assumed to set upvalues, which is the safe answer.
 ---@param f function
----@return bytecode.Facts
-function bytecode.inspect(f)
-  if not known[f] then
-    local dump = debug.getinfo(f, "S").what == "C" and "" or string.dump(f)
-    known[f] = dump:sub(1, #HEADER) == HEADER
-        and read_function { dump = dump, at = HEADER_SIZE + 1 }
-      or { sets_upvalue = true, handles = {}, dropped = {} }
-  end
-  return known[f]
+---@return dump.Function? read nil for a C function, or a Lua that dumps in another way
+function dump.read(f)
+  local bytes = debug.getinfo(f, "S").what == "C" and "" or string.dump(f)
+  return bytes:sub(1, #HEADER) == HEADER and read_function { bytes = bytes, at = HEADER_SIZE + 1 }
+    or nil
 end
 
-return bytecode
+return dump

@@ -3,7 +3,7 @@
 local core = require "core"
 local errors = require "script.runtime.errors"
 local deterministic = require "script.sandbox.deterministic"
-local proxy = require "script.sandbox.proxy"
+local proxy = require "script.runtime.proxy"
 
 local sandbox = {}
 
@@ -19,18 +19,10 @@ local ALLOWED = {
 
 local WITHHELD = "collectgarbage debug dofile io load loadfile os package warn"
 
----@param ok boolean
----@param ... any
----@return boolean, any ...
-local function pass_on_limits(ok, ...)
-  if not ok and errors.is_fatal((...)) then error((...), 0) end
-  return ok, ...
-end
-
 ---@param protected function
 ---@return function
 local function limits_pass_through(protected)
-  return function(...) return pass_on_limits(protected(...)) end
+  return function(...) return errors.pass_on_fatal(protected(...)) end
 end
 
 local REPLACED = {
@@ -38,12 +30,12 @@ local REPLACED = {
     next = deterministic.next,
     pairs = deterministic.pairs,
     tostring = deterministic.tostring,
-    pcall = limits_pass_through(pcall),
+    pcall = errors.attempt,
     xpcall = function(body, handler, ...)
       local function guarded(message)
-        return errors.is_fatal(message) and message or handler(message)
+        return errors.is_fatal(core.error_kind(message)) and message or handler(message)
       end
-      return pass_on_limits(xpcall(body, guarded, ...))
+      return errors.pass_on_fatal(xpcall(body, guarded, ...))
     end,
     print = function(...)
       local parts = table.pack(...)

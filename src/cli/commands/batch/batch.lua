@@ -112,7 +112,7 @@ function batch.run(given, paths)
   local feed = Feed.new(scenario_files.find(paths, given.rule ~= nil, given.strict), given)
   local report = Report.new(format, given.fail_fast)
   local job =
-    { given = given, settings = settings, format = format, replay = replayer(given.spelt) }
+    { given = given, settings = settings, format = format, replay = replayer(given.as_typed) }
   local scheduler <close> = Scheduler.new(job, feed, given.j or math.min(core.cores(), MOST_JOBS))
   scheduler:run(report)
   report:close()

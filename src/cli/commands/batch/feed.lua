@@ -58,14 +58,14 @@ local function list_scenarios(path, given)
     lines[#lines + 1] = literal(entry)
     bytes = bytes + #lines[#lines] + 1
   end
-  limits.impose(given.timeout, given.max_memory, path)
-  local ok, problem = pcall(
+  local ok, problem = limits.try(
+    given,
+    path,
     scenario_files.run_lua,
     path,
     function(line, spec, fault) add { line = line, spec = spec, problem = fault } end
   )
-  local fatal = not ok and errors.is_fatal(problem)
-  limits.lift()
+  local fatal = not ok and errors.is_fatal(problem.kind)
   if fatal then
     lines, bytes = {}, 0
   end
@@ -157,7 +157,7 @@ end
 ---@param most integer
 ---@return integer? awaited
 function Feed:fill_from_stream(parcel, most)
-  local ok, state = pcall(function()
+  local ok, state = errors.try(function()
     if not self.stream then self:open(self.sources[self.at]) end
     return self:read_lines(parcel, most)
   end)

@@ -78,7 +78,7 @@ local function run_within_limits(job, parcel, spec)
   end
   if ok then return verdict, verdict.status == "failed" and 1 or 0 end
   local exit, message = limits.explain(verdict)
-  if errors.is_fatal(verdict) then
+  if errors.is_fatal(verdict.kind) then
     scenario.forget_rules()
     collectgarbage()
   end

@@ -7,7 +7,7 @@ local files = require "cli.files"
 local hunt = require "cli.commands.diff.hunt"
 local limits = require "cli.limits"
 local loader = require "rule.loader"
-local moves = require "sim.moves"
+local move_text = require "rule.move_text"
 local options = require "cli.options"
 local shrink = require "explore.shrink"
 
@@ -132,8 +132,8 @@ local function run_flags(duel, sample, side)
   local flags = (bare and " --no-header" or "")
     .. (steps and not in_header and " --steps " .. steps or "")
   local played = sample.moves or not sample.board and duel.given.moves
-  if played then flags = flags .. " --moves " .. options.quoted(moves.text(played)) end
-  for _, option in ipairs(duel.given.spelt) do
+  if played then flags = flags .. " --moves " .. options.quoted(move_text.spell_all(played)) end
+  for _, option in ipairs(duel.given.as_typed) do
     local flag = option.flag == "--set-other" and side == 2 and "--set" or option.flag
     if flag == "--set" or flag == "--seed" then
       flags = flags .. " " .. flag .. " " .. options.quoted(option.text)
@@ -148,8 +148,8 @@ end
 ---@param heading string
 local function report(duel, sample, finding, heading)
   local text, path = duel:text(sample), duel.given.o
-  local parting = duel.other and duel:parting(sample)
-  core.write(heading .. "\n\n" .. text .. "\n" .. (parting and parting .. "\n\n" or "") .. finding)
+  local where = duel.other and duel:first_difference(sample)
+  core.write(heading .. "\n\n" .. text .. "\n" .. (where and where .. "\n\n" or "") .. finding)
   if path then files.save(path, text) end
   local file = options.quoted(path or "CASE")
   core.write(path and "\nTo run it:" or "\nTo run it, save it with -o CASE:")
@@ -202,7 +202,8 @@ end
 ---@param operands string[]
 ---@return integer
 function diff.run(given, operands)
-  given.timeout, errors.quiet = given.timeout or RUN_SECONDS, true
+  given.timeout = given.timeout or RUN_SECONDS
+  core.quiet(true)
   local duel, compared, passed_over, last_problem = new_duel(given, operands), 0, 0, nil
   for sample in samples_of(duel, operands) do
     if duel.command and select(2, duel:text(sample)) then
@@ -234,15 +235,14 @@ function diff.run(given, operands)
       "only %d of %d cases could be compared: %s",
       compared,
       compared + passed_over,
-      last_problem
+      last_problem and last_problem.message
     )
-    if errors.is_refusal(last_problem) then errors.refuse("%s", message) end
-    error(message, 0)
+    errors.raise { kind = last_problem and last_problem.kind == "input" and "input" or "rule", message = message }
   end
   core.write(string.format("No difference in %d case%s.", compared, compared == 1 and "" or "s"))
   if passed_over > 0 then
     core.note(
-      string.format("%d more could not be run, the last since: %s", passed_over, last_problem)
+      string.format("%d more could not be run, the last since: %s", passed_over, last_problem.message)
     )
   end
   return 0

@@ -11,6 +11,9 @@ local samples = require "explore.samples"
 
 local MOST_FRAMES, LONGEST_COMPLAINT = 2000, 600
 
+-- The exit statuses by which a shell says that it could not find or start a command.
+local CANNOT_RUN = { [126] = true, [127] = true }
+
 ---@class Duel
 ---@field definition Definition the first rule, for which samples are made
 ---@field options Options[] of each rule
@@ -33,7 +36,7 @@ function Duel.new(fields) return setmetatable(fields, Duel) end
 ---@class Side
 ---@field answer? judge.Answer
 ---@field board? judge.Answer
----@field problem? string if the rule failed, or refused the case
+---@field problem? Error if the rule failed, or refused the case
 
 ---@param side 1|2
 ---@return Runner
@@ -46,17 +49,18 @@ end
 ---@param sample Sample
 ---@param body fun(runner: Runner): any
 ---@return boolean ok
----@return any result or the problem
+---@return any result or an Error
 function Duel:try(side, sample, body)
-  local runner = self:runner(side)
   -- A board's steps and moves travel with it, so that they can be shrunk.
-  runner.options.steps = not sample.board and self.given.steps or nil
-  runner.options.moves = not sample.board and self.given.moves or nil
-  local ok, result = limits.try(self.given, runner.definition.name, function()
+  self.options[side].steps = not sample.board and self.given.steps or nil
+  self.options[side].moves = not sample.board and self.given.moves or nil
+  local runner = self:runner(side)
+  local ok, result = limits.try(self.given, runner:definition().name, function()
     samples.start(runner, sample, self.definition)
     return body(runner)
   end)
-  return ok, ok and result or select(2, limits.explain(result))
+  if not ok then result.message = select(2, limits.explain(result)) end
+  return ok, result
 end
 
 ---@param side 1|2
@@ -101,10 +105,10 @@ end
 ---@param ours Side
 ---@return Finding?
 function Duel:against_program(sample, ours)
-  local output, complaints, fault =
+  local output, complaints, fault, status =
     core.run_program(self.command, (self:text(sample)), self.given.timeout)
   complaints = complaints:sub(-LONGEST_COMPLAINT):gsub("%s+$", ""):gsub("[%z\1-\8\11-\31]", "?")
-  if fault == "exits with status 127" or fault == "exits with status 126" then
+  if CANNOT_RUN[status] then
     errors.refuse("cannot run the program: %s", complaints)
   end
   if fault then
@@ -124,7 +128,7 @@ function Duel:against_rule(ours, theirs)
   if ours.problem or theirs.problem then
     local title, problem =
       self.style.titles[ours.problem and 1 or 2], ours.problem or theirs.problem
-    return { kind = "fault", text = string.format("Only one fails, %s: %s", title, problem) }
+    return { kind = "fault", text = string.format("Only one fails, %s: %s", title, problem.message) }
   end
   for _, name in ipairs { "answer", "board" } do
     local problem = judge.compare(ours[name].text, { theirs[name] }, self.other.chars, self.style)
@@ -136,7 +140,7 @@ end
 
 ---@param sample Sample
 ---@return Finding?
----@return string? problem why nothing could be compared
+---@return Error? problem why nothing could be compared
 function Duel:compare(sample)
   local ours = self:run(1, sample)
   if self.command then
@@ -152,19 +156,16 @@ end
 function Duel:record(side, sample)
   local list = {}
   self:try(side, sample, function(runner)
-    local palette = Palette.new(runner.definition)
-    function runner.observer()
-      if #list == MOST_FRAMES then error "enough" end
+    local palette = Palette.new(runner:definition())
+    runner:begin()
+    repeat
       local frame = frames.take(runner, palette)
       list[#list + 1] = {
         frame = frame,
         text = palette:text(frame.codes),
-        counts = frames.counts(frame, runner.definition),
+        counts = frames.counts(frame, runner:definition()),
       }
-      return true
-    end
-    runner.observer()
-    runner:run()
+    until #list == MOST_FRAMES or not runner:advance()
   end)
   return list
 end
@@ -172,7 +173,7 @@ end
 ---Where two rules' runs first show something different.
 ---@param sample Sample
 ---@return string?
-function Duel:parting(sample)
+function Duel:first_difference(sample)
   local ours, theirs = self:record(1, sample), self:record(2, sample)
   local same_counters = table.concat(self.definition.fields.counters, " ")
     == table.concat(self.other.fields.counters, " ")
@@ -187,13 +188,13 @@ function Duel:parting(sample)
     if not problem and same_counters and a.counts ~= b.counts then
       problem = a.counts .. " against " .. b.counts
     end
-    if problem then return string.format("They part at %s: %s", frames.title(a.frame), problem) end
+    if problem then return string.format("They first differ at %s: %s", frames.title(a.frame), problem) end
   end
   local shorter = #ours < #theirs and 1 or 2
   local ending = #ours ~= #theirs and (shorter == 1 and ours or theirs)[math.min(#ours, #theirs)]
   return ending
       and string.format(
-        "They part after %s, where only %s ends",
+        "They differ after %s, where only %s ends",
         frames.title(ending.frame),
         self.style.titles[shorter]
       )

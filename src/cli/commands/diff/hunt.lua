@@ -36,13 +36,15 @@ end
 ---@param sample Sample
 ---@return boolean
 local function settles(duel, sample)
-  local ok, problem = duel:try(1, sample, function(runner)
-    function runner.observer()
-      return runner.machine:clock() < STEPS_TO_SETTLE or error "never settles"
+  local ok, result = duel:try(1, sample, function(runner)
+    runner:begin()
+    while runner:advance() do
+      if runner:sim().steps >= STEPS_TO_SETTLE then return false end
     end
-    return runner:run() and true
+    return true
   end)
-  return ok or not problem:find "never settles"
+  if ok then return result end
+  return result.kind ~= "endless"
 end
 
 ---Plays a few legal moves at random.
@@ -54,10 +56,10 @@ local function random_moves(duel, sample, pick)
   local played = {}
   duel:try(1, sample, function(runner)
     for _ = 1, pick(6) do
-      local legal = runner.sim:moves()
+      local legal = runner:sim():moves()
       if not legal[1] then return end
       table.insert(played, legal[pick(#legal)])
-      runner.sim:play(played[#played])
+      runner:sim():play(played[#played])
     end
   end)
   return played

@@ -209,14 +209,14 @@ local function merge_file(merged, path)
     number = number + 1
     local ok, problem = true, nil
     if line:find "%S" then
-      ok, problem = pcall(merge, merged, core.parse_json(line))
+      ok, problem = errors.try(merge, merged, core.parse_json(line))
     end
     if not ok then
       errors.refuse_at(
         path,
         number,
         0,
-        errors.is_refusal(problem) and problem or "this is not a line of sweep --format jsonl"
+        problem.kind == "input" and problem.message or "this is not a line of sweep --format jsonl"
       )
     end
   end

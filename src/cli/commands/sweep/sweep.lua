@@ -5,7 +5,7 @@ local errors = require "script.runtime.errors"
 local files = require "cli.files"
 local limits = require "cli.limits"
 local loader = require "rule.loader"
-local moves = require "sim.moves"
+local move_text = require "rule.move_text"
 local options = require "cli.options"
 local strategies = require "explore.strategies"
 local samples = require "explore.samples"
@@ -162,7 +162,7 @@ local function run_command(job, runner, combination, trial)
   local text, bare = job.level, given.no_header
   if trial.sample then
     trial.sample.steps = combination.options.steps
-    text, bare = samples.text(job.definition, trial.sample, runner.params)
+    text, bare = samples.text(job.definition, trial.sample, runner:sim().params)
   end
   local words = {
     "printf '%s'",
@@ -180,7 +180,7 @@ local function run_command(job, runner, combination, trial)
   local played = job.new_strategy and trial.played or combination.options.moves
   words[#words + 1] = bare and "--no-header" or nil
   words[#words + 1] = combination.options.steps and "--steps " .. combination.options.steps
-  words[#words + 1] = played and "--moves " .. quoted(moves.text(played))
+  words[#words + 1] = played and "--moves " .. quoted(move_text.spell_all(played))
   return table.concat(words, " ")
 end
 
@@ -282,7 +282,7 @@ end
 ---@param operands string[]
 ---@return integer?
 function sweep.run(given, operands)
-  for _, option in ipairs(given.spelt) do
+  for _, option in ipairs(given.as_typed) do
     local is_report_flag = option.flag == "--format" or option.flag == "-o"
     if
       given.combine and not is_report_flag and option.flag ~= "--combine"

@@ -3,7 +3,6 @@
 local Runner = require "sim.runner"
 local cases = require "sim.cases"
 local core = require "core"
-local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 local limits = require "cli.limits"
 local strategies = require "explore.strategies"
@@ -43,7 +42,7 @@ local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 function trials.run(sweep, runner, run, trial)
   local given = sweep.given
   trial.seed, trial.played = samples.seed(given.seed, SIM_SEED, run), {}
-  runner.options.seed = trial.seed
+  runner:set_seed(trial.seed)
   if sweep.level then
     cases.start_one(runner, sweep.level, given.level)
   else
@@ -63,11 +62,11 @@ function trials.run(sweep, runner, run, trial)
   else
     runner:run()
   end
-  local measures = { steps = runner.machine:clock(), turns = sweep.new_strategy and runner.turns }
-  for i, name in ipairs(sweep.definition.fields.counters) do
-    measures[name] = runner.machine:counter(i)
+  local measures = { steps = runner:sim().steps, turns = sweep.new_strategy and runner:sim().turns }
+  for _, name in ipairs(sweep.definition.fields.counters) do
+    measures[name] = runner:counter(name)
   end
-  return measures, outcome or runner.sim.outcome or "none"
+  return measures, outcome or runner:outcome() or "none"
 end
 
 ---A worker's reply: the runs `done` since it last said, or one combination's summary or failure.
@@ -170,7 +169,7 @@ function trials.run_all(sweep)
     state.tallies[index] = statistics.new_tally()
   end
   local pool <close> = workers.pool(tasks, function(first)
-    errors.quiet = true
+    core.quiet(true)
     run_share(sweep, tonumber(first) --[[@as integer]], tasks * shard.count)
   end, true)
   for task = 0, tasks - 1 do

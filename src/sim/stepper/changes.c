@@ -1,0 +1,191 @@
+// Taking one step, and finding out what it did to the sim's Lua objects. Two things depend on that:
+// whether the step changed anything, and whether it stored a grid that was lent to it (engine.h).
+//
+// Small vars are compared with their record after each step. Large ones are ignored for as long as
+// each step changes something that is cheap to see: a layer, or a number directly in the vars. At the
+// first step that does not, the run is replayed from its checkpoint to get the vars from before it.
+//
+// The rule's locals never keep a run going. They are looked through only when enough lent grids are
+// waiting to make that worth while, so a large table in a local costs a step nothing.
+#include "sim/stepper/stepper.h"
+
+// Costs, in the time that it takes to compare a slot of a record.
+enum { HANDLE_COST = 8, CELLS_PER_SLOT = 2048, HANDLES_IN_A_STEP = 16 };
+
+// What a grid of the board's size costs if it is left to the collector.
+static lua_Integer grid_cost(const stepper *r) {
+  const mg_grid *board = r->state->layers[0];
+  return HANDLE_COST + (lua_Integer)mg_rows(board) * mg_cols(board) / CELLS_PER_SLOT;
+}
+
+static int push_record(const stepper *r, int value) {
+  lua_getiuservalue(r->L, STATE, value);
+  return lua_gettop(r->L);
+}
+
+static bool costs_more_than(const stepper *r, int value, int handles) {
+  lua_Integer size = objects_size(r->L, push_record(r, value));
+  lua_pop(r->L, 1);
+  return size > handles * grid_cost(r);
+}
+
+static bool is_opaque(const stepper *r, int value) {
+  bool found = objects_are_opaque(r->L, push_record(r, value));
+  lua_pop(r->L, 1);
+  return found;
+}
+
+// Gives whether the objects had changed. Any lent grid in them is now marked as kept.
+static bool update(const stepper *r, int value, int flags) {
+  if (r->engine->lent_count > 0) flags |= KEEP_DEPARTED;
+  bool changed = objects_update(r->L, push_record(r, value), flags);
+  lua_pop(r->L, 1);
+  return changed;
+}
+
+// ---- The rule's locals ----
+
+static void update_locals(stepper *r) {
+  object_watch *watch = &r->run.watch;
+  bool changed = update(r, LOCALS_VALUE, watch->locals_changed ? 0 : NAME_DIFFERENCE);
+  watch->locals_changed |= changed && watch->knows_locals;
+  watch->knows_locals = true;
+}
+
+void push_changed_local(stepper *r) {
+  if (r->state->has_locals) update_locals(r);
+  if (!r->run.watch.locals_changed) {
+    lua_pushnil(r->L);
+    return;
+  }
+  lua_getfield(r->L, push_record(r, LOCALS_VALUE), "difference");
+  lua_remove(r->L, -2);
+}
+
+void watch_objects(stepper *r) {
+  const state *s = r->state;
+  if (s->has_vars) update(r, VARS_VALUE, 0);
+  if (!s->has_locals) return;
+  if (r->run.open_ended || !costs_more_than(r, LOCALS_VALUE, HANDLES_IN_A_STEP)) update_locals(r);
+}
+
+// ---- Lent grids ----
+
+// A table can be given a grid and then leave the sim, while the program around still holds it. Only
+// a record that was made earlier in this run is sure to list every such table.
+static void settle_loans(stepper *r) {
+  const state *s = r->state;
+  engine *e = r->engine;
+  bool can_see_all = s->outside_read_at != s->progress.tick && !r->run.watch.ignores_vars &&
+                     !(s->has_vars && is_opaque(r, VARS_VALUE));
+  if (can_see_all && s->has_locals) {
+    bool can_wait = e->lent_count < LENT_ROOM;
+    bool is_early = costs_more_than(r, LOCALS_VALUE, e->lent_count);
+    if (is_early && can_wait) return;
+    can_see_all = !is_early && r->run.watch.knows_locals;
+    if (!is_early) update_locals(r);
+    can_see_all = can_see_all && !is_opaque(r, LOCALS_VALUE);
+  }
+  can_see_all ? engine_take_back(r->L, e) : engine_write_off(r->L, e);
+}
+
+// ---- A step ----
+
+static void call_hook(const stepper *r) {
+  lua_State *L = r->L;
+  state *s = r->state;
+  lua_pushvalue(L, STEP);
+  lua_pushvalue(L, BOARD);
+  lua_pushvalue(L, SIM);
+  if (r->is_outermost) r->engine->context.lending = r->engine->may_lend;
+  s->stepping = true;
+  lua_call(L, 2, 1);
+  s->stepping = false;
+  if (r->is_outermost) r->engine->context.lending = false;
+  const handle *returned = to_handle(L, -1);
+  if (returned && !returned->is_mask && &returned->grid != s->layers[0]) {
+    fail(L, "step returned a grid, which changes nothing; write board:assign(grid)");
+  }
+  lua_pop(L, 1);
+}
+
+// Gives whether the step is seen to have changed layers or vars.
+static bool step_once(stepper *r) {
+  state *s = r->state;
+  engine *e = r->engine;
+  progress *p = &s->progress;
+  snapshot_take(&r->before_step, s);
+  p->shown_phase = p->phase;
+  if (s->phases > 1) show_phase(r->L, s, FIELDS);
+  p->tick++;
+  if (r->is_outermost) e->tick = p->tick;
+  uint64_t outside_reads = e->outside_reads;
+  call_hook(r);
+  if (++p->phase == s->phases) p->phase = 0;
+  if (e->outside_reads != outside_reads) s->outside_read_at = p->tick;
+
+  bool changed = s->has_vars && !r->run.watch.ignores_vars && update(r, VARS_VALUE, 0);
+  if (r->is_outermost && e->lent_count > 0) settle_loans(r);
+  // With the temporaries gone, only the layers' planes are left to be stored.
+  for (int i = 0; i < s->layer_count; i++) grid_evaluate_and_trim(s->layers[i]);
+  return changed || !layers_match(&r->before_step, s);
+}
+
+// ---- Large vars ----
+
+bool has_large_vars(const stepper *r) {
+  return r->may_replay && r->state->has_vars && costs_more_than(r, VARS_VALUE, HANDLES_IN_A_STEP);
+}
+
+// Gives whether the fingerprint has changed.
+static bool update_fingerprint(stepper *r) {
+  lua_State *L = r->L;
+  int top = lua_gettop(L), view = push_field(L, push_record(r, VARS_VALUE), "view");
+  uint64_t old = r->run.watch.fingerprint;
+  r->run.watch.fingerprint = table_fingerprint(L, push_field(L, view, "root"));
+  lua_settop(L, top);
+  return r->run.watch.fingerprint != old;
+}
+
+void ignore_vars_if_large(stepper *r) {
+  if (!has_large_vars(r)) return;
+  lua_getiuservalue(r->L, STEPPER, CHECKPOINT_RECORD);
+  bool can_restore = !objects_are_opaque(r->L, lua_gettop(r->L));
+  lua_pop(r->L, 1);
+  if (!can_restore) {
+    stop_ignoring_vars(r);
+    return;
+  }
+  r->run.watch.ignores_vars = true;
+  update_fingerprint(r);
+}
+
+void stop_ignoring_vars(stepper *r) {
+  if (r->run.watch.ignores_vars) update(r, VARS_VALUE, 0);
+  r->run.watch.ignores_vars = false;
+}
+
+// Every step from the checkpoint to the one before this changed something.
+static bool replay_step(stepper *r) {
+  progress *p = &r->state->progress;
+  int64_t tick = p->tick;
+  bool was_quiet = r->engine->context.is_quiet;
+  r->engine->context.is_quiet = true;
+  lua_getiuservalue(r->L, STEPPER, CHECKPOINT_RECORD);
+  state_restore(r->L, STATE, &r->checkpoint, lua_gettop(r->L), 0);
+  lua_pop(r->L, 1);
+  while (p->tick < tick - 1) {
+    step_once(r);
+    p->last_change = p->tick;
+  }
+  stop_ignoring_vars(r);
+  bool changed = step_once(r);
+  r->engine->context.is_quiet = was_quiet;
+  return changed;
+}
+
+bool take_step(stepper *r) {
+  bool changed = step_once(r);
+  if (!r->run.watch.ignores_vars) return changed;
+  return update_fingerprint(r) || changed || replay_step(r);
+}

@@ -1,0 +1,185 @@
+// The stepper's loop, and its methods: core.Stepper in types/core.lua.
+#include "sim/stepper/stepper.h"
+
+enum { SNAPSHOTS = 3 };
+
+static void forget_record(lua_State *L, int self, int value) {
+  lua_pushnil(L);
+  lua_setiuservalue(L, self, value);
+}
+
+// Replaces the arguments, of which the stepper is the first, by what stepper.h expects on the stack.
+static stepper *lay_out_stack(lua_State *L) {
+  stepper *r = lua_touserdata(L, 1);
+  r->L = L;
+  lua_settop(L, 1);
+  for (int value = STATE; value <= SIM; value++) lua_getiuservalue(L, 1, value);
+  lua_rotate(L, 1, -1);
+  if (r->state->phases > 1) lua_getiuservalue(L, STATE, FIELDS_VALUE);
+  return r;
+}
+
+// ---- The loop ----
+
+static bool has_settled(stepper *r, bool changed) {
+  const state *s = r->state;
+  bool quiet =
+      !changed && random_matches(&r->before_step, s) && s->clock_read_at != s->progress.tick;
+  r->run.quiet_steps = quiet ? r->run.quiet_steps + 1 : 0;
+  return r->run.quiet_steps == s->phases;
+}
+
+// Only layers and vars keep a run going, which surprises a rule that waits for something else.
+static void report_unrest(stepper *r) {
+  const state *s = r->state;
+  bool is_counting = false;
+  for (int i = 0; i < s->counter_count; i++) {
+    is_counting |= s->counter_uses[i].read_at == s->progress.tick &&
+                   s->counters[i] != r->before_step.counters[i];
+  }
+  if (!is_counting && !s->has_locals) return;
+  lua_pushliteral(r->L, "settled");
+  is_counting ? (void)lua_pushliteral(r->L, "a counter that it reads") : push_changed_local(r);
+  lua_isnil(r->L, -1) ? lua_pop(r->L, 2) : report(r, 2);
+}
+
+// A step is searched only when the next is asked for, since a jump would change what its caller sees.
+static bool next_step(stepper *r, bool may_jump) {
+  run *now = &r->run;
+  progress *p = &r->state->progress;
+  if (now->step_is_unsearched) search_for_cycle(r, may_jump);
+  if (now->is_over || p->stopped || p->tick == now->last_tick) return false;
+  bool changed = take_step(r);
+  if (changed) p->last_change = p->tick;
+  now->is_over = now->open_ended && !p->stopped && has_settled(r, changed);
+  if (now->is_over) report_unrest(r);
+  now->step_is_unsearched = !now->is_over && !p->stopped;
+  return true;
+}
+
+// Takes the stepper, whether to take one step only, and whether it may jump before that one.
+static int take_steps(lua_State *L) {
+  bool only_one = lua_toboolean(L, 2), may_jump = !only_one || lua_toboolean(L, 3);
+  stepper *r = lay_out_stack(L);
+  r->is_outermost = !r->engine->context.lending;
+  if (r->is_outermost) r->engine->last_tick = r->run.open_ended ? 0 : r->run.last_tick;
+  bool stepped = next_step(r, may_jump);
+  while (stepped && !only_one) stepped = next_step(r, may_jump);
+  const cycle_search *search = &r->run.search;
+  bool has_cycle = !stepped && search->period > 0 && (r->run.open_ended || r->run.is_observed);
+  lua_pushboolean(L, stepped);
+  if (!has_cycle) return 1;
+  lua_pushinteger(L, search->period);
+  lua_pushinteger(L, search->inside);
+  return 3;
+}
+
+// ---- Methods ----
+
+static stepper *check_stepper(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TUSERDATA);
+  return lua_touserdata(L, 1);
+}
+
+// stepper:begin(count or nil to settle, is_observed)
+static int begin(lua_State *L) {
+  stepper *r = check_stepper(L);
+  const state *s = r->state;
+  int64_t room = INT64_MAX - s->progress.tick;
+  bool open_ended = lua_isnoneornil(L, 2);
+  int64_t count = open_ended ? room : check_integer(L, 2, "the step count", 0, room);
+  r->run = (run){.last_tick = s->progress.tick + count,
+                 .open_ended = open_ended,
+                 .is_observed = lua_toboolean(L, 3)};
+  start_search(r);
+  bool needs_origin = open_ended || r->run.is_observed;
+  if (!s->has_objects) {
+    if (needs_origin) snapshot_take(&r->origin, s);
+    forget_record(L, 1, ORIGIN_RECORD);
+    return 0;
+  }
+  lay_out_stack(L);
+  watch_objects(r);
+  needs_origin ? state_capture(L, STATE, &r->origin) : lua_pushnil(L);
+  lua_setiuservalue(L, STEPPER, ORIGIN_RECORD);
+  return 0;
+}
+
+// The origin outlives a run that has met a cycle.
+static void end_run(lua_State *L, stepper *r, bool has_cycle) {
+  snapshot_release(&r->before_step, r->layer_count);
+  snapshot_release(&r->checkpoint, r->layer_count);
+  if (!has_cycle) snapshot_release(&r->origin, r->layer_count);
+  r->run.is_over = true;
+  r->run.step_is_unsearched = false;
+  if (!r->state->has_objects) return;
+  forget_record(L, 1, CHECKPOINT_RECORD);
+  if (!has_cycle) forget_record(L, 1, ORIGIN_RECORD);
+}
+
+enum { LOOP_UPVALUE = SHARED_UPVALUES + 1 };
+
+// stepper:advance(only_one, may_jump) gives what call_as_hook makes of take_steps.
+static int advance(lua_State *L) {
+  enum { ARGUMENTS = 3, HANDLER_AT, OK_AT, STEPPED_AT, PERIOD_AT };
+  stepper *r = check_stepper(L);
+  lua_settop(L, ARGUMENTS);
+  lua_getiuservalue(L, 1, HANDLER);
+  lua_pushvalue(L, lua_upvalueindex(LOOP_UPVALUE));
+  for (int i = 1; i <= ARGUMENTS; i++) lua_pushvalue(L, i);
+  int results = call_as_hook(L, r->state, HANDLER_AT, ARGUMENTS);
+  r->state->stepping = false;
+  if (!r->engine->context.lending) engine_write_off(L, r->engine);
+  bool goes_on = lua_toboolean(L, OK_AT) && lua_toboolean(L, STEPPED_AT);
+  if (!goes_on) end_run(L, r, lua_gettop(L) >= PERIOD_AT);
+  return results;
+}
+
+// Goes back to where the latest run began, which must have met a cycle. Gives what state:restore
+// gives.
+static int rewind_run(lua_State *L) {
+  stepper *r = lay_out_stack(L);
+  lua_getiuservalue(L, STEPPER, ORIGIN_RECORD);
+  state_restore(L, STATE, &r->origin, lua_gettop(L), 0);
+  lua_pushboolean(L, r->origin.has_vars);
+  return 1;
+}
+
+static int close_stepper(lua_State *L) {
+  stepper *r = check_stepper(L);
+  snapshot_release(&r->before_step, r->layer_count);
+  snapshot_release(&r->checkpoint, r->layer_count);
+  snapshot_release(&r->origin, r->layer_count);
+  return 0;
+}
+
+static void fill_metatable(lua_State *L) {
+  static const luaL_Reg methods[] = {
+      {"begin", begin}, {"rewind", rewind_run}, {"__gc", close_stepper}, {NULL, NULL}};
+  engine_bind_methods(L, methods);
+  engine_push_closure(L, take_steps, 0);
+  engine_push_closure(L, advance, 1);
+  lua_setfield(L, -2, "advance");
+}
+
+// core.stepper(state, step, board, sim, handler, report, may_skip, may_replay)
+static int core_stepper(lua_State *L) {
+  state *s = check_state(L, STATE);
+  size_t arrays = snapshot_size(s);
+  stepper *r = push_zeroed(L, sizeof *r + SNAPSHOTS * arrays, STEPPER_VALUES);
+  r->engine = engine_of(L);
+  r->state = s;
+  r->layer_count = s->layer_count;
+  r->may_skip = lua_toboolean(L, REPORT + 1);
+  r->may_replay = lua_toboolean(L, REPORT + 2);
+  snapshot *all[SNAPSHOTS] = {&r->before_step, &r->checkpoint, &r->origin};
+  for (size_t i = 0; i < SNAPSHOTS; i++) snapshot_place(all[i], s, (char *)(r + 1) + i * arrays);
+  for (int value = STATE; value <= REPORT; value++) {
+    lua_pushvalue(L, value);
+    lua_setiuservalue(L, -2, value);
+  }
+  engine_set_metatable(L, "moongrid.stepper", fill_metatable);
+  return 1;
+}
+
+const luaL_Reg stepper_functions[] = {{"stepper", core_stepper}, {NULL, NULL}};
