@@ -127,7 +127,7 @@ static bitplane *pending_new(layout *l, bitplane *const *in, int count) {
 }
 
 // Like plane_retain, for a plane that may have no owner. A pending plane that gains its first owner
-// may have to be stored, so a block is reserved for it.
+// may have to be stored, so a buffer is reserved for it.
 static bitplane *retain_input(layout *l, bitplane *plane) {
   if (plane->owners == 0 && !plane->bits) {
     l->reserved++;

@@ -40,7 +40,7 @@ bool layout_add_spare(layout *l) {
   return true;
 }
 
-// Clears the margins that add_halo wrote in, since a spare block's margins must be 0.
+// Clears the margins that add_halo wrote in, since a spare buffer's margins must be 0.
 static void wipe_halo(const layout *l, bitplane *plane) {
   memset(plane->bits - l->stride - 1, 0, (l->stride + 1) * sizeof(word));
   memset(plane->bits + (size_t)l->rows * l->stride, 0, l->stride * sizeof(word));
@@ -67,7 +67,7 @@ void plane_drop_formula(layout *l, bitplane *plane) {
   }
 }
 
-// A pending plane without an owner will never be stored, so it needs no reserved block.
+// A pending plane without an owner will never be stored, so it needs no reserved buffer.
 void plane_disown(layout *l, bitplane *plane) {
   if (!plane->bits) {
     l->reserved--;

@@ -9,7 +9,7 @@
 // reference counted, and one that is shared never changes.
 //
 // A plane may be pending: a formula over other planes that has no bits yet (see formula.h). For
-// each pending plane that has an owner, the layout reserves one spare block of bits, so that
+// each pending plane that has an owner, the layout reserves one spare buffer of bits, so that
 // evaluating it cannot fail.
 #ifndef MOONGRID_GRID_STORAGE_LAYOUT_H
 #define MOONGRID_GRID_STORAGE_LAYOUT_H
@@ -58,7 +58,7 @@ struct layout {
 
   bitplane *spare_planes;
   word *spare_bits;
-  size_t spare_count;  // the blocks in spare_bits; never less than `reserved`
+  size_t spare_count;  // the buffers in spare_bits; never less than `reserved`
   size_t reserved;     // how many of them are set aside for pending planes
 
   bool defers;  // planes are large enough to be worth leaving pending
@@ -74,7 +74,7 @@ layout *layout_acquire(mg_pool *pool, int rows, int cols);
 // Frees the layouts without users, and the spares that are not reserved.
 void layouts_drop_spares(mg_pool *pool);
 
-// Allocates a spare plane if there is none, and otherwise a spare block of bits.
+// Allocates a spare plane if there is none, and otherwise a spare buffer of bits.
 bool layout_add_spare(layout *l);
 
 // Makes sure that the next plane can be had without allocating. False when out of memory.
