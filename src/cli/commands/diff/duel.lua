@@ -188,13 +188,13 @@ function Duel:first_difference(sample)
     if not problem and same_counters and a.counts ~= b.counts then
       problem = a.counts .. " against " .. b.counts
     end
-    if problem then return string.format("They first differ at %s: %s", frames.title(a.frame), problem) end
+    if problem then return string.format("They part at %s: %s", frames.title(a.frame), problem) end
   end
   local shorter = #ours < #theirs and 1 or 2
   local ending = #ours ~= #theirs and (shorter == 1 and ours or theirs)[math.min(#ours, #theirs)]
   return ending
       and string.format(
-        "They differ after %s, where only %s ends",
+        "They part after %s, where only %s ends",
         frames.title(ending.frame),
         self.style.titles[shorter]
       )
