@@ -1,8 +1,9 @@
 -- The moves of match3: { row, col, direction } swaps that tile with its neighbour.
 local swaps = {}
 
--- The rows down and the columns right of one step in each direction.
-local OFFSETS = { up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } }
+-- How far one step in each direction goes down, and how far right.
+local DOWN = { up = -1, down = 1, left = 0, right = 0 }
+local RIGHT = { up = 0, down = 0, left = -1, right = 1 }
 
 ---The tiles that would complete a run by changing places with the tile one step away.
 ---@param tiles moongrid.Grid
@@ -27,7 +28,7 @@ end
 function swaps.list(tiles)
   local moves = {}
   for _, direction in ipairs { "down", "left", "right", "up" } do
-    local down, right = table.unpack(OFFSETS[direction])
+    local down, right = DOWN[direction], RIGHT[direction]
     local legal = completing(tiles, down, right)
       | completing(tiles, -down, -right):shifted(-down, -right)
     for row, col in legal:cells() do
@@ -42,8 +43,7 @@ end
 ---@param layers moongrid.Carry
 function swaps.play(board, move, layers)
   local row, col, direction = table.unpack(move)
-  local down, right = table.unpack(OFFSETS[direction])
-  board:swap(row, col, row + down, col + right, { carry = layers })
+  board:swap(row, col, row + DOWN[direction], col + RIGHT[direction], { carry = layers })
 end
 
 return swaps

@@ -72,7 +72,7 @@ function parsers.b(text)
   local chunk = load("local outer; return function(board) " .. text .. "\nend", "=text", "t", {})
   if not chunk then return end
   bytecode.may_set_upvalue(chunk)
-  bytecode.may_hold(chunk, 1)
+  bytecode.read_only_depth(chunk, 1)
   local ok, hook = pcall(chunk)
   if ok then bytecode.find_mistake(hook) end
 end

@@ -7,8 +7,7 @@ local cycles = {}
 ---@class Cycle
 ---@field period integer
 ---@field inside integer a step that is known to be in it
----@field start? integer the step after which it begins
----@field is_searched? boolean for its start
+---@field start? integer the step after which it begins, if that can be known
 
 local OBSTACLES = {
   clock = "the rule reads sim.tick, sim.steps or sim.last_change",
@@ -101,9 +100,9 @@ function cycles.start(runner, cycle) return runner:aside(errors.quietly, find_st
 
 ---Raises the error for a run that would never settle.
 ---@param runner Runner
----@param cycle Cycle
-function cycles.refuse_endless(runner, cycle)
-  local where = runner:cycle().start or (cycle.inside .. " or earlier")
+function cycles.refuse_endless(runner)
+  local cycle = assert(runner:cycle())
+  local where = cycle.start or (cycle.inside .. " or earlier")
   local advice = runner.state:turns() > 0 and "" or "; give a step count, such as --steps 100"
   local message = "%s: the run never settles: it enters a cycle of period %d at step %s%s"
   core.raise("endless", string.format(message, runner.rule.name, cycle.period, where, advice))

@@ -54,10 +54,10 @@ end
 ---@param object moongrid.Rule
 ---@param is_isolated boolean
 local function find_state(definition, object, is_isolated)
-  local own, fields = locals.new(definition.roots, is_isolated), definition.fields
+  local own, fields = locals.new(definition, is_isolated), definition.fields
   definition.locals = own
   if is_isolated then definition.isolated_locals = own end
-  definition.shown_vars = copies.detach(shallow_copy(fields.vars), own.initial)
+  definition.shown_vars = copies.detach(shallow_copy(fields.vars), own.uncopied)
   local exposed = { not own.is_constant and definition.roots or nil }
   for _, t in next, { definition.shown_vars, fields.colours, fields.symbols } do
     if type(t) == "table" and copies.holds_objects(t) then exposed[#exposed + 1] = t end

@@ -11,33 +11,31 @@ local locals = require "sim.state.locals"
 local moves = require "sim.moves"
 local sim_object = require "sim.sim_object"
 
+---A field that is not in use is false, since reading a missing one costs a look in the metatable.
 ---@class Runner: LocalsHolder
 ---@field rule Definition
 ---@field options Options
 ---@field seed integer
 ---@field state core.State
----@field stepper? core.Stepper
+---@field stepper core.Stepper|false
 ---@field object moongrid.Sim
 ---@field fields table what the sim shows
 ---@field parts table<any, true> the sim, its layers and its proxies, which records do not look into
 ---@field board moongrid.Grid
 ---@field layers table<string, moongrid.Grid>
----@field vars? table nil until they are used
+---@field vars table|false until they are used
 ---@field params table<string, any> in effect
 ---@field overrides table<string, any> of the rule's parameters
 ---@field own_params? table<string, any> this sim's copies of the overrides that are objects
 ---@field needs_values boolean the next case must take values, even if it gives none
----@field locals? Locals those that it must own while its hooks run
+---@field locals Locals|false those that it must own while its hooks run
 ---@field locals_record? core.Record
----@field steps? integer what the case asks for
----@field moves? moongrid.Move[]
----@field queue? moongrid.Move[] the moves of the run that has begun
----@field is_stepping? boolean the stepper has begun a run
----@field is_observed? boolean
----@field is_open_ended? boolean
----@field found_cycle? Cycle by the latest steps
----@field undo? core.Snapshot from before the latest move, or an earlier one if `can_replay`
----@field can_replay? boolean the moves of the queue lead from `undo` to the present
+---@field steps integer|false what the case asks for
+---@field moves moongrid.Move[]|false
+---@field found_cycle? Cycle
+---@field is_playing? boolean `advance` makes the case's moves
+---@field undo core.Snapshot|false from before the latest move, or an earlier one if `keeps_undo`
+---@field keeps_undo boolean playing the case's moves leads from `undo` to the present
 ---@field spare? core.Snapshot for cloning
 ---@field has_reported? boolean a note has been given on skipping or settling
 local Runner = {}
@@ -54,7 +52,7 @@ local MAY_REPLAY = not core.is_disabled "replay"
 ---@param vars? table
 ---@param own_params? table
 local function track(self, vars, own_params)
-  self.vars, self.own_params, self.fields.vars = vars, own_params, nil
+  self.vars, self.own_params, self.fields.vars = vars or false, own_params, nil
   local own, parts = self.rule.locals, self.parts
   if own.is_constant and not vars then return self.state:track() end
   local view = { root = { ["sim.vars"] = vars, params = own_params }, parts = parts }
@@ -86,8 +84,8 @@ end
 ---@param definition Definition
 ---@param owned? Locals
 local function take_rule(self, definition, owned)
-  self.rule, self.stepper, self.locals_record = definition, nil, nil
-  self.locals = owned and not owned.is_constant and owned or nil
+  self.rule, self.stepper, self.locals_record = definition, false, nil
+  self.locals = owned and not owned.is_constant and owned or false
   if not definition.locals.is_constant then track(self) end
   apply_params(self)
 end
@@ -109,6 +107,15 @@ local function new_runner(definition, options, owned)
     overrides = NONE,
     needs_values = true,
     rule = definition,
+    state = false,
+    object = false,
+    stepper = false,
+    vars = false,
+    locals = false,
+    steps = false,
+    moves = false,
+    undo = false,
+    keeps_undo = false,
   }, Runner)
   local grids = { board }
   for i, name in ipairs(definition.layers) do
@@ -151,7 +158,7 @@ function Runner:set_seed(seed) self.seed = seed end
 -- ---- Calling hooks ----
 
 ---Puts this sim's contents in the rule's locals, until what this gives is closed.
----@return table?
+---@return table|false|nil
 function Runner:enter() return self.locals and locals.enter(self.locals, self) end
 
 ---Raises what a hook threw, saying where and when.
@@ -286,6 +293,7 @@ end
 ---Forgets the previous case. A coroutine or an iterator in a local cannot be put back as it was, so a
 ---rule that has one is loaded again.
 function Runner:reset()
+  if not (self.locals or self.vars) then return end
   local owned, had_changed = self.locals, false
   if owned and owned.was_used and owned.initial.opaque then
     local fresh = self.rule.reload()
@@ -319,9 +327,9 @@ local function take_values(self, case)
       own[name] = value
     end
   end
-  local vars, initial = merge({}, self.rule.fields.vars, case.vars), self.rule.locals.initial
+  local vars, uncopied = merge({}, self.rule.fields.vars, case.vars), self.rule.locals.uncopied
   if own or next(vars) ~= nil then
-    track(self, copies.detach(vars, initial), own and copies.detach(own, initial))
+    track(self, copies.detach(vars, uncopied), own and copies.detach(own, uncopied))
   end
   self.overrides = next(overrides) ~= nil and overrides or NONE
   self.needs_values = own ~= nil or case.params ~= nil or next(self.rule.fields.vars) ~= nil
@@ -352,8 +360,8 @@ function Runner:start(case)
   if case.layers then self:call("read", take_layers, self, case.layers) end
   if self.needs_values or case.params or case.vars then take_values(self, case) end
   local asked = (options.moves or options.steps) and options or case
-  self.moves, self.steps = asked.moves, asked.steps
-  if asked.moves and asked.steps then
+  self.moves, self.steps = asked.moves or false, asked.steps or false
+  if self.moves and self.steps then
     errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
   end
   if fields.setup then self:call_verb "setup" end
@@ -366,59 +374,50 @@ end
 ---@return boolean
 local function may_replay(self) return MAY_REPLAY and self.rule.locals.is_isolated end
 
+---Gives nil for a rule that has no steps to take.
 ---@param self Runner
----@return core.Stepper
-local function new_stepper(self)
-  self.stepper = core.stepper(
-    self.state,
-    self.rule.fields.step,
-    self.board,
-    self.object,
-    locate,
-    cycles.reporter(self),
-    self.options.skip ~= false,
-    may_replay(self)
-  )
+---@param count? integer|false
+---@return core.Stepper?
+local function new_stepper(self, count)
+  local step = self.rule.fields.step
+  if not step and count and count > 0 then
+    errors.refuse("%s has no 'step' hook; it is played with moves", self.rule.name)
+  end
+  if not step then return nil end
+  local may_skip, report = self.options.skip ~= false, cycles.reporter(self)
+  self.stepper =
+    core.stepper(self.state, step, self.board, self.object, locate, report, may_skip, may_replay(self))
   return self.stepper
 end
 
 ---@param self Runner
----@param count? integer nil to settle
-local function begin_steps(self, count)
-  self.found_cycle = nil
-  if not self.rule.fields.step then
-    if not count or count == 0 then return end
-    errors.refuse("%s has no 'step' hook; it is played with moves", self.rule.name)
-  end
-  local stepper = self.stepper or new_stepper(self)
-  stepper:begin(count, self.is_observed)
-  self.is_stepping, self.is_open_ended = true, not count
+---@param message string|false what a step threw, or false if the run would never settle
+local function fail_steps(self, message)
+  if message then raise(self, "step", message) end
+  cycles.refuse_endless(self)
 end
 
 ---@param self Runner
----@param only_one? boolean
----@param may_jump? boolean
----@return boolean stepped false once the steps are over
-local function take_steps(self, only_one, may_jump)
-  local ok, stepped, period, inside = self.stepper:advance(only_one, may_jump)
-  self.is_stepping = ok and stepped
-  if not ok then raise(self, "step", stepped) end
-  if period then
-    self.found_cycle = { period = period, inside = inside }
-    if self.is_open_ended then cycles.refuse_endless(self, self.found_cycle) end
-  end
-  return stepped
+---@param count? integer|false nothing to settle
+local function take_steps(self, count)
+  local stepper = self.stepper or new_stepper(self, count)
+  if not stepper then return end
+  local status, message = stepper:run(count)
+  if status == false then fail_steps(self, message) end
 end
 
 ---The cycle that the latest steps met, if they were observed or could never settle.
----@return { period: integer, start: integer? }?
+---@return Cycle?
 function Runner:cycle()
-  local cycle = self.found_cycle
-  if cycle and not cycle.is_searched then
-    cycle.start, cycle.is_searched = cycles.start(self, cycle), true
-  end
-  self.found_cycle = cycle
-  return cycle and { period = cycle.period, start = cycle.start }
+  local stepper = self.stepper
+  if not stepper then return self.found_cycle end
+  local period, inside = stepper:cycle()
+  if not period then return nil end
+  local cycle = { period = period, inside = inside }
+  cycle.start = cycles.start(self, cycle)
+  -- The search has used the stepper. The next steps make another, and until then this cycle stands.
+  self.stepper, self.found_cycle = false, cycle
+  return cycle
 end
 
 -- ---- Moves ----
@@ -427,120 +426,111 @@ end
 ---@param turns integer
 local function replay_until(self, turns)
   for turn = self.state:turns() + 1, turns do
-    moves.make(self, moves.prepare(self, self.queue[turn]))
-    begin_steps(self)
-    if self.is_stepping then take_steps(self) end
+    moves.make(self, moves.prepare(self, self.moves[turn]))
+    take_steps(self)
   end
 end
 
----Makes a move and begins the steps after it, or else refuses it and changes nothing. Capturing the
----objects takes as long as they are large, so one capture serves for all the moves of a queue.
+---Makes a move, or else refuses it and changes nothing. Capturing the objects takes as long as they
+---are large, so the case's own moves share one capture, and are replayed from it if need be.
 ---@param self Runner
 ---@param given moongrid.Move
 ---@param is_listed? boolean
-local function make_move(self, given, is_listed)
+---@param is_of_case? boolean
+local function make_move(self, given, is_listed, is_of_case)
   local move, turns = moves.prepare(self, given), self.state:turns()
-  if not self.can_replay then
-    local snapshot, record = self.state:capture(self.undo)
+  if not (is_of_case and self.keeps_undo) then
+    local snapshot, record = self.state:capture(self.undo or nil)
     self.undo = snapshot
-    self.can_replay = self.queue and record and not record.opaque and may_replay(self)
+    self.keeps_undo = is_of_case and record and not record.opaque and may_replay(self) or false
   end
   local cause = moves.make(self, move, is_listed)
   if cause then
     self:restore(self.undo)
     errors.quietly(replay_until, self, turns)
-    self.queue, self.can_replay = nil, false
+    moves.refuse(self, given, cause)
   end
-  if not self.can_replay then self.undo:discard() end
-  if cause then moves.refuse(self, given, cause) end
-  begin_steps(self)
+  if not self.keeps_undo then self.undo:discard() end
 end
 
 ---@param self Runner
----@return boolean moved false if the queue is finished
-local function next_move(self)
-  local move = not self.state:stopped() and self.queue[self.state:turns() + 1]
+---@return boolean moved false if the case has no more moves, or the game is over
+local function make_next_move(self)
+  local move = not self.state:stopped() and self.moves[self.state:turns() + 1]
   if move then
-    make_move(self, move)
-    return true
+    make_move(self, move, false, true)
+  elseif self.undo then
+    self.undo:discard()
   end
-  if self.can_replay then self.undo:discard() end
-  self.queue, self.can_replay = nil, false
-  return false
+  return move and true or false
 end
 
 -- ---- Running ----
 
 ---@param self Runner
----@param queue? moongrid.Move[]
----@param count? integer
----@param is_observed? boolean
-local function begin(self, queue, count, is_observed)
-  self.queue, self.is_observed, self.can_replay, self.is_stepping = queue, is_observed, false, false
-  if not queue then return begin_steps(self, count) end
-  self.found_cycle = nil
-end
+---@return integer
+local function steps_left(self) return math.max(self.steps - self.state:clock(), 0) end
 
----@param self Runner
-local function finish(self)
-  repeat
-    if self.is_stepping then take_steps(self) end
-  until not (self.queue and next_move(self))
-end
-
----@param self Runner
----@return integer?
-local function steps_left(self) return self.steps and math.max(self.steps - self.state:clock(), 0) end
-
----Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
----@return integer unplayed moves that were left when the game ended
-function Runner:run()
-  local _ <close> = self.locals and self:enter()
-  begin(self, self.moves, self.steps and steps_left(self))
-  finish(self)
-  return self.moves and self:unplayed() or 0
-end
-
+---The case's moves that were left when the game ended.
 ---@return integer
 function Runner:unplayed() return self.moves and math.max(#self.moves - self.state:turns(), 0) or 0 end
 
+---Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
+function Runner:run()
+  local _ <close> = self.locals and self:enter()
+  if not self.moves then return take_steps(self, self.steps and steps_left(self)) end
+  self.keeps_undo = false
+  while make_next_move(self) do
+    take_steps(self)
+  end
+end
+
 ---@param count? integer nil to settle
 function Runner:step(count)
-  local _ <close> = self:enter()
-  begin(self, nil, count)
-  finish(self)
+  local _ <close> = self.locals and self:enter()
+  take_steps(self, count)
 end
 
 ---One turn: the move, and then steps until the sim settles.
 ---@param move moongrid.Move
 ---@param is_listed? boolean it is known to be among the legal moves
 function Runner:play(move, is_listed)
-  local _ <close> = self:enter()
-  self.queue, self.is_observed, self.can_replay, self.is_stepping = nil, false, false, false
+  local _ <close> = self.locals and self:enter()
   make_move(self, move, is_listed)
-  finish(self)
+  take_steps(self)
 end
 
----Begins what `run` does, for a caller that will watch it: `advance` takes it a little further, and
----`finish` to its end. Any cycle on the way is noticed, however short the run.
+-- ---- Running a little at a time ----
+
+---@param self Runner
+---@param count? integer|false
+local function begin_steps(self, count)
+  local stepper = self.stepper or new_stepper(self, count)
+  if stepper then stepper:begin(count, true) end
+end
+
+---Begins what `run` does, for a caller that will watch it and pull it on with `advance`. Any cycle on
+---the way is noticed, however short the run.
 ---@param count? integer steps to take, in place of what the case asks
 function Runner:begin(count)
   local _ <close> = self:enter()
-  begin(self, not count and self.moves or nil, count or steps_left(self), true)
+  self.is_playing, self.keeps_undo = self.moves and not count, false
+  begin_steps(self, count or self.is_playing and 0 or self.steps and steps_left(self))
 end
 
 ---Makes the next move or takes the next step, and gives false if there is none left.
----@param may_jump? boolean over steps that only repeat earlier ones
+---@param pace? "jump"|"rush" go past steps that only repeat earlier ones; or past all up to the next move
 ---@return boolean
-function Runner:advance(may_jump)
+function Runner:advance(pace)
   local _ <close> = self:enter()
-  if self.is_stepping and take_steps(self, true, may_jump) then return true end
-  return self.queue ~= nil and next_move(self)
-end
-
-function Runner:finish()
-  local _ <close> = self:enter()
-  finish(self)
+  if self.stepper then
+    local status, message = self.stepper:advance(pace ~= "rush", pace == "jump")
+    if status == false then fail_steps(self, message) end
+    if status then return true end
+  end
+  local has_moved = self.is_playing and make_next_move(self)
+  if has_moved then begin_steps(self) end
+  return has_moved
 end
 
 return Runner

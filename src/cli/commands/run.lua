@@ -94,8 +94,9 @@ local function writer(runner, name, to_file)
 end
 
 ---@param runner Runner
----@param unplayed integer
-local function report_unplayed(runner, unplayed)
+local function report_unplayed(runner)
+  local unplayed = runner:unplayed()
+  if unplayed == 0 then return end
   errors.note(
     string.format("the game ended at move %d, with %d more left unplayed", runner:sim().turns, unplayed)
   )
@@ -136,13 +137,13 @@ function run.run(given, operands)
   core.show_progress(not typed)
   for _ in start_next do
     if typed then core.show_progress(true) end
-    local unplayed = run_case(runner)
+    run_case(runner)
     for i = 1, #writers do
       writers[i]()
     end
     local outcome = runner:outcome()
     if outcome then errors.note("outcome: " .. outcome) end
-    if unplayed > 0 and given.moves then report_unplayed(runner, unplayed) end
+    if given.moves then report_unplayed(runner) end
     if typed then core.show_progress(false) end
   end
   if given.o and not picture then core.close_file() end

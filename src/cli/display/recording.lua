@@ -174,11 +174,12 @@ function Recording:page(notes)
     settings[i] = name .. " = " .. errors.show(runner:sim().params[name])
   end
   local title = runner:definition().name:match("[^/]*$"):gsub("%.lua$", "")
+  local cycle = runner:cycle()
   local data = {
     settings = settings,
     notes = notes,
     counters = runner:definition().fields.counters,
-    cycle = runner:cycle(),
+    cycle = cycle and { start = cycle.start, period = cycle.period },
     palette = palette,
     frames = list,
   }

@@ -56,8 +56,8 @@ local function observe(runner, trace, recording)
   runner:begin()
   repeat
     local is_tracing, is_recording = trace and trace(), recording and recording:observe()
-    if not (trace or is_recording) then return runner:finish() end
-  until not runner:advance(not (is_tracing or is_recording))
+    local pace = not (is_tracing or is_recording) and (trace and "jump" or "rush") or nil
+  until not runner:advance(pace)
 end
 
 ---Gives what runs a case in place of `runner:run()`. A run that fails is recorded as far as it got,
@@ -65,7 +65,7 @@ end
 ---@param runner Runner
 ---@param given table<string, any>
 ---@param format? string of a picture, which is made of the first case
----@return fun(runner: Runner): integer
+---@return fun(runner: Runner)
 function showing.run_case(runner, given, format)
   local palette, count = Palette.new(runner:definition()), 0
   if given.trace_verbs then require("cli.display.trace").verbs(runner) end
@@ -84,7 +84,6 @@ function showing.run_case(runner, given, format)
     end
     if not ok then errors.raise(problem) end
     if recording then recording:write(given.o, runner:outcome() and "outcome: " .. runner:outcome()) end
-    return runner:unplayed()
   end
 end
 

@@ -1,11 +1,9 @@
--- Hints from a function's instructions. They spare the engine some watching and point out mistakes,
--- and no result depends on them: code that cannot be read may do anything, and has no mistakes.
+-- Hints from a function's instructions. They spare the engine some watching, and point out mistakes.
+-- Every answer errs on the safe side: code that cannot be read may do anything, and has no mistakes.
 local core = require "core"
 local dump = require "script.sandbox.dump"
 
 local bytecode = {}
-
-local IS_OFF = core.is_disabled "bytecode"
 
 ---@type table<function, dump.Function|false>
 local known = setmetatable({}, { __mode = "k" })
@@ -13,70 +11,11 @@ local known = setmetatable({}, { __mode = "k" })
 ---@param f function
 ---@return dump.Function|false
 local function read(f)
-  if known[f] == nil then known[f] = not IS_OFF and dump.read(f) or false end
+  if known[f] == nil then known[f] = dump.read(f) or false end
   return known[f]
 end
 
--- ---- Upvalues ----
-
----The operand in which each opcode names an upvalue: one that it assigns, or whose value it takes
----for more than reading a field by name.
-local ASSIGNS, HOLDS = { SETUPVAL = "b" }, { GETUPVAL = "b", SETTABUP = "a" }
-
-local find_use
-
----Like find_use, in the closures that `f` makes, for one of its registers or upvalues.
----@param f dump.Function
----@param operands table<string, string>
----@param is_local boolean
----@param index? integer
----@return integer? line
-local function find_inner_use(f, operands, is_local, index)
-  for _, inner in ipairs(f.inner) do
-    for i, upvalue in ipairs(inner.upvalues) do
-      local is_meant = upvalue.is_local == is_local and (index or upvalue.index) == upvalue.index
-      local line = is_meant and find_use(inner, operands, i - 1)
-      if line then return line end
-    end
-  end
-end
-
----Finds where a function, or a closure that it makes, uses an upvalue with one of some opcodes.
----@param f dump.Function
----@param operands table<string, string>
----@param index? integer of the upvalue, from 0; nil for any
----@return integer? line
-function find_use(f, operands, index)
-  for pc, instruction in ipairs(f.code) do
-    local operand = operands[instruction.op]
-    if operand and (not index or instruction[operand] == index) then return f.line_of(pc) end
-  end
-  return find_inner_use(f, operands, false, index)
-end
-
----@param f function
----@return boolean
-function bytecode.may_set_upvalue(f)
-  local code = read(f)
-  return not code or find_use(code, ASSIGNS) ~= nil
-end
-
----Whether a function may do more with an upvalue than `name.field`.
----@param f function
----@param number integer of the upvalue, from 1
----@return boolean
-function bytecode.may_hold(f, number)
-  local code = read(f)
-  return not code or find_use(code, HOLDS, number - 1) ~= nil
-end
-
--- ---- Mistakes with the board ----
-
-local BOARD, SIM = 0, 1 -- the registers of a hook's parameters
-
-local ONE_OPERAND = "MOVE GETI GETFIELD ADDI ADDK SUBK MULK MODK POWK DIVK IDIVK BANDK BORK BXORK \z
-  SHRI SHLI UNM BNOT TESTSET"
-local TWO_OPERANDS = "GETTABLE ADD SUB MUL MOD POW DIV IDIV BAND BOR BXOR SHL SHR"
+-- ---- Registers ----
 
 ---@param names string
 ---@return table<string, true>
@@ -88,13 +27,20 @@ local function set_of(names)
   return set
 end
 
-local LOADS_GRID = set_of("GETUPVAL GETTABUP " .. ONE_OPERAND .. " " .. TWO_OPERANDS)
-local READS_A = set_of "SETUPVAL SETTABLE SETI SETFIELD EQ LT LE EQK EQI LTI LEI GTI GEI TEST RETURN1"
-local READS_B = set_of("SELF NOT LEN SETTABLE EQ LT LE " .. ONE_OPERAND .. " " .. TWO_OPERANDS)
-local READS_C, READS_C_UNLESS_K = set_of(TWO_OPERANDS), set_of "SETTABUP SETTABLE SETI SETFIELD"
-local REACHES_OUT = set_of "GETUPVAL SETUPVAL GETTABUP SETTABUP RETURN1 TAILCALL CLOSURE VARARG"
-local MAY_LOOP = set_of "FORLOOP TFORLOOP CLOSURE"
+local UNARY = "MOVE ADDI ADDK SUBK MULK MODK POWK DIVK IDIVK BANDK BORK BXORK SHRI SHLI UNM BNOT TESTSET "
+local BINARY = "ADD SUB MUL MOD POW DIV IDIV BAND BOR BXOR SHL SHR "
+local LOOK_UPS, STORES = "GETTABLE GETI GETFIELD ", "SETTABLE SETI SETFIELD "
 
+local IS_LOOK_UP = set_of(LOOK_UPS)
+local LOADS = set_of("GETUPVAL GETTABUP " .. LOOK_UPS .. UNARY .. BINARY)
+local READS_A = set_of(STORES .. "SETUPVAL EQ LT LE EQK EQI LTI LEI GTI GEI TEST RETURN1 TBC")
+local READS_B = set_of("SELF NOT LEN SETTABLE EQ LT LE " .. LOOK_UPS .. UNARY .. BINARY)
+local READS_C = set_of("GETTABLE " .. BINARY)
+local READS_C_UNLESS_K = set_of(STORES .. "SETTABUP SELF")
+local READS_FROM_A_UP = set_of "CALL TAILCALL RETURN CONCAT SETLIST FORPREP TFORPREP TFORCALL"
+local BRANCHES = set_of "JMP FORPREP FORLOOP TFORPREP TFORLOOP LFALSESKIP TESTSET"
+
+---Errs towards true. Closures, which read a register through an upvalue, are left to the caller.
 ---@param instruction dump.Instruction
 ---@param register integer
 ---@return boolean
@@ -103,8 +49,114 @@ local function reads(instruction, register)
   return READS_A[op] and instruction.a == register
     or READS_B[op] and instruction.b == register
     or (READS_C[op] or READS_C_UNLESS_K[op] and not instruction.k) and instruction.c == register
+    or READS_FROM_A_UP[op] and instruction.a <= register and not (op == "RETURN" and instruction.b == 1)
     or false
 end
+
+---Gives the inner functions that have one of the registers or upvalues of `f` as an upvalue.
+---@param f dump.Function
+---@param is_local boolean
+---@param index? integer nil for any
+---@return [dump.Function, integer][] users each with its own index for it
+local function inner_users(f, is_local, index)
+  local users = {}
+  for _, inner in ipairs(f.inner) do
+    for i, upvalue in ipairs(inner.upvalues) do
+      if upvalue.is_local == is_local and (index or upvalue.index) == upvalue.index then
+        users[#users + 1] = { inner, i - 1 }
+      end
+    end
+  end
+  return users
+end
+
+-- ---- Upvalues ----
+
+---The line on which a function, or a closure that it makes, assigns to an upvalue.
+---@param f dump.Function
+---@param index? integer of the upvalue, from 0; nil for any
+---@return integer?
+local function find_assignment(f, index)
+  for pc, instruction in ipairs(f.code) do
+    if instruction.op == "SETUPVAL" and (index or instruction.b) == instruction.b then
+      return f.line_of(pc)
+    end
+  end
+  for _, user in ipairs(inner_users(f, false, index)) do
+    local line = find_assignment(user[1], user[2])
+    if line then return line end
+  end
+end
+
+---@param f function
+---@return boolean
+function bytecode.may_set_upvalue(f)
+  local code = read(f)
+  return not code or find_assignment(code) ~= nil
+end
+
+local DEEPEST = 3
+
+---How deep, up to `most`, the code only looks into the value that instruction `load` gives. The value
+---lasts until its register is loaded again, unless a branch comes first: then it may be anywhere.
+---@param f dump.Function
+---@param load integer
+---@param most integer
+---@return integer
+local function depth_of_reading(f, load, most)
+  local register, has_branched = f.code[load].a, false
+  if most == 0 or inner_users(f, true, register)[1] then return 0 end
+  for distance = 1, #f.code do
+    local pc = (load + distance - 1) % #f.code + 1
+    local instruction = f.code[pc]
+    local op = instruction.op
+    if IS_LOOK_UP[op] and instruction.b == register and (op ~= "GETTABLE" or instruction.c ~= register) then
+      most = math.min(most, 1 + depth_of_reading(f, pc, most - 1))
+    elseif op ~= "LEN" and reads(instruction, register) then
+      return 0
+    end
+    has_branched = has_branched or BRANCHES[op]
+    if not has_branched and (pc == #f.code or LOADS[op] and instruction.a == register) then break end
+  end
+  return most
+end
+
+---@param f dump.Function
+---@param index integer
+---@return integer
+local function depth_of_upvalue(f, index)
+  local depth = DEEPEST
+  for pc, instruction in ipairs(f.code) do
+    local op = instruction.op
+    if op == "SETTABUP" and instruction.a == index then return 0 end
+    if op == "GETUPVAL" and instruction.b == index then
+      depth = depth_of_reading(f, pc, depth)
+    elseif op == "GETTABUP" and instruction.b == index and depth > 1 then
+      depth = 1 + depth_of_reading(f, pc, depth - 1)
+    end
+  end
+  for _, user in ipairs(inner_users(f, false, index)) do
+    depth = math.min(depth, depth_of_upvalue(user[1], user[2]))
+  end
+  return depth
+end
+
+---How many levels of the table in an upvalue a function only reads from: 0 if it may write to the
+---table or pass it on, 1 if it may do so only with the table's values, and so on.
+---@param f function
+---@param number integer of the upvalue, from 1
+---@return integer
+function bytecode.read_only_depth(f, number)
+  local code = read(f)
+  return code and depth_of_upvalue(code, number - 1) or 0
+end
+
+-- ---- Mistakes with the board ----
+
+local BOARD, SIM = 0, 1 -- the registers of a hook's parameters
+
+local REACHES_OUT = set_of "GETUPVAL SETUPVAL GETTABUP SETTABUP RETURN1 TAILCALL CLOSURE VARARG"
+local MAY_LOOP = set_of "FORLOOP TFORLOOP CLOSURE"
 
 ---Whether what instruction `assignment` puts in the board's register may be used afterwards.
 ---@param f dump.Function
@@ -112,6 +164,7 @@ end
 ---@return boolean
 local function may_be_used(f, assignment)
   for pc, instruction in ipairs(f.code) do
+    -- The top bits of a jump's operand are in `c`, and count from the middle of their range.
     local jumps_back = instruction.op == "JMP" and instruction.c < 0x80
     if MAY_LOOP[instruction.op] or jumps_back then return true end
     if pc > assignment and reads(instruction, BOARD) then return true end
@@ -139,15 +192,17 @@ end
 
 ---@param f dump.Function
 ---@return bytecode.Mistake?
-local function find_assignment(f)
+local function find_rebinding(f)
   for pc, instruction in ipairs(f.code) do
-    if LOADS_GRID[instruction.op] and instruction.a == BOARD then
+    if LOADS[instruction.op] and instruction.a == BOARD then
       local may_matter = may_be_used(f, pc) and has_other_effects(f)
       return { line = f.line_of(pc), is_certain = not may_matter }
     end
   end
-  local line = find_inner_use(f, ASSIGNS, true, BOARD)
-  return line and { line = line, is_certain = false }
+  for _, user in ipairs(inner_users(f, true, BOARD)) do
+    local line = find_assignment(user[1], user[2])
+    if line then return { line = line, is_certain = false } end
+  end
 end
 
 ---A query that is given a function may be called for what that function does.
@@ -176,9 +231,9 @@ end
 ---@param hook function
 ---@return bytecode.Mistake?
 function bytecode.find_mistake(hook)
-  local f = read(hook)
+  local f = not core.is_disabled "bytecode" and read(hook)
   if not f or f.parameter_count == 0 or (debug.getlocal(hook, 1) or ""):find "^_" then return nil end
-  return find_assignment(f) or find_dropped_query(f)
+  return find_rebinding(f) or find_dropped_query(f)
 end
 
 return bytecode

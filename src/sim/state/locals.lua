@@ -3,7 +3,7 @@
 --
 -- Each sim still has its own contents for them. One sim at a time owns the locals, and when another
 -- is about to run, the owner's contents are captured and the newcomer's are restored in their place.
-local bytecode = require "script.sandbox.bytecode"
+local changeable = require "sim.state.changeable"
 local core = require "core"
 local errors = require "script.runtime.errors"
 
@@ -17,6 +17,7 @@ local locals = {}
 ---@class Locals
 ---@field root table the hooks and parameters, from which they are reached
 ---@field initial core.Record of those that can change; its `parents` has all of them as keys
+---@field uncopied? core.Record of those that a sim's first vars share with the rule
 ---@field is_constant boolean none can change, so they need no owner
 ---@field is_isolated boolean only the rule can reach them, as it is what a file returned
 ---@field owner LocalsHolder
@@ -27,49 +28,6 @@ local locals = {}
 ---They can overlap those of another rule, such as a variant, so only one set is left like that.
 ---@type Locals?
 local left_in_place
-
--- ---- Which can change ----
-
----A table can be written only by code that holds it, and `name.field` reads an upvalue's field
----without ever holding the table.
----@param objects any[]
----@return table<any, true>
-local function find_held(objects)
-  local held = {}
-  for _, object in ipairs(objects) do
-    if type(object) == "function" then
-      for i = 1, debug.getinfo(object, "u").nups do
-        local _, value = debug.getupvalue(object, i)
-        if type(value) == "table" and bytecode.may_hold(object, i) then held[value] = true end
-      end
-    elseif type(object) == "table" then
-      for key, value in next, object do
-        if type(key) == "table" then held[key] = true end
-        if type(value) == "table" then held[value] = true end
-      end
-      local metatable = debug.getmetatable(object)
-      if metatable then
-        held[object], held[metatable] = true, true
-      end
-    end
-  end
-  return held
-end
-
----@param objects any[]
----@param roots table which only the engine holds
----@return any[]
-local function find_changeable(objects, roots)
-  local held, found = find_held(objects), {}
-  held[roots] = nil
-  for _, object in ipairs(objects) do
-    local may_change = held[object]
-      or type(object) == "userdata"
-      or type(object) == "function" and bytecode.may_set_upvalue(object)
-    if may_change then found[#found + 1] = object end
-  end
-  return found
-end
 
 -- ---- Changing owner ----
 
@@ -172,21 +130,30 @@ end
 -- ---- Finding them ----
 
 ---Code around a rule that is not isolated can change anything in it, whatever its hooks do.
----@param roots table the hooks and parameters
+---
+---A table may be both a local and in the rule's first vars. If the hooks do no more than read their
+---locals, each sim gets a copy of it, like any other var. If they can change one or compare it, it
+---keeps its identity, and can then be changed through the vars as well.
+---@param definition Definition
 ---@param is_isolated boolean
 ---@return Locals
-function locals.new(roots, is_isolated)
+function locals.new(definition, is_isolated)
   if is_isolated and not core.is_nested() then put_away_last() end
+  local roots, vars = definition.roots, definition.fields.vars
   local root = { ["sim.params"] = roots }
   local all = core.capture { root = root }
-  local objects = is_isolated and find_changeable(all.objects, roots) or all.objects
+  local objects = is_isolated and changeable.find(all.objects, roots) or all.objects
+  local keeps_identity = objects[1] ~= nil or all.opaque ~= nil
+  if is_isolated and keeps_identity then objects = changeable.find(all.objects, roots, vars) end
+  if core.is_disabled "bytecode" then objects = all.objects end
   local initial = core.capture { locals = { objects = objects, parents = all.parents } }
   initial.parents, initial.names, initial.opaque = all.parents, all.names, all.opaque
   local outside = {}
   return {
     root = root,
     initial = initial,
-    is_constant = is_isolated and not objects[1] and not all.opaque,
+    uncopied = keeps_identity and initial or nil,
+    is_constant = not objects[1] and not all.opaque,
     is_isolated = is_isolated,
     owner = outside,
     outside = outside,

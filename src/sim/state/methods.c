@@ -72,7 +72,7 @@ static int capture(lua_State *L) {
     push_snapshot(L, s);
     lua_replace(L, 2);
   }
-  if (s->progress.stopped) {
+  if (s->progress.has_outcome) {
     lua_getiuservalue(L, 1, FIELDS_VALUE);
     lua_getfield(L, 3, "outcome");
     lua_setiuservalue(L, 2, OUTCOME_VALUE);
@@ -89,8 +89,8 @@ static int restore(lua_State *L) {
   const state *s = check_state(L, 1);
   const snapshot *from = &check_snapshot(L, 2)->snapshot;
   lua_settop(L, 3);
-  if (s->progress.stopped || from->progress.stopped) {
-    from->progress.stopped ? (void)lua_getiuservalue(L, 2, OUTCOME_VALUE) : lua_pushnil(L);
+  if (s->progress.has_outcome || from->progress.has_outcome) {
+    from->progress.has_outcome ? (void)lua_getiuservalue(L, 2, OUTCOME_VALUE) : lua_pushnil(L);
     show_outcome(L);
   }
   lua_getiuservalue(L, 2, RECORD_VALUE);
@@ -139,7 +139,7 @@ static int restart(lua_State *L) {
   if (lua_gettop(L) > 2) {
     lay_out(s, &check_handle(L, 3)->grid, lua_toboolean(L, 4) ? check_wrap(L, 4) : MG_CLOSED);
   }
-  if (s->progress.stopped) {
+  if (s->progress.has_outcome) {
     lua_pushnil(L);
     show_outcome(L);
   }
@@ -218,15 +218,16 @@ int call_as_hook(lua_State *L, state *s, int handler, int count) {
   int status = lua_pcall(L, count, LUA_MULTRET, handler);
   s->running_hooks--;
   e->context = outer;
-  luaL_checkstack(L, 1, NULL);
-  lua_pushboolean(L, status == LUA_OK);
-  lua_insert(L, handler + 1);
-  return lua_gettop(L) - handler;
+  return status;
 }
 
-// state:call(handler, hook, ...)
+// state:call(handler, hook, ...) is like xpcall.
 static int call(lua_State *L) {
-  return call_as_hook(L, check_state(L, 1), 2, lua_gettop(L) - 3);
+  int status = call_as_hook(L, check_state(L, 1), 2, lua_gettop(L) - 3);
+  luaL_checkstack(L, 1, NULL);
+  lua_pushboolean(L, status == LUA_OK);
+  lua_replace(L, 2);
+  return lua_gettop(L) - 1;
 }
 
 static int in_hook(lua_State *L) {
@@ -272,6 +273,7 @@ static int sim_stop(lua_State *L) {
   if (has_outcome && !s->progress.stopped) {
     lua_settop(L, 2);
     lua_setfield(L, lua_upvalueindex(TABLE_UPVALUE), "outcome");
+    s->progress.has_outcome = true;
   }
   s->progress.stopped = true;
   return 0;

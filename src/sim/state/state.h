@@ -14,7 +14,7 @@ typedef struct {
   mg_random random;
   int phase;            // of the next step, from 0
   int shown_phase;      // what sim.phase gives, from 0: that of the latest step
-  bool stopped;
+  bool stopped, has_outcome;  // the outcome itself is in the sim's fields
   int64_t tick;         // steps begun
   int64_t last_change;  // the last step that changed layers or vars
   int64_t turns;
@@ -87,8 +87,7 @@ void show_phase(lua_State *L, const state *s, int fields);
 
 state *check_state(lua_State *L, int index);
 
-// Calls the function below `count` arguments as one of the sim's hooks, with the message handler at
-// `handler`. Leaves true and its results, or false and a message, above the handler.
+// Like lua_pcall, for one of the sim's hooks.
 int call_as_hook(lua_State *L, state *s, int handler, int count);
 
 extern const luaL_Reg state_functions[];

@@ -57,7 +57,8 @@ static bool next_step(stepper *r, bool may_jump) {
   return true;
 }
 
-// Takes the stepper, whether to take one step only, and whether it may jump before that one.
+// Takes the stepper, whether to take one step only, and whether it may jump before that one. Gives
+// whether it took a step and may have more to take.
 static int take_steps(lua_State *L) {
   bool only_one = lua_toboolean(L, 2), may_jump = !only_one || lua_toboolean(L, 3);
   stepper *r = lay_out_stack(L);
@@ -65,29 +66,24 @@ static int take_steps(lua_State *L) {
   if (r->is_outermost) r->engine->last_tick = r->run.open_ended ? 0 : r->run.last_tick;
   bool stepped = next_step(r, may_jump);
   while (stepped && !only_one) stepped = next_step(r, may_jump);
-  const cycle_search *search = &r->run.search;
-  bool has_cycle = !stepped && search->period > 0 && (r->run.open_ended || r->run.is_observed);
   lua_pushboolean(L, stepped);
-  if (!has_cycle) return 1;
-  lua_pushinteger(L, search->period);
-  lua_pushinteger(L, search->inside);
-  return 3;
+  return 1;
 }
 
-// ---- Methods ----
+// ---- Methods, which only the runner calls ----
 
-static stepper *check_stepper(lua_State *L) {
-  luaL_checktype(L, 1, LUA_TUSERDATA);
-  return lua_touserdata(L, 1);
+static bool has_cycle(const stepper *r) {
+  return r->run.search.period > 0 && (r->run.open_ended || r->run.is_observed);
 }
 
-// stepper:begin(count or nil to settle, is_observed)
-static int begin(lua_State *L) {
-  stepper *r = check_stepper(L);
+// Takes the stepper, a count or nil to settle, and whether the run is observed.
+static stepper *begin_run(lua_State *L) {
+  stepper *r = lua_touserdata(L, 1);
   const state *s = r->state;
   int64_t room = INT64_MAX - s->progress.tick;
-  bool open_ended = lua_isnoneornil(L, 2);
+  bool open_ended = !lua_toboolean(L, 2);
   int64_t count = open_ended ? room : check_integer(L, 2, "the step count", 0, room);
+  if (has_cycle(r)) forget_record(L, 1, ORIGIN_RECORD);
   r->run = (run){.last_tick = s->progress.tick + count,
                  .open_ended = open_ended,
                  .is_observed = lua_toboolean(L, 3)};
@@ -95,44 +91,76 @@ static int begin(lua_State *L) {
   bool needs_origin = open_ended || r->run.is_observed;
   if (!s->has_objects) {
     if (needs_origin) snapshot_take(&r->origin, s);
-    forget_record(L, 1, ORIGIN_RECORD);
-    return 0;
+    return r;
   }
   lay_out_stack(L);
   watch_objects(r);
   needs_origin ? state_capture(L, STATE, &r->origin) : lua_pushnil(L);
   lua_setiuservalue(L, STEPPER, ORIGIN_RECORD);
-  return 0;
+  lua_copy(L, STEPPER, 1);
+  return r;
 }
 
 // The origin outlives a run that has met a cycle.
-static void end_run(lua_State *L, stepper *r, bool has_cycle) {
+static void end_run(lua_State *L, stepper *r) {
   snapshot_release(&r->before_step, r->layer_count);
   snapshot_release(&r->checkpoint, r->layer_count);
-  if (!has_cycle) snapshot_release(&r->origin, r->layer_count);
+  if (!has_cycle(r)) snapshot_release(&r->origin, r->layer_count);
   r->run.is_over = true;
   r->run.step_is_unsearched = false;
   if (!r->state->has_objects) return;
   forget_record(L, 1, CHECKPOINT_RECORD);
-  if (!has_cycle) forget_record(L, 1, ORIGIN_RECORD);
+  if (!has_cycle(r)) forget_record(L, 1, ORIGIN_RECORD);
 }
 
 enum { LOOP_UPVALUE = SHARED_UPVALUES + 1 };
 
-// stepper:advance(only_one, may_jump) gives what call_as_hook makes of take_steps.
-static int advance(lua_State *L) {
-  enum { ARGUMENTS = 3, HANDLER_AT, OK_AT, STEPPED_AT, PERIOD_AT };
-  stepper *r = check_stepper(L);
-  lua_settop(L, ARGUMENTS);
+// Calls take_steps as a hook. Gives true after a step that may not be the last, and nothing at the end
+// of the run. Gives false if the run failed, and then a message, or false if it would never settle.
+static int pull(lua_State *L, stepper *r, bool only_one, bool may_jump) {
+  enum { HANDLER_AT = 2 };
+  lua_settop(L, 1);
   lua_getiuservalue(L, 1, HANDLER);
   lua_pushvalue(L, lua_upvalueindex(LOOP_UPVALUE));
-  for (int i = 1; i <= ARGUMENTS; i++) lua_pushvalue(L, i);
-  int results = call_as_hook(L, r->state, HANDLER_AT, ARGUMENTS);
+  lua_pushvalue(L, 1);
+  lua_pushboolean(L, only_one);
+  lua_pushboolean(L, may_jump);
+  bool is_ok = call_as_hook(L, r->state, HANDLER_AT, 3) == LUA_OK;
   r->state->stepping = false;
   if (!r->engine->context.lending) engine_write_off(L, r->engine);
-  bool goes_on = lua_toboolean(L, OK_AT) && lua_toboolean(L, STEPPED_AT);
-  if (!goes_on) end_run(L, r, lua_gettop(L) >= PERIOD_AT);
-  return results;
+  if (is_ok && lua_toboolean(L, -1)) return 1;
+  end_run(L, r);
+  if (is_ok && !(r->run.open_ended && has_cycle(r))) return 0;
+  lua_pushboolean(L, false);
+  lua_insert(L, -2);
+  return 2;
+}
+
+// stepper:begin(count, is_observed)
+static int begin(lua_State *L) {
+  begin_run(L);
+  return 0;
+}
+
+// stepper:advance(only_one, may_jump)
+static int advance(lua_State *L) {
+  stepper *r = lua_touserdata(L, 1);
+  return r->run.is_over ? 0 : pull(L, r, lua_toboolean(L, 2), lua_toboolean(L, 3));
+}
+
+// stepper:run(count, is_observed) begins, and advances to the end.
+static int run_to_end(lua_State *L) {
+  return pull(L, begin_run(L), false, true);
+}
+
+// Gives the period of the cycle that the latest run met and a step within it, if the run was
+// observed or had to settle.
+static int cycle(lua_State *L) {
+  const stepper *r = lua_touserdata(L, 1);
+  if (!has_cycle(r)) return 0;
+  lua_pushinteger(L, r->run.search.period);
+  lua_pushinteger(L, r->run.search.inside);
+  return 2;
 }
 
 // Goes back to where the latest run began, which must have met a cycle. Gives what state:restore
@@ -146,7 +174,7 @@ static int rewind_run(lua_State *L) {
 }
 
 static int close_stepper(lua_State *L) {
-  stepper *r = check_stepper(L);
+  stepper *r = lua_touserdata(L, 1);
   snapshot_release(&r->before_step, r->layer_count);
   snapshot_release(&r->checkpoint, r->layer_count);
   snapshot_release(&r->origin, r->layer_count);
@@ -155,11 +183,14 @@ static int close_stepper(lua_State *L) {
 
 static void fill_metatable(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"begin", begin}, {"rewind", rewind_run}, {"__gc", close_stepper}, {NULL, NULL}};
+      {"begin", begin}, {"cycle", cycle}, {"rewind", rewind_run}, {"__gc", close_stepper}, {NULL, NULL}};
   engine_bind_methods(L, methods);
-  engine_push_closure(L, take_steps, 0);
-  engine_push_closure(L, advance, 1);
-  lua_setfield(L, -2, "advance");
+  static const luaL_Reg pulling[] = {{"advance", advance}, {"run", run_to_end}};
+  for (size_t i = 0; i < sizeof pulling / sizeof *pulling; i++) {
+    engine_push_closure(L, take_steps, 0);
+    engine_push_closure(L, pulling[i].func, 1);
+    lua_setfield(L, -2, pulling[i].name);
+  }
 }
 
 // core.stepper(state, step, board, sim, handler, report, may_skip, may_replay)
@@ -169,6 +200,7 @@ static int core_stepper(lua_State *L) {
   stepper *r = push_zeroed(L, sizeof *r + SNAPSHOTS * arrays, STEPPER_VALUES);
   r->engine = engine_of(L);
   r->state = s;
+  r->run.is_over = true;
   r->layer_count = s->layer_count;
   r->may_skip = lua_toboolean(L, REPORT + 1);
   r->may_replay = lua_toboolean(L, REPORT + 2);
