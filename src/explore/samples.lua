@@ -103,21 +103,15 @@ end
 ---@param definition Definition
 function samples.start(runner, sample, definition)
   if not sample.board then return cases.start_one(runner, sample.text, "the generated case") end
-  local case, own =
-    { board = sample.board, params = sample.params, steps = sample.steps, moves = sample.moves },
-    runner:definition()
+  local board, own, layers = sample.board, runner:definition(), nil
   if own.chars ~= definition.chars then
-    case.board = require("testing.expectation").board(
-      sample.board:to_text(definition.chars or ""),
-      own.chars,
-      "the board for " .. own.name
-    )
+    local text = sample.board:to_text(definition.chars or "")
+    board = require("testing.expectation").board(text, own.chars, "the board for " .. own.name)
   end
   if own.alphabet then
-    case.board, case.layers = own.alphabet:decode(case.board)
+    board, layers = own.alphabet:decode(board)
   end
-  runner:reset()
-  runner:start(case)
+  runner:start(board, sample.steps, { layers = layers, params = sample.params, moves = sample.moves })
 end
 
 return samples

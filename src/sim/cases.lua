@@ -4,39 +4,43 @@ local errors = require "script.runtime.errors"
 
 local cases = {}
 
----What a run starts from.
----@class Case
----@field board moongrid.Grid
+---What a case can give besides its board and its step count.
+---@class CaseExtras
 ---@field layers? table<string, moongrid.Grid>
 ---@field params? table<string, any>
 ---@field vars? table
----@field steps? integer
 ---@field moves? any[]
+---@field follows_reset? boolean the rule's `read` hook made it, and may have left notes in its locals
 
----One case table and one grid serve every case, so that a small board costs no garbage.
----@param definition Definition
+---Starts a runner on the next case, and says whether there was one.
+---@alias StartNext fun(): true?
+
+---One grid serves every case, so that a small board costs no garbage.
+---@param runner Runner
 ---@param input core.Input
----@return fun(): Case?
-local function standard_reader(definition, input)
-  local board = core.grid(1, 1)
-  local case, alphabet, read_case = { board = board }, definition.alphabet, input.case
+---@return StartNext
+local function standard_reader(runner, input)
+  local board, alphabet = core.grid(1, 1), runner.rule.alphabet
+  local read_case, start = input.case, runner.start
   return function()
     local found, steps, params = read_case(input, board)
     if not found then return nil end
-    case.steps, case.params = steps, params
     if alphabet then
-      case.board, case.layers = alphabet:decode(board)
+      local decoded, layers = alphabet:decode(board)
+      start(runner, decoded, steps, { layers = layers, params = params })
+    else
+      start(runner, board, steps, params and { params = params })
     end
-    return case
+    return true
   end
 end
 
 ---For a file that opens with the number of its cases.
----@param read fun(): Case?
+---@param start_next StartNext
 ---@param input core.Input
 ---@param name string
----@return fun(): Case?
-local function counted(read, input, name)
+---@return StartNext
+local function counted(start_next, input, name)
   local promised, seen = input:number(), 0
   return function()
     if input:done() ~= (seen == promised) then
@@ -48,32 +52,26 @@ local function counted(read, input, name)
       errors.refuse_at(name, input:place(), 0, cause)
     end
     seen = seen + 1
-    return seen <= promised and read() or nil
+    return seen <= promised and start_next() or nil
   end
 end
 
----Gives a function that starts the runner on the next case, and says whether there was one.
 ---@param runner Runner
 ---@param source string|file*
 ---@param name string for messages
----@return fun(): true? start_next
+---@return StartNext
 ---@return core.Input
 function cases.open(runner, source, name)
   local definition, options = runner.rule, runner.options
-  local header = options.header == false and {} or definition.header
+  local has_header = options.header ~= false
+  local header = has_header and definition.header or {}
   local input = core.input(source, name, definition.chars, header, options.steps ~= nil)
-  local read = definition.fields.read
-      and options.header ~= false
+  local start_next = has_header
+      and definition.fields.read
       and require("sim.read_hook").reader(runner, input, name)
-    or standard_reader(definition, input)
-  if definition.fields.case_count and options.header ~= false then
-    read = counted(read, input, name)
-  end
-  local function start_next()
-    runner:reset()
-    local case = read()
-    if case then runner:start(case) end
-    return case and true
+    or standard_reader(runner, input)
+  if has_header and definition.fields.case_count then
+    start_next = counted(start_next, input, name)
   end
   return start_next, input
 end
@@ -115,10 +113,7 @@ end
 ---@param given string|moongrid.Grid
 ---@param name string
 function cases.start_one(runner, given, name)
-  if type(given) ~= "string" then
-    runner:reset()
-    return runner:start { board = given }
-  end
+  if type(given) ~= "string" then return runner:start(given) end
   local start_next, input = cases.open(runner, given, name)
   if not start_next() then errors.refuse("%s: there is no case", name) end
   if not input:done() then

@@ -84,7 +84,7 @@ end
 
 ---@param state ReadState
 ---@param case any
----@return Case
+---@return { board: moongrid.Grid, steps: integer? }|CaseExtras
 local function check_case(state, case)
   if core.kind(case) then case = { board = case } end
   if type(case) ~= "table" or not core.kind(case.board) then
@@ -101,6 +101,7 @@ local function check_case(state, case)
   end
   local function refuse(format, ...) methods.refuse(state, string.format(format, ...)) end
   return {
+    follows_reset = true,
     board = case.board,
     layers = layers,
     params = case.params,
@@ -114,7 +115,7 @@ end
 ---@param runner Runner
 ---@param input core.Input
 ---@param name string
----@return fun(): Case?
+---@return StartNext
 function read_hook.reader(runner, input, name)
   local state = { input = input, name = name, definition = runner.rule, layers = {} }
   local object, count = seal(state), 0
@@ -136,8 +137,11 @@ function read_hook.reader(runner, input, name)
       return count == 0 and errors.refuse("%s: the input is empty", name) or nil
     end
     count, state.layers = count + 1, {}
+    runner:reset()
     runner.state:restart(runner.seed)
-    return runner:call("read", read)
+    local case = runner:call("read", read)
+    if case then runner:start(case.board, case.steps, case) end
+    return case and true
   end
 end
 

@@ -16,6 +16,10 @@ local sim_object = require "sim.sim_object"
 ---@field rule Definition
 ---@field options Options
 ---@field seed integer
+---@field is_asked boolean the options give steps or moves
+---@field asked_steps integer|false
+---@field wrap moongrid.Wrap
+---@field has_setup boolean
 ---@field state core.State
 ---@field stepper core.Stepper|false
 ---@field object moongrid.Sim
@@ -27,7 +31,7 @@ local sim_object = require "sim.sim_object"
 ---@field params table<string, any> in effect
 ---@field overrides table<string, any> of the rule's parameters
 ---@field own_params? table<string, any> this sim's copies of the overrides that are objects
----@field needs_values boolean the next case must take values, even if it gives none
+---@field needs_values boolean the next case has vars, parameters or moves to set, even if it gives none
 ---@field locals Locals|false those that it must own while its hooks run
 ---@field locals_record? core.Record
 ---@field steps integer|false what the case asks for
@@ -99,6 +103,10 @@ local function new_runner(definition, options, owned)
   local self = setmetatable({
     options = options,
     seed = options.seed or 0,
+    is_asked = (options.steps or options.moves) ~= nil,
+    asked_steps = options.steps or false,
+    wrap = definition.fields.wrap or false,
+    has_setup = definition.fields.setup ~= nil,
     fields = { phase = 1 },
     parts = { [board] = true },
     board = board,
@@ -293,7 +301,6 @@ end
 ---Forgets the previous case. A coroutine or an iterator in a local cannot be put back as it was, so a
 ---rule that has one is loaded again.
 function Runner:reset()
-  if not (self.locals or self.vars) then return end
   local owned, had_changed = self.locals, false
   if owned and owned.was_used and owned.initial.opaque then
     local fresh = self.rule.reload()
@@ -318,7 +325,7 @@ end
 
 ---Gives the case its own copies of the vars, and of any parameter that could be changed.
 ---@param self Runner
----@param case Case
+---@param case CaseExtras
 local function take_values(self, case)
   local overrides, own = merge({}, case.params, self.options.params), nil
   for name, value in next, overrides do
@@ -352,19 +359,29 @@ local function take_layers(self, given)
   end
 end
 
----Starts a case, after `reset`.
----@param case Case
-function Runner:start(case)
-  local options, fields = self.options, self.rule.fields
-  self.state:restart(self.seed, case.board, fields.wrap)
-  if case.layers then self:call("read", take_layers, self, case.layers) end
-  if self.needs_values or case.params or case.vars then take_values(self, case) end
-  local asked = (options.moves or options.steps) and options or case
-  self.moves, self.steps = asked.moves or false, asked.steps or false
+---@param self Runner
+---@param extras CaseExtras
+local function take_extras(self, extras)
+  if extras.layers then self:call("read", take_layers, self, extras.layers) end
+  if self.needs_values or extras.params or extras.vars then take_values(self, extras) end
+  self.moves = self.options.moves or not self.is_asked and extras.moves or false
   if self.moves and self.steps then
     errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
   end
-  if fields.setup then self:call_verb "setup" end
+  -- The next case must undo whatever this one has changed.
+  self.needs_values = self.needs_values or self.moves ~= false
+end
+
+---Starts a case. The sim's own options, if they give steps or moves, replace the case's.
+---@param board moongrid.Grid
+---@param steps? integer
+---@param extras? CaseExtras
+function Runner:start(board, steps, extras)
+  if (self.locals or self.vars) and not (extras and extras.follows_reset) then self:reset() end
+  self.state:restart(self.seed, board, self.wrap)
+  self.steps = not self.is_asked and steps or self.asked_steps
+  if extras or self.needs_values then take_extras(self, extras or NONE) end
+  if self.has_setup then self:call_verb "setup" end
 end
 
 -- ---- Steps ----
@@ -397,9 +414,9 @@ local function fail_steps(self, message)
   cycles.refuse_endless(self)
 end
 
----@param self Runner
 ---@param count? integer|false nothing to settle
-local function take_steps(self, count)
+function Runner:step(count)
+  local _ <close> = self.locals and self:enter()
   local stepper = self.stepper or new_stepper(self, count)
   if not stepper then return end
   local status, message = stepper:run(count)
@@ -427,7 +444,7 @@ end
 local function replay_until(self, turns)
   for turn = self.state:turns() + 1, turns do
     moves.make(self, moves.prepare(self, self.moves[turn]))
-    take_steps(self)
+    self:step()
   end
 end
 
@@ -475,20 +492,19 @@ local function steps_left(self) return math.max(self.steps - self.state:clock(),
 ---@return integer
 function Runner:unplayed() return self.moves and math.max(#self.moves - self.state:turns(), 0) or 0 end
 
----Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
-function Runner:run()
-  local _ <close> = self.locals and self:enter()
-  if not self.moves then return take_steps(self, self.steps and steps_left(self)) end
+---@param self Runner
+local function play_moves(self)
+  local _ <close> = self:enter()
   self.keeps_undo = false
   while make_next_move(self) do
-    take_steps(self)
+    self:step()
   end
 end
 
----@param count? integer nil to settle
-function Runner:step(count)
-  local _ <close> = self.locals and self:enter()
-  take_steps(self, count)
+---Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
+function Runner:run()
+  if self.moves then return play_moves(self) end
+  return self:step(self.steps and steps_left(self))
 end
 
 ---One turn: the move, and then steps until the sim settles.
@@ -497,7 +513,7 @@ end
 function Runner:play(move, is_listed)
   local _ <close> = self.locals and self:enter()
   make_move(self, move, is_listed)
-  take_steps(self)
+  self:step()
 end
 
 -- ---- Running a little at a time ----
