@@ -32,7 +32,12 @@ end
 ---@return fun(): string
 local function running(rule, input, flags)
   return function()
-    return ("run %s%s.lua %s %s"):format(RULES, rule, inputs.save(rule .. ".in", input), flags or "")
+    return ("run %s%s.lua %s %s"):format(
+      RULES,
+      rule,
+      inputs.save(rule .. ".in", input),
+      flags or ""
+    )
   end
 end
 
@@ -54,15 +59,23 @@ compare("Langton's ant in vars, 200,000 steps", running("ant", "0", "--steps 200
 compare("A history of 10,000 moves in vars", running("history", "10000"), "20")
 compare("Holding 200,000 small masks", running("hoard", "0"), "3")
 compare("3,000 particles in vars, 200 steps", running("particles", "0", "--steps 200"), "4")
-compare("A sweep of 300 random games of 2048", command "sweep 2048 --size 4x4 --kinds 1 \z
-  --player random --runs 300 -j 1")
-compare("A sweep of 20 greedy games of match3", command "sweep match3 --set colours=5 \z
-  --player greedy --runs 20 -j 1")
+compare(
+  "A sweep of 300 random games of 2048",
+  command "sweep 2048 --size 4x4 --kinds 1 \z
+  --player random --runs 300 -j 1"
+)
+compare(
+  "A sweep of 20 greedy games of match3",
+  command "sweep match3 --set colours=5 \z
+  --player greedy --runs 20 -j 1"
+)
 compare("A batch of 10,000 tiny scenarios", tiny_scenarios)
 for _, row in ipairs(require "rows") do
   if not row.peer or row.peer == "fused C" then
     local rule = io.open(RULES .. row.game .. ".lua") and RULES .. row.game .. ".lua" or row.game
-    local function arguments() return ("run %s %s --no-skip"):format(rule, inputs.cases(row)(row.steps)) end
+    local function arguments()
+      return ("run %s %s --no-skip"):format(rule, inputs.cases(row)(row.steps))
+    end
     compare(row.title, arguments)
   end
 end

@@ -83,6 +83,9 @@ return function(data)
   local text = data:sub(2)
   local ok, problem = errors.try(parsers[data:sub(1, 1)] or type, text)
   for _, fault in ipairs(not ok and problem.kind ~= "input" and FAULTS or {}) do
-    assert(not problem.message:find(fault) or text:find(fault), "this is clean: " .. problem.message)
+    assert(
+      not problem.message:find(fault) or text:find(fault),
+      "this is clean: " .. problem.message
+    )
   end
 end

@@ -50,7 +50,14 @@ end
 function limits.explain(problem)
   if problem.kind ~= "memory" then return problem.kind == "input" and 2 or 3, problem.message end
   local limit = string.format("the limit is %g MiB (--max-memory)", memory / (1 << 20))
-  return 3, (problem.message:gsub("not enough memory", function(words) return words .. ": " .. limit end, 1))
+  return 3,
+    (
+      problem.message:gsub(
+        "not enough memory",
+        function(words) return words .. ": " .. limit end,
+        1
+      )
+    )
 end
 
 ---Why a child process ended before its work was done.

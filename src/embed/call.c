@@ -63,7 +63,8 @@ static void take_result(lua_State *L, const request *r) {
 // Gives the result or a message, and the status.
 static int serve(lua_State *L) {
   static const char *const kinds[] = {"ok", "input", "rule", "endless", "memory", "limit", NULL};
-  static const mg_status statuses[] = {MG_OK, MG_BAD_INPUT, MG_RULE_FAILED, MG_RULE_FAILED, MG_NO_MEMORY, MG_INTERRUPTED};
+  static const mg_status statuses[] = {MG_OK,          MG_BAD_INPUT, MG_RULE_FAILED,
+                                       MG_RULE_FAILED, MG_NO_MEMORY, MG_INTERRUPTED};
   const request *r = lua_touserdata(L, REQUEST);
   engine_require(L, "embed.requests");
   lua_pushstring(L, r->name);

@@ -111,7 +111,11 @@ function samples.start(runner, sample, definition)
   if own.alphabet then
     board, layers = own.alphabet:decode(board)
   end
-  runner:start(board, sample.steps, { layers = layers, params = sample.params, moves = sample.moves })
+  runner:start(
+    board,
+    sample.steps,
+    { layers = layers, params = sample.params, moves = sample.moves }
+  )
 end
 
 return samples

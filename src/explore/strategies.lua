@@ -21,8 +21,7 @@ local function greedy(counter)
     for _, move in ipairs(legal) do
       local trial = runner:clone(samples.seed(seed, 1))
       trial:play(move, true)
-      local count, wins =
-        trial:counter(counter), trial:outcome() == "won"
+      local count, wins = trial:counter(counter), trial:outcome() == "won"
       if wins and not best_wins or wins == best_wins and count > most then
         best, most, best_wins = {}, count, wins
       end

@@ -62,7 +62,11 @@ definition.STANDARD_OUTPUTS =
 local function place_in(hook, line)
   local about = debug.getinfo(hook, "S")
   if about.what == "C" then return core.location() end
-  return string.format("%s:%d: ", about.source:match "^@(.*)" or about.short_src, line or about.linedefined)
+  return string.format(
+    "%s:%d: ",
+    about.source:match "^@(.*)" or about.short_src,
+    line or about.linedefined
+  )
 end
 
 ---@param declared table

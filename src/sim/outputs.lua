@@ -48,8 +48,11 @@ end
 ---@return any
 local function call(runner, name, is_output)
   local fields = runner.rule.fields
-  local value = one_value(name, (is_output and fields.outputs or fields)[name](runner.board, runner.object))
-  local is_exposed = runner.locals and type(value) ~= "number" and not core.matches(runner.locals.initial)
+  local value =
+    one_value(name, (is_output and fields.outputs or fields)[name](runner.board, runner.object))
+  local is_exposed = runner.locals
+    and type(value) ~= "number"
+    and not core.matches(runner.locals.initial)
   return is_exposed and not runner.parts[value] and copies.of(value) or value
 end
 

@@ -71,7 +71,9 @@ end
 local function new_object(definition)
   return proxy.new({
     __index = function(_, key)
-      local value = methods[key] or key == "vars" and definition.shown_vars or definition.fields[key]
+      local value = methods[key]
+        or key == "vars" and definition.shown_vars
+        or definition.fields[key]
       return type(value) == "table" and shallow_copy(value) or value
     end,
     __newindex = function()

@@ -45,7 +45,7 @@ local sim_object = require "sim.sim_object"
 local Runner = {}
 Runner.__index = Runner
 
-local locate = errors.locate
+local locate, rawget = errors.locate, rawget
 local NONE = {}
 local MAY_REPLAY = not core.is_disabled "replay"
 
@@ -70,7 +70,8 @@ local function track(self, vars, own_params)
   local watched = own_params and { vars, own_params } or vars
   local vars_view = vars and { root = watched, parts = parts, stop_at = own.initial }
   -- Vars that a step uses for the first time must have a record from before it fills them.
-  local vars_record = vars and (next(vars) == nil and core.capture(vars_view) or { view = vars_view })
+  local vars_record = vars
+    and (next(vars) == nil and core.capture(vars_view) or { view = vars_view })
   self.state:track(view, vars_record, self.locals_record)
 end
 
@@ -273,7 +274,8 @@ function Runner:clone(seed)
     errors.fail("clone: %s, and that cannot be copied", record.opaque)
   end
   self.state:note_clone()
-  local twin, initial = new_runner(self.rule, self.options, self.rule.locals), self.rule.locals.initial
+  local twin, initial =
+    new_runner(self.rule, self.options, self.rule.locals), self.rule.locals.initial
   local stand_ins = record and record ~= initial and counterparts(self, twin) or nil
   if record and stand_ins then copies.add_stand_ins(stand_ins, record, initial) end
   local _ <close> = stand_ins and record and not record.base and twin:enter()
@@ -402,21 +404,30 @@ local function new_stepper(self, count)
   end
   if not step then return nil end
   local may_skip, report = self.options.skip ~= false, cycles.reporter(self)
-  self.stepper =
-    core.stepper(self.state, step, self.board, self.object, locate, report, may_skip, may_replay(self))
+  self.stepper = core.stepper(
+    self.state,
+    step,
+    self.board,
+    self.object,
+    locate,
+    report,
+    may_skip,
+    may_replay(self)
+  )
   return self.stepper
 end
 
 ---@param self Runner
----@param message string|false what a step threw, or false if the run would never settle
+---@param message? string what a step threw, or nil if the run would never settle
 local function fail_steps(self, message)
   if message then raise(self, "step", message) end
   cycles.refuse_endless(self)
 end
 
+---The sim must own its locals already.
+---@param self Runner
 ---@param count? integer|false nothing to settle
-function Runner:step(count)
-  local _ <close> = self.locals and self:enter()
+local function take_steps(self, count)
   local stepper = self.stepper or new_stepper(self, count)
   if not stepper then return end
   local status, message = stepper:run(count)
@@ -444,7 +455,7 @@ end
 local function replay_until(self, turns)
   for turn = self.state:turns() + 1, turns do
     moves.make(self, moves.prepare(self, self.moves[turn]))
-    self:step()
+    take_steps(self)
   end
 end
 
@@ -497,14 +508,21 @@ local function play_moves(self)
   local _ <close> = self:enter()
   self.keeps_undo = false
   while make_next_move(self) do
-    self:step()
+    take_steps(self)
   end
 end
 
 ---Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
 function Runner:run()
   if self.moves then return play_moves(self) end
-  return self:step(self.steps and steps_left(self))
+  if self.locals then return self:step(self.steps and steps_left(self)) end
+  return take_steps(self, self.steps and steps_left(self))
+end
+
+---@param count? integer|false nothing to settle
+function Runner:step(count)
+  local _ <close> = self.locals and self:enter()
+  take_steps(self, count)
 end
 
 ---One turn: the move, and then steps until the sim settles.
@@ -513,7 +531,7 @@ end
 function Runner:play(move, is_listed)
   local _ <close> = self.locals and self:enter()
   make_move(self, move, is_listed)
-  self:step()
+  take_steps(self)
 end
 
 -- ---- Running a little at a time ----

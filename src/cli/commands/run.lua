@@ -98,7 +98,11 @@ local function report_unplayed(runner)
   local unplayed = runner:unplayed()
   if unplayed == 0 then return end
   errors.note(
-    string.format("the game ended at move %d, with %d more left unplayed", runner:sim().turns, unplayed)
+    string.format(
+      "the game ended at move %d, with %d more left unplayed",
+      runner:sim().turns,
+      unplayed
+    )
   )
 end
 
@@ -116,8 +120,7 @@ function run.open(command, given, operands)
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
   local definition, path = loader.definition(operands[1]), operands[2] or "-"
   local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
-  local start_next =
-    cases.open(runner, files.open(path), path == "-" and "standard input" or path)
+  local start_next = cases.open(runner, files.open(path), path == "-" and "standard input" or path)
   return runner, start_next, path == "-" and core.is_terminal(0)
 end
 
@@ -129,7 +132,7 @@ function run.run(given, operands)
   local shown = picture or given.json or given.trace or given.trace_verbs
   local run_case = shown and require("cli.display.showing").run_case(runner, given, picture)
     or runner.run
-  local writers = {}
+  local writers, outcome_of, has_moves = {}, runner.outcome, given.moves ~= nil
   for i, output in ipairs(chosen) do
     writers[i] = writer(runner, output.name, output.to_file)
   end
@@ -141,9 +144,9 @@ function run.run(given, operands)
     for i = 1, #writers do
       writers[i]()
     end
-    local outcome = runner:outcome()
+    local outcome = outcome_of(runner)
     if outcome then errors.note("outcome: " .. outcome) end
-    if given.moves then report_unplayed(runner) end
+    if has_moves then report_unplayed(runner) end
     if typed then core.show_progress(false) end
   end
   if given.o and not picture then core.close_file() end

@@ -83,7 +83,9 @@ function showing.run_case(runner, given, format)
       pcall(recording.write, recording, given.o, problem.message)
     end
     if not ok then errors.raise(problem) end
-    if recording then recording:write(given.o, runner:outcome() and "outcome: " .. runner:outcome()) end
+    if recording then
+      recording:write(given.o, runner:outcome() and "outcome: " .. runner:outcome())
+    end
   end
 end
 

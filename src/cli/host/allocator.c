@@ -8,7 +8,7 @@
 #include "cli/host/host.h"
 
 // Sizes are counted in units of UNIT bytes, the step between the sizes that malloc gives.
-enum { UNIT = 16, FREE_LISTS = 33, MOST_FREE_UNITS = 1 << 17 };
+enum { UNIT = 16, FREE_LISTS = 33, REFILL_UNITS = 256, MOST_FREE_UNITS = 1 << 17 };
 
 // A sanitizer finds a use after free only if the block really is freed.
 #ifdef MOONGRID_SANITIZE
@@ -37,24 +37,37 @@ static size_t size_to_ask(size_t size) {
   return is_small(size) ? units_for(size) * UNIT - sizeof(size_t) : size;
 }
 
-static void *allocate(size_t size) {
+static void add_free(void *block, size_t units) {
+  *(void **)block = heap.free_lists[units];
+  heap.free_lists[units] = block;
+  heap.free_units += units;
+}
+
+// Blocks that are asked for together lie together. A list of small tables is then compact, whatever
+// else was made between them, and the collector looks through it with few misses of the cache.
+static void refill(size_t size) {
   size_t units = units_for(size);
-  void *block = is_small(size) ? heap.free_lists[units] : NULL;
-  if (!block) return malloc(size_to_ask(size));
+  for (size_t taken = 0; taken < REFILL_UNITS; taken += units) {
+    void *block = malloc(size_to_ask(size));
+    if (!block) return;
+    add_free(block, units);
+  }
+}
+
+static void *allocate(size_t size) {
+  if (!is_small(size)) return malloc(size);
+  size_t units = units_for(size);
+  if (!heap.free_lists[units]) refill(size);
+  void *block = heap.free_lists[units];
+  if (!block) return NULL;
   heap.free_lists[units] = *(void **)block;
   heap.free_units -= units;
   return block;
 }
 
 static void release(void *block, size_t size) {
-  size_t units = units_for(size);
-  if (!is_small(size) || heap.free_units > MOST_FREE_UNITS) {
-    free(block);
-    return;
-  }
-  *(void **)block = heap.free_lists[units];
-  heap.free_lists[units] = block;
-  heap.free_units += units;
+  bool keeps = is_small(size) && heap.free_units <= MOST_FREE_UNITS;
+  keeps ? add_free(block, units_for(size)) : free(block);
 }
 
 void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size) {

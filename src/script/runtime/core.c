@@ -82,16 +82,11 @@ static int core_run_file(lua_State *L) {
 }
 
 static const luaL_Reg engine_functions[] = {
-    {"location", core_location},
-    {"kind", core_kind},
-    {"anchored", core_anchored},
-    {"in_hook", core_in_hook},
-    {"is_nested", core_is_nested},
-    {"note_outside_read", core_note_outside_read},
-    {"quiet", core_quiet},
-    {"is_disabled", core_is_disabled},
-    {"run_file", core_run_file},
-    {NULL, NULL},
+    {"location", core_location},   {"kind", core_kind},
+    {"anchored", core_anchored},   {"in_hook", core_in_hook},
+    {"is_nested", core_is_nested}, {"note_outside_read", core_note_outside_read},
+    {"quiet", core_quiet},         {"is_disabled", core_is_disabled},
+    {"run_file", core_run_file},   {NULL, NULL},
 };
 
 void open_runtime(lua_State *L) {

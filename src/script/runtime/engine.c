@@ -6,6 +6,9 @@
 // Small enough that what a collection frees is still in the second-level cache.
 enum { LEAST_GARBAGE = 512 << 10 };
 
+// A step looks through every old table that has gained a value, so larger heaps take fewer.
+enum { HEAP_PER_GARBAGE = 48 };
+
 const char handle_tag, proxy_state_key;
 
 static int close_engine(lua_State *L) {
@@ -15,9 +18,10 @@ static int close_engine(lua_State *L) {
   return 0;
 }
 
+// No script can reach the metatable, so only the collector calls this.
 static int close_handle(lua_State *L) {
-  handle *h = to_handle(L, 1);
-  if (h) grid_release(&h->grid);
+  handle *h = lua_touserdata(L, 1);
+  grid_release(&h->grid);
   return 0;
 }
 
@@ -122,19 +126,29 @@ mg_pool *engine_pool(lua_State *L) {
   return pool;
 }
 
-// A collection costs about as much as Lua's heap is large, so at least that much garbage goes
-// first.
+static size_t heap_bytes(lua_State *L) {
+  int kib = lua_gc(L, LUA_GCCOUNT);
+  return kib > 0 ? (size_t)kib << 10 : 0;
+}
+
+// In Lua's generational mode a step frees the young garbage, which is nearly all of it, and takes
+// little longer for a large heap. A full collection takes as long as the heap is large, so that
+// much garbage must have outlived the steps first.
 void engine_collect(lua_State *L, engine *e) {
   engine_write_off(L, e);
-  if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCCOLLECT);
-  int heap_kib = lua_gc(L, LUA_GCCOUNT);
-  size_t heap = heap_kib > 0 ? (size_t)heap_kib << 10 : 0, live = e->pool->in_use;
+  bool is_running = lua_gc(L, LUA_GCISRUNNING) == 1;
+  if (is_running) lua_gc(L, LUA_GCSTEP, 0);
+  size_t heap = heap_bytes(L);
+  if (e->pool->in_use > e->planes_kept + e->planes_kept / 2 + heap + LEAST_GARBAGE) {
+    if (is_running) lua_gc(L, LUA_GCCOLLECT);
+    e->planes_kept = e->pool->in_use;
+  }
   e->handle_bytes = 0;
-  e->collect_at = live + live / 2 + heap + LEAST_GARBAGE;
+  e->collect_at = e->pool->in_use + heap / HEAP_PER_GARBAGE + LEAST_GARBAGE;
 }
 
 static handle *push_new_handle(lua_State *L, engine *e) {
-  engine_pool(L);
+  if (!e->pool) engine_pool(L);
   handle *h = lua_newuserdatauv(L, sizeof *h, 0);
   h->tag = &handle_tag;
   h->kept = false;

@@ -4,8 +4,8 @@
 // cache. So grids are owned in two ways.
 //
 // During a step, new handles are lent from a short list. When the step has provably stored none of
-// them (src/sim/stepper/changes.c finds out), all are taken back at once, and the next step reuses the
-// same handles and planes. A step then allocates nothing.
+// them (src/sim/stepper/changes.c finds out), all are taken back at once, and the next step reuses
+// the same handles and planes. A step then allocates nothing.
 //
 // Every other handle belongs to the collector, which we run whenever planes have piled up.
 #ifndef MOONGRID_ENGINE_H
@@ -65,6 +65,7 @@ typedef struct {
   bool may_lend;
   int lent_count, lendable_count;
   size_t handle_bytes;  // given to the collector since it last ran
+  size_t planes_kept;   // the bytes in use after our latest full collection
   size_t collect_at;
   uint64_t outside_reads;  // by hooks, of things that cannot be watched
 

@@ -27,7 +27,8 @@ local function set_of(names)
   return set
 end
 
-local UNARY = "MOVE ADDI ADDK SUBK MULK MODK POWK DIVK IDIVK BANDK BORK BXORK SHRI SHLI UNM BNOT TESTSET "
+local UNARY =
+  "MOVE ADDI ADDK SUBK MULK MODK POWK DIVK IDIVK BANDK BORK BXORK SHRI SHLI UNM BNOT TESTSET "
 local BINARY = "ADD SUB MUL MOD POW DIV IDIV BAND BOR BXOR SHL SHR "
 local LOOK_UPS, STORES = "GETTABLE GETI GETFIELD ", "SETTABLE SETI SETFIELD "
 
@@ -110,13 +111,19 @@ local function depth_of_reading(f, load, most)
     local pc = (load + distance - 1) % #f.code + 1
     local instruction = f.code[pc]
     local op = instruction.op
-    if IS_LOOK_UP[op] and instruction.b == register and (op ~= "GETTABLE" or instruction.c ~= register) then
+    if
+      IS_LOOK_UP[op]
+      and instruction.b == register
+      and (op ~= "GETTABLE" or instruction.c ~= register)
+    then
       most = math.min(most, 1 + depth_of_reading(f, pc, most - 1))
     elseif op ~= "LEN" and reads(instruction, register) then
       return 0
     end
     has_branched = has_branched or BRANCHES[op]
-    if not has_branched and (pc == #f.code or LOADS[op] and instruction.a == register) then break end
+    if not has_branched and (pc == #f.code or LOADS[op] and instruction.a == register) then
+      break
+    end
   end
   return most
 end
@@ -232,7 +239,9 @@ end
 ---@return bytecode.Mistake?
 function bytecode.find_mistake(hook)
   local f = not core.is_disabled "bytecode" and read(hook)
-  if not f or f.parameter_count == 0 or (debug.getlocal(hook, 1) or ""):find "^_" then return nil end
+  if not f or f.parameter_count == 0 or (debug.getlocal(hook, 1) or ""):find "^_" then
+    return nil
+  end
   return find_rebinding(f) or find_dropped_query(f)
 end
 

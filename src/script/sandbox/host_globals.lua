@@ -83,7 +83,9 @@ end
 function seed_helpers(value)
   if PLAIN[type(value)] or seeded[value] or stand_ins[value] or proxy.state(value) then return end
   seeded[value] = true
-  if type(value) == "function" and debug.getinfo(value, "S").what ~= "C" then seed_function(value) end
+  if type(value) == "function" and debug.getinfo(value, "S").what ~= "C" then
+    seed_function(value)
+  end
   if type(value) ~= "table" or rawget(value, "_G") == value then return end
   for key, item in next, value do
     if item == stock_random then rawset(value, key, random) end

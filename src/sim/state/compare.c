@@ -1,7 +1,8 @@
 // Comparing objects with their record.
 //
-// Usually every object still holds the same objects under the same keys, and one pass that allocates
-// nothing decides. Otherwise a second pass pairs each recorded object with the one now in its place.
+// Usually every object still holds the same objects under the same keys, and one pass that
+// allocates nothing decides. Otherwise a second pass pairs each recorded object with the one now in
+// its place.
 #include <math.h>
 
 #include "sim/state/objects.h"

@@ -55,7 +55,9 @@ end
 ---@return boolean
 function copies.holds_objects(t)
   for key, value in next, t do
-    if type(value) == "table" or type(value) == "userdata" or type(key) == "table" then return true end
+    if type(value) == "table" or type(value) == "userdata" or type(key) == "table" then
+      return true
+    end
   end
   return false
 end

@@ -1,5 +1,5 @@
-// Hashing recorded objects. Entries and objects are summed, since like tables can list their keys in
-// different orders, and so be recorded in different orders.
+// Hashing recorded objects. Entries and objects are summed, since like tables can list their keys
+// in different orders, and so be recorded in different orders.
 #include <math.h>
 
 #include "sim/state/objects.h"

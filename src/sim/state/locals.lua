@@ -41,7 +41,9 @@ local function hand_over(self, holder)
   if owner.fields then owner.fields.vars = nil end
   -- Should restoring run out of memory, what it leaves is nobody's.
   self.owner = {}
-  if holder.saved_locals or not is_initial then core.restore(holder.saved_locals or self.initial) end
+  if holder.saved_locals or not is_initial then
+    core.restore(holder.saved_locals or self.initial)
+  end
   self.owner, holder.saved_locals = holder, nil
 end
 

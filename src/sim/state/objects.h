@@ -1,10 +1,11 @@
 // Records of Lua objects: the part of a sim's state that lives in tables, upvalues and grids.
 //
 // A record is a Lua table (core.Record in types/core.lua). Its `view` says which objects it covers.
-// `objects` lists them breadth first, so each comes after the one that it was found in. `slots` holds
-// what they contained, in the same order. Each object takes:
+// `objects` lists them breadth first, so each comes after the one that it was found in. `slots`
+// holds what they contained, in the same order. Each object takes:
 //
-//   its number of entries;  a table's metatable, a grid's copy, or false;  a key and a value per entry
+//   its number of entries;  a table's metatable, a grid's copy, or false;  a key and a value per
+//   entry
 //
 // A function's entries are its upvalues, by number. A record refers to the objects themselves, so
 // restoring it changes their contents and never their identity.
@@ -27,8 +28,9 @@ void objects_recapture(lua_State *L, int record);
 // With the index of a table of `stand_ins`, or else 0, each of its keys is taken to be its value.
 void objects_restore(lua_State *L, int record, int stand_ins);
 
-// Whether no script could tell the objects from the record. A table or a grid may have been replaced
-// by a like one, as long as the same places share it. If not, sets the record's `difference`.
+// Whether no script could tell the objects from the record. A table or a grid may have been
+// replaced by a like one, as long as the same places share it. If not, sets the record's
+// `difference`.
 bool objects_match(lua_State *L, int record);
 
 // Records that match hash alike, within one process.
@@ -39,8 +41,8 @@ enum {
   KEEP_DEPARTED = 2,    // also mark as kept the grids in objects that the view no longer reaches
 };
 
-// Brings a record up to date, or fills one that has only a view. Gives whether it had ceased to match. This allocates nothing as
-// long as only numbers, strings, booleans and cells have changed.
+// Brings a record up to date, or fills one that has only a view. Gives whether it had ceased to
+// match. This allocates nothing as long as only numbers, strings, booleans and cells have changed.
 bool objects_update(lua_State *L, int record, int flags);
 
 // The slots of the record and its base, which is what each of the functions above costs.
@@ -59,7 +61,8 @@ bool push_initial_locals(lua_State *L, int view);
 
 enum { HEADER_SLOTS = 2 };
 
-// Pushes "the local 'x'" or "sim.vars.y" for the entry of `object` whose key is on top, which it pops.
+// Pushes "the local 'x'" or "sim.vars.y" for the entry of `object` whose key is on top, which it
+// pops.
 void push_entry_name(lua_State *L, int parents, int names, int object);
 
 static inline bool is_object_type(int type) {

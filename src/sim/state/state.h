@@ -12,11 +12,11 @@ enum { MAX_LAYERS = 1 + MG_MAX_CARRY, MAX_COUNTERS = 64 };
 
 typedef struct {
   mg_random random;
-  int phase;            // of the next step, from 0
-  int shown_phase;      // what sim.phase gives, from 0: that of the latest step
+  int phase;                  // of the next step, from 0
+  int shown_phase;            // what sim.phase gives, from 0: that of the latest step
   bool stopped, has_outcome;  // the outcome itself is in the sim's fields
-  int64_t tick;         // steps begun
-  int64_t last_change;  // the last step that changed layers or vars
+  int64_t tick;               // steps begun
+  int64_t last_change;        // the last step that changed layers or vars
   int64_t turns;
 } progress;
 
@@ -39,7 +39,8 @@ enum {
   LAYERS_VALUE = 1,
   FIELDS_VALUE,  // the table behind the sim, which shows the phase and the outcome
   VIEW_VALUE,    // of all its objects
-  VARS_VALUE,    // records of its vars and of its rule's locals, which stepper/changes.c keeps up to date
+  VARS_VALUE,  // records of its vars and of its rule's locals, which stepper/changes.c keeps up to
+               // date
   LOCALS_VALUE,
   STATE_VALUES = LOCALS_VALUE
 };
@@ -60,7 +61,8 @@ typedef struct {
   counter_use *counter_uses;
 } state;
 
-// In these, `self` is the index of the state's userdata, and `record` that of what capturing pushed.
+// In these, `self` is the index of the state's userdata, and `record` that of what capturing
+// pushed.
 void state_capture(lua_State *L, int self, snapshot *into);
 void state_restore(lua_State *L, int self, const snapshot *from, int record, int stand_ins);
 

@@ -2,8 +2,9 @@
 // whether the step changed anything, and whether it stored a grid that was lent to it (engine.h).
 //
 // Small vars are compared with their record after each step. Large ones are ignored for as long as
-// each step changes something that is cheap to see: a layer, or a number directly in the vars. At the
-// first step that does not, the run is replayed from its checkpoint to get the vars from before it.
+// each step changes something that is cheap to see: a layer, or a number directly in the vars. At
+// the first step that does not, the run is replayed from its checkpoint to get the vars from before
+// it.
 //
 // The rule's locals never keep a run going. They are looked through only when enough lent grids are
 // waiting to make that worth while, so a large table in a local costs a step nothing.

@@ -1,7 +1,7 @@
 // Finding that a run repeats itself, and jumping over whole periods where that is sound.
 //
-// Repeats are found by Brent's method. The state is captured at steps 16, 32, 64 and so on, and each
-// later step is compared in full with that one checkpoint. A match is a repeat only if no step
+// Repeats are found by Brent's method. The state is captured at steps 16, 32, 64 and so on, and
+// each later step is compared in full with that one checkpoint. A match is a repeat only if no step
 // between the two read the clock, a counter that moved, or anything outside the sim.
 #include "sim/stepper/stepper.h"
 
@@ -94,8 +94,9 @@ static void skip_periods(stepper *r, uint64_t periods, int64_t period) {
   s->progress.tick += steps;
 }
 
-// The last period is left to run, so that a trace ends with real steps. So is any in which a counter
-// would overflow, and since the rule may catch that error and go on, the search then starts again.
+// The last period is left to run, so that a trace ends with real steps. So is any in which a
+// counter would overflow, and since the rule may catch that error and go on, the search then starts
+// again.
 static void jump(stepper *r, int64_t period) {
   const state *s = r->state;
   uint64_t wanted = (uint64_t)((r->run.last_tick - s->progress.tick) / period), periods = wanted;
@@ -110,7 +111,7 @@ static void jump(stepper *r, int64_t period) {
   plan_checkpoint(r);
 }
 
-void search_for_cycle(stepper *r, bool may_jump) {
+void search_for_cycle(stepper *r) {
   cycle_search *search = &r->run.search;
   int64_t tick = r->state->progress.tick;
   if (!search->is_on || !state_repeats(r)) {
@@ -124,7 +125,7 @@ void search_for_cycle(stepper *r, bool may_jump) {
   }
   if (r->run.open_ended) {
     r->run.is_over = true;
-  } else if (r->may_skip && may_jump) {
+  } else if (r->may_skip && r->may_jump) {
     jump(r, period);
   } else {
     search->is_on = r->may_skip;

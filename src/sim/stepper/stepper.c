@@ -8,13 +8,13 @@ static void forget_record(lua_State *L, int self, int value) {
   lua_setiuservalue(L, self, value);
 }
 
-// Replaces the arguments, of which the stepper is the first, by what stepper.h expects on the stack.
+// Replaces the arguments, of which the stepper is the first, by what stepper.h expects on the
+// stack.
 static stepper *lay_out_stack(lua_State *L) {
   stepper *r = lua_touserdata(L, 1);
   r->L = L;
   lua_settop(L, 1);
-  for (int value = STATE; value <= SIM; value++) lua_getiuservalue(L, 1, value);
-  lua_rotate(L, 1, -1);
+  for (int index = STATE; index <= SIM; index++) lua_getiuservalue(L, STEPPER, index);
   if (r->state->phases > 1) lua_getiuservalue(L, STATE, FIELDS_VALUE);
   return r;
 }
@@ -43,12 +43,14 @@ static void report_unrest(stepper *r) {
   lua_isnil(r->L, -1) ? lua_pop(r->L, 2) : report(r, 2);
 }
 
-// A step is searched only when the next is asked for, since a jump would change what its caller sees.
-static bool next_step(stepper *r, bool may_jump) {
+// A step is searched only when the next is asked for, since a jump would change what its caller
+// sees.
+static bool next_step(stepper *r) {
   run *now = &r->run;
   progress *p = &r->state->progress;
-  if (now->step_is_unsearched) search_for_cycle(r, may_jump);
-  if (now->is_over || p->stopped || p->tick == now->last_tick) return false;
+  if (now->step_is_unsearched) search_for_cycle(r);
+  now->has_ended = now->is_over || p->stopped || p->tick == now->last_tick;
+  if (now->has_ended) return false;
   bool changed = take_step(r);
   if (changed) p->last_change = p->tick;
   now->is_over = now->open_ended && !p->stopped && has_settled(r, changed);
@@ -57,17 +59,13 @@ static bool next_step(stepper *r, bool may_jump) {
   return true;
 }
 
-// Takes the stepper, whether to take one step only, and whether it may jump before that one. Gives
-// whether it took a step and may have more to take.
+// Takes the stepper. Lua calls this, so that an error in a step can be caught.
 static int take_steps(lua_State *L) {
-  bool only_one = lua_toboolean(L, 2), may_jump = !only_one || lua_toboolean(L, 3);
   stepper *r = lay_out_stack(L);
   r->is_outermost = !r->engine->context.lending;
   if (r->is_outermost) r->engine->last_tick = r->run.open_ended ? 0 : r->run.last_tick;
-  bool stepped = next_step(r, may_jump);
-  while (stepped && !only_one) stepped = next_step(r, may_jump);
-  lua_pushboolean(L, stepped);
-  return 1;
+  while (next_step(r) && !r->pauses) continue;
+  return 0;
 }
 
 // ---- Methods, which only the runner calls ----
@@ -97,7 +95,6 @@ static stepper *begin_run(lua_State *L) {
   watch_objects(r);
   needs_origin ? state_capture(L, STATE, &r->origin) : lua_pushnil(L);
   lua_setiuservalue(L, STEPPER, ORIGIN_RECORD);
-  lua_copy(L, STEPPER, 1);
   return r;
 }
 
@@ -106,8 +103,7 @@ static void end_run(lua_State *L, stepper *r) {
   snapshot_release(&r->before_step, r->layer_count);
   snapshot_release(&r->checkpoint, r->layer_count);
   if (!has_cycle(r)) snapshot_release(&r->origin, r->layer_count);
-  r->run.is_over = true;
-  r->run.step_is_unsearched = false;
+  r->run.has_ended = true;
   if (!r->state->has_objects) return;
   forget_record(L, 1, CHECKPOINT_RECORD);
   if (!has_cycle(r)) forget_record(L, 1, ORIGIN_RECORD);
@@ -115,25 +111,25 @@ static void end_run(lua_State *L, stepper *r) {
 
 enum { LOOP_UPVALUE = SHARED_UPVALUES + 1 };
 
-// Calls take_steps as a hook. Gives true after a step that may not be the last, and nothing at the end
-// of the run. Gives false if the run failed, and then a message, or false if it would never settle.
+// Calls take_steps as a hook. Gives true after a step that may not be the last, and nothing at the
+// end of the run. Gives false if the run failed, and then a message unless it would never settle.
 static int pull(lua_State *L, stepper *r, bool only_one, bool may_jump) {
   enum { HANDLER_AT = 2 };
   lua_settop(L, 1);
   lua_getiuservalue(L, 1, HANDLER);
   lua_pushvalue(L, lua_upvalueindex(LOOP_UPVALUE));
   lua_pushvalue(L, 1);
-  lua_pushboolean(L, only_one);
-  lua_pushboolean(L, may_jump);
-  bool is_ok = call_as_hook(L, r->state, HANDLER_AT, 3) == LUA_OK;
+  r->pauses = only_one;
+  r->may_jump = may_jump || !only_one;
+  bool is_ok = call_as_hook(L, r->state, HANDLER_AT, 1) == LUA_OK;
   r->state->stepping = false;
   if (!r->engine->context.lending) engine_write_off(L, r->engine);
-  if (is_ok && lua_toboolean(L, -1)) return 1;
-  end_run(L, r);
-  if (is_ok && !(r->run.open_ended && has_cycle(r))) return 0;
-  lua_pushboolean(L, false);
-  lua_insert(L, -2);
-  return 2;
+  bool goes_on = is_ok && !r->run.has_ended;
+  if (!goes_on) end_run(L, r);
+  if (is_ok && !goes_on && !(r->run.open_ended && has_cycle(r))) return 0;
+  lua_pushboolean(L, goes_on);
+  lua_replace(L, HANDLER_AT);
+  return is_ok ? 1 : 2;
 }
 
 // stepper:begin(count, is_observed)
@@ -145,7 +141,7 @@ static int begin(lua_State *L) {
 // stepper:advance(only_one, may_jump)
 static int advance(lua_State *L) {
   stepper *r = lua_touserdata(L, 1);
-  return r->run.is_over ? 0 : pull(L, r, lua_toboolean(L, 2), lua_toboolean(L, 3));
+  return r->run.has_ended ? 0 : pull(L, r, lua_toboolean(L, 2), lua_toboolean(L, 3));
 }
 
 // stepper:run(count, is_observed) begins, and advances to the end.
@@ -182,8 +178,11 @@ static int close_stepper(lua_State *L) {
 }
 
 static void fill_metatable(lua_State *L) {
-  static const luaL_Reg methods[] = {
-      {"begin", begin}, {"cycle", cycle}, {"rewind", rewind_run}, {"__gc", close_stepper}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"begin", begin},
+                                     {"cycle", cycle},
+                                     {"rewind", rewind_run},
+                                     {"__gc", close_stepper},
+                                     {NULL, NULL}};
   engine_bind_methods(L, methods);
   static const luaL_Reg pulling[] = {{"advance", advance}, {"run", run_to_end}};
   for (size_t i = 0; i < sizeof pulling / sizeof *pulling; i++) {
@@ -195,19 +194,19 @@ static void fill_metatable(lua_State *L) {
 
 // core.stepper(state, step, board, sim, handler, report, may_skip, may_replay)
 static int core_stepper(lua_State *L) {
-  state *s = check_state(L, STATE);
+  state *s = check_state(L, 1);
   size_t arrays = snapshot_size(s);
   stepper *r = push_zeroed(L, sizeof *r + SNAPSHOTS * arrays, STEPPER_VALUES);
   r->engine = engine_of(L);
   r->state = s;
-  r->run.is_over = true;
+  r->run.has_ended = true;
   r->layer_count = s->layer_count;
-  r->may_skip = lua_toboolean(L, REPORT + 1);
-  r->may_replay = lua_toboolean(L, REPORT + 2);
+  r->may_skip = lua_toboolean(L, REPORT);
+  r->may_replay = lua_toboolean(L, REPORT + 1);
   snapshot *all[SNAPSHOTS] = {&r->before_step, &r->checkpoint, &r->origin};
   for (size_t i = 0; i < SNAPSHOTS; i++) snapshot_place(all[i], s, (char *)(r + 1) + i * arrays);
   for (int value = STATE; value <= REPORT; value++) {
-    lua_pushvalue(L, value);
+    lua_pushvalue(L, value - STATE + 1);
     lua_setiuservalue(L, -2, value);
   }
   engine_set_metatable(L, "moongrid.stepper", fill_metatable);

@@ -1,25 +1,26 @@
-// The stepper takes a sim's steps, to a count or until it settles. A run begins, and its caller then
-// pulls as many steps at a time as it likes.
+// The stepper takes a sim's steps, to a count or until it settles. A run begins, and its caller
+// then pulls as many steps at a time as it likes.
 #ifndef MOONGRID_STEPPER_H
 #define MOONGRID_STEPPER_H
 
 #include "sim/state/state.h"
 
-// A stepper's Lua values. While it works, those up to SIM are on the stack at the same indices.
+// A stepper's Lua values. While it works, it is at the bottom of the stack, and those from STATE to
+// SIM follow it at the same indices.
 enum {
-  STATE = 1,
+  ORIGIN_RECORD = 1,  // the Lua side of that snapshot
+  STATE,
   STEP,
   BOARD,
   SIM,
-  HANDLER,            // of errors
-  REPORT,             // called with what the user may need to be told
-  ORIGIN_RECORD,      // the Lua sides of the snapshots
+  HANDLER,  // of errors
+  REPORT,   // called with what the user may need to be told
   CHECKPOINT_RECORD,
   STEPPER_VALUES = CHECKPOINT_RECORD
 };
 
 // What else is on the stack then.
-enum { STEPPER = SIM + 1, FIELDS };
+enum { STEPPER = 1, FIELDS = SIM + 1 };
 
 // The search for a cycle, in cycles.c.
 typedef struct {
@@ -40,9 +41,10 @@ typedef struct {
 
 typedef struct {
   int64_t last_tick;
-  bool open_ended;   // it goes on until the sim settles
-  bool is_observed;  // its caller wants to know of any cycle, however soon
-  bool is_over;
+  bool open_ended;          // it goes on until the sim settles
+  bool is_observed;         // its caller wants to know of any cycle, however soon
+  bool is_over;             // it has settled, or never will
+  bool has_ended;           // and its caller has been told
   bool step_is_unsearched;  // the latest step has yet to be compared with the checkpoint
   int quiet_steps;
   cycle_search search;
@@ -58,6 +60,8 @@ typedef struct {
   bool may_skip;
   bool may_replay;    // taking a step again has no effect outside the state
   bool is_outermost;  // a run inside a step leaves the lent handles to that step
+  bool pauses;        // the caller wants only one step
+  bool may_jump;      // before that step
   run run;
   snapshot before_step;  // to tell whether the step changed anything
   snapshot checkpoint;   // to find a repeat
@@ -94,7 +98,7 @@ void push_changed_local(stepper *r);
 void start_search(stepper *r);
 
 // Compares the latest step with the checkpoint, and acts on a repeat.
-void search_for_cycle(stepper *r, bool may_jump);
+void search_for_cycle(stepper *r);
 
 // ---- stepper.c ----
 

@@ -237,12 +237,19 @@ function diff.run(given, operands)
       compared + passed_over,
       last_problem and last_problem.message
     )
-    errors.raise { kind = last_problem and last_problem.kind == "input" and "input" or "rule", message = message }
+    errors.raise {
+      kind = last_problem and last_problem.kind == "input" and "input" or "rule",
+      message = message,
+    }
   end
   core.write(string.format("No difference in %d case%s.", compared, compared == 1 and "" or "s"))
   if passed_over > 0 then
     core.note(
-      string.format("%d more could not be run, the last since: %s", passed_over, last_problem.message)
+      string.format(
+        "%d more could not be run, the last since: %s",
+        passed_over,
+        last_problem.message
+      )
     )
   end
   return 0

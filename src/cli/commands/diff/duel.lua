@@ -108,9 +108,7 @@ function Duel:against_program(sample, ours)
   local output, complaints, fault, status =
     core.run_program(self.command, (self:text(sample)), self.given.timeout)
   complaints = complaints:sub(-LONGEST_COMPLAINT):gsub("%s+$", ""):gsub("[%z\1-\8\11-\31]", "?")
-  if CANNOT_RUN[status] then
-    errors.refuse("cannot run the program: %s", complaints)
-  end
+  if CANNOT_RUN[status] then errors.refuse("cannot run the program: %s", complaints) end
   if fault then
     local text = "The program " .. fault .. (complaints ~= "" and ":\n" .. complaints or "")
     return { kind = "fault", text = text }
