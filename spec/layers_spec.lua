@@ -146,6 +146,20 @@ describe("the source", function()
 
   it("has no cycle of includes or requires", function() assert_none(select(2, search(files))) end)
 
+  it("reads no field of a runner outside src/sim", function()
+    local methods, problems = {}, {}
+    for name in code_of("sim/runner.lua"):gmatch "function Runner:([%w_]+)" do
+      methods[name] = true
+    end
+    assert.is_true(methods.advance)
+    for _, file in ipairs(files) do
+      for name in (starts_with(file, "sim/") and "" or code_of(file)):gmatch "[^.]runner%.([%w_]+)" do
+        if not methods[name] then table.insert(problems, file .. " reads runner." .. name) end
+      end
+    end
+    assert_none(problems)
+  end)
+
   it("reads no grid's storage in the bindings, the C API or the commands", function()
     local problems = {}
     for _, file in ipairs(c_files_in "script/bindings/ script/runtime/check.c embed/ cli/") do

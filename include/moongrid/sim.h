@@ -29,7 +29,7 @@ typedef struct {
   void (*note)(void *context, const char *line);  // gets what rules print, and the engine's notes
   bool (*keep_going)(void *context);              // asked as rules run; false gives MG_INTERRUPTED
   void *context;
-  const char *rule_path;  // folders of named rules, parted by colons, to search first
+  const char *rule_path;  // folders of named rules, separated by colons, to search first
 } mg_engine_options;
 
 // `options` may be NULL. Free an engine last. Its grids must be gone by then; its rules and sims go

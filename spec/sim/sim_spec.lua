@@ -96,10 +96,15 @@ describe("a sim", function()
       assert.equal("loaded\n", select(2, here:output("moongrid run r.lua", "1 1 2\n.\n1 1 3\n.\n")))
     end)
 
-    it("and will not be cloned with it", function()
-      local sim = load_rule(HOOKS, "local t = { n = 0 }"):sim "."
+    it("and gives a clone its own", function()
+      local sim = load_rule(
+        "step = function() t.n = t.n + 1 end, answer = function() return t.n end",
+        "local t = { n = 0 }"
+      ):sim "0"
       sim:step()
-      assert.error_matches(function() sim:clone() end, "the local 't' has changed.*sim%.vars")
+      local clone = sim:clone()
+      clone:step(5)
+      assert.same({ 6, 1 }, { clone:answer(), sim:answer() })
     end)
   end)
 

@@ -21,7 +21,7 @@ static int run_command(lua_State *L) {
                                                    NULL};
   int count = (int)lua_tointeger(L, 1);
   char **arguments = lua_touserdata(L, 2);
-  lua_gc(L, LUA_GCGEN, 0, 0);            // see engine_collect
+  collect_by_generations(L);
   lua_gc(L, LUA_GCSTEP, -START_UP_KIB);  // a negative step is credit
   luaL_openlibs(L);
   const char *program = access("/proc/self/exe", F_OK) == 0 ? "/proc/self/exe" : arguments[0];

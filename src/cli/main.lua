@@ -46,9 +46,14 @@ local function find_command(name)
   return errors.refuse("%s; see moongrid --help", errors.unknown("command", name, COMMANDS)) --[[@as Command]]
 end
 
+local OPTIMISATIONS = { bytecode = true, generations = true, lending = true, replay = true }
+
 ---@param arguments string[]
 ---@return integer?
 local function dispatch(arguments)
+  for word in (os.getenv "MOONGRID_DISABLE" or ""):gmatch "[^,%s]+" do
+    errors.check_name(word, OPTIMISATIONS, "name in MOONGRID_DISABLE", errors.refuse)
+  end
   local name = table.remove(arguments, 1)
   if name == nil then errors.refuse("no command was given\n\n%s", HELP) end
   if name == "--version" then

@@ -37,7 +37,7 @@ static int core_note(lua_State *L) {
 static int open_engine(lua_State *L) {
   static const luaL_Reg functions[] = {{"note", core_note}, {NULL, NULL}};
   mg_engine *e = *owner_of(L);
-  lua_gc(L, LUA_GCGEN, 0, 0);  // see engine_collect
+  collect_by_generations(L);
   luaL_openlibs(L);
   Dl_info library;
   const char *home = dladdr(embed_files, &library) ? library.dli_fname : ".";

@@ -10,6 +10,7 @@ local errors = require "script.runtime.errors"
 local locals = require "sim.state.locals"
 local moves = require "sim.moves"
 local sim_object = require "sim.sim_object"
+local values = require "sim.values"
 
 ---A field that is not in use is false, since reading a missing one costs a look in the metatable.
 ---@class Runner: LocalsHolder
@@ -29,7 +30,7 @@ local sim_object = require "sim.sim_object"
 ---@field layers table<string, moongrid.Grid>
 ---@field vars table|false until they are used
 ---@field params table<string, any> in effect
----@field overrides table<string, any> of the rule's parameters
+---@field overrides table<string, any>|false of the rule's parameters
 ---@field own_params? table<string, any> this sim's copies of the overrides that are objects
 ---@field needs_values boolean the next case has vars, parameters or moves to set, even if it gives none
 ---@field locals Locals|false those that it must own while its hooks run
@@ -51,48 +52,14 @@ local MAY_REPLAY = not core.is_disabled "replay"
 
 -- ---- Making one ----
 
----Tells the state which Lua objects are part of it.
----@param self Runner
----@param vars? table
----@param own_params? table
-local function track(self, vars, own_params)
-  self.vars, self.own_params, self.fields.vars = vars or false, own_params, nil
-  local own, parts = self.rule.locals, self.parts
-  if own.is_constant and not vars then return self.state:track() end
-  local view = { root = { ["sim.vars"] = vars, params = own_params }, parts = parts }
-  if own.is_constant then
-    view.stop_at = own.initial
-  else
-    view.root["sim.params"], view.locals = self.rule.roots, own.initial
-    self.locals_record = self.locals_record
-      or { view = { root = own.root, parts = parts, locals = own.initial } }
-  end
-  local watched = own_params and { vars, own_params } or vars
-  local vars_view = vars and { root = watched, parts = parts, stop_at = own.initial }
-  -- Vars that a step uses for the first time must have a record from before it fills them.
-  local vars_record = vars
-    and (next(vars) == nil and core.capture(vars_view) or { view = vars_view })
-  self.state:track(view, vars_record, self.locals_record)
-end
-
----@param self Runner
-local function apply_params(self)
-  local own = self.own_params or NONE
-  for name, default in next, self.rule.params do
-    local value = own[name] or self.overrides[name]
-    if value == nil then value = default end
-    self.params[name] = value
-  end
-end
-
 ---@param self Runner
 ---@param definition Definition
 ---@param owned? Locals
 local function take_rule(self, definition, owned)
   self.rule, self.stepper, self.locals_record = definition, false, nil
   self.locals = owned and not owned.is_constant and owned or false
-  if not definition.locals.is_constant then track(self) end
-  apply_params(self)
+  if not definition.locals.is_constant then values.track(self) end
+  values.apply_params(self)
 end
 
 ---@param definition Definition
@@ -113,7 +80,7 @@ local function new_runner(definition, options, owned)
     board = board,
     layers = {},
     params = {},
-    overrides = NONE,
+    overrides = false,
     needs_values = true,
     rule = definition,
     state = false,
@@ -223,14 +190,14 @@ end
 
 ---@param snapshot core.Snapshot
 function Runner:restore(snapshot)
-  if not self.state:restore(snapshot) and self.vars then track(self) end
+  if not self.state:restore(snapshot) and self.vars then values.track(self) end
 end
 
 ---Goes back to where the steps that met a cycle began.
 ---@return core.Snapshot
 ---@return core.Record?
 function Runner:rewind()
-  if not assert(self.stepper):rewind() and self.vars then track(self) end
+  if not assert(self.stepper):rewind() and self.vars then values.track(self) end
   return self.state:capture()
 end
 
@@ -282,20 +249,12 @@ function Runner:clone(seed)
   twin.state:restore(snapshot, stand_ins)
   snapshot:discard()
   twin.overrides, twin.steps, twin.moves = self.overrides, self.steps, self.moves
-  if stand_ins and self.vars then track(twin, stand_ins[self.vars], stand_ins[self.own_params]) end
-  if self.overrides ~= NONE then apply_params(twin) end
+  if stand_ins and self.vars then
+    values.track(twin, stand_ins[self.vars], stand_ins[self.own_params])
+  end
+  if self.overrides then values.apply_params(twin) end
   if seed then twin.state:reseed(seed) end
   return twin
-end
-
----What `sim.vars` gives. It is kept in the sim's fields for as long as it stays right.
----@return table
-function Runner:read_vars()
-  if not self.vars then track(self, {}) end
-  if not self.locals or locals.can_read(self.locals, self, self.vars, self.parts) then
-    self.fields.vars = self.vars
-  end
-  return self.vars
 end
 
 -- ---- Starting a case ----
@@ -310,46 +269,14 @@ function Runner:reset()
   end
   if self.locals then had_changed = locals.reset(self.locals, self) end
   if had_changed then self.locals_record = nil end
-  if had_changed or self.vars then track(self) end
-end
-
----@param into table
----@param ... table?
----@return table into
-local function merge(into, ...)
-  for i = 1, select("#", ...) do
-    for key, value in pairs(select(i, ...) or NONE) do
-      into[key] = value
-    end
-  end
-  return into
-end
-
----Gives the case its own copies of the vars, and of any parameter that could be changed.
----@param self Runner
----@param case CaseExtras
-local function take_values(self, case)
-  local overrides, own = merge({}, case.params, self.options.params), nil
-  for name, value in next, overrides do
-    if type(value) == "table" or type(value) == "function" or type(value) == "userdata" then
-      own = own or {}
-      own[name] = value
-    end
-  end
-  local vars, uncopied = merge({}, self.rule.fields.vars, case.vars), self.rule.locals.uncopied
-  if own or next(vars) ~= nil then
-    track(self, copies.detach(vars, uncopied), own and copies.detach(own, uncopied))
-  end
-  self.overrides = next(overrides) ~= nil and overrides or NONE
-  self.needs_values = own ~= nil or case.params ~= nil or next(self.rule.fields.vars) ~= nil
-  apply_params(self)
+  if had_changed or self.vars then values.track(self) end
 end
 
 ---Readies the sim for a hook that makes a case, such as `generate`.
 ---@param seed integer
 function Runner:prepare(seed)
   self:reset()
-  if self.needs_values then take_values(self, NONE) end
+  if self.needs_values then values.take(self, NONE) end
   self.state:restart(seed)
 end
 
@@ -365,7 +292,7 @@ end
 ---@param extras CaseExtras
 local function take_extras(self, extras)
   if extras.layers then self:call("read", take_layers, self, extras.layers) end
-  if self.needs_values or extras.params or extras.vars then take_values(self, extras) end
+  if self.needs_values or extras.params or extras.vars then values.take(self, extras) end
   self.moves = self.options.moves or not self.is_asked and extras.moves or false
   if self.moves and self.steps then
     errors.refuse "the input gives both steps and moves, but each turn runs until it settles"

@@ -6,6 +6,7 @@ local moves = require "sim.moves"
 local options = require "rule.options"
 local outputs = require "sim.outputs"
 local proxy = require "script.runtime.proxy"
+local sim_values = require "sim.values"
 
 local sim_object = {}
 
@@ -159,7 +160,7 @@ local LASTING = {
 
 ---@type table<string, fun(runner: Runner): any>
 local CURRENT = {
-  vars = function(runner) return runner:read_vars() end,
+  vars = sim_values.read_vars,
   tick = function(runner) return (runner.state:clock()) end,
   steps = function(runner) return (select(2, runner.state:clock())) end,
   last_change = function(runner) return (select(3, runner.state:clock())) end,

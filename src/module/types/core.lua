@@ -21,22 +21,56 @@
 ---@field place fun(self: self): line: integer, offset: integer
 ---@field close fun(self: self)
 
----@class core.Machine
----@field advance fun(self: self, handler: function, step: function, board: moongrid.Grid, sim: moongrid.Sim, count: integer?, skip: boolean, observer: function?): boolean, ...
----@field call_aside fun(self: self, handler: function, hook: function, ...): boolean, ...
----@field reseed fun(self: self, seed: integer)
+---Which Lua objects a record covers. See src/sim/state/objects.h.
+---@class core.View
+---@field root? table all that it reaches is recorded; without one, only the `locals` themselves are
+---@field locals? core.Record|{ objects: any[], parents: table } recorded even if the root does not reach them
+---@field stop_at? core.Record its objects count by identity alone
+---@field parts? table<any, true> and so do these
+---@field data_only? boolean and, if this is set, functions
+
+---@class core.Record
+---@field view core.View
+---@field objects any[]
+---@field slots any[]
+---@field size integer
+---@field parents table<any, any> for each object, the one that it was found in, or true
+---@field names table<any, string> each object's name in its parent
+---@field base? core.Record of the locals, if they were as at first
+---@field opaque? string says what could not be recorded
+---@field difference? string names what differed when it last failed to match
+
+---@class core.Snapshot
+---@field discard fun(self: self) lets go of what it holds
+
+---@class core.State
+---@field capture fun(self: self, into: core.Snapshot?): core.Snapshot, core.Record?
+---@field restore fun(self: self, from: core.Snapshot, stand_ins: table?): had_vars: boolean
+---@field matches fun(self: self, snapshot: core.Snapshot): boolean
+---@field hash fun(self: self): integer
+---@field track fun(self: self, view: core.View?, vars: table?, locals: table?) the last two are records, or tables with only a view
 ---@field call fun(self: self, handler: function, hook: function, ...): boolean, ...
+---@field in_hook fun(self: self): boolean
+---@field reseed fun(self: self, seed: integer)
 ---@field restart fun(self: self, seed: integer, board: moongrid.Grid?, wrap: moongrid.Wrap?) a board also empties the layers
----@field watch fun(self: self, memory: Memory?, may_lend: boolean)
+---@field begin_turn fun(self: self)
+---@field note_clone fun(self: self)
 ---@field clock fun(self: self): tick: integer, steps: integer, last_change: integer
 ---@field counter fun(self: self, index: integer): integer
+---@field turns fun(self: self): integer
 ---@field stopped fun(self: self): boolean
----@field begin_turn fun(self: self)
----@field load fun(self: self, source: core.Machine)
----@field load_origin fun(self: self, source: core.Machine)
----@field matches fun(self: self, other: core.Machine): boolean
 ---@field count_method fun(self: self, counters: table): function
 ---@field stop_method fun(self: self, fields: table): function
+
+---Without a count, a run goes on until the sim settles. `advance` and `run` give true after a step that
+---may not be the last, and nil at the end. They give false and a message if a step failed, and false
+---alone if the run would never settle.
+---@class core.Stepper
+---@field begin fun(self: self, count: integer|false|nil, is_observed: boolean?)
+---@field advance fun(self: self, only_one: boolean, may_jump: boolean): boolean?, string?
+---@field run fun(self: self, count: integer|false|nil): boolean?, string?
+---@field cycle fun(self: self): period: integer?, inside: integer
+---@field rewind fun(self: self): had_vars: boolean
 
 ---@class core
 ---@field version string
@@ -53,10 +87,6 @@
 ---@field map fun(grid: moongrid.Grid, keys: integer[], values: integer[]): moongrid.Grid
 ---@field find fun(grid: moongrid.Grid, values: moongrid.Grid, wanted: moongrid.Mask): moongrid.Mask, moongrid.Mask
 ---@field kind fun(value: any): "grid"|"mask"|nil
----@field identical fun(a: moongrid.Grid, b: moongrid.Grid): boolean
----@field indistinguishable fun(a: any, b: any): boolean
----@field intact fun(object: table|function, slots: table, count: integer, metatable: table?): boolean
----@field keep fun(grid: moongrid.Grid) from being taken back at the end of the step
 ---@field check_encodable fun(grid: moongrid.Grid, symbols: string?)
 ---@field random function
 ---@field seed fun(seed: integer)
@@ -64,9 +94,19 @@
 ---@field anchored fun(f: function): function
 ---@field in_hook fun(): boolean
 ---@field note_outside_read fun()
----@field halted fun(): boolean
+---@field is_nested fun(): boolean some hook is running, even if it is now loading a file
+---@field quiet fun(wanted: boolean?): was_quiet: boolean
+---@field is_disabled fun(optimisation: string): boolean
+---@field raise fun(kind: ErrorKind, message: string)
+---@field error_kind fun(thrown: any): ErrorKind
+---@field stateless table<function, true>
+---@field proxy_state_key lightuserdata
 ---@field run_file fun(chunk: function, handler: function, may_draw: boolean?): boolean, any
----@field machine fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer): core.Machine
+---@field state fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer): core.State
+---@field stepper fun(state: core.State, step: function, board: moongrid.Grid, sim: moongrid.Sim, handler: function, report: function, may_skip: boolean, may_replay: boolean): core.Stepper
+---@field capture fun(view: core.View): core.Record
+---@field restore fun(record: core.Record, stand_ins: table?)
+---@field matches fun(record: core.Record): boolean
 ---@field input fun(source: string|file*|integer, name: string, symbols: string?, header: string[], steps_optional: boolean?): core.Input
 ---@field parse_integer fun(text: string): integer?, too_large: boolean
 ---@field parse_json fun(text: string): any, problem: string?, column: integer?
@@ -98,7 +138,7 @@ local core = {}
 ---@field enter_screen fun(): integer? the descriptor of the keyboard; nil if there is no terminal
 ---@field leave_screen fun()
 ---@field screen_size fun(): rows: integer, cols: integer
----@field run_program fun(command: string, input: string, seconds: number): output: string, complaints: string, fault: string?
+---@field run_program fun(command: string, input: string, seconds: number): output: string, complaints: string, fault: string?, status: integer
 ---@field fork fun(prints_timeout: boolean?): socket: integer, pid: integer both nil in the child
 ---@field exit fun(status: integer)
 ---@field reap fun(socket: integer, pid: integer, stop: boolean?): status: integer?, signal: string?

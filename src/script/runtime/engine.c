@@ -36,6 +36,10 @@ bool is_disabled(const char *name) {
   return list && strstr(list, name);
 }
 
+void collect_by_generations(lua_State *L) {
+  if (!is_disabled("generations")) lua_gc(L, LUA_GCGEN, 0, 0);
+}
+
 const char *simd_wanted(void) {
   const char *simd = getenv("MOONGRID_SIMD");
   return simd && *simd ? simd : NULL;

@@ -93,6 +93,9 @@ static inline engine *engine_of(lua_State *L) {
 // Whether MOONGRID_DISABLE lists this optimisation.
 bool is_disabled(const char *name);
 
+// For a Lua state that is ours to set up. See engine_collect.
+void collect_by_generations(lua_State *L);
+
 // The instruction set that the environment asks for, or NULL.
 const char *simd_wanted(void);
 
@@ -120,7 +123,7 @@ mg_pool *engine_pool(lua_State *L);
 void engine_collect(lua_State *L, engine *e);
 
 // Runs the collector if planes have piled up. push_grid and push_mask do so themselves. A step's
-// first few handles have more rope: they come back at its end, and many are never even written.
+// first few handles may take more: they come back at its end, and many are never even written.
 static inline void engine_pace(lua_State *L, engine *e) {
   size_t limit = e->collect_at + (e->context.lending && e->lent_count < FEW_LENT ? LENT_BYTES : 0);
   if (e->pool && e->pool->in_use + e->handle_bytes > limit) engine_collect(L, e);
