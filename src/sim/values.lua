@@ -14,7 +14,7 @@ local NONE = {}
 function values.track(runner, vars, own_params)
   runner.vars, runner.own_params, runner.fields.vars = vars or false, own_params, nil
   local own, parts = runner.rule.locals, runner.parts
-  if own.is_constant and not vars then return runner.state:values.track() end
+  if own.is_constant and not vars then return runner.state:track() end
   local view = { root = { ["sim.vars"] = vars, params = own_params }, parts = parts }
   if own.is_constant then
     view.stop_at = own.initial
@@ -28,7 +28,7 @@ function values.track(runner, vars, own_params)
   -- Vars that a step uses for the first time must have a record from before it fills them.
   local vars_record = vars
     and (next(vars) == nil and core.capture(vars_view) or { view = vars_view })
-  runner.state:values.track(view, vars_record, runner.locals_record)
+  runner.state:track(view, vars_record, runner.locals_record)
 end
 
 ---@param runner Runner
