@@ -7,8 +7,8 @@ describe("memory stays flat", function()
   local unless_sanitized = shell.sanitized and pending or it
   local BOARD = ("O" .. ("."):rep(199) .. "\n"):rep(200)
 
-  local function check(command, steps)
-    local short = here:peak(command:format(1000), BOARD)
+  local function check(command, steps, few_steps)
+    local short = here:peak(command:format(few_steps or 1000), BOARD)
     local long = here:peak(command:format(steps), BOARD)
     assert.is_true(long < short + 2, ("%.1f MiB grew to %.1f"):format(short, long))
   end
@@ -41,7 +41,16 @@ describe("memory stays flat", function()
       'symbols = ".O", step = function(board) last = board:eq(0) | board:eq(1) end',
       "local last"
     )
-    check("moongrid run r.lua --no-skip --steps %d", 200000)
+    check("moongrid run r.lua --no-skip --steps %d", 400000, 40000)
+  end)
+
+  unless_sanitized("when tables grow old before they are dropped", function()
+    here:rule(
+      [[symbols = ".O", step = function(board, sim) ring[sim.tick % 500] = { ("x"):rep(200), board:eq(0):any() }
+        last = board:eq(1) end]],
+      "local ring, last = {}"
+    )
+    check("moongrid run r.lua --no-skip --steps %d", 400000, 40000)
   end)
 
   unless_sanitized("within one long step", function()

@@ -102,10 +102,10 @@ end
 ---@param sample Sample
 ---@param definition Definition
 function samples.start(runner, sample, definition)
-  if not sample.board then return cases.start_one(runner, sample.text, "the generated case") end
   local board, own, layers = sample.board, runner:definition(), nil
+  if not board then return cases.start_one(runner, sample.text, "the generated case") end
   if own.chars ~= definition.chars then
-    local text = sample.board:to_text(definition.chars or "")
+    local text = board:to_text(definition.chars or "")
     board = require("testing.expectation").board(text, own.chars, "the board for " .. own.name)
   end
   if own.alphabet then

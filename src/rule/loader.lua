@@ -131,7 +131,7 @@ function loader.run(text, path, environment, may_draw)
   local chunk, problem = load(text, "@" .. path, "t", environment)
   if not chunk then
     local cause = (problem or ""):match "^.-(:%d+: .*)$" or (": " .. problem)
-    core.raise(core.error_kind(problem), path .. cause)
+    return core.raise(core.error_kind(problem), path .. cause)
   end
   running[#running + 1], loader.texts[path] = path, text
   local ok, result = core.run_file(chunk, errors.locate, may_draw)

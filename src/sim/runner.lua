@@ -320,16 +320,16 @@ end
 ---@return boolean
 local function may_replay(self) return MAY_REPLAY and self.rule.locals.is_isolated end
 
----Gives nil for a rule that has no steps to take.
+---Gives false for a rule that has no steps to take.
 ---@param self Runner
 ---@param count? integer|false
----@return core.Stepper?
+---@return core.Stepper|false
 local function new_stepper(self, count)
   local step = self.rule.fields.step
   if not step and count and count > 0 then
     errors.refuse("%s has no 'step' hook; it is played with moves", self.rule.name)
   end
-  if not step then return nil end
+  if not step then return false end
   local may_skip, report = self.options.skip ~= false, cycles.reporter(self)
   self.stepper = core.stepper(
     self.state,
@@ -475,7 +475,7 @@ end
 ---@param count? integer steps to take, in place of what the case asks
 function Runner:begin(count)
   local _ <close> = self:enter()
-  self.is_playing, self.keeps_undo = self.moves and not count, false
+  self.is_playing, self.keeps_undo = self.moves ~= false and not count, false
   begin_steps(self, count or self.is_playing and 0 or self.steps and steps_left(self))
 end
 
@@ -489,7 +489,7 @@ function Runner:advance(pace)
     if status == false then fail_steps(self, message) end
     if status then return true end
   end
-  local has_moved = self.is_playing and make_next_move(self)
+  local has_moved = self.is_playing == true and make_next_move(self)
   if has_moved then begin_steps(self) end
   return has_moved
 end

@@ -24,7 +24,7 @@ function values.track(runner, vars, own_params)
       or { view = { root = own.root, parts = parts, locals = own.initial } }
   end
   local watched = own_params and { vars, own_params } or vars
-  local vars_view = vars and { root = watched, parts = parts, stop_at = own.initial }
+  local vars_view = { root = watched, parts = parts, stop_at = own.initial }
   -- Vars that a step uses for the first time must have a record from before it fills them.
   local vars_record = vars
     and (next(vars) == nil and core.capture(vars_view) or { view = vars_view })
@@ -77,11 +77,12 @@ end
 ---@param runner Runner
 ---@return table
 function values.read_vars(runner)
-  if not runner.vars then values.track(runner, {}) end
-  if not runner.locals or locals.can_read(runner.locals, runner, runner.vars, runner.parts) then
-    runner.fields.vars = runner.vars
+  local vars = runner.vars or {}
+  if not runner.vars then values.track(runner, vars) end
+  if not runner.locals or locals.can_read(runner.locals, runner, vars, runner.parts) then
+    runner.fields.vars = vars
   end
-  return runner.vars
+  return vars
 end
 
 return values

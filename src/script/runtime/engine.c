@@ -22,6 +22,7 @@ static int close_engine(lua_State *L) {
 static int close_handle(lua_State *L) {
   handle *h = lua_touserdata(L, 1);
   grid_release(&h->grid);
+  engine_of(L)->closed_bytes += sizeof *h;
   return 0;
 }
 
@@ -60,9 +61,11 @@ static void open_pool(lua_State *L, engine *e) {
   e->pool->owner = e;
 }
 
-static void push_finalizer_table(lua_State *L, lua_CFunction finalizer, int room) {
+// The finalizer's one upvalue is the engine, which is at `self`.
+static void push_finalizer_table(lua_State *L, int self, lua_CFunction finalizer, int room) {
   lua_createtable(L, 0, room);
-  lua_pushcfunction(L, finalizer);
+  lua_pushvalue(L, self);
+  lua_pushcclosure(L, finalizer, 1);
   lua_setfield(L, -2, "__gc");
 }
 
@@ -75,7 +78,8 @@ engine *engine_new(lua_State *L) {
   lua_newtable(L);
   lua_setiuservalue(L, -2, STATELESS_VALUE);
   e->may_lend = !is_disabled("lending");
-  push_finalizer_table(L, close_engine, 1);
+  int self = lua_gettop(L);
+  push_finalizer_table(L, self, close_engine, 1);
   lua_setmetatable(L, -2);
   lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
   e->main_thread = lua_tothread(L, -1);
@@ -83,7 +87,7 @@ engine *engine_new(lua_State *L) {
   mg_random_seed(&e->own_random, 0);
   open_pool(L, e);
   lua_newtable(L);
-  push_finalizer_table(L, close_handle, 64);  // so that __index, set next, is found at once
+  push_finalizer_table(L, self, close_handle, 64);  // so that __index, set next, is found at once
   return e;
 }
 
@@ -135,20 +139,33 @@ static size_t heap_bytes(lua_State *L) {
   return kib > 0 ? (size_t)kib << 10 : 0;
 }
 
-// In Lua's generational mode a step frees the young garbage, which is nearly all of it, and takes
-// little longer for a large heap. A full collection takes as long as the heap is large, so that
-// much garbage must have outlived the steps first.
+// A full collection takes as long as the heap is large, so at least that much garbage goes first.
+// Steps keep Lua from starting one itself, so its own garbage counts as well as planes.
+static bool has_old_garbage(const engine *e, size_t heap) {
+  size_t planes = e->planes_kept + e->planes_kept / 2 + e->heap_kept + LEAST_GARBAGE;
+  return e->pool->in_use > planes || heap > e->most_heap;
+}
+
+// Lua frees a handle only in the collection after the one that finalizes it. Counting those as kept
+// would put each full collection off for longer than the last.
+static void collect_all(lua_State *L, engine *e, bool is_running) {
+  e->closed_bytes = 0;
+  if (is_running) lua_gc(L, LUA_GCCOLLECT);
+  size_t heap = heap_bytes(L);
+  e->planes_kept = e->pool->in_use;
+  e->heap_kept = heap > e->closed_bytes ? heap - e->closed_bytes : 0;
+  e->most_heap = heap + e->heap_kept + LEAST_GARBAGE;
+}
+
+// In Lua's generational mode a step frees the young garbage, which is nearly all of it, while that
+// is still in the cache. In its other mode a step does little, and full collections do the work.
 void engine_collect(lua_State *L, engine *e) {
   engine_write_off(L, e);
   bool is_running = lua_gc(L, LUA_GCISRUNNING) == 1;
   if (is_running) lua_gc(L, LUA_GCSTEP, 0);
-  size_t heap = heap_bytes(L);
-  if (e->pool->in_use > e->planes_kept + e->planes_kept / 2 + heap + LEAST_GARBAGE) {
-    if (is_running) lua_gc(L, LUA_GCCOLLECT);
-    e->planes_kept = e->pool->in_use;
-  }
+  if (has_old_garbage(e, heap_bytes(L))) collect_all(L, e, is_running);
   e->handle_bytes = 0;
-  e->collect_at = e->pool->in_use + heap / HEAP_PER_GARBAGE + LEAST_GARBAGE;
+  e->collect_at = e->pool->in_use + heap_bytes(L) / HEAP_PER_GARBAGE + LEAST_GARBAGE;
 }
 
 static handle *push_new_handle(lua_State *L, engine *e) {

@@ -3,9 +3,9 @@
 // Lua's collector cannot see a grid's planes, and would free them long after they had left the
 // cache. So grids are owned in two ways.
 //
-// During a step, new handles are lent from a short list. When the step has provably stored none of
-// them (src/sim/stepper/changes.c finds out), all are taken back at once, and the next step reuses
-// the same handles and planes. A step then allocates nothing.
+// During a step, new handles are lent from a short list. Afterwards, those that the step did not
+// store (src/sim/stepper/changes.c finds out which) are taken back at once, and the next step
+// reuses the same handles and planes. A step then allocates nothing.
 //
 // Every other handle belongs to the collector, which we run whenever planes have piled up.
 #ifndef MOONGRID_ENGINE_H
@@ -64,9 +64,10 @@ typedef struct {
 
   bool may_lend;
   int lent_count, lendable_count;
-  size_t handle_bytes;  // given to the collector since it last ran
-  size_t planes_kept;   // the bytes in use after our latest full collection
-  size_t collect_at;
+  size_t handle_bytes;            // given to the collector since it last ran
+  size_t planes_kept, heap_kept;  // the bytes in use after our latest full collection
+  size_t closed_bytes;            // of the handles that it finalized
+  size_t collect_at, most_heap;
   uint64_t outside_reads;  // by hooks, of things that cannot be watched
 
   void (*before_read)(void);  // lets the host show its answers before it waits for input

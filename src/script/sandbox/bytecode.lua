@@ -121,7 +121,10 @@ local function depth_of_reading(f, load, most)
       return 0
     end
     has_branched = has_branched or BRANCHES[op]
-    if not has_branched and (pc == #f.code or LOADS[op] and instruction.a == register) then
+    if
+      not has_branched
+      and (pc == #f.code or (LOADS[op] or op == "LEN") and instruction.a == register)
+    then
       break
     end
   end

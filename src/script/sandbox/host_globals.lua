@@ -43,6 +43,7 @@ local function view_of(t, replacements, what)
   }, "view", what)
 end
 
+---@type table<any, any>
 local SEEDED = { [stock_random] = random }
 SEEDED[math] = view_of(math, SEEDED, "the program's math library")
 

@@ -244,16 +244,25 @@ bool objects_match(lua_State *L, int record) {
   return matches && base_matches(L, record);
 }
 
-// Capturing marks every grid that it meets, so this captures all that the old objects now hold.
+// Capturing marks every grid that it meets, so this captures the old objects that the new record
+// lacks.
 static void keep_departed(const comparison *c) {
   lua_State *L = c->L;
+  int parents = push_field(L, c->record, "parents"), departed = parents + 1;
+  lua_Integer count = 0;
+  lua_newtable(L);
+  for (lua_Integer i = 1; lua_rawgeti(L, c->objects, i) != LUA_TNIL; i++) {
+    bool is_gone = !lua_isuserdata(L, -1) && !has_key(L, parents, -1);
+    is_gone ? lua_rawseti(L, departed, ++count) : lua_pop(L, 1);
+  }
+  if (count == 0) return;
   int view = push_field(L, c->record, "view");
   lua_createtable(L, 0, 3);
-  lua_pushvalue(L, c->objects);
+  lua_pushvalue(L, departed);
   lua_setfield(L, -2, "root");
   lua_getfield(L, view, "parts");
   lua_setfield(L, -2, "parts");
-  lua_getfield(L, view, "stop_at");
+  lua_pushvalue(L, c->record);
   lua_setfield(L, -2, "stop_at");
   objects_capture(L);
 }
@@ -271,8 +280,8 @@ bool objects_update(lua_State *L, int record, int flags) {
   } else if (scan(&c) == RESHAPED) {
     if (!c.has_differed) all_pair_up(&c);
     lua_settop(L, c.slots);
-    if (flags & KEEP_DEPARTED) keep_departed(&c);
     objects_recapture(L, record);
+    if (flags & KEEP_DEPARTED) keep_departed(&c);
   }
   lua_settop(L, top);
   return c.has_differed;

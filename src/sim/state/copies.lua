@@ -73,9 +73,8 @@ function copies.detach(t, initial)
   return t
 end
 
----@generic T
----@param value T
----@return T copy of its tables and grids, at any depth
+---@param value any
+---@return any copy of its tables and grids, at any depth
 function copies.of(value)
   if core.kind(value) then return value:copy() end
   return type(value) == "table" and copies.detach({ value })[1] or value

@@ -11,7 +11,7 @@
 #include "sim/stepper/stepper.h"
 
 // Costs, in the time that it takes to compare a slot of a record.
-enum { HANDLE_COST = 8, CELLS_PER_SLOT = 2048, HANDLES_IN_A_STEP = 16 };
+enum { HANDLE_COST = 8, CAPTURE_COST = 1000, CELLS_PER_SLOT = 2048, HANDLES_IN_A_STEP = 16 };
 
 // What a grid of the board's size costs if it is left to the collector.
 static lua_Integer grid_cost(const stepper *r) {
@@ -80,14 +80,18 @@ static void settle_loans(stepper *r) {
   bool can_see_all = s->outside_read_at != s->progress.tick && !r->run.watch.ignores_vars &&
                      !(s->has_vars && is_opaque(r, VARS_VALUE));
   if (can_see_all && s->has_locals) {
+    // Locals that have changed will probably have to be captured anew.
+    int surcharge = r->run.watch.locals_changed ? (int)(CAPTURE_COST / grid_cost(r)) : 0;
     bool can_wait = e->lent_count < LENT_ROOM;
-    bool is_early = costs_more_than(r, LOCALS_VALUE, e->lent_count);
+    bool is_early = costs_more_than(r, LOCALS_VALUE, e->lent_count - surcharge);
     if (is_early && can_wait) return;
     can_see_all = !is_early && r->run.watch.knows_locals;
     if (!is_early) update_locals(r);
     can_see_all = can_see_all && !is_opaque(r, LOCALS_VALUE);
   }
   can_see_all ? engine_take_back(r->L, e) : engine_write_off(r->L, e);
+  // A lent grid has more room than others, so this is the moment to notice the kept ones piling up.
+  if (s->has_objects) engine_pace(r->L, e);
 }
 
 // ---- A step ----

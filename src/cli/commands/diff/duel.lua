@@ -123,10 +123,10 @@ end
 ---@return Finding?
 function Duel:against_rule(ours, theirs)
   if ours.problem and theirs.problem then return nil end
-  if ours.problem or theirs.problem then
-    local title, problem =
-      self.style.titles[ours.problem and 1 or 2], ours.problem or theirs.problem
-    return { kind = "fault", text = string.format("Only one fails, %s: %s", title, problem.message) }
+  local failure = ours.problem or theirs.problem
+  if failure then
+    local title = self.style.titles[ours.problem and 1 or 2]
+    return { kind = "fault", text = string.format("Only one fails, %s: %s", title, failure.message) }
   end
   for _, name in ipairs { "answer", "board" } do
     local problem = judge.compare(ours[name].text, { theirs[name] }, self.other.chars, self.style)
