@@ -148,7 +148,7 @@ describe("the source", function()
 
   it("reads no field of a runner outside src/sim", function()
     local methods, problems = {}, {}
-    for name in code_of("sim/runner.lua"):gmatch "function Runner:([%w_]+)" do
+    for name in code_of("sim/runner.lua"):gmatch "Runner[:.]([%l_]+)" do
       methods[name] = true
     end
     assert.is_true(methods.advance)

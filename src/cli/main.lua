@@ -46,7 +46,8 @@ local function find_command(name)
   return errors.refuse("%s; see moongrid --help", errors.unknown("command", name, COMMANDS)) --[[@as Command]]
 end
 
-local OPTIMISATIONS = { bytecode = true, generations = true, lending = true, replay = true }
+local OPTIMISATIONS =
+  { bytecode = true, generations = true, lending = true, replay = true, reuse = true }
 
 ---@param arguments string[]
 ---@return integer?

@@ -16,10 +16,11 @@ local function at_random(_, legal, seed) return legal[seed % #legal + 1], true e
 ---@param counter string
 ---@return Strategy
 local function greedy(counter)
+  local trial ---@type Runner?
   return function(runner, legal, seed)
-    local best, most, best_wins = {}, math.mininteger, false
+    local best, most, best_wins, trial_seed = {}, math.mininteger, false, samples.seed(seed, 1)
     for _, move in ipairs(legal) do
-      local trial = runner:clone(samples.seed(seed, 1))
+      trial = runner:clone(trial_seed, trial)
       trial:play(move, true)
       local count, wins = trial:counter(counter), trial:outcome() == "won"
       if wins and not best_wins or wins == best_wins and count > most then

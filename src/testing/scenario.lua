@@ -1,4 +1,4 @@
--- A scenario: a rule, a board, how to run it, and what is expected. Each runs in a sim of its own.
+-- A scenario: a rule, a board, how to run it, and what is expected. None can affect another.
 local Runner = require "sim.runner"
 local cases = require "sim.cases"
 local errors = require "script.runtime.errors"
@@ -44,6 +44,9 @@ local MOST_CACHED = 64
 
 ---@type table<string, Definition>
 local cache, cached = {}, 0
+
+---@type Runner?
+local spare_runner
 
 ---A rule whose locals have changed is loaded again. Restored tables would keep their size, and that
 ---memory would count against the next scenario.
@@ -129,6 +132,29 @@ local function read_expectations(definition, expect)
   return errors.names(values), values
 end
 
+-- Making a runner takes longer than running a small board. One that holds more than such a board is
+-- not kept, since its memory would count against the next scenario.
+local MOST_CELLS_KEPT = 4096
+
+---@param definition Definition
+---@param options Options
+---@return Runner
+local function take_runner(definition, options)
+  local runner = spare_runner
+  spare_runner = nil
+  if not runner or runner:definition() ~= definition then return Runner.new(definition, options) end
+  runner:set_options(options)
+  return runner
+end
+
+---@param runner Runner
+local function keep_runner(runner)
+  local rows, cols = runner:sim().board:size()
+  if Runner.MAY_REUSE and rows * cols <= MOST_CELLS_KEPT and runner:holds_only_layers() then
+    spare_runner = runner
+  end
+end
+
 ---A board is bare, unless a header could not be taken for a row. Text that only the rule's own
 ---reader understands, such as RLE, goes to that.
 ---@param definition Definition
@@ -141,7 +167,7 @@ local function start(definition, spec, options)
   end
   local name = spec.board and "the board" or "the input"
   local given = cases.text_or_grid(spec.board or spec.input, name)
-  local runner = Runner.new(definition, options)
+  local runner = take_runner(definition, options)
   if spec.board and definition.fields.case_count then options.header = false end
   if
     spec.board and (definition.fields.read or not definition.chars or definition.chars:find "%d")
@@ -187,9 +213,11 @@ function scenario.run(spec, folder, settings)
   for _, name in ipairs(names) do
     problems[#problems + 1] = expectation.compare(runner, name, values[name], settings.style)
   end
+  local answer = scenario.answer(runner)
+  keep_runner(runner)
   return {
     status = problems[1] and "failed" or names[1] and "passed" or "unchecked",
-    answer = scenario.answer(runner),
+    answer = answer,
     message = problems[1] and table.concat(problems, "\n"),
   }
 end

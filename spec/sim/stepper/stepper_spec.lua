@@ -63,6 +63,11 @@ describe("the start of a cycle", function()
     here:fails(3, "moongrid run r.lua", "0", "period 6 at step 20")
   end)
 
+  it("is not put off by a first look at empty vars", function()
+    here:rule "step = function(board, sim) board:assign((sim.vars.top or 1) - board) end"
+    here:fails(3, "moongrid run r.lua", "0", "period 2 at step 0")
+  end)
+
   it("is not taken from states that only hash alike", function()
     here:rule [[setup = function(_, sim) local t = {}; sim.vars.a, sim.vars.b = t, t; sim.vars.c = {} end,
       step = function(board, sim) sim.vars.b = sim.vars.c; board:assign(1 - board) end]]

@@ -63,36 +63,45 @@ local function names_math(f) return string.dump(f, true):find("math", 1, true) ~
 ---@type table<any, true>
 local seeded = setmetatable({}, { __mode = "k" })
 
-local seed_helpers
-
 ---@param f function
-local function seed_function(f)
+---@param pending any[] receives what it holds
+local function seed_function(f, pending)
   for i = 1, debug.getinfo(f, "u").nups do
     local name, value = debug.getupvalue(f, i)
     if SEEDED[value] then
       replace_upvalue(f, i, SEEDED[value])
     elseif name ~= "_ENV" then
-      seed_helpers(value)
+      pending[#pending + 1] = value
     elseif type(value) == "table" and not proxy.state(value) and names_math(f) then
       replace_upvalue(f, i, view_of(value, SEEDED, "the globals of the program"))
     end
   end
 end
 
+---@param t table
+---@param pending any[] receives what it holds
+local function seed_table(t, pending)
+  for key, item in next, t do
+    if rawequal(item, stock_random) then rawset(t, key, random) end
+    if not PLAIN[type(item)] then pending[#pending + 1] = item end
+  end
+  pending[#pending + 1] = debug.getmetatable(t)
+end
+
 ---Makes every function that a value reaches draw from the sim's generator.
----@param value any
-function seed_helpers(value)
-  if PLAIN[type(value)] or seeded[value] or stand_ins[value] or proxy.state(value) then return end
-  seeded[value] = true
-  if type(value) == "function" and debug.getinfo(value, "S").what ~= "C" then
-    seed_function(value)
+---@param root any
+local function seed_helpers(root)
+  local pending = { root }
+  while pending[1] ~= nil do
+    local value = table.remove(pending)
+    if not (PLAIN[type(value)] or seeded[value] or stand_ins[value] or proxy.state(value)) then
+      seeded[value] = true
+      if type(value) == "table" and rawget(value, "_G") == nil then seed_table(value, pending) end
+      if type(value) == "function" and debug.getinfo(value, "S").what ~= "C" then
+        seed_function(value, pending)
+      end
+    end
   end
-  if type(value) ~= "table" or rawget(value, "_G") == value then return end
-  for key, item in next, value do
-    if item == stock_random then rawset(value, key, random) end
-    seed_helpers(item)
-  end
-  seed_helpers(debug.getmetatable(value))
 end
 
 -- ---- The hooks' own globals ----
@@ -106,7 +115,7 @@ local function watched(globals)
       if PLAIN[type(value)] or not core.in_hook() then return value end
       if stand_ins[value] then return stand_ins[value] end
       if proxy.state(value) ~= true then core.note_outside_read() end
-      seed_helpers(value)
+      if not seeded[value] then seed_helpers(value) end
       return SEEDED[value] or value
     end,
     __newindex = function(_, name, value)

@@ -1,0 +1,202 @@
+-- Making a started sim's moves and taking its steps, all at once or one at a time.
+local core = require "core"
+local cycles = require "sim.cycles"
+local errors = require "script.runtime.errors"
+local hooks = require "sim.hooks"
+local moves = require "sim.moves"
+
+local running = {}
+
+local MAY_REPLAY = not core.is_disabled "replay"
+
+-- ---- Steps ----
+
+---Replaying is unsafe where the hooks share their locals with a program, and can call into it.
+---@param runner Runner
+---@return boolean
+local function may_replay(runner) return MAY_REPLAY and runner.rule.locals.is_isolated end
+
+---Gives false for a rule that has no steps to take.
+---@param runner Runner
+---@param count? integer|false
+---@return core.Stepper|false
+local function new_stepper(runner, count)
+  local step = runner.rule.fields.step
+  if not step and count and count > 0 then
+    errors.refuse("%s has no 'step' hook; it is played with moves", runner.rule.name)
+  end
+  if not step then return false end
+  local may_skip, report = runner.options.skip ~= false, cycles.reporter(runner)
+  runner.stepper = core.stepper(
+    runner.state,
+    step,
+    runner.board,
+    runner.object,
+    errors.locate,
+    report,
+    may_skip,
+    may_replay(runner)
+  )
+  return runner.stepper
+end
+
+---@param runner Runner
+---@param message? string what a step threw, or nil if the run would never settle
+local function fail_steps(runner, message)
+  if message then hooks.raise(runner, "step", message) end
+  cycles.refuse_endless(runner)
+end
+
+---The sim must own its locals already.
+---@param runner Runner
+---@param count? integer|false nothing to settle
+local function take_steps(runner, count)
+  local stepper = runner.stepper or new_stepper(runner, count)
+  if not stepper then return end
+  local status, message = stepper:run(count)
+  if status == false then fail_steps(runner, message) end
+end
+
+---The cycle that the latest steps met, if they were observed or could never settle.
+---@param runner Runner
+---@return Cycle?
+function running.cycle(runner)
+  local stepper = runner.stepper
+  if not stepper then return runner.found_cycle end
+  local period, inside = stepper:cycle()
+  if not period then return nil end
+  local cycle = { period = period, inside = inside }
+  cycle.start = cycles.start(runner, cycle)
+  -- The search has used the stepper. The next steps make another, and until then this cycle stands.
+  runner.stepper, runner.found_cycle = false, cycle
+  return cycle
+end
+
+-- ---- Moves ----
+
+---@param runner Runner
+---@param turns integer
+local function replay_until(runner, turns)
+  for turn = runner.state:turns() + 1, turns do
+    moves.make(runner, moves.prepare(runner, runner.moves[turn]))
+    take_steps(runner)
+  end
+end
+
+---Makes a move, or else refuses it and changes nothing. Capturing the objects takes as long as they
+---are large, so the case's own moves share one capture, and are replayed from it if need be.
+---@param runner Runner
+---@param given moongrid.Move
+---@param is_listed? boolean
+---@param is_of_case? boolean
+local function make_move(runner, given, is_listed, is_of_case)
+  local move, turns = moves.prepare(runner, given), runner.state:turns()
+  if not (is_of_case and runner.keeps_undo) then
+    local snapshot, record = runner.state:capture(runner.undo or nil)
+    runner.undo = snapshot
+    runner.keeps_undo = is_of_case and record and not record.opaque and may_replay(runner) or false
+  end
+  local cause = moves.make(runner, move, is_listed)
+  if cause then
+    runner:restore(runner.undo)
+    errors.quietly(replay_until, runner, turns)
+    moves.refuse(runner, given, cause)
+  end
+  if not runner.keeps_undo then runner.undo:discard() end
+end
+
+---@param runner Runner
+---@return boolean moved false if the case has no more moves, or the game is over
+local function make_next_move(runner)
+  local move = not runner.state:stopped() and runner.moves[runner.state:turns() + 1]
+  if move then
+    make_move(runner, move, false, true)
+  elseif runner.undo then
+    runner.undo:discard()
+  end
+  return move and true or false
+end
+
+-- ---- Running ----
+
+---@param runner Runner
+---@return integer
+local function steps_left(runner) return math.max(runner.steps - runner.state:clock(), 0) end
+
+---The case's moves that were left when the game ended.
+---@param runner Runner
+---@return integer
+function running.unplayed(runner)
+  return runner.moves and math.max(#runner.moves - runner.state:turns(), 0) or 0
+end
+
+---@param runner Runner
+local function play_moves(runner)
+  local _ <close> = runner:enter()
+  runner.keeps_undo = false
+  while make_next_move(runner) do
+    take_steps(runner)
+  end
+end
+
+---Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
+---@param runner Runner
+function running.run(runner)
+  if runner.moves then return play_moves(runner) end
+  if runner.locals then return runner:step(runner.steps and steps_left(runner)) end
+  return take_steps(runner, runner.steps and steps_left(runner))
+end
+
+---@param runner Runner
+---@param count? integer|false nothing to settle
+function running.step(runner, count)
+  local _ <close> = runner.locals and runner:enter()
+  take_steps(runner, count)
+end
+
+---One turn: the move, and then steps until the sim settles.
+---@param runner Runner
+---@param move moongrid.Move
+---@param is_listed? boolean it is known to be among the legal moves
+function running.play(runner, move, is_listed)
+  local _ <close> = runner.locals and runner:enter()
+  make_move(runner, move, is_listed)
+  take_steps(runner)
+end
+
+-- ---- Running a little at a time ----
+
+---@param runner Runner
+---@param count? integer|false
+local function begin_steps(runner, count)
+  local stepper = runner.stepper or new_stepper(runner, count)
+  if stepper then stepper:begin(count, true) end
+end
+
+---Begins what `run` does, for a caller that will watch it and pull it on with `advance`. Any cycle on
+---the way is noticed, however short the run.
+---@param runner Runner
+---@param count? integer steps to take, in place of what the case asks
+function running.begin(runner, count)
+  local _ <close> = runner:enter()
+  runner.is_playing, runner.keeps_undo = runner.moves ~= false and not count, false
+  begin_steps(runner, count or runner.is_playing and 0 or runner.steps and steps_left(runner))
+end
+
+---Makes the next move or takes the next step, and gives false if there is none left.
+---@param runner Runner
+---@param pace? "jump"|"rush" go past steps that only repeat earlier ones; or past all up to the next move
+---@return boolean
+function running.advance(runner, pace)
+  local _ <close> = runner:enter()
+  if runner.stepper then
+    local status, message = runner.stepper:advance(pace ~= "rush", pace == "jump")
+    if status == false then fail_steps(runner, message) end
+    if status then return true end
+  end
+  local has_moved = runner.is_playing == true and make_next_move(runner)
+  if has_moved then begin_steps(runner) end
+  return has_moved
+end
+
+return running
