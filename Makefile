@@ -107,7 +107,8 @@ $(BUILD)/engine_files.c: $(call files,script rule sim,*.lua)
 $(BUILD)/module_files.c: $(call files,testing,*.lua) $(wildcard src/module/*.lua)
 $(BUILD)/command_files.c: $(call files,testing explore cli,*.lua) $(call files,cli,*/pages/*)
 $(BUILD)/embed_files.c: $(call files,embed,*.lua)
-$(patsubst %,$(BUILD)/%_files.c,engine module command embed): scripts/embed.lua | $(BUILD)/.ready
+$(patsubst %,$(BUILD)/%_files.c,engine module command embed): scripts/embed.lua scripts/strip_names.lua \
+  | $(BUILD)/.ready
 	@$(LUA) scripts/embed.lua $(basename $(@F)) $(filter src/%,$^) > $@
 
 $(BUILD)/%_files.o: $(BUILD)/%_files.c

@@ -3,13 +3,15 @@
 -- longer than most runs. Any other file becomes a module that returns its text.
 local CHUNK_PREFIX = "=[moongrid] " -- as in src/script/runtime/engine.h
 
+local strip_names = dofile((arg[0]:gsub("embed%.lua$", "strip_names.lua")))
+
 local lines, entries = { '#include "module/module.h"' }, {}
 for index = 2, #arg do
   local name = arg[index]:match("^src/(.*)$"):gsub("%.lua$", ""):gsub("/", ".")
   local file <close> = assert(io.open(arg[index]))
   local source = file:read "a"
   if not arg[index]:find "%.lua$" then source = ("return %q"):format(source) end
-  local code = string.dump(assert(load(source, CHUNK_PREFIX .. name)))
+  local code = strip_names(string.dump(assert(load(source, CHUNK_PREFIX .. name))))
   local bytes = code:gsub(
     ".",
     function(byte) return byte:byte() .. (byte == "\0" and ",\n" or ",") end
