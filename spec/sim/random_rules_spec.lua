@@ -1,10 +1,12 @@
--- MOONGRID_RANDOM_RULES asks for more rules than the usual few.
+-- MOONGRID_RANDOM_RULES asks for more rules than the usual few, in each test.
 local model = require "spec.support.model"
 local moongrid = require "moongrid"
+local pieces = require "spec.sim.random_rules.pieces"
 local random_rule = require "spec.support.random_rule"
 local shell = require "spec.support.shell"
 
 local COUNT = tonumber(os.getenv "MOONGRID_RANDOM_RULES") or shell.sanitized and 20 or 120
+local TRIALS = tonumber(os.getenv "MOONGRID_RANDOM_RULES") or shell.sanitized and 20 or #pieces
 local SIZES = { { 1, 5 }, { 4, 4 }, { 6, 9 }, { 5, 70 }, { 260, 2 }, { 29, 513 } }
 
 describe("a random rule", function()
@@ -59,4 +61,40 @@ describe("a random rule", function()
       assert.is_true(cycling > COUNT / 2, "too few rules were skipped to show anything")
     end
   )
+end)
+
+describe("a random rule that keeps state", function()
+  local here = shell.scratch(before_each, after_each)
+
+  local EVENTS =
+    { "step", "settle", "play", "illegal", "illegal_in_list", "endless", "clone", "view" }
+
+  -- The engine reads MOONGRID_DISABLE as it opens, so the trials need a process of their own.
+  local function run_trials(disabled, first, count)
+    local command = "cd %s && MOONGRID_DISABLE=%s %s spec/sim/random_rules/main.lua %s %d %d"
+    local status, out, err = here:run(
+      command:format(
+        shell.quoted(shell.root),
+        disabled,
+        shell.lua,
+        shell.quoted(here.path),
+        first,
+        first + count - 1
+      )
+    )
+    assert(status == 0, out ~= "" and out or err)
+    for _, event in ipairs(count >= #pieces and EVENTS or { "step" }) do
+      assert.matches("%f[%w_]" .. event .. ": %d", out)
+    end
+  end
+
+  it("agrees with a plain model", function() run_trials("", 1, TRIALS) end)
+
+  for i, disabled in ipairs { "bytecode", "lending", "replay", "bytecode,lending,replay" } do
+    local first = i * TRIALS // 6 + 1
+    it(
+      "agrees with it without " .. disabled,
+      function() run_trials(disabled, first, TRIALS // 6 + 1) end
+    )
+  end
 end)
