@@ -54,7 +54,9 @@ end
 ---@param object moongrid.Rule
 ---@param is_isolated boolean
 local function find_state(definition, object, is_isolated)
-  local own, fields = locals.new(definition, is_isolated), definition.fields
+  local own, fields =
+    locals.new(definition, is_isolated, not is_isolated and definition.isolated_locals or nil),
+    definition.fields
   definition.locals = own
   if is_isolated then definition.isolated_locals = own end
   definition.shown_vars = copies.detach(shallow_copy(fields.vars), own.uncopied)
@@ -104,9 +106,9 @@ local function build(declared, get_base, file)
     return base
   end, file)
   local object = new_object(definition)
+  definition.isolated_locals = base and base.isolated_locals
   find_state(definition, object, false)
   function definition.isolate() find_state(definition, object, true) end
-  definition.isolated_locals = base and base.isolated_locals
   if base and base.reload then
     function definition.reload()
       local fresh = proxy.inner(build(declared, base.reload, file), "rule")

@@ -150,17 +150,26 @@ function Runner:set_seed(seed) self.seed = seed end
 
 -- ---- The state ----
 
----@param snapshot core.Snapshot
-function Runner:restore(snapshot)
-  if not self.state:restore(snapshot) and self.vars then values.track(self) end
+---A snapshot from before the vars were first used leaves them out. They stay the same table, since
+---later snapshots may hold it.
+---@param self Runner
+---@param had_vars boolean
+local function empty_new_vars(self, had_vars)
+  local vars = not had_vars and self.vars
+  if not vars then return end
+  for key in next, debug.setmetatable(vars, nil) do
+    vars[key] = nil
+  end
 end
+
+---@param snapshot core.Snapshot
+function Runner:restore(snapshot) empty_new_vars(self, self.state:restore(snapshot)) end
 
 ---Goes back to where the steps that met a cycle began.
 ---@return core.Snapshot
 ---@return core.Record?
 function Runner:rewind()
-  -- Vars that were first used later count as empty, so that using them is no change by itself.
-  if not assert(self.stepper):rewind() and self.vars then values.track(self, {}) end
+  empty_new_vars(self, assert(self.stepper):rewind())
   return self.state:capture()
 end
 

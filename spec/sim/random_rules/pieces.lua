@@ -5,7 +5,7 @@
 -- stands for a suffix that keeps names apart. All values stay small, so that runs can repeat.
 --
 -- `hooks` limits where it acts, and `override` makes another value for its parameter. `is_passive`
--- marks those that at most look things up in the rule's locals, and a rule has at most one that
+-- marks those that at most read `name.field` from the rule's locals, and a rule has at most one that
 -- `is_costly`. No piece passes a table on without need, since that alone makes the engine watch it.
 local pieces = {}
 
@@ -70,14 +70,12 @@ piece "a memo" {
 }
 
 piece "a flat constant" {
-  is_passive = true,
   top = "local FLAT$ = { 3, 1, 4, 1, 5 }",
   act = "x = FLAT$[x + 1] % 5",
   read = "#FLAT$",
 }
 
 piece "a nested constant" {
-  is_passive = true,
   top = "local NESTED$ = { { to = { 1, 2 } }, { to = { 4, 0 } } }",
   act = "x = NESTED$[x % 2 + 1].to[x // 2 % 2 + 1]",
   read = "NESTED$[2].to[1]",
@@ -204,10 +202,10 @@ piece "a local that is a first var too" {
 piece "a constant that is copied into the vars" {
   is_passive = true,
   needs_passive_rule = true,
-  top = "local FIRST$ = { 1 }",
+  top = "local FIRST$ = { n = 1 }",
   vars = "copy$ = FIRST$",
-  act = "sim.vars.copy$[1] = x",
-  read = "(FIRST$[1] + 2 * sim.vars.copy$[1])",
+  act = "sim.vars.copy$.n = x",
+  read = "(FIRST$.n + 2 * sim.vars.copy$.n)",
 }
 
 piece "large vars" {
@@ -351,6 +349,7 @@ piece "closures in a local and in the vars, with one upvalue" {
   read = "get$()",
 }
 
+-- What a step changes through this counts as a change of the vars, which the model leaves out.
 piece "a closure over a local" {
   hooks = "move moves view",
   top = "local n$ = 0",
@@ -381,6 +380,7 @@ piece "a parameter that is written" {
   read = "sim.params.table$[2][1]",
 }
 
+-- As for "a closure over a local", a step's change to this would keep a run going.
 piece "a parameter that is given and written" {
   hooks = "move moves view",
   params = "table$ = { 2, { 3 } }",

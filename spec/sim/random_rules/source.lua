@@ -218,7 +218,7 @@ end
 
 ---@class RandomRule
 ---@field files table<string, string> the rule is "rule.lua"
----@field is_passive? boolean its hooks do no more than look things up in their locals
+---@field is_passive? boolean its hooks do no more than read `name.field` from their locals
 ---@field is_costly? boolean
 ---@field featured? table the piece that is yet to be put in
 ---@field overrides table<string, fun(): table> makes another value for a parameter

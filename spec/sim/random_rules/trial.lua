@@ -201,9 +201,7 @@ function Trial:play_out(folder)
     assert(file:write(text))
   end
   self.loaded = { moongrid.load(folder .. "/rule.lua") }
-  if math.random(5) == 1 and not self.rule.is_passive then
-    self.loaded[2] = moongrid.rule { extends = self.loaded[1] }
-  end
+  if math.random(5) == 1 then self.loaded[2] = moongrid.rule { extends = self.loaded[1] } end
   self:start()
   for _ = 1, ACTIONS_IN_A_TRIAL do
     pick(CHOICES)(self, pick(self.pairs))

@@ -110,9 +110,25 @@ end)
 describe("a local table that is also in the vars", function()
   local WALKS = "step = function(_, sim) sim.vars.at.col = sim.vars.at.col + START.col end"
 
-  it("is copied from the first vars, if the hooks only read it", function()
+  it("is copied from the first vars, if the hooks only read its fields", function()
     local rule = load_rule("vars = { at = START }, " .. WALKS, "local START = { col = 1 }")
     assert.equal(4, select(2, rule:run("0", { steps = 3 })).vars.at.col)
+  end)
+
+  it("is copied under a program's variant too", function()
+    local base = load_rule("vars = { at = START }, " .. WALKS, "local START = { col = 1 }")
+    local variant = moongrid.rule { extends = base, answer = function() return 0 end }
+    variant:run("0", { steps = 3 })
+    assert.same({ 1, 1 }, { variant:sim("0").vars.at.col, base:sim("0").vars.at.col })
+  end)
+
+  it("keeps its identity if a hook indexes it, and still starts afresh for each sim", function()
+    local rule = load_rule(
+      "vars = { at = START }, step = function(_, sim) sim.vars.at[1] = sim.vars.at[1] + START[1] end",
+      "local START = { 1 }"
+    )
+    assert.equal(8, select(2, rule:run("0", { steps = 3 })).vars.at[1])
+    assert.equal(1, rule:sim("0").vars.at[1])
   end)
 
   it("shows each sim's own contents to the program", function()
@@ -135,6 +151,26 @@ describe("a local table that is also in the vars", function()
       "local START = { col = 1 }"
     )
     assert.error_matches(function() rule:run("0", { steps = 0 }) end, "also a local of the rule")
+  end)
+end)
+
+describe("vars that a step is the first to use", function()
+  local FIRST_USED_IN_A_STEP = [[
+    step = function(_, sim) sim.vars.n = ((sim.vars.n or 0) + 1) % 7 end,
+    answer = function(_, sim) return sim.vars.n end]]
+
+  it("are kept when a run proves endless", function()
+    local sim = load_rule(FIRST_USED_IN_A_STEP):sim "0"
+    assert.error_matches(function() sim:settle() end, "never settles")
+    assert.equal(sim.steps % 7, sim.vars.n)
+  end)
+
+  it("are kept when the start of a cycle is reported", function()
+    here:rule(FIRST_USED_IN_A_STEP)
+    assert.matches(
+      '"answer": ?2%f[%D]',
+      (here:output("moongrid run r.lua --steps 100 --json", "0"))
+    )
   end)
 end)
 

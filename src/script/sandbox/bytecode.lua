@@ -2,6 +2,7 @@
 -- Every answer errs on the safe side: code that cannot be read may do anything, and has no mistakes.
 local core = require "core"
 local dump = require "script.sandbox.dump"
+local proxy = require "script.runtime.proxy"
 
 local bytecode = {}
 
@@ -94,6 +95,39 @@ end
 function bytecode.may_set_upvalue(f)
   local code = read(f)
   return not code or find_assignment(code) ~= nil
+end
+
+---@param f dump.Function
+---@param index integer
+---@return boolean
+local function takes_upvalue(f, index)
+  for _, instruction in ipairs(f.code) do
+    local op = instruction.op
+    if
+      op == "GETUPVAL" and instruction.b == index or op == "SETTABUP" and instruction.a == index
+    then
+      return true
+    end
+  end
+  for _, user in ipairs(inner_users(f, false, index)) do
+    if takes_upvalue(user[1], user[2]) then return true end
+  end
+  return false
+end
+
+---Whether a function assigns to no upvalue, and uses those that hold plain tables only as `name.field`.
+---@param f function
+---@return boolean
+function bytecode.only_reads_fields(f)
+  local code = read(f)
+  if not code or find_assignment(code) then return false end
+  for i in ipairs(code.upvalues) do
+    local _, value = debug.getupvalue(f, i)
+    if type(value) == "table" and not proxy.state(value) and takes_upvalue(code, i - 1) then
+      return false
+    end
+  end
+  return true
 end
 
 local DEEPEST = 3

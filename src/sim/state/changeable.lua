@@ -1,6 +1,7 @@
 -- Which of a rule's locals its code could change. The rest need never be looked at again, and a rule
 -- that has none pays nothing for its locals.
 local bytecode = require "script.sandbox.bytecode"
+local copies = require "sim.state.copies"
 local proxy = require "script.runtime.proxy"
 
 local changeable = {}
@@ -50,6 +51,26 @@ function changeable.find(objects, ...)
     if may_change then found[#found + 1] = object end
   end
   return found
+end
+
+---Whether the hooks use their local tables only as `name.field`, for fields that are not tables, and
+---assign to no local. Such code cannot tell one of those tables from a copy.
+---@param all core.Record of the locals, whose first two objects are the engine's lists of them
+---@return boolean
+function changeable.only_fields_are_read(all)
+  for place = 3, #all.objects do
+    local object = all.objects[place]
+    local is_plain_table = type(object) == "table"
+      and type(all.parents[object]) == "function"
+      and not debug.getmetatable(object)
+      and not copies.holds_objects(object)
+    if
+      not (is_plain_table or type(object) == "function" and bytecode.only_reads_fields(object))
+    then
+      return false
+    end
+  end
+  return not all.opaque
 end
 
 return changeable

@@ -4,6 +4,7 @@
 -- Each sim still has its own contents for them. One sim at a time owns the locals, and when another
 -- is about to run, the owner's contents are captured and the newcomer's are restored in their place.
 local changeable = require "sim.state.changeable"
+local copies = require "sim.state.copies"
 local core = require "core"
 local errors = require "script.runtime.errors"
 
@@ -131,22 +132,52 @@ end
 
 -- ---- Finding them ----
 
+---A variant that only sets options has no locals but its base's.
+---@param all core.Record whose first two objects are the engine's lists of the rest
+---@param base Locals
+---@return boolean
+local function adds_nothing(all, base)
+  for place = 3, #all.objects do
+    if not base.initial.parents[all.objects[place]] then return false end
+  end
+  return not all.opaque
+end
+
+---The tables that a base copies into each sim's vars are copied for its variant's sims too.
+---@param initial core.Record
+---@param base? Locals
+---@return core.Record|{ parents: table }
+local function without_copied(initial, base)
+  if not base or base.uncopied then return initial end
+  local parents = {}
+  for object in next, initial.parents do
+    parents[object] = not base.initial.parents[object] or nil
+  end
+  return { parents = parents }
+end
+
 ---Code around a rule that is not isolated can change anything in it, whatever its hooks do.
 ---
----A table may be both a local and in the rule's first vars. If the hooks do no more than read their
----locals, each sim gets a copy of it, like any other var. If they can change one or compare it, it
----keeps its identity, and can then be changed through the vars as well.
+---A table may be both a local and in the rule's first vars. It keeps its identity there, so that it
+---can be compared, unless the hooks only read fields of their locals: then each sim gets a copy.
 ---@param definition Definition
 ---@param is_isolated boolean
+---@param base? Locals the isolated ones of its base, if it is not isolated itself
 ---@return Locals
-function locals.new(definition, is_isolated)
-  if is_isolated and not core.is_nested() then put_away_last() end
+function locals.new(definition, is_isolated, base)
+  if not core.is_nested() then put_away_last() end
   local roots, vars = definition.roots, definition.fields.vars
   local root = { ["sim.params"] = roots }
   local all = core.capture { root = root }
-  local objects = is_isolated and changeable.find(all.objects, roots) or all.objects
-  local keeps_identity = objects[1] ~= nil or all.opaque ~= nil
-  if is_isolated and keeps_identity then objects = changeable.find(all.objects, roots, vars) end
+  if base and adds_nothing(all, base) then return base end
+  local keeps_identity = not (
+    is_isolated
+    and copies.holds_objects(vars)
+    and changeable.only_fields_are_read(all)
+  )
+  local objects = is_isolated
+      and changeable.find(all.objects, roots, keeps_identity and vars or nil)
+    or all.objects
   if core.is_disabled "bytecode" then objects = all.objects end
   local initial = core.capture { locals = { objects = objects, parents = all.parents } }
   initial.parents, initial.names, initial.opaque = all.parents, all.names, all.opaque
@@ -154,7 +185,7 @@ function locals.new(definition, is_isolated)
   return {
     root = root,
     initial = initial,
-    uncopied = keeps_identity and initial or nil,
+    uncopied = keeps_identity and without_copied(initial, base) or nil,
     is_constant = not objects[1] and not all.opaque,
     is_isolated = is_isolated,
     owner = outside,
