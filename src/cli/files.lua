@@ -8,7 +8,7 @@ local files = {}
 ---@return file*
 function files.open(path) return path == "-" and io.stdin or cases.open_file(path) end
 
----Replaces a file in one go.
+---Writes a whole file, replacing any that exists.
 ---@param path string
 ---@param text string|integer
 function files.save(path, text)

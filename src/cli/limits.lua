@@ -1,4 +1,4 @@
--- The limits that commands put on rules, and the exit status that an error earns.
+-- The limits that commands put on rules, and the exit status for each kind of error.
 local core = require "core"
 
 local limits = {}
@@ -9,7 +9,7 @@ local memory = DEFAULT_MEMORY
 
 ---@param seconds? number
 ---@param bytes? integer
----@param subject string what is running, for the message of last resort
+---@param subject string what is running, for the message if the limit has to end the process
 function limits.impose(seconds, bytes, subject)
   memory = bytes or DEFAULT_MEMORY
   core.limit_memory(memory)
@@ -21,8 +21,9 @@ function limits.lift()
   core.limit_time()
 end
 
----The limits are lifted before an Error is made, since that takes memory. Lifting also forgets that
----the time ran out, so the kind is taken first.
+---Takes the results of a pcall, lifts the limits, and turns a failure into an Error. Making the
+---Error takes memory, so it comes after lifting. Lifting forgets a timeout, so the kind is read
+---before it.
 ---@param ok boolean
 ---@param ... any
 ---@return boolean, any ...

@@ -26,8 +26,8 @@ end
 
 ---@param arguments string[]
 ---@param known table<string, Option> by flag
----@return table<string, any> given by flag, without its leading dashes and with _ for the others;
----its `as_typed` lists them as they were typed
+---@return table<string, any> given the values by flag, so that --max-memory is `given.max_memory`;
+---`given.as_typed` lists the flags as they were typed
 ---@return string[] operands
 function options.parse(arguments, known)
   local given, operands, at = { as_typed = {} }, {}, 1
@@ -165,7 +165,7 @@ function options.with_sim_flags(known)
   return known
 end
 
----Those flags as a sim's options, but for the parameters, whose meaning depends on the rule.
+---Converts those flags to a sim's options, except for --set, which cannot be parsed without a rule.
 ---@param given table<string, any>
 ---@return table<string, any>
 function options.of_flags(given)
@@ -178,10 +178,10 @@ function options.of_flags(given)
   }
 end
 
----All of them, checked against a rule.
+---Converts the flags to a sim's options, parameters included, and checks them against a rule.
 ---@param definition Definition
 ---@param given table<string, any>
----@param settings? { name: string, text: string }[] of parameters
+---@param settings? { name: string, text: string }[] the parameters to override
 ---@return Options
 function options.for_sim(definition, given, settings)
   local params, sim_options = require "rule.params", require "rule.options" -- not needed for --help
@@ -190,7 +190,7 @@ function options.for_sim(definition, given, settings)
   return sim_options.check(definition, chosen, errors.refuse)
 end
 
----A word as a shell would need it.
+---Quotes a word for a shell, if it needs that.
 ---@param word string
 ---@return string
 function options.quoted(word)

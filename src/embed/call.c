@@ -1,4 +1,4 @@
-// Carrying a request to Lua, and its result back.
+// Passes a request to Lua in a protected call, and passes its result back.
 #include "embed/embed.h"
 
 // What is on the stack while a request is served.
@@ -86,8 +86,8 @@ static bool is_foreign(const mg_engine *e, const mg_grid *grid) {
   return grid && mg_grid_pool(grid) != e->core->pool;
 }
 
-// What the call leaves on the stack stays there until the next, which is what keeps its texts
-// alive.
+// The result or error message stays on the Lua stack until the next call has finished, so that the
+// strings given to the caller are not collected before then.
 static mg_status call_protected(mg_engine *e, const request *r) {
   lua_State *L = e->L;
   int stale = lua_gettop(L);

@@ -1,8 +1,8 @@
 // How the C API of sims reaches the engine. Each function describes a request, and embed_call has
-// src/embed/requests.lua carry it out under protection, so that no error of Lua's passes the
-// caller.
-#ifndef MOONGRID_EMBED_H
-#define MOONGRID_EMBED_H
+// src/embed/requests.lua carry it out in a protected call, so that a Lua error never unwinds
+// through the caller's code.
+#ifndef MOONGRID_EMBED_EMBED_H
+#define MOONGRID_EMBED_EMBED_H
 
 #include "module/module.h"
 #include "moongrid/sim.h"
@@ -15,12 +15,14 @@ struct mg_engine {
   bool busy;
 };
 
-// A rule or a sim: a userdata that holds the Lua object, in the registry under its own address.
+// The C handle of a rule or a sim: a userdata whose user value is the Lua object. It is stored in
+// the registry under its own address, which keeps both from being collected.
 typedef struct {
   mg_engine *engine;
 } anchor;
 
-// The arguments that are there go to Lua in this order.
+// A call of the function `name` in requests.lua. The arguments that are set are passed in this
+// order.
 typedef struct {
   const char *name;
   const anchor *self;

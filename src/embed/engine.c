@@ -1,26 +1,27 @@
-// An engine's life, and its calls back to the program.
+// Creates and frees an engine, and calls the embedding program's callbacks.
 #include <dlfcn.h>
 #include <lualib.h>
 
 #include "embed/embed.h"
 #include "script/runtime/check.h"
 
-// Few enough for a prompt stop even if each is a primitive on a large board.
-enum { INSTRUCTIONS_A_QUESTION = 100 };
+// Lua instructions between calls of `keep_going`: few enough for a prompt stop even if each one
+// calls a primitive on a large board.
+enum { POLL_INTERVAL = 100 };
 
 extern const embedded_file embed_files[];
 
-// New coroutines inherit this, and the hook.
+// The engine is stored in the state's extra space, which new coroutines inherit, as they do hooks.
 static mg_engine **owner_of(lua_State *L) {
   return lua_getextraspace(L);
 }
 
-// The engine's own code is spared, since it has to tidy up. Once the answer is no, the next
-// instruction of a rule raises, and `halted` keeps the rule from catching that.
-static void ask_to_go_on(lua_State *L, lua_Debug *event) {
+// Once `keep_going` returns false, the next instruction of a rule raises an error, and `halted`
+// keeps the rule from catching it. The engine's own Lua code runs on, since it has to clean up.
+static void poll_keep_going(lua_State *L, lua_Debug *event) {
   mg_engine *e = *owner_of(L);
   if (!e->core->halted) e->core->halted = !e->options.keep_going(e->options.context);
-  lua_sethook(L, ask_to_go_on, LUA_MASKCOUNT, e->core->halted ? 1 : INSTRUCTIONS_A_QUESTION);
+  lua_sethook(L, poll_keep_going, LUA_MASKCOUNT, e->core->halted ? 1 : POLL_INTERVAL);
   if (!e->core->halted || !lua_getinfo(L, "S", event) || is_engine_source(event->source)) return;
   push_script_location(L);
   lua_pushstring(L, mg_status_text(MG_INTERRUPTED));
@@ -49,7 +50,7 @@ static int open_engine(lua_State *L) {
   return 0;
 }
 
-// Lua passes a type in the place of a new block's old size.
+// For a new block, Lua passes a type tag as `old_size`. The program's allocator gets 0 instead.
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
   const mg_engine_options *given = context;
   return given->allocate(given->context, block, block ? old_size : 0, new_size);
@@ -64,8 +65,7 @@ static mg_status start(mg_engine *e) {
   if (lua_pcall(e->L, 0, 0, 0) != LUA_OK) {
     return kernels_choose(simd_wanted()) ? MG_NO_MEMORY : MG_BAD_SIMD;
   }
-  if (e->options.keep_going)
-    lua_sethook(e->L, ask_to_go_on, LUA_MASKCOUNT, INSTRUCTIONS_A_QUESTION);
+  if (e->options.keep_going) lua_sethook(e->L, poll_keep_going, LUA_MASKCOUNT, POLL_INTERVAL);
   return MG_OK;
 }
 

@@ -22,7 +22,7 @@ local function runner_of(sim) return proxy.inner(sim, "sim") end
 
 ---@param rule moongrid.Rule
 ---@param board moongrid.Grid|string
----@param texts string[] of parameters
+---@param texts string[] parameters, each as KEY=VALUE
 ---@param seed integer
 ---@param header boolean
 ---@param skip boolean

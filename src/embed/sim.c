@@ -9,9 +9,9 @@ struct mg_sim {
   anchor anchor;
 };
 
-static const mg_sim_options *or_usual(const mg_sim_options *options) {
-  static const mg_sim_options usual = {0};
-  return options ? options : &usual;
+static const mg_sim_options *or_defaults(const mg_sim_options *options) {
+  static const mg_sim_options defaults = {0};
+  return options ? options : &defaults;
 }
 
 static mg_status make_rule(mg_rule **rule, mg_engine *e, request r) {
@@ -34,7 +34,7 @@ void mg_rule_free(mg_rule *rule) {
   anchor_release((anchor *)rule);
 }
 
-static mg_status ask(const anchor *self, request r) {
+static mg_status call_method(const anchor *self, request r) {
   r.self = self;
   return embed_call(self->engine, &r);
 }
@@ -42,20 +42,20 @@ static mg_status ask(const anchor *self, request r) {
 static mg_status make_sim(mg_sim **sim, const anchor *maker, request r) {
   anchor *made;
   r.object_out = &made;
-  mg_status status = ask(maker, r);
+  mg_status status = call_method(maker, r);
   *sim = (mg_sim *)made;
   return status;
 }
 
 mg_status mg_sim_new(mg_sim **sim, mg_rule *rule, const mg_grid *board,
                      const mg_sim_options *options) {
-  request r = {"start", .grid = board, .options = or_usual(options)};
+  request r = {"start", .grid = board, .options = or_defaults(options)};
   return make_sim(sim, &rule->anchor, r);
 }
 
 mg_status mg_sim_new_text(mg_sim **sim, mg_rule *rule, const char *text,
                           const mg_sim_options *options) {
-  request r = {"start", .text_count = 1, .texts = {text}, .options = or_usual(options)};
+  request r = {"start", .text_count = 1, .texts = {text}, .options = or_defaults(options)};
   return make_sim(sim, &rule->anchor, r);
 }
 
@@ -68,46 +68,48 @@ void mg_sim_free(mg_sim *sim) {
 }
 
 mg_status mg_sim_step(mg_sim *sim, int64_t count) {
-  return ask(&sim->anchor, (request){"step", .number = &count});
+  return call_method(&sim->anchor, (request){"step", .number = &count});
 }
 
 mg_status mg_sim_settle(mg_sim *sim) {
-  return ask(&sim->anchor, (request){.name = "settle"});
+  return call_method(&sim->anchor, (request){.name = "settle"});
 }
 
 mg_status mg_sim_run(mg_sim *sim) {
-  return ask(&sim->anchor, (request){.name = "run"});
+  return call_method(&sim->anchor, (request){.name = "run"});
 }
 
 mg_status mg_sim_play(mg_sim *sim, const char *move) {
-  return ask(&sim->anchor, (request){"play", .text_count = 1, .texts = {move}});
+  return call_method(&sim->anchor, (request){"play", .text_count = 1, .texts = {move}});
 }
 
 mg_status mg_sim_moves(mg_sim *sim, const char **moves) {
-  return ask(&sim->anchor, (request){"moves", .text_out = moves});
+  return call_method(&sim->anchor, (request){"moves", .text_out = moves});
 }
 
 mg_status mg_sim_get_grid(mg_sim *sim, const char *layer, mg_grid *out) {
-  return ask(&sim->anchor,
-             (request){"get_grid", .text_count = 1, .texts = {layer}, .grid_out = out});
+  return call_method(&sim->anchor,
+                     (request){"get_grid", .text_count = 1, .texts = {layer}, .grid_out = out});
 }
 
 mg_status mg_sim_set_grid(mg_sim *sim, const char *layer, const mg_grid *grid) {
-  return ask(&sim->anchor, (request){"set_grid", .text_count = 1, .texts = {layer}, .grid = grid});
+  return call_method(&sim->anchor,
+                     (request){"set_grid", .text_count = 1, .texts = {layer}, .grid = grid});
 }
 
 mg_status mg_sim_text(mg_sim *sim, const char *name, const char **text) {
-  return ask(&sim->anchor, (request){"text", .text_count = 1, .texts = {name}, .text_out = text});
+  return call_method(&sim->anchor,
+                     (request){"text", .text_count = 1, .texts = {name}, .text_out = text});
 }
 
 mg_status mg_sim_number(mg_sim *sim, const char *name, int64_t *number) {
-  return ask(&sim->anchor,
-             (request){"number", .text_count = 1, .texts = {name}, .number_out = number});
+  return call_method(&sim->anchor,
+                     (request){"number", .text_count = 1, .texts = {name}, .number_out = number});
 }
 
 mg_status mg_sim_stopped(mg_sim *sim, bool *stopped) {
   int64_t flag = 0;
-  mg_status status = ask(&sim->anchor, (request){"stopped", .number_out = &flag});
+  mg_status status = call_method(&sim->anchor, (request){"stopped", .number_out = &flag});
   *stopped = flag;
   return status;
 }

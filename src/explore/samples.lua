@@ -7,14 +7,15 @@ local samples = {}
 
 ---A case that can be written down. It has a board, or else only the text that a rule made for it.
 ---@class Sample
----@field board? moongrid.Grid places in the rule's symbols, or integers
+---@field board? moongrid.Grid indices into the rule's symbols, or integers
 ---@field text? string
 ---@field params? table<string, integer> from the header
 ---@field steps? integer
 ---@field moves? moongrid.Move[]
 
----A seed for one purpose and one run, unrelated to its neighbours' (SplitMix64's finalizer). Users
----keep seeds and run numbers, so this may never change.
+---Derives a seed from a seed and some numbers, such as a run's, so that nearby numbers give
+---unrelated seeds (SplitMix64's finalizer). Users save seeds and run numbers, so this must never
+---change.
 ---@param seed integer
 ---@param ... integer
 ---@return integer
@@ -49,11 +50,11 @@ local function generate(runner, board, kinds)
   return { board = definition.alphabet and definition.alphabet:encode(board) or board }
 end
 
----@param runner Runner has the parameters for the hook
+---@param runner Runner supplies the parameters for the `generate` hook
 ---@param size { rows: integer, cols: integer }
 ---@param kinds integer how many kinds of tile to use, besides the empty cell
 ---@param seed integer
----@param fill? fun(board: moongrid.Grid, values: integer[]) in place of equal chances
+---@param fill? fun(board: moongrid.Grid, values: integer[]) by default, values are equally likely
 ---@return Sample
 function samples.draw(runner, size, kinds, seed, fill)
   local board, count = core.grid(size.rows, size.cols), samples.symbol_count(runner:definition())
@@ -70,7 +71,7 @@ function samples.draw(runner, size, kinds, seed, fill)
   return { board = board }
 end
 
----The text of a sample: with its header if the board reader can take one, and otherwise bare.
+---The text of a sample: with a header, unless a field is unknown or the rule has a `read` hook.
 ---@param definition Definition
 ---@param sample Sample
 ---@param defaults table<string, any> for the header's parameters

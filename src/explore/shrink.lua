@@ -1,5 +1,5 @@
 -- Makes a failing sample smaller, for as long as it still fails: fewer moves, steps, rows and
--- columns, and plainer cells. The result is minimal in that no one such change keeps the failure.
+-- columns, and simpler cells. The result is minimal: after any one more such change, it passes.
 local core = require "core"
 
 local shrink = {}
@@ -9,7 +9,7 @@ local SMALL_STEPS, MOST_CELLS_TRIED_SINGLY = 16, 400
 ---@class shrink.Search
 ---@field best Sample
 ---@field fails fun(sample: Sample): boolean
----@field square boolean the board must stay so
+---@field square boolean whether the board must stay square
 ---@field fixed_size boolean
 ---@field least_steps integer
 ---@field deadline number
@@ -33,14 +33,15 @@ end
 ---@return boolean
 local function fewer_moves(search)
   local moves = search.best.moves or {}
-  for place = #moves, 1, -1 do
-    local rest = table.move(moves, place + 1, #moves, place, table.move(moves, 1, place - 1, 1, {}))
+  for index = #moves, 1, -1 do
+    local rest = table.move(moves, index + 1, #moves, index, table.move(moves, 1, index - 1, 1, {}))
     if attempt(search, "moves", rest) then return true end
   end
   return false
 end
 
----Failures come and go with the phase, so every small count is tried, and then ever shorter leaps.
+---A failure may show only at some step counts, such as those that end in one phase, so bisection
+---would miss it. Every small count is tried, and then the count less each power of two.
 ---@param search shrink.Search
 ---@return boolean
 local function fewer_steps(search)
@@ -104,13 +105,14 @@ local function fewer_lines(search, cut, side)
   return false
 end
 
----A cell only ever becomes a value that is on the board already, so a valid board stays one.
+---Sets whole rows, then single cells, to 0, or to the lowest value if the board has no 0. Since
+---that value is already on the board, a valid board stays valid.
 ---@param search shrink.Search
 ---@return boolean
-local function plainer_cells(search)
+local function simpler_cells(search)
   local board = search.best.board --[[@as moongrid.Grid]]
-  local plainest = board:eq(0):any() and 0 or board:min()
-  local others, parts = board:ne(plainest), {}
+  local simplest = board:eq(0):any() and 0 or board:min()
+  local others, parts = board:ne(simplest), {}
   for row = 1, board:rows() do
     parts[row] = others & board:row(row)
   end
@@ -118,7 +120,7 @@ local function plainer_cells(search)
     parts[#parts + 1] = board:cell(row, col)
   end
   for _, part in ipairs(parts) do
-    if part:any() and attempt(search, "board", part:choose(plainest, board)) then return true end
+    if part:any() and attempt(search, "board", part:choose(simplest, board)) then return true end
   end
   return false
 end
@@ -127,12 +129,12 @@ end
 ---@return boolean
 local function improve(search)
   if fewer_moves(search) or fewer_steps(search) then return true end
-  if search.fixed_size then return plainer_cells(search) end
+  if search.fixed_size then return simpler_cells(search) end
   local rows, cols = search.best.board:size()
-  if search.square then return fewer_lines(search, without_both, rows) or plainer_cells(search) end
+  if search.square then return fewer_lines(search, without_both, rows) or simpler_cells(search) end
   return fewer_lines(search, without_rows, rows)
     or fewer_lines(search, without_cols, cols)
-    or plainer_cells(search)
+    or simpler_cells(search)
 end
 
 ---@param search shrink.Search

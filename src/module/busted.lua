@@ -24,7 +24,8 @@ return function(user_require)
   function helper.scenarios(path, options)
     local busted = user_require "busted"
     for _, test in ipairs(suite.tests(path, options)) do
-      -- A spec must be declared pending, so one that expects nothing is run now, to see if it is.
+      -- Busted needs to know that a spec is pending when it is declared. So a scenario that expects
+      -- nothing is run now: it is pending if it runs without an error.
       local early = not test.expects and select(2, test.run())
       if early and not early.message then
         busted.pending(test.name .. ": nothing is expected; the answer is " .. early.answer)

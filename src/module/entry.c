@@ -17,7 +17,8 @@ static int open_public(lua_State *L, const char *name) {
   return 1;
 }
 
-// A helper for a test framework is a function of the program's own `require`.
+// The file of a test framework's helper returns a function. That is called with the program's own
+// `require`, with which it loads the framework.
 static int open_helper(lua_State *L, const char *name) {
   open_public(L, name);
   lua_getglobal(L, "require");

@@ -60,7 +60,8 @@ static void install_require(lua_State *L, const embedded_file *more_files) {
   lua_pop(L, 1);
 }
 
-// A bound function, so that what it binds shares its upvalues.
+// Builds the core module. It runs as a closure over the engine's shared upvalues, because
+// engine_bind gives the running function's upvalues to each function that it registers.
 static int push_core(lua_State *L) {
   const luaL_Reg *const *more_functions = lua_touserdata(L, 1);
   lua_newtable(L);
@@ -72,8 +73,9 @@ static int push_core(lua_State *L) {
   return 1;
 }
 
-// Lua makes a metatable for its first long buffer. If memory ran out halfway, every later one would
-// fail, so let that happen now, when it only keeps the engine from opening.
+// Lua creates a metatable the first time that a luaL_Buffer outgrows its inline storage. If memory
+// ran out halfway through that, the metatable would stay incomplete and every later long buffer
+// would fail. So create it now, when a failure only keeps the engine from opening.
 static void prepare_buffers(lua_State *L) {
   luaL_Buffer buffer;
   luaL_buffinitsize(L, &buffer, sizeof buffer.init + 1);

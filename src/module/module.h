@@ -1,6 +1,6 @@
-// Opening the engine in a Lua state, for `require "moongrid"` and for the host alike.
-#ifndef MOONGRID_MODULE_H
-#define MOONGRID_MODULE_H
+// Opening the engine in a Lua state, for `require "moongrid"`, the program and the C API.
+#ifndef MOONGRID_MODULE_MODULE_H
+#define MOONGRID_MODULE_MODULE_H
 
 #include "script/runtime/engine.h"
 
@@ -15,8 +15,8 @@ typedef struct {
 extern const embedded_file engine_files[];
 
 // Starts the engine of a state, once. `home` is the path of the program or library, beside which
-// the bundled rules lie. `more_files` and `more_functions`, which join the core module, may be
-// NULL.
+// the bundled rules are found. `more_files` adds Lua files that the engine can require, and
+// `more_functions` adds to the core module. Either may be NULL.
 engine *module_open(lua_State *L, const char *home, const embedded_file *more_files,
                     const luaL_Reg *const *more_functions);
 

@@ -12,7 +12,7 @@ local scenario_files = require "testing.scenario_files"
 
 local suite = {}
 
----The characters of the texts among some boards, if those are not integers.
+---Guesses the symbols from the boards that are given as text. Gives nil if they hold only integers.
 ---@param ... any
 ---@return string?
 local function symbols_in(...)
@@ -50,7 +50,7 @@ end
 
 ---@class suite.Test
 ---@field name string
----@field expects boolean false if it can only be unchecked, or an error
+---@field expects boolean false if it expects nothing, and so can only be unchecked or an error
 ---@field run fun(): string?, Verdict gives the failure, if there is one
 
 ---@class suite.Entry

@@ -1,17 +1,17 @@
 -- A rule's symbols, when they are given as a table: each stands for a value on the board and on any
--- of the other layers. The reader and the writer know only a symbol's place in `chars`.
+-- of the other layers. The reader and the writer know only a symbol's index in `chars`.
 local core = require "core"
 local errors = require "script.runtime.errors"
 
 ---@class Alphabet
 ---@field chars string
----@field layers string[] those that some symbol sets
----@field meanings table<string, integer>[] by place from 0: the value on "board" and on each layer
+---@field layers string[] the layers that at least one symbol sets
+---@field meanings table<string, integer>[] by index from 0: the value on "board" and on each layer
 local Alphabet = {}
 Alphabet.__index = Alphabet
 
 ---@param chars? string
----@return table<integer, string> symbols by their places, from 0
+---@return table<integer, string> symbols by index, from 0
 ---@return integer count
 function Alphabet.split(chars)
   local symbols, count = {}, 0
@@ -56,12 +56,13 @@ function Alphabet.new(symbols, layer_names)
       errors.fail 'symbols: expected a string, or a table such as { ["."] = 0, ["#"] = -1 }'
     end
   end
-  -- Where two symbols mean the same, the earlier is written, and "." comes first of all.
+  -- If two symbols stand for the same values, output uses the one that sorts first. "." sorts
+  -- first.
   local order, meanings = errors.names(symbols), {}
   table.sort(order, function(a, b) return a ~= b and (a == "." or b ~= "." and a < b) end)
-  for place, symbol in ipairs(order) do
-    meanings[place - 1] = check_meaning(symbol, symbols[symbol], known)
-    for layer in pairs(meanings[place - 1]) do
+  for index, symbol in ipairs(order) do
+    meanings[index - 1] = check_meaning(symbol, symbols[symbol], known)
+    for layer in pairs(meanings[index - 1]) do
       used[layer] = layer ~= "board" or nil
     end
   end
@@ -71,12 +72,12 @@ function Alphabet.new(symbols, layer_names)
   )
 end
 
----@param places moongrid.Grid
+---@param indices moongrid.Grid the index of each cell's symbol
 ---@return moongrid.Grid board
 ---@return table<string, moongrid.Grid> layers
-function Alphabet:decode(places)
+function Alphabet:decode(indices)
   local function layer(name)
-    return places:mapped(function(place) return self.meanings[place][name] or 0 end)
+    return indices:mapped(function(index) return self.meanings[index][name] or 0 end)
   end
   local layers = {}
   for _, name in ipairs(self.layers) do
@@ -86,9 +87,9 @@ function Alphabet:decode(places)
 end
 
 ---@param board moongrid.Grid
----@param layers? table<string, moongrid.Grid> without them, all count as 0
----@return moongrid.Grid places -1 where no symbol fits
-function Alphabet:places(board, layers)
+---@param layers? table<string, moongrid.Grid> if left out, every layer is taken to be 0
+---@return moongrid.Grid indices of each cell's symbol, or -1 where no symbol fits
+function Alphabet:indices(board, layers)
   local rows, cols = board:size()
   for _, name in ipairs(layers and self.layers or {}) do
     local height, width = (layers or {})[name]:size()
@@ -98,24 +99,24 @@ function Alphabet:places(board, layers)
       errors.fail(form, name, height, width, rows, cols)
     end
   end
-  local places = core.grid(rows, cols, -1)
-  for place = #self.meanings, 0, -1 do
-    local meaning = self.meanings[place]
+  local indices = core.grid(rows, cols, -1)
+  for index = #self.meanings, 0, -1 do
+    local meaning = self.meanings[index]
     local cells = board:eq(meaning.board)
     for _, name in ipairs(self.layers) do
       cells = cells & (layers and layers[name] or board * 0):eq(meaning[name] or 0)
     end
-    places:fill(cells, place)
+    indices:fill(cells, index)
   end
-  return places
+  return indices
 end
 
 ---@param board moongrid.Grid
 ---@param layers? table<string, moongrid.Grid>
----@return moongrid.Grid places
+---@return moongrid.Grid indices
 function Alphabet:encode(board, layers)
-  local places = self:places(board, layers)
-  local row, col = places:lt(0):first()
+  local indices = self:indices(board, layers)
+  local row, col = indices:lt(0):first()
   if row then
     local held = { "the value " .. (board + 0):get(row, col) }
     for _, name in ipairs(layers and self.layers or {}) do
@@ -128,7 +129,7 @@ function Alphabet:encode(board, layers)
       table.concat(held, " with ")
     )
   end
-  return places
+  return indices
 end
 
 return Alphabet

@@ -5,20 +5,20 @@ local errors = require "script.runtime.errors"
 local proxy = require "script.runtime.proxy"
 
 ---@class Definition
----@field fields table the definition, with a variant's base filled in
+---@field fields table what was passed to `moongrid.rule`, merged with the rule that it extends
 ---@field name string its file, for messages
 ---@field params table<string, any>
 ---@field header string[]
 ---@field layers string[]
----@field counters table<string, integer> by name, raising for any other
+---@field counters table<string, integer> each counter's index by name; an unknown name raises
 ---@field chars? string the symbols in order; nil for integers
 ---@field alphabet? Alphabet
----@field roots table the hooks, the parameters by name, and the functions among the first vars
+---@field roots table the hooks, the parameters by name, and the functions in the initial vars
 ---@field reload? fun(): Definition builds the rule afresh
----@field isolate fun() called once a file has returned the rule; src/sim adds this and the rest
----@field locals Locals
+---@field isolate fun() gives each sim its own locals; called once a file has returned the rule
+---@field locals Locals set by sim/rule_object.lua, as are `isolate` and the fields below
 ---@field isolated_locals? Locals those that start afresh for each sim
----@field shown_vars table what `rule.vars` shows, so that no script can change the first vars
+---@field shown_vars table the copy that `rule.vars` gives, so no script can change the initial vars
 
 local definition = {}
 
@@ -56,10 +56,11 @@ definition.HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true
 definition.STANDARD_OUTPUTS =
   { answer = true, board = true, steps = true, last_change = true, turns = true, outcome = true }
 
+---"file:line: " for a message about a hook.
 ---@param hook function
----@param line? integer its first, if left out
+---@param line? integer the hook's first line, if left out
 ---@return string
-local function place_in(hook, line)
+local function hook_location(hook, line)
   local about = debug.getinfo(hook, "S")
   if about.what == "C" then return core.location() end
   return string.format(
@@ -73,7 +74,7 @@ end
 local function check_types(declared)
   for _, key in ipairs(errors.names(declared)) do
     if not FIELD_TYPES[key] and type(declared[key]) == "function" then
-      error(place_in(declared[key]) .. errors.unknown("hook", key, HOOKS), 0)
+      error(hook_location(declared[key]) .. errors.unknown("hook", key, HOOKS), 0)
     end
   end
   errors.check_keys(declared, FIELD_TYPES, "key", errors.fail)
@@ -103,18 +104,18 @@ end
 
 ---@param what string
 ---@param list any[]
----@return table<string, integer> places
+---@return table<string, integer> indices
 local function index_names(what, list)
-  local places = {}
-  for place, name in next, list do
-    if math.type(place) ~= "integer" or place > #list then
+  local indices = {}
+  for index, name in next, list do
+    if math.type(index) ~= "integer" or index > #list then
       errors.fail('%s must be a list of names, such as { "score" }', what)
     end
     check_name(what, name)
-    if places[name] then errors.fail("%s: '%s' is listed twice", what, name) end
-    places[name] = place
+    if indices[name] then errors.fail("%s: '%s' is listed twice", what, name) end
+    indices[name] = index
   end
-  return places
+  return indices
 end
 
 ---@param ... table?
@@ -167,14 +168,14 @@ end
 
 ---@param fields table
 local function check_header(fields)
-  local places = index_names("header", fields.header)
+  local indices = index_names("header", fields.header)
   errors.check_keys(
-    places,
+    indices,
     merged(definition.HEADER_FIELDS, fields.params),
     "header field or parameter",
     errors.fail
   )
-  if places.size and (places.rows or places.cols) then
+  if indices.size and (indices.rows or indices.cols) then
     errors.fail "header: 'size' stands for both 'rows' and 'cols'"
   end
 end
@@ -201,7 +202,8 @@ local function check_outputs(fields)
   end
 end
 
----Refuses a line that seems to change the board and does not, or notes it if it may have a purpose.
+---Looks for a line that seems to change the board but does not, such as `board = grid`. It is an
+---error if it is certainly a mistake, and a note if it could be intended.
 ---@param hook function
 ---@param name string
 local function check_changes(hook, name)
@@ -212,7 +214,8 @@ local function check_changes(hook, name)
     advice = "%s gives a new grid, which is dropped here; to change the board, write board:%s"
     advice = advice:format(mistake.method, core.primitives[mistake.method].verb)
   end
-  local message = string.format("%s%s (in the %s hook)", place_in(hook, mistake.line), advice, name)
+  local message =
+    string.format("%s%s (in the %s hook)", hook_location(hook, mistake.line), advice, name)
   if mistake.is_certain then error(message, 0) end
   errors.note(message)
 end
@@ -251,9 +254,10 @@ local function read_symbols(self)
   if self.chars == "" then errors.fail "symbols: there are none" end
 end
 
----Lets the C side refuse now what it would refuse when the rule first runs.
+---Builds a throwaway reader and state, so that settings which the C code rejects are reported when
+---the rule is loaded and not when it first runs.
 ---@param self Definition
-local function try_out(self)
+local function check_with_core(self)
   core.input("", "", self.chars, self.header):close()
   local layers = { core.grid(1, 1):wrapped(self.fields.wrap or false) }
   for i in ipairs(self.layers) do
@@ -276,7 +280,8 @@ local function add_functions(value, found, seen)
   add_functions(debug.getmetatable(value), found, seen)
 end
 
----All that the sims of a rule share. Each has its own copy of the vars, but not of their functions.
+---The values that all sims of a rule share, from which the search for its locals starts. Each sim
+---gets a copy of the vars, but functions cannot be copied, so those in the vars are shared too.
 ---@param fields table
 ---@return table
 local function find_roots(fields)
@@ -316,7 +321,7 @@ function definition.new(declared, find_base, file)
   }
   read_symbols(self)
   if next(fields.colours) then require("rule.palette").check(self) end
-  try_out(self)
+  check_with_core(self)
   self.roots = find_roots(fields)
   if not file then require("script.sandbox.host_globals").adopt(self.roots) end
   return self

@@ -28,17 +28,18 @@ function loader.folder_of(path) return path:match "^(.*)/[^/]*$" or "." end
 ---@return string?
 function loader.current_file() return running[#running] end
 
--- The bundled rules lie beside a build. Installed by make or by LuaRocks, they lie below a prefix,
--- which is one folder above the program or the library, and two or three above lib/ARCH or the module.
-local SHARED = { "/share/moongrid/rules", "/share/lua/5.4/moongrid/rules" }
+-- In a build, the bundled rules are in rules/ beside the binary. After an install by make or
+-- LuaRocks they are at one of these paths under the prefix. The prefix is one folder above bin/ or
+-- lib/, two above lib/ARCH/, and three above the Lua module's folder.
+local INSTALLED_FOLDERS = { "/share/moongrid/rules", "/share/lua/5.4/moongrid/rules" }
 
 ---@return string?
 local function bundled_folder()
   local home = loader.folder_of(core.real_path(core.home) or core.home)
   if core.file_kind(home .. "/rules") == "folder" then return core.real_path(home .. "/rules") end
   for up = 1, 3 do
-    for _, way in ipairs(SHARED) do
-      local folder = core.real_path(home .. ("/.."):rep(up) .. way)
+    for _, suffix in ipairs(INSTALLED_FOLDERS) do
+      local folder = core.real_path(home .. ("/.."):rep(up) .. suffix)
       if folder then return folder end
     end
   end
@@ -88,7 +89,7 @@ function loader.find(name, from)
   return nil, errors.unknown("rule", name, errors.names(loader.named())) .. "; " .. hint
 end
 
----Text in any encoding and with any line ends that the board reader takes, as UTF-8 with LF.
+---Converts text to UTF-8 with LF, from any encoding and line ends that the board reader accepts.
 ---@param source string|file*
 ---@param name string
 ---@return string
@@ -101,7 +102,7 @@ function loader.decode(source, name)
   return table.concat(lines, "\n")
 end
 
----The text of a Lua file as any editor saved it.
+---Reads a Lua file as UTF-8 or UTF-16, and drops a byte order mark and a leading "#" line.
 ---@param path string
 ---@return string? text
 ---@return string? problem
@@ -119,7 +120,7 @@ end
 ---@param text string
 ---@param path string
 ---@param environment table
----@param may_draw? boolean random numbers
+---@param may_draw? boolean whether the file may draw random numbers
 ---@return any
 function loader.run(text, path, environment, may_draw)
   if #running >= MOST_NESTED then
@@ -141,7 +142,8 @@ function loader.run(text, path, environment, may_draw)
   core.raise(kind, kind == "memory" and errors.located(result, path) or result)
 end
 
----The folders of named rules come second, so that a copy of a bundled rule still finds its helpers.
+---Looks in the rule's own folder, `beside`, and then in the folders of named rules, so that a copy
+---of a bundled rule still finds its helpers.
 ---@param file string
 ---@param beside string
 ---@return string

@@ -1,4 +1,4 @@
--- How moves are written.
+-- Converts moves to and from text.
 --
 -- A move is a word, a number, or a list of these. In text, commas separate moves, and spaces or
 -- colons separate the words of one: "left, 3 4 up" is "left" and { 3, 4, "up" }.
@@ -17,6 +17,7 @@ function move_text.parse(text)
   return #words == 1 and words[1] or #words == 0 and text or words
 end
 
+---Formats a move as text, and calls `raise` if the value is not a move.
 ---@param move any
 ---@param raise fun(format: string, ...: any)
 ---@return string
@@ -35,7 +36,7 @@ function move_text.spell(move, raise)
   return table.concat(words, " ")
 end
 
----Moves as --moves takes them.
+---Formats moves as the argument of --moves.
 ---@param list moongrid.Move[]
 ---@return string
 function move_text.spell_all(list)

@@ -1,18 +1,18 @@
 -- How cells look in pictures: a label and a colour for each.
 --
--- Pictures are drawn from grids of codes. A cell that has a symbol is coded as that symbol's place,
--- and any other as its value, moved past the places if it would collide with them.
+-- Pictures are drawn from grids of codes. A cell that has a symbol is coded as that symbol's index.
+-- Any other is coded as its value, plus `offset` if the value could be mistaken for such an index.
 local Alphabet = require "rule.alphabet"
 local errors = require "script.runtime.errors"
 
 ---@class Palette
 ---@field definition Definition
----@field symbols string[] by place, from 0
+---@field symbols string[] by index, from 0
 ---@field offset integer added to the values from 0 up that have no symbol
 local Palette = {}
 Palette.__index = Palette
 
--- The colours of Okabe and Ito, which stay apart in the common kinds of colour blindness.
+-- The colours of Okabe and Ito, which stay distinct under the common kinds of colour blindness.
 local NAMED = {
   orange = 0xE69F00,
   sky = 0x56B4E9,
@@ -27,8 +27,9 @@ local NAMED = {
   black = 0x000000,
 }
 
--- Past those seven, lightness tells colours apart. Eleven is prime, so powers of two get ten of them.
-local PALETTE = {
+-- The default colours: those seven, then four that differ in lightness. Codes are taken modulo 11,
+-- so ten successive powers of two, such as the tiles of 2048, all get different colours.
+local DEFAULT_COLOURS = {
   NAMED.orange,
   NAMED.sky,
   NAMED.green,
@@ -87,7 +88,7 @@ end
 function Palette:codes(grid, layers)
   local alphabet = self.definition.alphabet
   if not alphabet then return grid + 0 end
-  local codes = alphabet:places(grid, layers)
+  local codes = alphabet:indices(grid, layers)
   local unnamed = codes:lt(0)
   codes:fill(unnamed, grid)
   codes:add(unnamed & grid:ge(0) & grid:lt((1 << 31) - self.offset), self.offset)
@@ -112,7 +113,7 @@ function Palette:colour(code)
   local chosen = parse_colour(named[self.symbols[code] or false] or named[self:value(code)])
   return chosen
     or self:value(code) == 0 and (code == 0 or not self.symbols[code]) and Palette.EMPTY
-    or PALETTE[(code > 0 and code - 1 or code) % #PALETTE + 1]
+    or DEFAULT_COLOURS[(code > 0 and code - 1 or code) % #DEFAULT_COLOURS + 1]
 end
 
 ---Whether text on this colour should be dark.

@@ -1,4 +1,4 @@
--- A rule's parameters as a run overrides them, from Lua or from text.
+-- Parses and checks the values that override a rule's parameters, given in Lua or as text.
 local core = require "core"
 local errors = require "script.runtime.errors"
 
@@ -62,7 +62,7 @@ local function parse(defaults, name, text)
 end
 
 ---@param text string
----@param what string takes it, for the message
+---@param what string the flag or argument that the text was given for, for the error message
 ---@return { name: string, text: string }
 function params.setting(text, what)
   local name, value = text:match "^([^=]+)=(.*)$"
@@ -81,7 +81,8 @@ function params.parse_all(defaults, settings)
   return values
 end
 
----Numbers must stay numbers, so that "3" is not silently unequal to 3.
+---Checks overrides given in Lua. A parameter whose default is a number must be given a number, or
+---the rule would compare "3" with 3 and silently find them unequal.
 ---@param defaults table<string, any>
 ---@param given any
 ---@param raise fun(format: string, ...: any)

@@ -19,7 +19,8 @@ local function read_style(style)
   return style and style.paint or function(text) return text end, titles[1], titles[2]
 end
 
----The stretch of at most `room` places that shows the most from `first` to `last`.
+---Chooses at most `room` of `size` rows or columns to show: all if they fit, or else from just
+---before `first` to just after `last`, cut short at the end if need be.
 ---@param first integer
 ---@param last integer
 ---@param size integer
@@ -46,9 +47,9 @@ end
 
 ---@param grids moongrid.Grid[]
 ---@param chars? string
----@return fun(value: integer): string spell
----@return integer width of a cell, with the space that parts integers
-local function speller(grids, chars)
+---@return fun(value: integer): string format_cell
+---@return integer width of a cell, including the space that separates integers
+local function cell_formatter(grids, chars)
   local symbols, count = Alphabet.split(chars)
   local width = 1
   for _, grid in ipairs(grids) do
@@ -102,19 +103,19 @@ function difference.boards(expected, actual, chars, style)
   local grids, paint, left_title, right_title =
     { expected = expected + 0, actual = actual + 0 }, read_style(style)
   local mask = differing(grids.expected, grids.actual)
-  local spell, width = speller({ grids.expected, grids.actual }, chars)
+  local format_cell, width = cell_formatter({ grids.expected, grids.actual }, chars)
   local top, bottom, left, right = crop(mask, width)
   local used, blank, margin =
     (right - left + 1) * width, (" "):rep(width), "%" .. #tostring(bottom) .. "s  "
   local panel = math.max(used, #left_title, #right_title) + 3
 
-  ---@param side? "expected"|"actual" nil for the marks
+  ---@param side? "expected"|"actual" nil for the third panel, which marks the cells that differ
   local function draw(side, row)
     local cells = {}
     for col = left, right do
       local cell = blank:sub(3) .. (mask:get(row, col) and "^" or ".") .. blank:sub(2, 2)
       if side then
-        cell = grids[side]:contains(row, col) and spell(grids[side]:get(row, col)) or blank
+        cell = grids[side]:contains(row, col) and format_cell(grids[side]:get(row, col)) or blank
       end
       cells[#cells + 1] = side and mask:get(row, col) and paint(cell, side) or cell
     end
@@ -155,7 +156,7 @@ function difference.lines(text)
 end
 
 ---@param line? string
----@param from integer a byte
+---@param from integer the position of the first byte to show
 ---@return string
 local function excerpt(line, from)
   if not line then return "(nothing)" end

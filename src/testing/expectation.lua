@@ -1,4 +1,4 @@
--- Compares what a sim gives with what someone expects, a board as a board whatever its spelling.
+-- Compares a sim's output with an expected value. Boards are compared by cell, not as text.
 local cases = require "sim.cases"
 local core = require "core"
 local difference = require "testing.difference"
@@ -11,7 +11,7 @@ local expectation = {}
 ---@param chars? string
 ---@param name string for messages
 ---@return moongrid.Grid
----@return boolean is_encoded whether its values are places in `chars`
+---@return boolean is_encoded whether its values are indices into `chars`
 function expectation.board(given, chars, name)
   local board = cases.text_or_grid(given, name)
   if type(board) ~= "string" then return board, false end
@@ -41,7 +41,7 @@ local function compare_boards(runner, expected, actual, name, style)
   )
 end
 
----Lines as a long string in an indented file gives them.
+---A text's lines without their indentation, so that an expected long string may be indented.
 ---@param text string
 ---@return string[]
 local function unindented(text)

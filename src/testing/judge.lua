@@ -30,7 +30,7 @@ function judge.is_input(path)
   return path:lower():find "%.in$" ~= nil or hackerrank_answer(path) ~= nil
 end
 
----Whether this is an answer file that has lost its input.
+---Whether this is an answer file with no input file beside it.
 ---@param path string
 ---@return boolean
 function judge.is_orphan(path)
@@ -45,7 +45,7 @@ local function read_text(path)
   return loader.decode(file, path)
 end
 
----Where the answers are, or would go.
+---The answer files of an input or, if it has none, the path at which to write one.
 ---@param path string
 ---@return string[] paths
 ---@return boolean exist
@@ -95,8 +95,8 @@ local function run_cases(path, settings)
   return answers, definition.chars
 end
 
----Compares answer by answer, reading each board in whatever spelling it has. Raises if the text
----does not fit that.
+---Compares answer by answer, parsing each expected board so that its layout does not matter. Raises
+---if a board cannot be parsed, an answer that is not a board differs, or text is left over.
 ---@param answers judge.Answer[]
 ---@param text string
 ---@param chars? string

@@ -1,4 +1,4 @@
--- The files that hold scenarios, found in a stable order, and the scenarios in the written kinds.
+-- Finds the files that hold scenarios, in a stable order, and reads those written in Lua or JSONL.
 local core = require "core"
 local errors = require "script.runtime.errors"
 local judge = require "testing.judge"
@@ -10,8 +10,8 @@ local scenario_files = {}
 ---@class Source
 ---@field kind "lua"|"jsonl"|"judge"|"broken"
 ---@field path string
----@field problem? string why a broken one is
----@field status? integer the exit status that this earns, if not 2
+---@field problem? string why a "broken" source cannot be used
+---@field status? integer the exit status for that problem, if not 2
 
 ---@param path string
 ---@return "lua"|"jsonl"|"judge"|nil
@@ -21,14 +21,14 @@ local function kind_of(path)
   return judge.is_input(path) and "judge" or nil
 end
 
----@class sources.Walk
+---@class scenario_files.Walk
 ---@field found Source[]
 ---@field visited table<string, true> folders, by real path, so that a link cannot lead in a circle
----@field judging boolean
+---@field judging boolean whether a rule was given for judge files
 ---@field strict? boolean
----@field passed_over integer judge files, for want of a rule
+---@field skipped integer how many judge files were skipped because no rule was given
 
----@param walk sources.Walk
+---@param walk scenario_files.Walk
 ---@param folder string
 local function walk_folder(walk, folder)
   local real = core.real_path(folder) or folder
@@ -50,7 +50,7 @@ local function walk_folder(walk, folder)
     elseif walk.judging and judge.is_orphan(path) then
       errors.note(path .. ": an answer file with no input beside it")
     elseif kind == "judge" and not walk.judging and not walk.strict then
-      walk.passed_over = walk.passed_over + 1
+      walk.skipped = walk.skipped + 1
     elseif kind then
       table.insert(walk.found, { kind = kind, path = path })
     end
@@ -60,10 +60,10 @@ end
 ---Folders are walked in the order of their names' bytes, without the hidden ones.
 ---@param paths string[]
 ---@param judging boolean whether there is a rule for judge files
----@param strict? boolean keep them even if there is none, so that they fail
+---@param strict? boolean keep judge files even without a rule, so that they fail
 ---@return Source[]
 function scenario_files.find(paths, judging, strict)
-  local walk = { found = {}, visited = {}, judging = judging, strict = strict, passed_over = 0 }
+  local walk = { found = {}, visited = {}, judging = judging, strict = strict, skipped = 0 }
   for _, path in ipairs(paths) do
     local file_kind, problem = core.file_kind(path)
     local kind = kind_of(path)
@@ -79,18 +79,18 @@ function scenario_files.find(paths, judging, strict)
       table.insert(walk.found, { kind = "broken", path = path, problem = problem })
     end
   end
-  if walk.passed_over > 0 then
+  if walk.skipped > 0 then
     errors.note(
       string.format(
         "%d judge file(s) were passed over, since no rule was given for them",
-        walk.passed_over
+        walk.skipped
       )
     )
   end
   return walk.found
 end
 
----A scenario as a line of JSONL holds it.
+---Parses one line of JSONL as a scenario.
 ---@param line string
 ---@return any
 function scenario_files.parse_json(line)
@@ -103,11 +103,11 @@ end
 
 local MOST_NESTED = 20
 
----Takes a value as it is now, as plain data, since a loop may go on to change it.
+---Copies a value as plain data, since the file may change the original before the scenario runs.
 ---@param value any
 ---@param depth integer
 ---@return any
-local function frozen(value, depth)
+local function deep_copy(value, depth)
   if core.kind(value) then return (value + 0):to_table() end
   if depth > MOST_NESTED then
     errors.refuse("a scenario's tables are at most %d deep", MOST_NESTED)
@@ -121,12 +121,12 @@ local function frozen(value, depth)
     if type(key) ~= "string" and type(key) ~= "number" then
       errors.refuse("%s is no key for a scenario", errors.show(key))
     end
-    copy[key] = frozen(item, depth + 1)
+    copy[key] = deep_copy(item, depth + 1)
   end
   return copy
 end
 
----`params` and `expect` are filled in key by key.
+---Fills in the keys that a scenario leaves out. `params` and `expect` are merged key by key.
 ---@param spec table
 ---@param defaults table
 local function apply_defaults(spec, defaults)
@@ -148,7 +148,7 @@ local function apply_defaults(spec, defaults)
   end
 end
 
----Runs a .scenario.lua file in the sandbox. Raises if the file does.
+---Runs a .scenario.lua file in the sandbox. An error in the file is raised.
 ---@param path string
 ---@param found fun(line: integer, spec: any, problem: string?)
 function scenario_files.run_lua(path, found)
@@ -160,11 +160,11 @@ function scenario_files.run_lua(path, found)
       errors.fail("defaults: expected a table, got %s", errors.show(given))
     end
     errors.check_keys(given, scenario.KEYS, "key", errors.fail)
-    defaults = frozen(given, 0)
+    defaults = deep_copy(given, 0)
   end
   function globals.scenario(given)
     local line = tonumber(core.location():match ":(%d+): $") or 0
-    local ok, spec = errors.attempt(frozen, given, 0)
+    local ok, spec = errors.attempt(deep_copy, given, 0)
     if ok and type(spec) == "table" then apply_defaults(spec, defaults) end
     found(line --[[@as integer]], ok and spec or nil, not ok and spec or nil)
   end

@@ -77,7 +77,7 @@ end)
 
 local FILES = { { ".lua", RULE }, { ".scenario.lua", SCENARIOS }, { "_spec.lua", SPEC } }
 
----How to let stock Lua find the module that belongs to this program.
+---The "LUA_CPATH=... " with which stock Lua finds this program's module, or "" if there is none.
 ---@return string
 local function module_path()
   local home = loader.folder_of(core.real_path(core.home) or core.home)

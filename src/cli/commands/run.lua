@@ -40,7 +40,7 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   },
 }
 
--- Endings that promise a format. Plain text under such a name would only mislead.
+-- File extensions that name a format. -o refuses to write the plain answer to such a file.
 local FORMATS = { rle = true, cells = true }
 local PICTURES = { html = true, gif = true, png = true }
 
@@ -50,11 +50,16 @@ local PICTURES = { html = true, gif = true, png = true }
 ---@return { name: string, to_file: boolean }[]
 ---@return string? picture the format of a picture to make
 local function choose_outputs(definition, given)
-  local ending = given.o and given.o:lower():match "%.(%w+)$"
-  local format = definition.fields.outputs[ending] and ending
-  local picture = not format and PICTURES[ending] and ending or nil
-  if FORMATS[ending] and not format then
-    errors.refuse("%s has no output called '%s' to write to %s", definition.name, ending, given.o)
+  local extension = given.o and given.o:lower():match "%.(%w+)$"
+  local format = definition.fields.outputs[extension] and extension
+  local picture = not format and PICTURES[extension] and extension or nil
+  if FORMATS[extension] and not format then
+    errors.refuse(
+      "%s has no output called '%s' to write to %s",
+      definition.name,
+      extension,
+      given.o
+    )
   end
   if given.json and given.print then errors.refuse "give --json or --print, not both" end
   local chosen, to_file =
@@ -112,7 +117,7 @@ end
 ---@param operands string[]
 ---@return Runner
 ---@return fun(): true? start_next
----@return boolean typed whether someone is typing the input
+---@return boolean interactive whether the input comes from a terminal
 function run.open(command, given, operands)
   if #operands < 1 or #operands > 2 then
     errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
@@ -127,7 +132,7 @@ end
 ---@param given table<string, any>
 ---@param operands string[]
 function run.run(given, operands)
-  local runner, start_next, typed = run.open("run", given, operands)
+  local runner, start_next, interactive = run.open("run", given, operands)
   local chosen, picture = choose_outputs(runner:definition(), given)
   local shown = picture or given.json or given.trace or given.trace_verbs
   local run_case = shown and require("cli.display.showing").run_case(runner, given, picture)
@@ -137,9 +142,9 @@ function run.run(given, operands)
     writers[i] = writer(runner, output.name, output.to_file)
   end
   if given.o then core.open_file(given.o) end
-  core.show_progress(not typed)
+  core.show_progress(not interactive)
   for _ in start_next do
-    if typed then core.show_progress(true) end
+    if interactive then core.show_progress(true) end
     run_case(runner)
     for i = 1, #writers do
       writers[i]()
@@ -147,7 +152,7 @@ function run.run(given, operands)
     local outcome = outcome_of(runner)
     if outcome then errors.note("outcome: " .. outcome) end
     if has_moves then report_unplayed(runner) end
-    if typed then core.show_progress(false) end
+    if interactive then core.show_progress(false) end
   end
   if given.o and not picture then core.close_file() end
 end

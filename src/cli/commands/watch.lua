@@ -48,13 +48,13 @@ local DRAW_EVERY_SECONDS, IDLE_SECONDS = 1 / 60, 0.25
 ---@field cells integer in the history
 ---@field paused boolean
 ---@field speed number steps a second
----@field due number when the next frame is
----@field drawn number when the screen last was
----@field size? string of the screen then
+---@field due number the time at which to show the next frame
+---@field drawn number the time at which the screen was last drawn
+---@field size? string the screen's size at that time
 ---@field top integer the first row on show
 ---@field left integer
 ---@field keys string pressed, and not yet acted on
----@field ending? string
+---@field ending? string how the run ended, once it has
 ---@field note? string what the rule printed last
 local Viewer = {}
 Viewer.__index = Viewer
@@ -82,7 +82,7 @@ local function pan(down, right)
   end
 end
 
----Each gives true if it needs a frame past the last.
+---The action of each key. It gives true if the sim must take a step to make the next frame.
 ---@type table<string, fun(self: Viewer): boolean?>
 local KEYS = {
   [" "] = function(self)
@@ -144,7 +144,7 @@ function Viewer:read_keys(seconds)
   self.keys = typed:gsub("\27[%[O][%d;]*([%a~])", function(letter) return ARROWS[letter] or "" end)
 end
 
----Shows frames and obeys keys, until a frame past the last is needed.
+---Shows frames and obeys keys, until the sim must take a step to make the next frame.
 function Viewer:play()
   local stale = true
   while true do
@@ -186,7 +186,8 @@ local function new_viewer(runner, given)
   return setmetatable(viewer, Viewer)
 end
 
----A run that never settles is an error elsewhere, and here is just what there is to see.
+---Other commands report a run that never settles as an error. Here it goes on playing, unless a
+---move has been made.
 ---@param runner Runner
 ---@return boolean
 local function advance(runner)

@@ -8,12 +8,12 @@ local frames = {}
 ---@class Frame
 ---@field step integer
 ---@field turn integer
----@field codes moongrid.Grid what is shown; see palette.lua
+---@field codes moongrid.Grid what is shown; see rule/palette.lua
 ---@field layers table<string, moongrid.Grid> the board as "board", and the other layers
 ---@field counters integer[]
 
----What the rule's view gives, if that is a grid. A view may be written for the last board alone, and
----fail on the others.
+---What the rule's view gives, if that is a grid. Errors are ignored, since a view may be written
+---for the final board alone and fail on earlier ones.
 ---@param runner Runner
 ---@return moongrid.Grid?
 local function viewed(runner)
@@ -22,7 +22,7 @@ local function viewed(runner)
   return ok and core.kind(shown) and shown or nil
 end
 
----Its grids share storage with the sim's until that changes.
+---Takes a snapshot. Its grids share storage with the sim's until the sim changes them.
 ---@param runner Runner
 ---@param palette Palette
 ---@return Frame

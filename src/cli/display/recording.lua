@@ -5,14 +5,14 @@ local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 local frames = require "cli.display.frames"
 
----What each format can hold. The last frame is always kept, besides.
+---The limits of each format. The run's last frame is always kept, even beyond them.
 local BOUNDS = {
   html = { side = 256, frames = 1000, cells = 3000000 },
   gif = { side = 512, frames = 500, cells = 20000000 },
   png = { side = 4096, frames = 0, cells = 0 },
 }
 
-local PICTURE_SIDE, LARGEST_CELL, HUNDREDTHS_A_FRAME = 480, 24, 25
+local PICTURE_SIDE, LARGEST_CELL, FRAME_CENTISECONDS = 480, 24, 25
 
 ---@class Recording
 ---@field format "html"|"gif"|"png"
@@ -47,7 +47,8 @@ function Recording:crop(grid)
   return grid:cropped(1, 1, math.min(grid:rows(), side), math.min(grid:cols(), side))
 end
 
----Keeps a layer only where a page can show it on hover, and it says more than the picture.
+---Records the current frame. Layers are kept only for HTML, which shows their values on hover. An
+---empty layer is left out, as is one of another size, and the board if it equals the picture.
 function Recording:add_frame()
   local frame = frames.take(self.runner, self.palette)
   local whole, layers = frame.codes, {}
@@ -98,33 +99,33 @@ function Recording:finish()
 end
 
 ---@class Picture
----@field frames moongrid.Grid[] of places in the palette, all of one size
+---@field frames moongrid.Grid[] of indices into the palette, all of one size
 ---@field palette string three bytes a colour; the first is the background
----@field scale integer pixels a cell
----@field delay integer hundredths of a second a frame
+---@field scale integer pixels per cell
+---@field delay integer hundredths of a second per frame
 
 ---A board that is smaller than the largest is centred.
 ---@return Picture
 function Recording:picture()
-  local colours, places, rows, cols = { string.pack(">I3", Palette.BACKGROUND) }, {}, 1, 1
-  local function place_of(code)
+  local colours, indices, rows, cols = { string.pack(">I3", Palette.BACKGROUND) }, {}, 1, 1
+  local function index_of(code)
     local rgb = self.palette:colour(code)
-    if not places[rgb] and #colours == 256 then
+    if not indices[rgb] and #colours == 256 then
       errors.refuse "a picture has at most 255 colours"
     end
-    if not places[rgb] then
-      places[rgb], colours[#colours + 1] = #colours, string.pack(">I3", rgb)
+    if not indices[rgb] then
+      indices[rgb], colours[#colours + 1] = #colours, string.pack(">I3", rgb)
     end
-    return places[rgb]
+    return indices[rgb]
   end
   for _, frame in ipairs(self.frames) do
     rows, cols = math.max(rows, frame.codes:rows()), math.max(cols, frame.codes:cols())
   end
   local canvases = {}
   for i, frame in ipairs(self.frames) do
-    canvases[i] = core.grid(rows, cols, place_of(0))
+    canvases[i] = core.grid(rows, cols, index_of(0))
     canvases[i]:paste(
-      frame.codes:mapped(place_of),
+      frame.codes:mapped(index_of),
       (rows - frame.codes:rows()) // 2 + 1,
       (cols - frame.codes:cols()) // 2 + 1
     )
@@ -134,7 +135,7 @@ function Recording:picture()
     frames = canvases,
     palette = table.concat(colours),
     scale = scale,
-    delay = HUNDREDTHS_A_FRAME,
+    delay = FRAME_CENTISECONDS,
   }
 end
 

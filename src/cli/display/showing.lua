@@ -7,7 +7,7 @@ local outputs = require "sim.outputs"
 
 local showing = {}
 
----A board is its rows: strings of symbols, or lists of integers.
+---Converts an output for JSON. A board becomes its rows: strings of symbols, or lists of integers.
 ---@param runner Runner
 ---@param value any
 ---@return any
@@ -60,8 +60,8 @@ local function observe(runner, trace, recording)
   until not runner:advance(pace)
 end
 
----Gives what runs a case in place of `runner:run()`. A run that fails is recorded as far as it got,
----since that is when a replay is most wanted.
+---Gives a function that runs a case in place of `runner:run()`. A run that fails is recorded as far
+---as it got, since that is when a replay is most wanted.
 ---@param runner Runner
 ---@param given table<string, any>
 ---@param format? string of a picture, which is made of the first case

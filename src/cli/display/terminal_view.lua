@@ -45,10 +45,10 @@ local function cell(palette, code, width)
     .. (columns_of(label) < width and " " or "")
   if not ansi.wants_colour() then return text end
   local rgb = palette:colour(code)
-  local ink = rgb == Palette.EMPTY and "38;5;241"
+  local foreground = rgb == Palette.EMPTY and "38;5;241"
     or Palette.is_light(rgb) and "38;5;16"
     or "38;5;231"
-  return "\27[" .. background(rgb) .. ";" .. ink .. "m" .. text
+  return "\27[" .. background(rgb) .. ";" .. foreground .. "m" .. text
 end
 
 ---@param codes moongrid.Grid
@@ -60,14 +60,14 @@ end
 ---@return integer top
 ---@return integer left kept within the board
 function terminal_view.draw(codes, palette, top, left, status, help)
-  local height, span = core.screen_size()
+  local height, screen_width = core.screen_size()
   local width = math.max(
     utf8.len(palette:label(codes:min())) or 1,
     utf8.len(palette:label(codes:max())) or 1
   ) + 1
   local rows, cols =
     math.min(codes:rows(), math.max(height - TEXT_LINES, 1)),
-    math.min(codes:cols(), math.max(span // width, 1))
+    math.min(codes:cols(), math.max(screen_width // width, 1))
   top, left =
     math.max(1, math.min(top, codes:rows() - rows + 1)),
     math.max(1, math.min(left, codes:cols() - cols + 1))
@@ -91,7 +91,8 @@ function terminal_view.draw(codes, palette, top, left, status, help)
     )
   end
   table.move({ status, help }, 1, TEXT_LINES, #lines + 1, lines)
-  -- Clearing before each line, since clearing after a full one would take its last column.
+  -- Each line is cleared before it is drawn: clearing after a full line would erase its last
+  -- column.
   core.write_bytes("\27[H\27[K" .. table.concat(lines, "\n\27[K") .. "\27[J")
   core.flush()
   return top, left

@@ -82,7 +82,7 @@ local function caller()
   return string.format("%s:%s: %s", file:match "[^/]*$", line, sources[file][tonumber(line)] or "")
 end
 
----The grids that a verb may change, in order: the sim's own, and then the receiver if it is another.
+---The grids that a verb may change, in order: the sim's own, then the receiver if it is not one.
 ---@param runner Runner
 ---@param receiver moongrid.Grid
 ---@return { name: string, grid: moongrid.Grid, before: moongrid.Grid }[]
@@ -111,7 +111,7 @@ function trace.verbs(runner)
   for _, name in ipairs(VERBS) do
     local verb = core.methods[name]
     traced[name] = function(self, ...)
-      -- Level 2 is the anchor, and level 3 whoever called it.
+      -- Level 2 is the C wrapper that `proxy.publish` adds, and level 3 is the verb's caller.
       local by_script = debug.getinfo(3, "S").source:find "^@"
       if core.quiet() or not by_script or not core.kind(self) then return verb(self, ...) end
       local list = watch_list(runner, self)

@@ -1,7 +1,7 @@
 // What the command line needs from the operating system, as functions that join the core module.
 // Signals belong to the whole process, so these files are the only ones with static state.
-#ifndef MOONGRID_HOST_H
-#define MOONGRID_HOST_H
+#ifndef MOONGRID_CLI_HOST_HOST_H
+#define MOONGRID_CLI_HOST_HOST_H
 
 #include "script/runtime/check.h"
 

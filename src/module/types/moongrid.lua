@@ -13,7 +13,7 @@
 ---@alias moongrid.Board string|string[]|integer[][]|moongrid.Grid
 
 ---@class moongrid.CarryOptions
----@field carry? moongrid.Carry layers that move along
+---@field carry? moongrid.Carry layers that are moved in the same way as the grid
 
 ---@class moongrid.MergeOptions: moongrid.CarryOptions
 ---@field fixed? moongrid.Mask cells that stay, and hold up what is above them
@@ -48,7 +48,7 @@
 ---@field value integer
 ---@field size integer wildcards included
 ---@field wildcards integer
----@field row integer of its first cell that is no wildcard
+---@field row integer of its first cell that is not a wildcard
 ---@field col integer
 ---@field mask fun(self: moongrid.Group): moongrid.Mask
 
@@ -272,7 +272,7 @@
 ---@field max fun(...: moongrid.Value): moongrid.Grid Cell by cell.
 ---@field abs fun(grid: moongrid.Grid): moongrid.Grid
 ---@field kind fun(value: any): "grid"|"mask"|nil
----@field seed fun(seed: integer) For draws outside any sim.
+---@field seed fun(seed: integer) Seeds the random numbers that are drawn outside any sim.
 ---@field refuse fun(cause: string) Ends the run as bad input.
 local moongrid = {}
 

@@ -15,6 +15,6 @@
 ---@param keys moongrid.Scenario
 function scenario(keys) end
 
----For the scenarios after it, until the next.
+---Sets default keys for the scenarios that follow, until the next call of `defaults`.
 ---@param keys moongrid.Scenario
 function defaults(keys) end

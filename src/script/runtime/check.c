@@ -16,7 +16,8 @@ void push_script_location(lua_State *L) {
   lua_pushliteral(L, "");
 }
 
-// Operators, iterators and the engine's own calls have no name that the script wrote.
+// Pushes "name: " for the method that the script called. Pushes "" for operators, iterators and the
+// engine's own calls, where the script wrote no name.
 static void push_method_name(lua_State *L) {
   lua_Debug call, caller;
   bool by_script = lua_getstack(L, 1, &caller) && lua_getinfo(L, "S", &caller) &&
@@ -182,7 +183,7 @@ mg_point check_cell(lua_State *L, int index, const mg_grid *grid) {
   return (mg_point){(int)row - 1, (int)col - 1};
 }
 
-// Names are short and most differ at once, so a loop beats a call of strcmp.
+// Names are short and most differ in the first character, so a loop is faster than calling strcmp.
 static bool is_name(const char *name, const char *text, size_t length) {
   size_t i = 0;
   while (name[i] && name[i] == text[i]) i++;

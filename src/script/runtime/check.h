@@ -1,7 +1,7 @@
 // Checking a binding's arguments, and errors in the script's own terms. Every error here starts
 // with the script's file and line, and the name of the method that it called.
-#ifndef MOONGRID_CHECK_H
-#define MOONGRID_CHECK_H
+#ifndef MOONGRID_SCRIPT_RUNTIME_CHECK_H
+#define MOONGRID_SCRIPT_RUNTIME_CHECK_H
 
 #include <string.h>
 
@@ -25,11 +25,12 @@ static inline void check_status(lua_State *L, mg_status status) {
 // Pushes "file:line: " of the innermost caller that is not part of the engine, or "".
 void push_script_location(lua_State *L);
 
-// Gives the receiver, refuses more than `arity` arguments besides, and pads the missing with nil.
+// Returns the method's `self`. Raises if more than `arity` arguments follow it, and pads with nil
+// if fewer do.
 handle *check_method(lua_State *L, int arity);
 
-// The same for a method whose one argument is an optional mask, which it gives. An explicit nil is
-// a misspelt variable, and must not mean the whole board.
+// The same for a method whose one argument is an optional mask, which it returns. An explicit nil
+// is refused: it is probably a misspelt variable, and must not mean the whole board.
 const mg_grid *check_method_within(lua_State *L, handle **self);
 
 // The same for a verb that could leave values other than 0 and 1, and so is not for masks.
@@ -53,7 +54,8 @@ static inline int check_int(lua_State *L, int index, const char *what, int least
   return (int)check_integer(L, index, what, least, most);
 }
 
-// A row and a column from 1, at `index` and after it, which must lie on the grid.
+// Reads a 1-based row and column at `index` and `index + 1`, which must be on the grid. The result
+// is 0-based.
 mg_point check_cell(lua_State *L, int index, const mg_grid *grid);
 
 // The index of a string in `names`. If it is not there, the first gives -1 and the second raises.
@@ -75,7 +77,7 @@ typedef struct {
 // Refuses anything but nil or a table whose keys are among `names`, which are MAX_OPTIONS at most.
 options check_options(lua_State *L, int index, const char *const *names);
 
-// The index of an option's value, or 0 if it is absent.
+// The stack index of an option's value, or 0 if it is absent.
 static inline int option(const options *given, const char *name) {
   for (int i = 0; i < given->count; i++) {
     if (given->names[i][0] == name[0] && strcmp(given->names[i], name) == 0)
@@ -90,7 +92,7 @@ static inline const mg_grid *mask_option(lua_State *L, const options *given, con
   return index ? check_mask(L, index, like) : NULL;
 }
 
-// Pushes working memory that the collector frees, whatever error follows.
+// Pushes working memory that the collector frees, so that a later error cannot leak it.
 void *push_buffer(lua_State *L, size_t count, size_t size);
 
 #endif

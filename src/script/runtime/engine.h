@@ -8,8 +8,8 @@
 // reuses the same handles and planes. A step then allocates nothing.
 //
 // Every other handle belongs to the collector, which we run whenever planes have piled up.
-#ifndef MOONGRID_ENGINE_H
-#define MOONGRID_ENGINE_H
+#ifndef MOONGRID_SCRIPT_RUNTIME_ENGINE_H
+#define MOONGRID_SCRIPT_RUNTIME_ENGINE_H
 
 #include <lauxlib.h>
 #include <lua.h>

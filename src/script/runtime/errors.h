@@ -2,8 +2,8 @@
 //
 // Scripts and programs must see plain strings, so what Lua throws is only the message. The engine
 // keeps the kind beside it, for whoever catches that same value.
-#ifndef MOONGRID_ERRORS_H
-#define MOONGRID_ERRORS_H
+#ifndef MOONGRID_SCRIPT_RUNTIME_ERRORS_H
+#define MOONGRID_SCRIPT_RUNTIME_ERRORS_H
 
 #include "script/runtime/engine.h"
 

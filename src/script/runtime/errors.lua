@@ -10,7 +10,7 @@ local errors = {}
 ---| "input" bad input or bad usage
 ---| "endless" a run that has to settle never will
 ---| "memory"
----| "limit" of time, or an interrupt
+---| "limit" the time limit was reached, or the run was interrupted
 
 ---@class Error
 ---@field kind ErrorKind
@@ -45,7 +45,7 @@ function errors.try(body, ...) return with_kind(pcall(body, ...)) end
 ---@return boolean
 function errors.is_fatal(kind) return kind == "memory" or kind == "limit" end
 
----Takes the results of a pcall, and raises again what nobody may catch.
+---Takes the results of a pcall, and returns them, unless they hold a fatal error: that is raised.
 ---@param ok boolean
 ---@param ... any
 ---@return boolean, any ...
@@ -54,19 +54,19 @@ function errors.pass_on_fatal(ok, ...)
   return ok, ...
 end
 
----Like pcall, for a caller that has another way to go on: a fatal error is not caught.
+---Like pcall, but does not catch a fatal error.
 ---@param body function
 ---@param ... any
 ---@return boolean ok
 ---@return any ...
 function errors.attempt(body, ...) return errors.pass_on_fatal(pcall(body, ...)) end
 
----Raises a fault at the innermost line of the user's script.
+---Raises an error of the kind "rule", at the innermost line of the user's script.
 ---@param format string
 ---@param ... any
 function errors.fail(format, ...) error(core.location() .. string.format(format, ...), 0) end
 
----Raises bad input or bad usage.
+---Raises an error of the kind "input": bad input or bad usage.
 ---@param format string
 ---@param ... any
 function errors.refuse(format, ...) core.raise("input", string.format(format, ...)) end
@@ -87,7 +87,7 @@ local write_note = function(line) io.stderr:write(line, "\n") end
 ---@param write fun(line: string)
 function errors.redirect(write) write_note = write end
 
----Says something that is not an error.
+---Writes a message that is not an error, unless notes are turned off.
 ---@param text string
 function errors.note(text)
   if not core.quiet() then write_note(text) end
@@ -113,7 +113,7 @@ function errors.placed(place, message)
   return message:sub(1, #place + 1) == place .. ":" and message or place .. ": " .. message
 end
 
----Puts a place before a message that names no line of its own.
+---Puts "place: " before a message, unless it already has a "file:line: ".
 ---@param message string
 ---@param place string
 ---@return string
@@ -131,7 +131,7 @@ function errors.show(value)
   return "a " .. (core.kind(value) or kind)
 end
 
----The edits that turn one word into another, where swapping two neighbours is one.
+---The edit distance between two words, where swapping two adjacent letters counts as one edit.
 ---@param a string
 ---@param b string
 ---@return integer
@@ -216,8 +216,8 @@ function errors.unknown(kind, given, names)
   return #names > 24 and message or message .. "; choose from " .. table.concat(names, ", ")
 end
 
----Refuses a table with a key that is not in `known`. The first in order is named, so that the
----message is the same in every run.
+---Refuses a table with a key that is not in `known`. The first such key in sorted order is
+---named, so that the message is the same in every run.
 ---@param given table
 ---@param known table<string, any>
 ---@param kind string
@@ -242,7 +242,8 @@ function errors.check_name(name, known, kind, raise)
   if known[name] == nil then raise("%s", errors.unknown(kind, name, errors.names(known))) end
 end
 
----A message handler: makes the message start with a file, in full, and a line of the user's.
+---A message handler for xpcall. Makes the message start with a file and line in the user's script,
+---with the full path where Lua has shortened it.
 ---@param message any
 ---@return string
 function errors.locate(message)

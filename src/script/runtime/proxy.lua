@@ -1,5 +1,5 @@
--- The engine's objects that scripts hold: proxies whose insides no script can reach or change.
--- Each says, for the sake of src/sim/state, what state lies behind it.
+-- Scripts hold the engine's objects through proxies: empty tables whose metatables no script can
+-- reach or change. src/sim/state cannot look inside one, so each declares the state behind it.
 local core = require "core"
 local errors = require "script.runtime.errors"
 
@@ -13,8 +13,9 @@ proxy.stateless = core.stateless
 
 ---@param metatable table
 ---@param kind string what `getmetatable` gives
----@param state true|string|table none; a description of state that cannot be watched; or its roots
----@param inner any for `proxy.inner`
+---@param state true|string|table true if it has no state; a string that describes state which
+---cannot be captured; or a table from which all its state can be reached
+---@param inner any the object behind the proxy, which `proxy.inner` gives
 ---@return any
 function proxy.new(metatable, kind, state, inner)
   metatable.__metatable, metatable[STATE], metatable[INNER] = kind, state, inner
@@ -52,7 +53,8 @@ function proxy.lister(contents)
   end
 end
 
----Readies a table of stateless functions for scripts to call.
+---Marks a table's functions as stateless, for scripts to call. Each Lua function is wrapped in a C
+---one, so that a script's tail call does not lose the line that an error should name.
 ---@generic T: table
 ---@param functions T
 ---@return T

@@ -1,4 +1,4 @@
--- Versions of the library functions whose results vary from run to run.
+-- Deterministic replacements for the library functions whose results can vary from run to run.
 local errors = require "script.runtime.errors"
 
 local deterministic = {}

@@ -1,5 +1,5 @@
--- The world that a rule sees: an allow-list with no files, processes, clocks or chunk loaders, and
--- nothing that one script could change for another. Time and memory are the host's to limit.
+-- The globals that a rule sees: an allow-list with no files, processes, clocks or chunk loaders,
+-- and nothing that one script could change for another. Time and memory are the host's to limit.
 local core = require "core"
 local errors = require "script.runtime.errors"
 local deterministic = require "script.sandbox.deterministic"
@@ -21,7 +21,7 @@ local WITHHELD = "collectgarbage debug dofile io load loadfile os package warn"
 
 ---@param protected function
 ---@return function
-local function limits_pass_through(protected)
+local function rethrowing_fatal(protected)
   return function(...) return errors.pass_on_fatal(protected(...)) end
 end
 
@@ -64,8 +64,8 @@ local REPLACED = {
     end,
   },
   coroutine = {
-    resume = limits_pass_through(coroutine.resume),
-    close = limits_pass_through(coroutine.close),
+    resume = rethrowing_fatal(coroutine.resume),
+    close = rethrowing_fatal(coroutine.close),
   },
   math = {
     random = core.random,
@@ -98,7 +98,8 @@ end
 ---The sandbox's globals, by name.
 sandbox.globals = globals
 
----Methods of strings are shared by a whole state. In one of our own, they are the sandbox's.
+---Makes method calls on strings, such as `s:format()`, use the sandbox's string library. This
+---affects the whole Lua state, so it is only for a state that Moongrid created.
 function sandbox.take_over_strings()
   debug.getmetatable("").__index = debug.getmetatable(globals.string).__index
 end

@@ -57,7 +57,7 @@ local function load_side(name, given, settings)
 end
 
 ---@param given table<string, any>
----@param operands string[] loses the rules, and keeps the files
+---@param operands string[] the rules are removed from this list, which leaves the files
 ---@return Duel
 local function new_duel(given, operands)
   if #operands < (given.cmd and 1 or 2) then
@@ -204,7 +204,7 @@ end
 function diff.run(given, operands)
   given.timeout = given.timeout or RUN_SECONDS
   core.quiet(true)
-  local duel, compared, passed_over, last_problem = new_duel(given, operands), 0, 0, nil
+  local duel, compared, skipped, last_problem = new_duel(given, operands), 0, 0, nil
   for sample in samples_of(duel, operands) do
     if duel.command and select(2, duel:text(sample)) then
       errors.refuse(
@@ -214,8 +214,8 @@ function diff.run(given, operands)
       )
     end
     local finding, problem = duel:compare(sample)
-    compared, passed_over, last_problem =
-      compared + (problem and 0 or 1), passed_over + (problem and 1 or 0), problem or last_problem
+    compared, skipped, last_problem =
+      compared + (problem and 0 or 1), skipped + (problem and 1 or 0), problem or last_problem
     if finding then
       local smallest, last, finished = minimise(duel, sample, finding, operands[1] ~= nil)
       local shrunk = not sample.board and ""
@@ -225,16 +225,16 @@ function diff.run(given, operands)
         duel,
         smallest,
         last,
-        string.format("A difference was found in case %d%s:", compared + passed_over, shrunk)
+        string.format("A difference was found in case %d%s:", compared + skipped, shrunk)
       )
       return 1
     end
   end
-  if compared == 0 or passed_over > compared then
+  if compared == 0 or skipped > compared then
     local message = string.format(
       "only %d of %d cases could be compared: %s",
       compared,
-      compared + passed_over,
+      compared + skipped,
       last_problem and last_problem.message
     )
     errors.raise {
@@ -243,13 +243,9 @@ function diff.run(given, operands)
     }
   end
   core.write(string.format("No difference in %d case%s.", compared, compared == 1 and "" or "s"))
-  if passed_over > 0 then
+  if skipped > 0 then
     core.note(
-      string.format(
-        "%d more could not be run, the last since: %s",
-        passed_over,
-        last_problem.message
-      )
+      string.format("%d more could not be run, the last since: %s", skipped, last_problem.message)
     )
   end
   return 0

@@ -9,7 +9,7 @@ local judge = require "testing.judge"
 local limits = require "cli.limits"
 local samples = require "explore.samples"
 
-local MOST_FRAMES, LONGEST_COMPLAINT = 2000, 600
+local MOST_FRAMES, MOST_STDERR_BYTES = 2000, 600
 
 -- The exit statuses by which a shell says that it could not find or start a command.
 local CANNOT_RUN = { [126] = true, [127] = true }
@@ -30,7 +30,7 @@ Duel.__index = Duel
 function Duel.new(fields) return setmetatable(fields, Duel) end
 
 ---@class Finding
----@field kind "fault"|"difference" one side fails, or both give something
+---@field kind "fault"|"difference" only one side fails, or both finish and their results differ
 ---@field text string
 
 ---@class Side
@@ -51,7 +51,8 @@ end
 ---@return boolean ok
 ---@return any result or an Error
 function Duel:try(side, sample, body)
-  -- A board's steps and moves travel with it, so that they can be shrunk.
+  -- A sample with a board holds its own steps and moves, so that they can be shrunk. Only a sample
+  -- that is text takes them from the flags.
   self.options[side].steps = not sample.board and self.given.steps or nil
   self.options[side].moves = not sample.board and self.given.moves or nil
   local runner = self:runner(side)
@@ -105,12 +106,12 @@ end
 ---@param ours Side
 ---@return Finding?
 function Duel:against_program(sample, ours)
-  local output, complaints, fault, status =
+  local output, stderr, fault, status =
     core.run_program(self.command, (self:text(sample)), self.given.timeout)
-  complaints = complaints:sub(-LONGEST_COMPLAINT):gsub("%s+$", ""):gsub("[%z\1-\8\11-\31]", "?")
-  if CANNOT_RUN[status] then errors.refuse("cannot run the program: %s", complaints) end
+  stderr = stderr:sub(-MOST_STDERR_BYTES):gsub("%s+$", ""):gsub("[%z\1-\8\11-\31]", "?")
+  if CANNOT_RUN[status] then errors.refuse("cannot run the program: %s", stderr) end
   if fault then
-    local text = "The program " .. fault .. (complaints ~= "" and ":\n" .. complaints or "")
+    local text = "The program " .. fault .. (stderr ~= "" and ":\n" .. stderr or "")
     return { kind = "fault", text = text }
   end
   local problem =
@@ -175,8 +176,8 @@ function Duel:first_difference(sample)
   local ours, theirs = self:record(1, sample), self:record(2, sample)
   local same_counters = table.concat(self.definition.fields.counters, " ")
     == table.concat(self.other.fields.counters, " ")
-  for place = 1, math.min(#ours, #theirs) do
-    local a, b = ours[place], theirs[place]
+  for index = 1, math.min(#ours, #theirs) do
+    local a, b = ours[index], theirs[index]
     local problem = a.text ~= b.text
       and (
         self.definition.chars == self.other.chars

@@ -18,7 +18,8 @@ function hunt.header_has(definition, name)
     ~= nil
 end
 
----Uneven chances make sparse and crowded boards. Now and then a value is swapped for any other.
+---Gives a function that fills a board using random weights, so that some boards are sparse and some
+---crowded. One value in eight is replaced by a random one, so that every symbol can appear.
 ---@param count? integer of symbols
 ---@return fun(board: moongrid.Grid, values: integer[])
 local function uneven_fill(count)
@@ -87,7 +88,7 @@ local function choose_timing(duel, sample, pick)
 end
 
 ---@param duel Duel
----@param number integer from 1; later ones are larger
+---@param number integer of the sample, from 1; later samples have larger boards
 ---@return Sample
 function hunt.random(duel, number)
   local seed, draws = samples.seed(duel.given.seed or 0, number), 0
