@@ -31,7 +31,7 @@ function parsers.l(text) life:sim("o!", { params = { rule = text } }) end
 
 function parsers.m(text)
   local list = moves.list(text, errors.refuse)
-  assert(#moves.list(moves.spell_all(list), errors.refuse) == #list, "[moongrid] moves are lost")
+  assert(#moves.list(moves.format_all(list), errors.refuse) == #list, "[moongrid] moves are lost")
 end
 
 function parsers.p(text) params.parse_all(DEFAULTS, { params.setting(text, "--set") }) end

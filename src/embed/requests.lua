@@ -48,7 +48,7 @@ function requests.step(sim, count) sim:step(sim_options.check_steps(count, error
 ---@return string
 function requests.moves(sim)
   if not runner_of(sim):definition().fields.moves then errors.refuse "the rule lists no moves" end
-  return move_text.spell_all(sim:moves())
+  return move_text.format_all(sim:moves())
 end
 
 ---@param sim moongrid.Sim

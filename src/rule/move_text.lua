@@ -21,7 +21,7 @@ end
 ---@param move any
 ---@param raise fun(format: string, ...: any)
 ---@return string
-function move_text.spell(move, raise)
+function move_text.format(move, raise)
   local words = {}
   for i, word in ipairs(type(move) == "table" and move or { move }) do
     if type(word) ~= "string" and type(word) ~= "number" then break end
@@ -39,10 +39,10 @@ end
 ---Formats moves as the argument of --moves.
 ---@param list moongrid.Move[]
 ---@return string
-function move_text.spell_all(list)
+function move_text.format_all(list)
   local texts = {}
   for i, move in ipairs(list) do
-    texts[i] = move_text.spell(move, errors.fail)
+    texts[i] = move_text.format(move, errors.fail)
   end
   return table.concat(texts, ",")
 end
@@ -62,7 +62,7 @@ function move_text.list(given, raise)
     raise("expected a list of moves, got %s", errors.show(given))
   end
   for i, move in ipairs(given) do
-    move_text.spell(move, raise)
+    move_text.format(move, raise)
     list[i] = move
   end
   return list

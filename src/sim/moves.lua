@@ -9,7 +9,7 @@ local MOST_SHOWN = 8
 
 ---@param move moongrid.Move
 ---@return string
-local function spell(move) return move_text.spell(move, errors.fail) end
+local function text_of(move) return move_text.format(move, errors.fail) end
 
 ---@param mask moongrid.Mask
 ---@return moongrid.Move[]
@@ -46,9 +46,9 @@ end
 ---@return moongrid.Move? listed the move as the rule itself lists it
 ---@return string? cause why it is illegal
 local function find_legal(runner, move)
-  local wanted, shown, hint = spell(move), {}, ""
+  local wanted, shown, hint = text_of(move), {}, ""
   for i, legal in ipairs(moves.legal(runner)) do
-    local text = spell(legal)
+    local text = text_of(legal)
     if text == wanted then return legal end
     if i <= MOST_SHOWN + 1 then shown[i] = i <= MOST_SHOWN and text or "..." end
     if text:find " " and not wanted:find " " then
@@ -70,7 +70,7 @@ function moves.prepare(runner, move)
   end
   if type(move) == "string" then return move_text.parse(move) end
   if type(move) == "number" then return move end
-  spell(move)
+  text_of(move)
   if runner.rule.locals.initial.parents[move] then return move end
   local copy = {}
   for key, value in next, move do
@@ -104,7 +104,7 @@ end
 ---@param cause string
 function moves.refuse(runner, move, cause)
   if type(move) == "string" then move = move_text.parse(move) end
-  errors.refuse("move %d, '%s', is illegal: %s", runner.state:turns() + 1, spell(move), cause)
+  errors.refuse("move %d, '%s', is illegal: %s", runner.state:turns() + 1, text_of(move), cause)
 end
 
 return moves

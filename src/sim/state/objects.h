@@ -12,8 +12,8 @@
 //
 // Most rules never change their locals. While those are as they were at first, a record leaves them
 // out, and has that first record of them as its `base`.
-#ifndef MOONGRID_OBJECTS_H
-#define MOONGRID_OBJECTS_H
+#ifndef MOONGRID_SIM_STATE_OBJECTS_H
+#define MOONGRID_SIM_STATE_OBJECTS_H
 
 #include "script/runtime/check.h"
 

@@ -3,8 +3,8 @@
 //
 // There are four operations on it: capture, restore, compare and hash. Cloning, taking back an
 // illegal move, calling `view` and finding a cycle are all built from them.
-#ifndef MOONGRID_STATE_H
-#define MOONGRID_STATE_H
+#ifndef MOONGRID_SIM_STATE_STATE_H
+#define MOONGRID_SIM_STATE_STATE_H
 
 #include "sim/state/objects.h"
 

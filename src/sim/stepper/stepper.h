@@ -1,7 +1,7 @@
 // The stepper takes a sim's steps, to a count or until it settles. A run begins, and its caller
 // then pulls as many steps at a time as it likes.
-#ifndef MOONGRID_STEPPER_H
-#define MOONGRID_STEPPER_H
+#ifndef MOONGRID_SIM_STEPPER_STEPPER_H
+#define MOONGRID_SIM_STEPPER_STEPPER_H
 
 #include "sim/state/state.h"
 

@@ -132,7 +132,7 @@ local function run_flags(duel, sample, side)
   local flags = (bare and " --no-header" or "")
     .. (steps and not in_header and " --steps " .. steps or "")
   local played = sample.moves or not sample.board and duel.given.moves
-  if played then flags = flags .. " --moves " .. options.quoted(move_text.spell_all(played)) end
+  if played then flags = flags .. " --moves " .. options.quoted(move_text.format_all(played)) end
   for _, option in ipairs(duel.given.as_typed) do
     local flag = option.flag == "--set-other" and side == 2 and "--set" or option.flag
     if flag == "--set" or flag == "--seed" then

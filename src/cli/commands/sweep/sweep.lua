@@ -180,7 +180,7 @@ local function run_command(job, runner, combination, trial)
   local played = job.new_strategy and trial.played or combination.options.moves
   words[#words + 1] = bare and "--no-header" or nil
   words[#words + 1] = combination.options.steps and "--steps " .. combination.options.steps
-  words[#words + 1] = played and "--moves " .. quoted(move_text.spell_all(played))
+  words[#words + 1] = played and "--moves " .. quoted(move_text.format_all(played))
   return table.concat(words, " ")
 end
 
