@@ -4,7 +4,7 @@
 #include <string.h>
 
 // Small enough that what a collection frees is still in the second-level cache.
-enum { LEAST_GARBAGE = 512 << 10 };
+enum { LEAST_GARBAGE = 512 << 10, LARGE_HEAP = 2 << 20 };
 
 // A step looks through every old table that has gained a value, so larger heaps take fewer.
 enum { HEAP_PER_GARBAGE = 48 };
@@ -139,22 +139,19 @@ static size_t heap_bytes(lua_State *L) {
   return kib > 0 ? (size_t)kib << 10 : 0;
 }
 
-// A full collection takes as long as the heap is large, so at least that much garbage goes first.
-// Steps keep Lua from starting one itself, so its own garbage counts as well as planes.
-static bool has_old_garbage(const engine *e, size_t heap) {
-  size_t planes = e->planes_kept + e->planes_kept / 2 + e->heap_kept + LEAST_GARBAGE;
-  return e->pool->in_use > planes || heap > e->most_heap;
-}
-
-// Lua frees a handle only in the collection after the one that finalizes it. Counting those as kept
-// would put each full collection off for longer than the last.
+// A full collection takes as long as the heap is large, so the next waits for that much garbage: in
+// planes, or in Lua's own objects, since our steps keep Lua from starting one itself. After one
+// that found next to none, the heap is only growing, and the next waits three times as long.
 static void collect_all(lua_State *L, engine *e, bool is_running) {
+  size_t before = e->pool->in_use + heap_bytes(L);
   e->closed_bytes = 0;
   if (is_running) lua_gc(L, LUA_GCCOLLECT);
-  size_t heap = heap_bytes(L);
-  e->planes_kept = e->pool->in_use;
-  e->heap_kept = heap > e->closed_bytes ? heap - e->closed_bytes : 0;
-  e->most_heap = heap + e->heap_kept + LEAST_GARBAGE;
+  size_t planes = e->pool->in_use, heap = heap_bytes(L);
+  // Lua frees a handle only in the collection after the one that finalizes it.
+  size_t live = heap > e->closed_bytes ? heap - e->closed_bytes : 0;
+  size_t room = (planes + live > before - before / 16 && live > LARGE_HEAP ? 3 : 1) * live;
+  e->most_planes = planes + planes / 2 + room + LEAST_GARBAGE;
+  e->most_heap = heap + room + LEAST_GARBAGE;
 }
 
 // In Lua's generational mode a step frees the young garbage, which is nearly all of it, while that
@@ -163,7 +160,9 @@ void engine_collect(lua_State *L, engine *e) {
   engine_write_off(L, e);
   bool is_running = lua_gc(L, LUA_GCISRUNNING) == 1;
   if (is_running) lua_gc(L, LUA_GCSTEP, 0);
-  if (has_old_garbage(e, heap_bytes(L))) collect_all(L, e, is_running);
+  if (e->pool->in_use > e->most_planes || heap_bytes(L) > e->most_heap) {
+    collect_all(L, e, is_running);
+  }
   e->handle_bytes = 0;
   e->collect_at = e->pool->in_use + heap_bytes(L) / HEAP_PER_GARBAGE + LEAST_GARBAGE;
 }

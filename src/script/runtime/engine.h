@@ -64,11 +64,10 @@ typedef struct {
 
   bool may_lend;
   int lent_count, lendable_count;
-  size_t handle_bytes;            // given to the collector since it last ran
-  size_t planes_kept, heap_kept;  // the bytes in use after our latest full collection
-  size_t closed_bytes;            // of the handles that it finalized
-  size_t collect_at, most_heap;
-  uint64_t outside_reads;  // by hooks, of things that cannot be watched
+  size_t handle_bytes;  // given to the collector since it last ran
+  size_t closed_bytes;  // of the handles that the latest full collection finalized
+  size_t collect_at, most_planes, most_heap;  // when to collect young garbage, and when all
+  uint64_t outside_reads;                     // by hooks, of things that cannot be watched
 
   void (*before_read)(void);  // lets the host show its answers before it waits for input
 
