@@ -53,6 +53,18 @@ local function tiny_scenarios()
   return ("batch %s -j 1 > /dev/null"):format(inputs.save("tiny.jsonl", scenario:rep(10000)))
 end
 
+---@param row bench.Row
+---@return string
+local function arguments_for(row)
+  local path, variant = inputs.cases(row)(row.steps), RULES .. row.game .. ".lua"
+  if row.peer ~= "QuickLife" then
+    return ("run %s %s --no-skip"):format(io.open(variant) and variant or row.game, path)
+  end
+  local bounds = row.unbounded and "" or (":P%d,%d"):format(row[3], row[2])
+  local pattern = inputs.rle(path, row[2], "B3/S23" .. bounds)
+  return ("run life %s --steps %d --no-skip --print population"):format(pattern, row.steps)
+end
+
 io.stdout:setvbuf "line"
 print "| Work | The release | Now | Times as fast | Aim |\n|---|---|---|---|---|"
 compare("Langton's ant in vars, 200,000 steps", running("ant", "0", "--steps 200000"), "10")
@@ -71,11 +83,5 @@ compare(
 )
 compare("A batch of 10,000 tiny scenarios", tiny_scenarios)
 for _, row in ipairs(require "rows") do
-  if not row.peer or row.peer == "fused C" then
-    local rule = io.open(RULES .. row.game .. ".lua") and RULES .. row.game .. ".lua" or row.game
-    local function arguments()
-      return ("run %s %s --no-skip"):format(rule, inputs.cases(row)(row.steps))
-    end
-    compare(row.title, arguments)
-  end
+  if row.peer ~= "NumPy" then compare(row.title, function() return arguments_for(row) end) end
 end

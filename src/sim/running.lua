@@ -50,11 +50,13 @@ end
 ---The sim must own its locals already.
 ---@param runner Runner
 ---@param count? integer|false nothing to settle
+---@return string? outcome
 local function take_steps(runner, count)
   local stepper = runner.stepper or new_stepper(runner, count)
-  if not stepper then return end
-  local status, message = stepper:run(count)
-  if status == false then fail_steps(runner, message) end
+  if not stepper then return runner:outcome() end
+  local status, text = stepper:run(count)
+  if status == false then fail_steps(runner, text) end
+  return text
 end
 
 ---The cycle that the latest steps met, if they were observed or could never settle.
@@ -131,20 +133,25 @@ function running.unplayed(runner)
 end
 
 ---@param runner Runner
-local function play_moves(runner)
+---@param count integer|false
+---@return string? outcome
+local function enter_and_run(runner, count)
   local _ <close> = runner:enter()
+  if not runner.moves then return take_steps(runner, count) end
   runner.keeps_undo = false
   while make_next_move(runner) do
     take_steps(runner)
   end
+  return runner:outcome()
 end
 
 ---Does what the case asks: plays its moves, or runs to its step count, or runs until it settles.
 ---@param runner Runner
+---@return string? outcome
 function running.run(runner)
-  if runner.moves then return play_moves(runner) end
-  if runner.locals then return runner:step(runner.steps and steps_left(runner)) end
-  return take_steps(runner, runner.steps and steps_left(runner))
+  local count = runner.steps and steps_left(runner)
+  if not (runner.moves or runner.locals) then return take_steps(runner, count) end
+  return enter_and_run(runner, count)
 end
 
 ---@param runner Runner

@@ -99,6 +99,22 @@ local function writer(runner, name, to_file)
 end
 
 ---@param runner Runner
+---@param chosen { name: string, to_file: boolean }[]
+---@return fun()
+local function writer_of_all(runner, chosen)
+  local writers = {}
+  for i, output in ipairs(chosen) do
+    writers[i] = writer(runner, output.name, output.to_file)
+  end
+  if #writers == 1 then return writers[1] end
+  return function()
+    for _, write in ipairs(writers) do
+      write()
+    end
+  end
+end
+
+---@param runner Runner
 local function report_unplayed(runner)
   local unplayed = runner:unplayed()
   if unplayed == 0 then return end
@@ -137,19 +153,16 @@ function run.run(given, operands)
   local shown = picture or given.json or given.trace or given.trace_verbs
   local run_case = shown and require("cli.display.showing").run_case(runner, given, picture)
     or runner.run
-  local writers, outcome_of, has_moves = {}, runner.outcome, given.moves ~= nil
-  for i, output in ipairs(chosen) do
-    writers[i] = writer(runner, output.name, output.to_file)
-  end
+  local write_outputs, has_moves = writer_of_all(runner, chosen), given.moves ~= nil
+  local fields = runner:definition().fields
+  local outputs_may_stop = type(fields.answer) == "function" or next(fields.outputs) ~= nil
   if given.o then core.open_file(given.o) end
   core.show_progress(not interactive)
   for _ in start_next do
     if interactive then core.show_progress(true) end
-    run_case(runner)
-    for i = 1, #writers do
-      writers[i]()
-    end
-    local outcome = outcome_of(runner)
+    local outcome = run_case(runner)
+    write_outputs()
+    if outputs_may_stop then outcome = runner:outcome() end
     if outcome then errors.note("outcome: " .. outcome) end
     if has_moves then report_unplayed(runner) end
     if interactive then core.show_progress(false) end

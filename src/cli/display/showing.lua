@@ -65,7 +65,7 @@ end
 ---@param runner Runner
 ---@param given table<string, any>
 ---@param format? string of a picture, which is made of the first case
----@return fun(runner: Runner)
+---@return fun(runner: Runner): string?
 function showing.run_case(runner, given, format)
   local palette, count = Palette.new(runner:definition()), 0
   if given.trace_verbs then require("cli.display.trace").verbs(runner) end
@@ -86,6 +86,7 @@ function showing.run_case(runner, given, format)
     if recording then
       recording:write(given.o, runner:outcome() and "outcome: " .. runner:outcome())
     end
+    return runner:outcome()
   end
 end
 

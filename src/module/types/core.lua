@@ -63,7 +63,7 @@
 ---@field stop_method fun(self: self, fields: table): function
 
 ---Without a count, a run goes on until the sim settles. `advance` and `run` give true after a step that
----may not be the last, and nil at the end. They give false and a message if a step failed, and false
+---may not be the last, and nil and any outcome at the end. They give false and a message if a step failed, and false
 ---alone if the run would never settle.
 ---@class core.Stepper
 ---@field begin fun(self: self, count: integer|false|nil, is_observed: boolean?)

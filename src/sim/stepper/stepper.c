@@ -109,10 +109,18 @@ static void end_run(lua_State *L, stepper *r) {
   if (!has_cycle(r)) forget_record(L, 1, ORIGIN_RECORD);
 }
 
+static int push_outcome(lua_State *L, const stepper *r) {
+  if (!r->state->progress.has_outcome) return 0;
+  lua_getiuservalue(L, STEPPER, STATE);
+  lua_getiuservalue(L, -1, FIELDS_VALUE);
+  lua_pushnil(L);
+  lua_getfield(L, -2, "outcome");
+  return 2;
+}
+
 enum { LOOP_UPVALUE = SHARED_UPVALUES + 1 };
 
-// Calls take_steps as a hook. Gives true after a step that may not be the last, and nothing at the
-// end of the run. Gives false if the run failed, and then a message unless it would never settle.
+// Calls take_steps as a hook. core.Stepper says what this gives.
 static int pull(lua_State *L, stepper *r, bool only_one, bool may_jump) {
   enum { HANDLER_AT = 2 };
   lua_settop(L, 1);
@@ -126,7 +134,7 @@ static int pull(lua_State *L, stepper *r, bool only_one, bool may_jump) {
   if (!r->engine->context.lending) engine_write_off(L, r->engine);
   bool goes_on = is_ok && !r->run.has_ended;
   if (!goes_on) end_run(L, r);
-  if (is_ok && !goes_on && !(r->run.open_ended && has_cycle(r))) return 0;
+  if (is_ok && !goes_on && !(r->run.open_ended && has_cycle(r))) return push_outcome(L, r);
   lua_pushboolean(L, goes_on);
   lua_replace(L, HANDLER_AT);
   return is_ok ? 1 : 2;
