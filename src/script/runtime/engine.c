@@ -4,7 +4,7 @@
 #include <string.h>
 
 // Small enough that what a collection frees is still in the second-level cache.
-enum { LEAST_GARBAGE = 512 << 10, LARGE_HEAP = 2 << 20 };
+enum { LEAST_GARBAGE = 512 << 10, LARGE_HEAP = 2 << 20, HUGE_IN_HEAPS = 16 };
 
 // A step looks through every old table that has gained a value, so larger heaps take fewer.
 enum { HEAP_PER_GARBAGE = 48 };
@@ -159,8 +159,10 @@ static void collect_all(lua_State *L, engine *e, bool is_running) {
 void engine_collect(lua_State *L, engine *e) {
   engine_write_off(L, e);
   bool is_running = lua_gc(L, LUA_GCISRUNNING) == 1;
-  if (is_running) lua_gc(L, LUA_GCSTEP, 0);
-  if (e->pool->in_use > e->most_planes || heap_bytes(L) > e->most_heap) {
+  // Beside the planes of a huge board, a full collection costs nothing, and may free whole boards.
+  bool is_cheap = e->pool->in_use > e->collect_at + HUGE_IN_HEAPS * heap_bytes(L);
+  if (is_running && !is_cheap) lua_gc(L, LUA_GCSTEP, 0);
+  if (is_cheap || e->pool->in_use > e->most_planes || heap_bytes(L) > e->most_heap) {
     collect_all(L, e, is_running);
   }
   e->handle_bytes = 0;

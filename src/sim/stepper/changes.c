@@ -11,7 +11,13 @@
 #include "sim/stepper/stepper.h"
 
 // Costs, in the time that it takes to compare a slot of a record.
-enum { HANDLE_COST = 8, CAPTURE_COST = 1000, CELLS_PER_SLOT = 2048, HANDLES_IN_A_STEP = 16 };
+enum {
+  HANDLE_COST = 8,
+  CAPTURE_COST = 1000,
+  CELLS_PER_SLOT = 2048,
+  HANDLES_IN_A_STEP = 16,
+  FAR_LESS = 16
+};
 
 // What a grid of the board's size costs if it is left to the collector.
 static lua_Integer grid_cost(const stepper *r) {
@@ -72,24 +78,37 @@ void watch_objects(stepper *r) {
 
 // ---- Lent grids ----
 
+// Whether looking through the locals costs less than leaving the lent grids to the collector. While
+// there are few of those, it can wait until it costs far less.
+static bool is_worth_looking(const stepper *r) {
+  int lent = r->engine->lent_count;
+  // Locals that have changed will probably have to be captured anew.
+  if (r->run.watch.locals_changed) lent -= (int)(CAPTURE_COST / grid_cost(r));
+  lua_Integer size = objects_size(r->L, push_record(r, LOCALS_VALUE));
+  lua_pop(r->L, 1);
+  return size * (r->engine->lent_count < FEW_LENT ? FAR_LESS : 1) <= lent * grid_cost(r);
+}
+
 // A table can be given a grid and then leave the sim, while the program around still holds it. Only
 // a record that was made earlier in this run is sure to list every such table.
+static bool mark_kept_in_locals(stepper *r) {
+  bool was_known = r->run.watch.knows_locals;
+  update_locals(r);
+  return was_known && !is_opaque(r, LOCALS_VALUE);
+}
+
+// Takes the lent grids back if all that were stored are marked, or waits, or gives them up.
 static void settle_loans(stepper *r) {
   const state *s = r->state;
   engine *e = r->engine;
-  bool can_see_all = s->outside_read_at != s->progress.tick && !r->run.watch.ignores_vars &&
-                     !(s->has_vars && is_opaque(r, VARS_VALUE));
-  if (can_see_all && s->has_locals) {
-    // Locals that have changed will probably have to be captured anew.
-    int surcharge = r->run.watch.locals_changed ? (int)(CAPTURE_COST / grid_cost(r)) : 0;
-    bool can_wait = e->lent_count < LENT_ROOM;
-    bool is_early = costs_more_than(r, LOCALS_VALUE, e->lent_count - surcharge);
-    if (is_early && can_wait) return;
-    can_see_all = !is_early && r->run.watch.knows_locals;
-    if (!is_early) update_locals(r);
-    can_see_all = can_see_all && !is_opaque(r, LOCALS_VALUE);
+  bool are_marked = s->outside_read_at != s->progress.tick && !r->run.watch.ignores_vars &&
+                    !(s->has_vars && is_opaque(r, VARS_VALUE));
+  if (are_marked && s->has_locals) {
+    bool looks = is_worth_looking(r);
+    if (!looks && e->lent_count < LENT_ROOM) return;
+    are_marked = looks && mark_kept_in_locals(r);
   }
-  can_see_all ? engine_take_back(r->L, e) : engine_write_off(r->L, e);
+  are_marked ? engine_take_back(r->L, e) : engine_write_off(r->L, e);
   // A lent grid has more room than others, so this is the moment to notice the kept ones piling up.
   if (s->has_objects) engine_pace(r->L, e);
 }
