@@ -50,7 +50,7 @@ local FIELD_TYPES = {
 local HOOKS = { "read", "setup", "step", "move", "moves", "view", "answer", "generate" }
 
 ---The fields of a header that are not parameters.
-definition.HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true }
+local HEADER_FIELDS = { rows = true, cols = true, size = true, steps = true }
 
 ---What every rule can print, besides its own counters and outputs.
 definition.STANDARD_OUTPUTS =
@@ -171,7 +171,7 @@ local function check_header(fields)
   local indices = index_names("header", fields.header)
   errors.check_keys(
     indices,
-    merged(definition.HEADER_FIELDS, fields.params),
+    merged(HEADER_FIELDS, fields.params),
     "header field or parameter",
     errors.fail
   )

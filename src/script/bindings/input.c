@@ -243,9 +243,7 @@ static void check_schema(lua_State *L, int index, header_schema *schema) {
 }
 
 static void fill_metatable(lua_State *L) {
-  engine_bind(L, input_methods);
-  lua_pushvalue(L, -1);
-  lua_setfield(L, -2, "__index");
+  engine_bind_methods(L, input_methods);
 }
 
 // core.input(text or file or descriptor, name, symbols, header, steps_optional)

@@ -21,16 +21,12 @@ local ENGINE_POSITION = "^%[moongrid%] [%w_.]+:%d+: "
 ---@param problem Error
 function errors.raise(problem) core.raise(problem.kind, problem.message) end
 
----@param thrown any what a protected call has just caught
----@return Error
-function errors.caught(thrown) return { kind = core.error_kind(thrown), message = tostring(thrown) } end
-
 ---@param ok boolean
 ---@param ... any
 ---@return boolean, any ...
 local function with_kind(ok, ...)
   if ok then return true, ... end
-  return false, errors.caught((...))
+  return false, { kind = core.error_kind((...)), message = tostring((...)) }
 end
 
 ---Like pcall, but a failure gives an Error.

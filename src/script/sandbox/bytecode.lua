@@ -74,18 +74,22 @@ end
 
 -- ---- Upvalues ----
 
----The line on which a function, or a closure that it makes, assigns to an upvalue.
+-- The operand in which each opcode names an upvalue: one that it assigns to, or one whose value it
+-- takes for more than reading `name.field`.
+local ASSIGNS, TAKES = { SETUPVAL = "b" }, { GETUPVAL = "b", SETTABUP = "a" }
+
+---The line on which a function, or a closure that it makes, uses an upvalue in one of those ways.
 ---@param f dump.Function
+---@param operands table<string, string>
 ---@param index? integer of the upvalue, from 0; nil for any
 ---@return integer?
-local function find_assignment(f, index)
+local function find_use(f, operands, index)
   for pc, instruction in ipairs(f.code) do
-    if instruction.op == "SETUPVAL" and (index or instruction.b) == instruction.b then
-      return f.line_of(pc)
-    end
+    local operand = operands[instruction.op]
+    if operand and (not index or instruction[operand] == index) then return f.line_of(pc) end
   end
   for _, user in ipairs(inner_users(f, false, index)) do
-    local line = find_assignment(user[1], user[2])
+    local line = find_use(user[1], operands, user[2])
     if line then return line end
   end
 end
@@ -94,25 +98,7 @@ end
 ---@return boolean
 function bytecode.may_set_upvalue(f)
   local code = read(f)
-  return not code or find_assignment(code) ~= nil
-end
-
----@param f dump.Function
----@param index integer
----@return boolean
-local function takes_upvalue(f, index)
-  for _, instruction in ipairs(f.code) do
-    local op = instruction.op
-    if
-      op == "GETUPVAL" and instruction.b == index or op == "SETTABUP" and instruction.a == index
-    then
-      return true
-    end
-  end
-  for _, user in ipairs(inner_users(f, false, index)) do
-    if takes_upvalue(user[1], user[2]) then return true end
-  end
-  return false
+  return not code or find_use(code, ASSIGNS) ~= nil
 end
 
 ---Whether a function assigns to no upvalue, and uses those that hold plain tables only as `name.field`.
@@ -120,10 +106,10 @@ end
 ---@return boolean
 function bytecode.only_reads_fields(f)
   local code = read(f)
-  if not code or find_assignment(code) then return false end
+  if not code or find_use(code, ASSIGNS) then return false end
   for i in ipairs(code.upvalues) do
     local _, value = debug.getupvalue(f, i)
-    if type(value) == "table" and not proxy.state(value) and takes_upvalue(code, i - 1) then
+    if type(value) == "table" and not proxy.state(value) and find_use(code, TAKES, i - 1) then
       return false
     end
   end
@@ -244,7 +230,7 @@ local function find_rebinding(f)
     end
   end
   for _, user in ipairs(inner_users(f, true, BOARD)) do
-    local line = find_assignment(user[1], user[2])
+    local line = find_use(user[1], ASSIGNS, user[2])
     if line then return { line = line, is_certain = false } end
   end
 end
