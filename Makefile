@@ -32,17 +32,19 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LINKAGE) -MMD -MP $(CPPFLAGS) $(CFLAGS
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 
 # The kernels are compiled once more for each instruction set, and one is chosen at run time.
-AVX2_FLAGS := -DTARGET_AVX2 -mavx2 -mpopcnt
+AVX2_FLAGS := -DTARGET_AVX2 -mavx2 -mpopcnt -mbmi -mbmi2
 AVX512_FLAGS := -DTARGET_AVX512 -mavx512f -mavx512bw -mavx512vl -mavx512vpopcntdq \
   -mavx512vbmi -mavx512vbmi2 -mpopcnt
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
-VECTOR_OBJECTS := $(BUILD)/grid/kernels/avx2.o $(BUILD)/grid/kernels/avx512.o
+VECTOR_OBJECTS := $(BUILD)/grid/kernels/avx2.o $(BUILD)/grid/kernels/avx512.o \
+  $(BUILD)/grid/forms/word_avx2.o $(BUILD)/grid/forms/pair_avx2.o
 endif
 
 # $(call files,FOLDERS,PATTERN) searches those folders of src/, and the folders below them.
 files = $(sort $(shell find $(addprefix src/,$(1)) -type f -path '$(2)'))
 objects = $(patsubst src/%.c,$(BUILD)/%.o,$(call files,$(1),*.c))
-GRID_OBJECTS := $(call objects,grid) $(VECTOR_OBJECTS)
+SMALL_FORMS := $(addprefix $(BUILD)/grid/forms/,word.o pair.o word_avx2.o pair_avx2.o)
+GRID_OBJECTS := $(call objects,grid) $(filter-out %_avx2.o,$(SMALL_FORMS)) $(VECTOR_OBJECTS)
 FORMAT_OBJECTS := $(GRID_OBJECTS) $(call objects,format)
 ENGINE_OBJECTS := $(FORMAT_OBJECTS) $(call objects,script sim) $(BUILD)/module/module.o \
   $(BUILD)/engine_files.o
@@ -101,6 +103,13 @@ $(BUILD)/grid/kernels/avx2.o: src/grid/kernels/kernels.c $(BUILD)/.ready
 $(BUILD)/grid/kernels/avx512.o: src/grid/kernels/kernels.c $(BUILD)/.ready
 	@mkdir -p $(@D)
 	$(COMPILE) $(AVX512_FLAGS) -c -o $@ $<
+
+# The primitives are compiled once more for each small form. Their loops go over a few planes, and
+# only lose by being turned into vectors or calls of memcpy.
+$(SMALL_FORMS): $(BUILD)/grid/forms/%.o: src/grid/forms/form.c $(BUILD)/.ready
+	@mkdir -p $(@D)
+	$(COMPILE) -DFORM_TABLE=form_$* -DSMALL_WORDS=$(if $(filter word%,$*),1,2) \
+	  $(if $(filter %_avx2,$*),$(AVX2_FLAGS)) -fno-tree-vectorize -fno-builtin -c -o $@ $<
 
 # The Lua files that are compiled in: the engine's in every binary, the rest only where they are used.
 $(BUILD)/engine_files.c: $(call files,script rule sim,*.lua)

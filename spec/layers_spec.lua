@@ -9,6 +9,7 @@ local ORDER = {
   "grid/ops",
   "grid/groups",
   "grid/gravity",
+  "grid/forms",
   "format",
   "script/runtime",
   "script/bindings",

@@ -7,8 +7,8 @@
 #include "format/writer.h"
 #include "primitives.h"
 
-static const mg_point sizes[] = {{7, 7},   {9, 62},   {9, 63},   {9, 64},   {66, 65},
-                                 {300, 9}, {130, 70}, {33, 512}, {100, 700}};
+static const mg_point sizes[] = {{7, 7},   {10, 10}, {9, 62},   {9, 63},   {9, 64},
+                                 {66, 65}, {300, 9}, {130, 70}, {33, 512}, {100, 700}};
 
 static ptrdiff_t read_span(void *context, char *buffer, size_t room) {
   span *text = context;

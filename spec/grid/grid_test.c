@@ -4,9 +4,11 @@
 #include "grid/storage/grid.h"
 #include "primitives.h"
 
-// Formulas are worked out at once on the short board, and left pending on the tall one.
-static const setting settings[] = {
-    {9, 70, MG_CLOSED}, {9, 70, MG_WRAP_BOTH}, {130, 70, MG_CLOSED}, {130, 70, MG_WRAP_BOTH}};
+// Formulas are worked out at once on the short board, and left pending on the tall one. The last
+// two are small.
+static const setting settings[] = {{9, 70, MG_CLOSED},   {9, 70, MG_WRAP_BOTH},
+                                   {130, 70, MG_CLOSED}, {130, 70, MG_WRAP_BOTH},
+                                   {8, 8, MG_CLOSED},    {9, 13, MG_WRAP_BOTH}};
 
 static bool operands_equal(const operands *a, const operands *b) {
   return mg_equal(a->grid, b->grid) && mg_equal(a->layer, b->layer) && mg_equal(a->extra, b->extra);

@@ -4,8 +4,8 @@ local moongrid = require "moongrid"
 
 local model = {}
 
--- Either side of a word and of the widest vector, with and without the spare bits; lines; and a board
--- of enough words for formulas to stay pending.
+-- Either side of 64 and 128 cells, where the form changes; of a word and of the widest vector, with
+-- and without the spare bits; lines; and a board of enough words for formulas to stay pending.
 model.SIZES = {
   { 1, 1 },
   { 1, 7 },
@@ -13,7 +13,17 @@ model.SIZES = {
   { 2, 2 },
   { 1, 513 },
   { 130, 1 },
+  { 4, 4 },
   { 6, 7 },
+  { 8, 8 },
+  { 5, 13 },
+  { 10, 10 },
+  { 8, 16 },
+  { 1, 64 },
+  { 1, 128 },
+  { 128, 1 },
+  { 2, 64 },
+  { 3, 43 },
   { 8, 3 },
   { 16, 4 },
   { 17, 4 },

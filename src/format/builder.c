@@ -310,11 +310,11 @@ bool builder_fail_missing(builder *b) {
 static bool check_case(builder *b, uint32_t letter) {
   int value = symbols_find(b->symbols, 'A' + letter);
   if (value == NO_SYMBOL) value = symbols_find(b->symbols, 'a' + letter);
-  layout *l = b->grid.layout;
-  bitplane *cells = grid_compared(&b->grid, MG_EQ, (mg_value){.number = value});
-  int64_t count = plane_count(l, cells, cells);
-  plane_release(l, cells);
-  if (!succeeded(b, pool_status(l->pool))) return false;
+  mg_grid cells;
+  grid_vacate(&cells);
+  if (!succeeded(b, mg_compare(&cells, &b->grid, MG_EQ, (mg_value){.number = value}))) return false;
+  int64_t count = mg_count(&cells);
+  grid_release(&cells);
   return count == b->folded_count[letter] ||
          scanner_fail(b->scanner, b->first_folded[letter],
                       "'%c' and '%c' both occur, and may or may not be the same; use one case",

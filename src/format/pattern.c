@@ -51,13 +51,10 @@ static bool draw(canvas *c, int64_t length, int32_t value) {
   return true;
 }
 
-static void paint_run(word *row, const run *r) {
-  int within = r->col % WORD_BITS;
-  if (!r->bits) row_set_range(row, r->col, r->col + r->length, true);
-  row[r->col / WORD_BITS] |= r->bits << within;
-  if (r->bits && within + r->length > WORD_BITS) {
-    row[r->col / WORD_BITS + 1] |= r->bits >> (WORD_BITS - within);
-  }
+static void paint_run(const layout *l, word *bits, const run *r) {
+  mg_point first = {r->row, r->col};
+  r->bits ? plane_put_cells(l, bits, first, r->bits)
+          : plane_set_range(l, bits, first, r->length, true);
 }
 
 static mg_status paint(const canvas *c, mg_grid *out) {
@@ -70,7 +67,7 @@ static mg_status paint(const canvas *c, mg_grid *out) {
   for (size_t i = 0; ready && i < c->count; i++) {
     const run *r = &c->runs[i];
     for (int k = 0; k < grid.depth; k++) {
-      if (r->value >> k & 1) paint_run(bits[k] + word_index(grid.layout, r->row, 0), r);
+      if (r->value >> k & 1) paint_run(grid.layout, bits[k], r);
     }
   }
   return grid_commit(out, &grid);

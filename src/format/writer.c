@@ -11,12 +11,13 @@ size_t row_text_room(int cols) {
 mg_status find_unencodable(const mg_grid *grid, const symbols *set, mg_point *cell,
                            int32_t *value) {
   if (set->count == 0 || (!grid->is_signed && 1LL << grid->depth <= set->count)) return MG_OK;
-  layout *l = grid->layout;
-  bitplane *plane = grid_compared(grid, MG_GE, (mg_value){.number = set->count});
-  if (grid->is_signed) plane_apply(l, &plane, MG_OR, grid->plane[grid->depth - 1]);
-  mg_grid unencodable;
+  mg_grid unencodable, negative;
   grid_vacate(&unencodable);
-  mg_status status = grid_commit_mask(&unencodable, l, MG_CLOSED, plane);
+  grid_vacate(&negative);
+  mg_status status = mg_compare(&unencodable, grid, MG_GE, (mg_value){.number = set->count});
+  if (status == MG_OK) status = mg_compare(&negative, grid, MG_LT, (mg_value){0});
+  if (status == MG_OK) status = mg_combine(&unencodable, &unencodable, MG_OR, &negative);
+  grid_release(&negative);
   *cell = (mg_point){0, 0};
   if (status == MG_OK && mg_next_cell(&unencodable, cell)) {
     mg_get(grid, *cell, value);

@@ -7,8 +7,7 @@
 // The workspace is oriented with the floor on the left, so that the cells along a fall are adjacent
 // in memory. "Above" therefore means to the right.
 #include "grid/gravity/workspace.h"
-#include "grid/groups/label.h"
-#include "grid/ops/shape.h"
+#include "grid/groups/regions.h"
 
 enum { END = -1 };
 
@@ -27,7 +26,7 @@ typedef struct {
 static void limit_tile_above(const rigid_fall *r, mg_point support, int32_t distance) {
   const layout *l = r->workspace->layout;
   for (mg_point cell = {support.row, support.col + 1}; cell.col < l->cols; cell.col++, distance++) {
-    if (plane_has(l, r->workspace->fixed->bits, cell)) return;
+    if (plane_has(l, r->workspace->fixed.bits, cell)) return;
     int32_t index = cell_index(l, cell), group = r->labels[index];
     if (group == NO_REGION) continue;
     if (distance < r->fall[group]) {
@@ -50,7 +49,7 @@ static void start_search(const rigid_fall *r, int32_t groups, int limit) {
     limit_tile_above(r, (mg_point){cell.row, -1}, 0);
     for (cell.col = 0; cell.col < l->cols; cell.col++) {
       int32_t index = cell_index(l, cell), group = r->labels[index];
-      if (plane_has(l, r->workspace->fixed->bits, cell)) limit_tile_above(r, cell, 0);
+      if (plane_has(l, r->workspace->fixed.bits, cell)) limit_tile_above(r, cell, 0);
       if (group == NO_REGION) continue;
       r->next_cell[index] = r->first_cell[group];
       r->first_cell[group] = index;
@@ -107,12 +106,11 @@ static int32_t label_tiles(const workspace *ws, int32_t *labels, mg_grid *kinds,
     if (ws->flipped) o->col = -o->col;
   }
   kinds->wrap = MG_CLOSED;
-  for (int k = 0; k < kinds->depth; k++) plane_apply(l, &kinds->plane[k], MG_AND, ws->tiles);
-  region_rule rule = {kinds, l->zero, offsets, offset_count, l->ones, l->ones};
+  region_rule rule = {kinds, offsets, offset_count, {0}};
   int32_t count = l->pool->out_of_memory ? 0 : label_regions(labels, &rule);
   // A tile that is 0 in `kinds` is a group of its own.
   for (int32_t i = 0; !l->pool->out_of_memory && i < (int32_t)cell_count(l); i++) {
-    if (labels[i] == NO_REGION && plane_has(l, ws->tiles->bits, cell_at(l, i))) labels[i] = count++;
+    if (labels[i] == NO_REGION && plane_has(l, ws->tiles.bits, cell_at(l, i))) labels[i] = count++;
   }
   pool_free(l->pool, offsets);
   return count;
@@ -124,12 +122,15 @@ mg_status mg_drop_groups(mg_grid *grid, const mg_fall *fall, const mg_grid *kind
   if (fall->holes || !shape_is_valid(shape)) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(grid, kinds)) return MG_SIZE_MISMATCH;
   workspace ws;
-  mg_status status = workspace_start(&ws, grid, fall, MG_LEFT);
+  mg_status status = validate_fall(grid, fall);
+  if (status == MG_OK) status = workspace_start(&ws, grid, fall, MG_LEFT);
   if (status != MG_OK) return status;
   mg_pool *pool = ws.layout->pool;
   mg_grid oriented;
   grid_vacate(&oriented);
   status = workspace_orient(&ws, &oriented, kinds ? kinds : grid);
+  if (status == MG_OK)
+    status = mg_choose(&oriented, &ws.tiles.grid, (mg_value){&oriented, 0}, (mg_value){0});
   if (status == MG_OK) {
     int32_t *labels = pool_alloc(pool, cell_count(ws.layout), sizeof *labels);
     int32_t groups = label_tiles(&ws, labels, &oriented, shape);

@@ -11,15 +11,17 @@
 #include <string.h>
 
 #include "grid/gravity/workspace.h"
+#include "grid/storage/bitplane.h"
 
 enum { WAYS = 3 };
 
 typedef struct {
-  const layout *layout;
+  int rows;
+  size_t stride;
   int sideways[WAYS];  // in order of priority
-  word *planes[MAX_WORKSPACE_PLANES];
+  word **planes;
   int count;
-  const word *fixed;
+  const word *fixed, *inside;
   int first_fixed_row;
   word *vacant, *movers, *leaving;  // scratch rows, with a word of 0 on either side
 
@@ -28,6 +30,10 @@ typedef struct {
   int top;         // the first row beneath the block
   int block_fall;  // how far above their true place the block's rows are stored
 } slide_state;
+
+static inline size_t row_start(const slide_state *s, int row) {
+  return (size_t)row * s->stride;
+}
 
 // Word `w` of a row, as seen from `sideways` columns away: bit c is the row's bit c + sideways.
 static inline word seen_from(const word *row, size_t w, int sideways) {
@@ -39,8 +45,8 @@ static inline word seen_from(const word *row, size_t w, int sideways) {
 // Moves the tiles of the row at `at` one row down and `sideways` columns across, where that cell is
 // vacant. Gives whether any moved.
 static bool move_one_way(const slide_state *s, size_t at, int sideways) {
-  const size_t stride = s->layout->stride;
-  const word *tiles = s->planes[0] + at, *fixed = s->fixed + at, *inside = s->layout->ones->bits;
+  const size_t stride = s->stride;
+  const word *tiles = s->planes[0] + at, *fixed = s->fixed + at, *inside = s->inside;
   word *restrict vacant = s->vacant, *restrict movers = s->movers, *restrict leaving = s->leaving;
   word any = 0;
   for (size_t w = 0; w < stride; w++)
@@ -57,8 +63,8 @@ static bool move_one_way(const slide_state *s, size_t at, int sideways) {
 static bool visit(slide_state *s, int row) {
   bool moved = false;
   s->may_move[row] = false;
-  for (int way = 0; way < WAYS && row + 1 < s->layout->rows; way++) {
-    moved |= move_one_way(s, word_index(s->layout, row, 0), s->sideways[way]);
+  for (int way = 0; way < WAYS && row + 1 < s->rows; way++) {
+    moved |= move_one_way(s, row_start(s, row), s->sideways[way]);
   }
   if (moved) s->may_move[row + 1] = true;
   if (moved && row + 1 > s->lowest) s->lowest = row + 1;
@@ -67,20 +73,19 @@ static bool visit(slide_state *s, int row) {
 
 // Takes the lowest row out of the block, and moves it to its true place.
 static void leave_block(slide_state *s) {
-  const layout *l = s->layout;
   s->top--;
   for (int k = 0; s->block_fall > 0 && k < s->count; k++) {
-    word *lying = s->planes[k] + word_index(l, s->top - s->block_fall, 0);
-    memcpy(s->planes[k] + word_index(l, s->top, 0), lying, l->stride * sizeof(word));
-    memset(lying, 0, l->stride * sizeof(word));
+    word *lying = s->planes[k] + row_start(s, s->top - s->block_fall);
+    memcpy(s->planes[k] + row_start(s, s->top), lying, s->stride * sizeof(word));
+    memset(lying, 0, s->stride * sizeof(word));
   }
 }
 
 static bool block_can_fall(const slide_state *s) {
   if (s->top >= s->first_fixed_row) return false;
   word tiles = 0;
-  const word *row = s->planes[0] + word_index(s->layout, s->top, 0);
-  for (size_t w = 0; w < s->layout->stride; w++) tiles |= row[w];
+  const word *row = s->planes[0] + row_start(s, s->top);
+  for (size_t w = 0; w < s->stride; w++) tiles |= row[w];
   return tiles == 0;
 }
 
@@ -100,36 +105,75 @@ static bool run_round(slide_state *s) {
   return s->lowest >= 0;
 }
 
-static int first_row_with_bits(const layout *l, const word *plane) {
+static int first_fixed_row(const slide_state *s) {
   size_t at = 0;
-  while (at < l->words && !plane[at]) at++;
-  return at < l->words ? (int)(at / l->stride) : l->rows;
+  while (at < row_start(s, s->rows) && !s->fixed[at]) at++;
+  return (int)(at / s->stride);
+}
+
+static void run_rounds(slide_state *s, mg_pool *pool, int limit) {
+  s->may_move = pool_alloc_zeroed(pool, (size_t)s->rows, sizeof *s->may_move);
+  word *scratch = pool_alloc_zeroed(pool, 3 * (s->stride + 1) + 1, sizeof *scratch);
+  if (!pool->out_of_memory) {
+    s->first_fixed_row = first_fixed_row(s);
+    s->vacant = scratch + 1;
+    s->movers = s->vacant + s->stride + 1;
+    s->leaving = s->movers + s->stride + 1;
+    for (int64_t round = 0; (limit == 0 || round < limit) && run_round(s);) round++;
+    while (s->top > s->block_fall) leave_block(s);
+  }
+  pool_free(pool, scratch);
+  pool_free(pool, s->may_move);
+}
+
+// ---- Small grids, whose rows are spread out so that each starts at a word ----
+
+static word *spread_rows(const layout *l, word *rows, const word *bits) {
+  word *next = rows;
+  for (mg_point at = {0, 0}; at.row < l->rows; at.row++) {
+    for (at.col = 0; at.col < l->cols; at.col += WORD_BITS) *next++ = plane_read_cells(l, bits, at);
+  }
+  return rows;
+}
+
+static void gather_rows(const layout *l, word *bits, const word *rows) {
+  memset(bits, 0, l->words * sizeof(word));
+  for (mg_point at = {0, 0}; at.row < l->rows; at.row++) {
+    for (at.col = 0; at.col < l->cols; at.col += WORD_BITS) plane_put_cells(l, bits, at, *rows++);
+  }
+}
+
+static void slide_small(slide_state *s, const layout *l, word *const *planes, int limit) {
+  size_t words = row_start(s, s->rows);
+  word *room = pool_alloc(l->pool, (size_t)(s->count + 2) * words, sizeof *room);
+  if (!room) return;
+  s->inside = spread_rows(l, room, l->staying_down);
+  s->fixed = spread_rows(l, room + words, s->fixed);
+  for (int k = 0; k < s->count; k++)
+    s->planes[k] = spread_rows(l, room + (size_t)(k + 2) * words, planes[k]);
+  run_rounds(s, l->pool, limit);
+  for (int k = 0; k < s->count; k++) gather_rows(l, planes[k], s->planes[k]);
+  pool_free(l->pool, room);
 }
 
 static void slide(workspace *ws, int side, int limit) {
   const layout *l = ws->layout;
-  slide_state s = {.layout = l, .sideways = {0, side, -side}, .lowest = -1, .top = l->rows};
-  s.count = workspace_edit(ws, s.planes);
-  s.fixed = ws->fixed->bits;
-  s.first_fixed_row = first_row_with_bits(l, s.fixed);
-  s.may_move = pool_alloc_zeroed(l->pool, (size_t)l->rows, sizeof *s.may_move);
-  word *rows = pool_alloc_zeroed(l->pool, 3 * (l->stride + 1) + 1, sizeof *rows);
-  if (!l->pool->out_of_memory) {
-    s.vacant = rows + 1;
-    s.movers = s.vacant + l->stride + 1;
-    s.leaving = s.movers + l->stride + 1;
-    for (int64_t round = 0; (limit == 0 || round < limit) && run_round(&s);) round++;
-    while (s.top > s.block_fall) leave_block(&s);
-  }
-  pool_free(l->pool, rows);
-  pool_free(l->pool, s.may_move);
+  word *planes[MAX_WORKSPACE_PLANES], *spread[MAX_WORKSPACE_PLANES];
+  slide_state s = {.rows = l->rows, .sideways = {0, side, -side}, .lowest = -1, .top = l->rows};
+  s.count = workspace_edit(ws, planes);
+  s.fixed = ws->fixed.bits;
+  s.planes = l->small_words ? spread : planes;
+  s.stride = l->small_words ? padded_cols((size_t)l->cols) / WORD_BITS : l->stride;
+  s.inside = l->small_words ? NULL : l->ones->bits;
+  l->small_words ? slide_small(&s, l, planes, limit) : run_rounds(&s, l->pool, limit);
 }
 
 mg_status mg_slide(mg_grid *grid, const mg_fall *fall, mg_direction prefer) {
   if (!IS_UP_TO(MG_RIGHT, prefer)) return MG_BAD_ARGUMENT;
   if (fall->holes || is_vertical(fall->direction) == is_vertical(prefer)) return MG_BAD_ARGUMENT;
   workspace ws;
-  mg_status status = workspace_start(&ws, grid, fall, MG_DOWN);
+  mg_status status = validate_fall(grid, fall);
+  if (status == MG_OK) status = workspace_start(&ws, grid, fall, MG_DOWN);
   if (status != MG_OK) return status;
   slide(&ws, prefer == MG_LEFT || prefer == MG_UP ? -1 : 1, fall->limit);
   return workspace_finish(&ws, grid, fall, MG_OK);

@@ -16,61 +16,52 @@ mg_status workspace_orient_back(const workspace *ws, mg_grid *out, const mg_grid
   return status == MG_OK && ws->transposed ? mg_transpose(out, out) : status;
 }
 
-mg_status validate_fall(const mg_grid *grid, const mg_fall *fall) {
-  if (!IS_UP_TO(MG_RIGHT, fall->direction)) return MG_BAD_ARGUMENT;
-  if (fall->limit < 0 || fall->carry_count < 0 || fall->carry_count > MG_MAX_CARRY) {
-    return MG_BAD_ARGUMENT;
-  }
-  for (int i = 0; i < fall->carry_count; i++) {
-    if (!grid_sizes_match(grid, fall->carry[i])) return MG_SIZE_MISMATCH;
-  }
-  return grid_sizes_match(grid, fall->fixed) && grid_sizes_match(grid, fall->holes)
-             ? MG_OK
-             : MG_SIZE_MISMATCH;
-}
-
 static bool is_reoriented(const workspace *ws) {
   return ws->transposed || ws->flipped;
 }
 
-static mg_status orient_mask(const workspace *ws, bitplane **plane, const mg_grid *mask) {
-  if (!mask) return MG_OK;
+static mg_status orient_mask(const workspace *ws, workspace_mask *out, const mg_grid *mask) {
   mg_grid oriented;
   grid_vacate(&oriented);
-  mg_status status = is_reoriented(ws) ? workspace_orient(ws, &oriented, mask) : MG_OK;
-  if (status == MG_OK)
-    plane_replace(ws->layout, plane, grid_occupied(is_reoriented(ws) ? &oriented : mask));
-  plane_bits(ws->layout, *plane);
+  mg_status status = mask ? workspace_orient(ws, &oriented, mask) : MG_OK;
+  grid_start_mask(&out->grid, &ws->layers[0], mask && status == MG_OK ? &oriented : NULL, false);
   grid_release(&oriented);
+  return status == MG_OK ? pool_status(ws->layout->pool) : status;
+}
+
+static mg_status find_masks(workspace *ws, const mg_fall *fall) {
+  mg_grid *fixed = &ws->fixed.grid, *holes = &ws->holes.grid, *tiles = &ws->tiles.grid;
+  mg_grid *gaps = &ws->gaps.grid;
+  mg_status status = orient_mask(ws, &ws->fixed, fall->fixed);
+  if (status == MG_OK) status = orient_mask(ws, &ws->holes, fall->holes);
+  if (status == MG_OK) status = mg_combine(gaps, fixed, MG_OR, holes);
+  if (status == MG_OK) status = mg_combine(tiles, &ws->layers[0], MG_AND_NOT, gaps);
+  if (status == MG_OK) status = mg_combine(gaps, gaps, MG_OR, tiles);
+  if (status == MG_OK) status = mg_invert(gaps, gaps);
+  // A carried value belongs to its tile, so one that lies on an empty cell is cleared.
+  for (int i = 1; status == MG_OK && i < ws->count; i++) {
+    status = mg_fill(&ws->layers[i], gaps, (mg_value){0});
+  }
   return status;
 }
 
-// A carried value belongs to its tile, so one that lies on an empty cell is cleared.
-static void clear_under_empty_cells(workspace *ws, mg_grid *layer) {
-  if (layer->depth == 0) return;
-  layout *l = ws->layout;
-  bitplane *kept = plane_gate(l, GATE_ANY, ws->tiles, ws->fixed, ws->holes);
-  for (int k = 0; k < layer->depth; k++) plane_apply(l, &layer->plane[k], MG_AND, kept);
-  plane_release(l, kept);
-  grid_evaluate(layer);
+enum { MASKS = 4 };
+
+static workspace_mask *nth_mask(workspace *ws, int n) {
+  return (workspace_mask *[MASKS]){&ws->fixed, &ws->holes, &ws->tiles, &ws->gaps}[n];
 }
 
-static void find_tiles(workspace *ws) {
-  layout *l = ws->layout;
-  grid_evaluate(&ws->layers[0]);
-  ws->tiles = grid_occupied(&ws->layers[0]);
-  plane_apply(l, &ws->holes, MG_AND_NOT, ws->fixed);
-  plane_apply(l, &ws->tiles, MG_AND_NOT, ws->fixed);
-  plane_apply(l, &ws->tiles, MG_AND_NOT, ws->holes);
-  plane_bits(l, ws->tiles);
-  plane_bits(l, ws->holes);
-  for (int i = 1; i < ws->count; i++) clear_under_empty_cells(ws, &ws->layers[i]);
+static void release_masks(workspace *ws) {
+  for (int n = 0; n < MASKS; n++) grid_release(&nth_mask(ws, n)->grid);
 }
 
-static void release_planes(workspace *ws) {
-  plane_release(ws->layout, ws->fixed);
-  plane_release(ws->layout, ws->holes);
-  plane_release(ws->layout, ws->tiles);
+static void evaluate_all(workspace *ws) {
+  const word *bits[MAX_DEPTH];
+  for (int i = 0; i < ws->count; i++) grid_evaluate(&ws->layers[i]);
+  for (int n = 0; n < MASKS; n++) {
+    grid_bits(&nth_mask(ws, n)->grid, bits);
+    nth_mask(ws, n)->bits = bits[0];
+  }
 }
 
 static void release_layers(workspace *ws) {
@@ -93,30 +84,25 @@ mg_status workspace_start(workspace *ws, const mg_grid *grid, const mg_fall *fal
   ws->transposed = is_vertical(fall->direction) != is_vertical(floor);
   ws->flipped = is_forward(fall->direction) != is_forward(floor);
   ws->flip_axis = is_vertical(floor) ? MG_VERTICAL : MG_HORIZONTAL;
-  mg_status status = validate_fall(grid, fall);
-  if (status == MG_OK) status = orient_layers(ws, grid, fall);
+  mg_status status = orient_layers(ws, grid, fall);
   if (status != MG_OK) return status;
 
-  layout *l = ws->layout = ws->layers[0].layout;
-  ws->fixed = plane_retain(l->zero);
-  ws->holes = plane_retain(l->zero);
-  ws->tiles = NULL;
-  status = orient_mask(ws, &ws->fixed, fall->fixed);
-  if (status == MG_OK) status = orient_mask(ws, &ws->holes, fall->holes);
+  ws->layout = ws->layers[0].layout;
+  for (int n = 0; n < MASKS; n++) grid_vacate(&nth_mask(ws, n)->grid);
+  status = find_masks(ws, fall);
   if (status == MG_OK) {
-    find_tiles(ws);
+    evaluate_all(ws);
   } else {
-    release_planes(ws);
+    release_masks(ws);
     release_layers(ws);
   }
   return status;
 }
 
 int workspace_edit(workspace *ws, word *bits[MAX_WORKSPACE_PLANES]) {
-  int count = 0;
-  bits[count++] = plane_edit(ws->layout, &ws->tiles);
+  int count = grid_edit(&ws->tiles.grid, bits);
   for (mg_grid *layer = ws->layers; layer < ws->layers + ws->count; layer++) {
-    for (int k = 0; k < layer->depth; k++) bits[count++] = plane_edit(ws->layout, &layer->plane[k]);
+    if (grid_edit(layer, bits + count)) count += layer->depth;
   }
   return count;
 }
@@ -146,7 +132,7 @@ mg_status workspace_apply_moves(workspace *ws, int32_t *moves) {
 
 mg_status workspace_finish(workspace *ws, mg_grid *grid, const mg_fall *fall, mg_status status) {
   if (pool_status(ws->layout->pool) != MG_OK) status = MG_NO_MEMORY;
-  release_planes(ws);
+  release_masks(ws);
   for (int i = 0; status == MG_OK && is_reoriented(ws) && i < ws->count; i++) {
     status = workspace_orient_back(ws, &ws->layers[i], &ws->layers[i]);
   }

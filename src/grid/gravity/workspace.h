@@ -1,30 +1,47 @@
-// What every kind of gravity shares: working copies of a grid and the layers that it carries. They
-// are transposed or flipped so that tiles fall in the direction that the algorithm is written for,
-// and at the end either all of them are stored back or none is.
+// For the kinds of gravity that are written for one direction: working copies of a grid and the
+// layers that it carries. They are transposed or flipped so that tiles fall in the direction that
+// the algorithm is written for, and at the end either all of them are stored back or none is.
 #ifndef MOONGRID_GRID_GRAVITY_WORKSPACE_H
 #define MOONGRID_GRID_GRAVITY_WORKSPACE_H
 
+#include "grid/ops/shape.h"
 #include "grid/storage/cells.h"
+
+// A grid, the layers that it carries, and one more that a primitive may add.
+enum { MAX_FALLING_LAYERS = 2 + MG_MAX_CARRY };
+
+typedef struct {
+  mg_grid grid;  // of one plane
+  const word *bits;
+} workspace_mask;
 
 typedef struct {
   layout *layout;  // of the working copies
   bool transposed, flipped;
   mg_axis flip_axis;
-  bitplane *fixed, *holes;
-  bitplane *tiles;  // what may move: not 0, not fixed, not in a hole
+  workspace_mask fixed, holes;
+  workspace_mask tiles, gaps;  // the other cells: those that are not 0, and those that are
   int count;
-  mg_grid layers[1 + MG_MAX_CARRY];  // the grid itself comes first
+  mg_grid layers[MAX_FALLING_LAYERS];  // the grid itself comes first
 } workspace;
 
 static inline bool is_vertical(mg_direction direction) {
   return direction == MG_UP || direction == MG_DOWN;
 }
 
-// What is wrong with the arguments of a fall, if anything. workspace_start checks this too.
-mg_status validate_fall(const mg_grid *grid, const mg_fall *fall);
+// What is wrong with the arguments of a fall, if anything.
+INLINE mg_status validate_fall(const mg_grid *grid, const mg_fall *fall) {
+  if (!IS_UP_TO(MG_RIGHT, fall->direction) || !IS_UP_TO(MG_MAX_CARRY, fall->carry_count) ||
+      fall->limit < 0) {
+    return MG_BAD_ARGUMENT;
+  }
+  bool sizes_match = grid_sizes_match(grid, fall->fixed) && grid_sizes_match(grid, fall->holes);
+  for (int i = 0; i < fall->carry_count; i++) sizes_match &= grid_sizes_match(grid, fall->carry[i]);
+  return sizes_match ? MG_OK : MG_SIZE_MISMATCH;
+}
 
 // Makes the working copies, oriented so that they fall towards `floor`, and leaves no plane
-// pending. On failure there is nothing to release.
+// pending. The arguments must be valid. On failure there is nothing to release.
 mg_status workspace_start(workspace *ws, const mg_grid *grid, const mg_fall *fall,
                           mg_direction floor);
 
@@ -32,10 +49,10 @@ mg_status workspace_start(workspace *ws, const mg_grid *grid, const mg_fall *fal
 mg_status workspace_orient(const workspace *ws, mg_grid *out, const mg_grid *grid);
 mg_status workspace_orient_back(const workspace *ws, mg_grid *out, const mg_grid *grid);
 
-enum { MAX_WORKSPACE_PLANES = 1 + (1 + MG_MAX_CARRY) * CELL_BITS };
+enum { MAX_WORKSPACE_PLANES = 1 + MAX_FALLING_LAYERS * CELL_BITS };
 
 // Puts in `bits` the writable bits of the mask of tiles, and then of every plane of every layer, as
-// plane_edit gives them. Returns their number.
+// grid_edit gives them. Returns their number.
 int workspace_edit(workspace *ws, word *bits[MAX_WORKSPACE_PLANES]);
 
 // For the algorithms that go cell by cell. A move map gives for each cell the index of the cell

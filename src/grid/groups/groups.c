@@ -6,8 +6,7 @@
 // the wild region is part of it.
 #include <stdlib.h>
 
-#include "grid/groups/label.h"
-#include "grid/ops/shape.h"
+#include "grid/groups/regions.h"
 
 typedef struct {
   int32_t size, first, last;
@@ -40,15 +39,17 @@ static bool describe_regions(mg_groups *g, const region_rule *rule) {
   layout *l = g->like.layout;
   int32_t *values = cells_of(rule->values);
   g->regions = pool_alloc_zeroed(l->pool, (size_t)g->region_count, sizeof *g->regions);
+  mg_grid mask;
+  const word *wild = grid_start_mask(&mask, &g->like, rule->masks.wild, false);
   bool ready = !l->pool->out_of_memory;
-  const word *wild = plane_any(l, rule->wild) ? plane_bits(l, rule->wild) : NULL;
   // Backwards, so that `first` ends up as the region's first cell.
   for (int32_t i = (int32_t)cell_count(l) - 1; ready && i >= 0; i--) {
     if (g->labels[i] == NO_REGION) continue;
     region *r = &g->regions[g->labels[i]];
     *r = (region){r->size + 1, i, r->last > i ? r->last : i, values[i], 0};
-    if (wild && plane_has(l, wild, cell_at(l, i))) r->group = NO_REGION;
+    if (rule->masks.wild && plane_has(l, wild, cell_at(l, i))) r->group = NO_REGION;
   }
+  grid_release(&mask);
   pool_free(l->pool, values);
   return ready;
 }
@@ -136,20 +137,12 @@ static void find_groups(mg_groups *g, const mg_grid *grid, const mg_shape *shape
   const mg_grid *wild = options->wild;
   int offset_count;
   mg_point *offsets = joining_offsets(l->pool, shape, &offset_count);
-  region_rule rule = {grid,
-                      mask_plane(wild, l->zero),
-                      offsets,
-                      offset_count,
-                      mask_plane(options->link_right, l->ones),
-                      mask_plane(options->link_down, l->ones)};
+  region_rule rule = {grid, offsets, offset_count, *options};
   g->labels = pool_alloc(l->pool, cell_count(l), sizeof *g->labels);
   if (!l->pool->out_of_memory) {
     g->region_count = label_regions(g->labels, &rule);
     if (describe_regions(g, &rule) && (!wild || find_contacts(g, &rule, wild))) form_groups(g);
   }
-  plane_release(l, rule.link_right);
-  plane_release(l, rule.link_down);
-  plane_release(l, rule.wild);
   pool_free(l->pool, offsets);
 }
 
@@ -225,12 +218,18 @@ static void draw_group(const mg_groups *g, word *plane, int index) {
   pool_free(l->pool, member);
 }
 
+// NO_REGION gives an empty mask.
+static mg_status commit_group(mg_grid *out, const mg_groups *g, int index) {
+  mg_grid mask;
+  word *bits[MAX_DEPTH];
+  grid_start_mask(&mask, &g->like, NULL, false);
+  if (index != NO_REGION && grid_edit(&mask, bits)) draw_group(g, bits[0], index);
+  return grid_commit(out, &mask);
+}
+
 mg_status mg_groups_mask(mg_grid *out, const mg_groups *groups, int index) {
   if (index < 0 || index >= groups->group_count) return MG_OUT_OF_BOUNDS;
-  layout *l = groups->like.layout;
-  bitplane *plane = plane_blank(l);
-  if (plane) draw_group(groups, plane->bits, index);
-  return grid_commit_mask(out, l, groups->like.wrap, plane_or_zero(l, plane));
+  return commit_group(out, groups, index);
 }
 
 // The one group that stands for each region. A plain region has its own. A wild region has the
@@ -254,9 +253,7 @@ mg_status mg_group_at(mg_grid *out, const mg_grid *grid, mg_point cell, const mg
   if (!groups) return status;
   layout *l = grid->layout;
   int32_t *shown = shown_groups(groups), label = groups->labels[cell_index(l, cell)];
-  status = shown && label != NO_REGION && shown[label] != NO_REGION
-               ? mg_groups_mask(out, groups, shown[label])
-               : grid_commit_mask(out, l, grid->wrap, plane_retain(l->zero));
+  status = commit_group(out, groups, shown && label != NO_REGION ? shown[label] : NO_REGION);
   pool_free(l->pool, shown);
   mg_groups_free(groups);
   return status;

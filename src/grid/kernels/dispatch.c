@@ -11,7 +11,8 @@ const kernels *kernels_choose(const char *name) {
 #ifdef __x86_64__
   // Requiring the later extensions also rules out the early processors that lower their clock speed
   // for AVX-512.
-  bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt");
+  bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") &&
+              __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
   bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
                 __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512vbmi") &&
                 __builtin_cpu_supports("avx512vbmi2");

@@ -1,4 +1,4 @@
-// Gravity by the binary digits of each distance, as gravity/straight.c explains it.
+// Gravity by the binary digits of each distance, as gravity/straight.h explains it.
 #ifndef MOONGRID_GRID_KERNELS_FALLS_H
 #define MOONGRID_GRID_KERNELS_FALLS_H
 

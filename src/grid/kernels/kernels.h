@@ -7,6 +7,8 @@
 
 #include "moongrid/grid.h"
 
+#define INLINE static inline __attribute__((always_inline))
+
 typedef uint64_t word;
 
 enum {
@@ -73,7 +75,7 @@ typedef struct {
   ptrdiff_t bits[MAX_NEAR];
 } near_offsets;
 
-// Tiles that fall by the binary digits of their distances; gravity/straight.c explains the method.
+// Tiles that fall by the binary digits of their distances; gravity/straight.h explains the method.
 typedef struct {
   word *const *planes;  // the mask of the tiles, and then every plane that moves with them
   int count;

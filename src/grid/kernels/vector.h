@@ -23,8 +23,6 @@
 #define TARGET_TABLE kernels_portable
 #endif
 
-#define INLINE static inline __attribute__((always_inline))
-
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 typedef word vec __attribute__((vector_size(VECTOR_BYTES)));

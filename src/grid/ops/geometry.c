@@ -1,36 +1,16 @@
-// Moving a grid's cells about: shifts, reflections, rotations and windows.
-#include <string.h>
-
+// Moving a grid's cells about: paths, reflections, rotations and windows.
 #include "grid/storage/cells.h"
 
-void grid_start_shifted(mg_grid *grid, const mg_grid *source, mg_point offset) {
-  layout *l = source->layout;
-  grid_evaluate(source);
-  grid_start_copy(grid, source);
-  for (int k = 0; k < grid->depth; k++) {
-    plane_replace(l, &grid->plane[k], plane_shifted(l, source->plane[k], offset, 1, source->wrap));
+static mg_status check_path(const mg_grid *grid, const mg_point *path, size_t length) {
+  mg_grid visited;
+  grid_start(&visited, grid->layout, MG_CLOSED);
+  mg_status status = MG_OK;
+  for (size_t i = 0; status == MG_OK && i < length; i++) {
+    int32_t is_visited;
+    status = mg_get(&visited, path[i], &is_visited);
+    if (status == MG_OK) status = is_visited ? MG_BAD_ARGUMENT : mg_set(&visited, path[i], 1);
   }
-}
-
-mg_status mg_shift(mg_grid *out, const mg_grid *grid, mg_point offset) {
-  mg_grid result;
-  grid_start_shifted(&result, grid, offset);
-  return grid_commit(out, &result);
-}
-
-static mg_status check_path(layout *l, const mg_point *path, size_t length) {
-  bitplane *visited = plane_blank(l);
-  mg_status status = pool_status(l->pool);
-  for (size_t i = 0; visited && status == MG_OK && i < length; i++) {
-    if (!on_board(l, path[i])) {
-      status = MG_OUT_OF_BOUNDS;
-    } else if (plane_has(l, visited->bits, path[i])) {
-      status = MG_BAD_ARGUMENT;
-    } else {
-      plane_put(l, visited->bits, path[i]);
-    }
-  }
-  plane_release(l, visited);
+  grid_release(&visited);
   return status;
 }
 
@@ -38,7 +18,7 @@ mg_status mg_shift_along(mg_grid *out, const mg_grid *grid, const mg_point *path
                          int64_t distance) {
   mg_grid result;
   grid_start_copy(&result, grid);
-  mg_status status = check_path(grid->layout, path, length);
+  mg_status status = check_path(grid, path, length);
   for (size_t i = 0; status == MG_OK && i < length; i++) {
     size_t to = (i + (size_t)(distance % (int64_t)length + (int64_t)length)) % length;
     int32_t value;
@@ -59,25 +39,22 @@ static mg_status redraw(mg_grid *out, const mg_grid *grid, mg_rect window, mg_wr
   mg_status status = grid_start_sized(&result, grid->layout->pool, window.rows, window.cols);
   if (status != MG_OK) return status;
   result.wrap = wrap;
-  result.is_signed = grid->is_signed;
-  grid_evaluate(grid);
-  for (int k = 0; k < grid->depth; k++) {
-    bitplane *plane = plane_blank(result.layout);
-    mg_point corner = {window.row, window.col};
-    if (plane) write(result.layout, plane->bits, grid->layout, grid->plane[k]->bits, corner);
-    result.plane[result.depth++] = plane_or_zero(result.layout, plane);
+  grid_widen(&result, width_of_grid(grid));
+  const word *in[MAX_DEPTH];
+  word *bits[MAX_DEPTH];
+  grid_bits(grid, in);
+  bool is_ready = grid_edit(&result, bits);
+  for (int k = 0; is_ready && k < grid->depth; k++) {
+    write(result.layout, bits[k], grid->layout, in[k], (mg_point){window.row, window.col});
   }
   return grid_commit(out, &result);
 }
 
 // The 64 cells of a row from `col` on. Those off the board are 0.
-static word row_window(const layout *l, const word *row, int64_t col) {
+static inline word row_window(const layout *l, const word *bits, int row, int64_t col) {
   if (col <= -WORD_BITS || col >= l->cols) return 0;
-  if (col < 0) return row[0] << -col;
-  size_t at = (size_t)col / WORD_BITS;
-  int skip = (int)(col % WORD_BITS);
-  word bits = row[at] >> skip;
-  return skip && at + 1 < l->stride ? bits | row[at + 1] << (WORD_BITS - skip) : bits;
+  if (col < 0) return plane_read_word(l, bits, (mg_point){row, 0}) << -col;
+  return plane_read_cells(l, bits, (mg_point){row, (int)col});
 }
 
 static void write_window(const layout *to, word *out, const layout *from, const word *in,
@@ -85,10 +62,9 @@ static void write_window(const layout *to, word *out, const layout *from, const 
   for (int row = 0; row < to->rows; row++) {
     int64_t source = (int64_t)row + corner.row;
     if (source < 0 || source >= from->rows) continue;
-    const word *line = in + word_index(from, (int)source, 0);
     for (int col = 0; col < to->cols; col += WORD_BITS) {
-      size_t at = word_index(to, row, col);
-      out[at] = row_window(from, line, (int64_t)col + corner.col) & to->ones->bits[at];
+      word cells = row_window(from, in, (int)source, (int64_t)col + corner.col);
+      plane_put_word(to, out, (mg_point){row, col}, cells & lowest_bits((size_t)(to->cols - col)));
     }
   }
 }
@@ -104,9 +80,9 @@ static void write_mirrored(const layout *to, word *out, const layout *from, cons
                            mg_point corner) {
   (void)corner;
   for (int row = 0; row < to->rows; row++) {
-    const word *line = in + word_index(from, row, 0);
     for (int col = 0; col < to->cols; col += WORD_BITS) {
-      out[word_index(to, row, col)] = reversed(row_window(from, line, to->cols - col - WORD_BITS));
+      word cells = row_window(from, in, row, to->cols - col - WORD_BITS);
+      plane_put_word(to, out, (mg_point){row, col}, reversed(cells));
     }
   }
 }
@@ -115,8 +91,10 @@ static void write_upside_down(const layout *to, word *out, const layout *from, c
                               mg_point corner) {
   (void)corner;
   for (int row = 0; row < to->rows; row++) {
-    memcpy(out + word_index(to, row, 0), in + word_index(from, from->rows - 1 - row, 0),
-           to->stride * sizeof(word));
+    for (int col = 0; col < to->cols; col += WORD_BITS) {
+      word cells = plane_read_word(from, in, (mg_point){from->rows - 1 - row, col});
+      plane_put_word(to, out, (mg_point){row, col}, cells);
+    }
   }
 }
 
@@ -127,11 +105,11 @@ static void write_transposed(const layout *to, word *out, const layout *from, co
     for (int col = 0; col < from->cols; col += WORD_BITS) {
       word block[WORD_BITS] = {0};
       for (int i = 0; i < WORD_BITS && row + i < from->rows; i++) {
-        block[i] = in[word_index(from, row + i, col)];
+        block[i] = plane_read_word(from, in, (mg_point){row + i, col});
       }
       from->kernels->transpose(block);
       for (int i = 0; i < WORD_BITS && col + i < to->rows; i++) {
-        out[word_index(to, col + i, row)] = block[i];
+        plane_put_word(to, out, (mg_point){col + i, row}, block[i]);
       }
     }
   }
@@ -166,42 +144,39 @@ mg_status mg_crop(mg_grid *out, const mg_grid *grid, mg_rect window) {
   return redraw(out, grid, window, MG_CLOSED, write_window);
 }
 
-mg_status mg_rect_mask(mg_grid *out, const mg_grid *like, mg_rect rect) {
-  return grid_commit_mask(out, like->layout, like->wrap, plane_rect(like->layout, rect));
-}
-
-// The cells whose row, or column, has binary digit `k` set.
-static bitplane *position_digit(layout *l, mg_axis axis, int k) {
-  bitplane *plane = plane_blank(l);
-  for (int col = 0; plane && axis == MG_HORIZONTAL && col < l->cols; col++) {
-    if (col >> k & 1) plane_put(l, plane->bits, (mg_point){0, col});
-  }
-  for (int row = 1; plane && row < l->rows; row++) {
-    const bitplane *source = axis == MG_HORIZONTAL ? plane : row >> k & 1 ? l->ones : l->zero;
-    memcpy(plane->bits + word_index(l, row, 0), source->bits, l->stride * sizeof(word));
-  }
-  return plane_or_zero(l, plane);
+// Binary digit `k` of the row, or the column, of each of 64 cells.
+static word position_digits(mg_point first, mg_axis axis, int k) {
+  enum { DIGITS_IN_WORD = 6 };
+  if (axis == MG_HORIZONTAL && k < DIGITS_IN_WORD) return ~(~(word)0 / (((word)1 << (1 << k)) + 1));
+  return -(word)((axis == MG_HORIZONTAL ? first.col : first.row) >> k & 1);
 }
 
 mg_status mg_positions(mg_grid *out, const mg_grid *like, mg_axis axis, int32_t first) {
   if (axis != MG_HORIZONTAL && axis != MG_VERTICAL) return MG_BAD_ARGUMENT;
   layout *l = like->layout;
   mg_grid result;
+  word *bits[MAX_DEPTH];
   grid_start(&result, l, like->wrap);
-  result.depth = width_of_number((axis == MG_HORIZONTAL ? l->cols : l->rows) - 1).depth;
-  for (int k = 0; k < result.depth; k++) result.plane[k] = position_digit(l, axis, k);
-  grid_accumulate(&result, (mg_value){.number = first}, l->ones, false);
-  return grid_commit(out, &result);
+  grid_widen(&result, width_of_number((axis == MG_HORIZONTAL ? l->cols : l->rows) - 1));
+  if (!grid_edit(&result, bits)) return grid_commit(out, &result);
+  for (int k = 0; k < result.depth; k++) {
+    for (mg_point at = {0, 0}; at.row < l->rows; at.row++) {
+      for (at.col = 0; at.col < l->cols; at.col += WORD_BITS) {
+        plane_put_cells(l, bits[k], at, position_digits(at, axis, k));
+      }
+    }
+  }
+  return grid_finish(out, &result, mg_add(&result, NULL, (mg_value){.number = first}));
 }
 
+// `in` is NULL for a plane of all 0.
 static void paste_plane(const layout *to, word *out, const layout *from, const word *in,
                         mg_point corner) {
-  int end = corner.col + from->cols;
   for (int row = 0; row < from->rows; row++) {
-    word *line = out + word_index(to, corner.row + row, 0);
-    row_set_range(line, corner.col, end, false);
-    for (int col = corner.col / WORD_BITS * WORD_BITS; col < end; col += WORD_BITS) {
-      line[col / WORD_BITS] |= row_window(from, in + word_index(from, row, 0), col - corner.col);
+    plane_set_range(to, out, (mg_point){corner.row + row, corner.col}, from->cols, false);
+    for (int col = 0; in && col < from->cols; col += WORD_BITS) {
+      word cells = plane_read_word(from, in, (mg_point){row, col});
+      plane_put_cells(to, out, (mg_point){corner.row + row, corner.col + col}, cells);
     }
   }
 }
@@ -213,12 +188,14 @@ mg_status mg_paste(mg_grid *grid, const mg_grid *piece, mg_point corner) {
     return MG_OUT_OF_BOUNDS;
   }
   if (piece == grid) return MG_OK;
-  grid_evaluate(piece);
+  const word *in[MAX_DEPTH];
+  grid_bits(piece, in);
   grid_widen(grid, width_of_both(width_of_grid(grid), width_of_grid(piece)));
   word *bits[MAX_DEPTH];
   if (!grid_edit(grid, bits)) return pool_status(grid->layout->pool);
   for (int k = 0; k < grid->depth; k++) {
-    paste_plane(grid->layout, bits[k], piece->layout, grid_bit(piece, k)->bits, corner);
+    const word *digit = k < piece->depth ? in[k] : piece->is_signed ? in[piece->depth - 1] : NULL;
+    paste_plane(grid->layout, bits[k], piece->layout, digit, corner);
   }
   return MG_OK;
 }

@@ -45,9 +45,16 @@ bool shape_is_valid(const mg_shape *shape) {
   return true;
 }
 
-bool shape_is_nearest(const mg_shape *shape, bool *corners) {
-  *corners = shape->kind == MG_SQUARE;
-  return (shape->kind == MG_CROSS || shape->kind == MG_DIAMOND || *corners) && shape->radius == 1;
+int longest_line(const layout *l, mg_axis axis) {
+  if (axis == MG_HORIZONTAL) return l->cols;
+  if (axis == MG_VERTICAL) return l->rows;
+  int divisor = l->rows;
+  for (int rest = l->cols; rest > 0;) {
+    int next = divisor % rest;
+    divisor = rest;
+    rest = next;
+  }
+  return l->rows / divisor * l->cols;
 }
 
 int shape_room(const mg_shape *shape) {

@@ -15,14 +15,19 @@ void grid_get_row(const mg_grid *grid, int row, int32_t *cells);
 // The lowest byte of each cell, in a grid that has no negative one.
 void grid_get_row_bytes(const mg_grid *grid, int row, uint8_t *cells);
 
-// Adds planes if the row's values need them, and zeroes the padding of `cells`. The caller must
-// check pool_status afterwards.
+// Writes a row that is still all 0. Adds planes if its values need them, and zeroes the padding of
+// `cells`. The caller must check pool_status afterwards.
 void grid_set_row(mg_grid *grid, int row, int32_t *cells);
 
 // The same for `count` rows of bytes, whose bitwise or is `bits_used`. Their padding is read, and
 // may hold anything.
 void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells,
                          uint8_t bits_used);
+
+// A small grid's cells as bytes, row by row with nothing between, in a buffer of MOST_SMALL_CELLS.
+// The second starts a grid in uninitialised memory.
+void small_grid_get_bytes(const mg_grid *grid, uint8_t *cells);
+void small_grid_start_bytes(mg_grid *grid, layout *l, const uint8_t *cells, uint8_t bits_used);
 
 // Every cell, row by row, in working memory of the grid's pool. NULL when out of memory.
 int32_t *cells_of(const mg_grid *grid);
@@ -43,20 +48,60 @@ static inline bool on_board(const layout *l, mg_point cell) {
   return cell.row >= 0 && cell.row < l->rows && cell.col >= 0 && cell.col < l->cols;
 }
 
-static inline bool plane_has(const layout *l, const word *plane, mg_point cell) {
-  return plane[word_index(l, cell.row, cell.col)] & column_bit(cell.col);
+// ---- The bits of a plane of any form ----
+
+static inline size_t bit_index(const layout *l, mg_point cell) {
+  return (size_t)cell.row * l->pitch + (size_t)cell.col;
 }
 
-static inline void plane_put(const layout *l, word *plane, mg_point cell) {
-  plane[word_index(l, cell.row, cell.col)] |= column_bit(cell.col);
+static inline bool plane_has(const layout *l, const word *bits, mg_point cell) {
+  size_t at = bit_index(l, cell);
+  return bits[at / WORD_BITS] >> at % WORD_BITS & 1;
 }
 
-// The cells that are not 0 in one word of an evaluated grid.
-static inline word occupied_word(const mg_grid *grid, size_t at) {
-  word bits = 0;
-  for (int k = 0; k < grid->depth; k++) bits |= grid->plane[k]->bits[at];
-  return bits;
+static inline void plane_put(const layout *l, word *bits, mg_point cell) {
+  size_t at = bit_index(l, cell);
+  bits[at / WORD_BITS] |= (word)1 << at % WORD_BITS;
 }
+
+// Sets or clears `count` cells of one row.
+void plane_set_range(const layout *l, word *bits, mg_point first, int count, bool on);
+
+static inline bool spans_two_words(const layout *l, size_t skip, size_t count) {
+  return small_words(l) != 1 && skip > 0 && skip + count > WORD_BITS;
+}
+
+// Up to 64 cells from `first` on, as far as its row goes.
+static inline word plane_read_cells(const layout *l, const word *bits, mg_point first) {
+  size_t at = bit_index(l, first), skip = at % WORD_BITS, count = (size_t)(l->cols - first.col);
+  word cells = bits[at / WORD_BITS] >> skip;
+  if (spans_two_words(l, skip, count)) cells |= bits[at / WORD_BITS + 1] << (WORD_BITS - skip);
+  return cells & lowest_bits(count);
+}
+
+// Sets those of them that are set in `cells`.
+static inline void plane_put_cells(const layout *l, word *bits, mg_point first, word cells) {
+  size_t at = bit_index(l, first), skip = at % WORD_BITS, count = (size_t)(l->cols - first.col);
+  cells &= lowest_bits(count);
+  bits[at / WORD_BITS] |= cells << skip;
+  if (spans_two_words(l, skip, count)) bits[at / WORD_BITS + 1] |= cells >> (WORD_BITS - skip);
+}
+
+// The same two from a column that is a multiple of 64, which is one whole word of a large plane.
+// `cells` has none beyond the end of the row.
+static inline word plane_read_word(const layout *l, const word *bits, mg_point first) {
+  return small_words(l) ? plane_read_cells(l, bits, first) : bits[bit_index(l, first) / WORD_BITS];
+}
+
+static inline void plane_put_word(const layout *l, word *bits, mg_point first, word cells) {
+  if (small_words(l)) {
+    plane_put_cells(l, bits, first, cells);
+  } else {
+    bits[bit_index(l, first) / WORD_BITS] |= cells;
+  }
+}
+
+// ---- Steps between cells ----
 
 static inline bool step_axis(int *place, int distance, int side, bool wraps) {
   int64_t moved = (int64_t)*place + distance;

@@ -18,7 +18,7 @@
 #ifndef MOONGRID_GRID_STORAGE_FORMULA_H
 #define MOONGRID_GRID_STORAGE_FORMULA_H
 
-#include "grid/storage/layout.h"
+#include "grid/storage/bitplane.h"
 
 // The function `table` of three planes, where the table is written as in `GATE_A & ~GATE_B`.
 bitplane *plane_gate(layout *l, int table, bitplane *a, bitplane *b, bitplane *c);

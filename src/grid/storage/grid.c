@@ -1,5 +1,7 @@
-// Making, copying, comparing, widening and committing grids.
+// Making, copying, comparing and widening grids of any form.
 #include "grid/storage/grid.h"
+
+#include "grid/storage/plane.h"
 
 const char *mg_version(void) {
   return MG_VERSION;
@@ -32,29 +34,13 @@ bool mg_size_allowed(int64_t rows, int64_t cols) {
 mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols) {
   grid_vacate(grid);
   if (!mg_size_allowed(rows, cols)) return MG_BAD_SIZE;
-  layout *l = layout_acquire(pool, (int)rows, (int)cols);
+  layout *l = layout_find(pool, (int)rows, (int)cols);
   if (!l) {
     pool->out_of_memory = false;
     return MG_NO_MEMORY;
   }
   grid_start(grid, l, MG_CLOSED);
-  l->users--;
   return MG_OK;
-}
-
-void grid_start_value(mg_grid *grid, const mg_grid *like, mg_value value) {
-  if (value.grid) {
-    grid_start_copy(grid, value.grid);
-    grid->wrap = joint_wrap(like, value.grid);
-    return;
-  }
-  cell_width width = width_of_number(value.number);
-  grid_start(grid, like->layout, like->wrap);
-  grid->depth = width.depth;
-  grid->is_signed = width.is_signed;
-  for (int k = 0; k < width.depth; k++) {
-    grid->plane[k] = plane_retain(value_bit(like->layout, value, k));
-  }
 }
 
 mg_status mg_grid_new(mg_grid **grid, mg_pool *pool, int rows, int cols) {
@@ -100,45 +86,100 @@ mg_pool *mg_grid_pool(const mg_grid *grid) {
 mg_status mg_copy(mg_grid *out, const mg_grid *grid) {
   if (out == grid) return MG_OK;
   if (!can_receive(out, grid->layout)) return MG_BAD_ARGUMENT;
-  grid_release(out);
-  grid_start_copy(out, grid);
+  grid_assign(out, grid);
   return MG_OK;
 }
 
 bool mg_equal(const mg_grid *a, const mg_grid *b) {
-  if (a->layout != b->layout) return false;
-  grid_evaluate(a);
-  grid_evaluate(b);
-  int depth = width_of_both(width_of_grid(a), width_of_grid(b)).depth;
-  for (int k = 0; k < depth; k++) {
-    if (!plane_equal(a->layout, grid_bit(a, k), grid_bit(b, k))) return false;
+  return grids_equal(a, b);
+}
+
+void grid_widen(mg_grid *grid, cell_width width) {
+  int words = small_words(grid->layout);
+  for (int k = grid->depth; k < width.depth; k++) {
+    if (grid->is_large) grid->plane[k] = plane_retain(grid_bit(grid, k));
+    for (int at = 0; at < words; at++) grid->words[k * words + at] = small_word(grid, k, at);
+  }
+  if (width.depth > grid->depth) grid->depth = width.depth;
+  grid->is_signed = width.is_signed;
+}
+
+void grid_bits(const mg_grid *grid, const word *bits[MAX_DEPTH]) {
+  size_t words = grid->layout->words;
+  grid_evaluate(grid);
+  for (int k = 0; k < grid->depth; k++, plane_by_plane()) {
+    bits[k] = grid->is_large ? grid->plane[k]->bits : grid->words + (size_t)k * words;
+  }
+}
+
+bool grid_edit(mg_grid *grid, word **bits) {
+  layout *l = grid->layout;
+  grid_evaluate(grid);
+  for (int k = 0; k < grid->depth; k++) {
+    bits[k] = grid->is_large ? plane_edit(l, &grid->plane[k]) : grid->words + (size_t)k * l->words;
+    if (!bits[k]) return false;
   }
   return true;
 }
 
-void grid_widen(mg_grid *grid, cell_width width) {
-  bitplane *implied = grid_bit(grid, grid->depth);
-  while (grid->depth < width.depth) grid->plane[grid->depth++] = plane_retain(implied);
-  grid->is_signed = width.is_signed;
+const word *grid_start_mask(mg_grid *grid, const mg_grid *like, const mg_grid *mask,
+                            bool if_absent) {
+  layout *l = like->layout;
+  if (like->is_large) {
+    grid_start_plane(grid, l, like->wrap, mask_plane(mask, if_absent ? l->ones : l->zero));
+    return plane_bits(l, grid->plane[0]);
+  }
+  grid_start(grid, l, like->wrap);
+  grid->depth = 1;
+  for (int at = 0; at < l->small_words; at++) {
+    word cells = !mask && if_absent ? l->staying_down[at] : 0;
+    for (int k = 0; mask && k < mask->depth; k++) cells |= small_word(mask, k, at);
+    grid->words[at] = cells;
+  }
+  return grid->words;
 }
 
-bool grid_edit(mg_grid *grid, word *bits[MAX_DEPTH]) {
-  grid_evaluate(grid);
-  for (int k = 0; k < grid->depth; k++) {
-    if (!(bits[k] = plane_edit(grid->layout, &grid->plane[k]))) return false;
+// ---- Large grids ----
+
+void large_grid_release(mg_grid *grid) {
+  for (int k = grid->depth; k-- > 0;) plane_release(grid->layout, grid->plane[k]);
+  grid->layout->users--;
+}
+
+void large_grid_retain(mg_grid *grid, const mg_grid *source) {
+  grid->depth = source->depth;
+  grid->is_signed = source->is_signed;
+  for (int k = 0; k < source->depth; k++) grid->plane[k] = plane_retain(source->plane[k]);
+}
+
+void large_grid_evaluate(const mg_grid *grid) {
+  planes_evaluate(grid->layout, grid->plane, grid->depth);
+}
+
+// Both planes must be stored.
+static bool planes_equal(const layout *l, plane a, plane b) {
+  return a == b || l->kernels->equal(a->bits, b->bits, l->words);
+}
+
+bool large_grids_equal(const mg_grid *a, const mg_grid *b) {
+  grid_evaluate(a);
+  grid_evaluate(b);
+  int depth = width_of_both(width_of_grid(a), width_of_grid(b)).depth;
+  for (int k = 0; k < depth; k++) {
+    if (!planes_equal(a->layout, grid_bit(a, k), grid_bit(b, k))) return false;
   }
   return true;
 }
 
 static bool repeats_sign(const mg_grid *grid) {
   if (!grid->is_signed || grid->depth == 1) return false;
-  bitplane *top = grid->plane[grid->depth - 1], *next = grid->plane[grid->depth - 2];
-  return top == next || (top->bits && next->bits && plane_equal(grid->layout, top, next));
+  plane top = grid->plane[grid->depth - 1], next = grid->plane[grid->depth - 2];
+  return top == next || (top->bits && next->bits && planes_equal(grid->layout, top, next));
 }
 
-void grid_trim(mg_grid *grid) {
+void large_grid_trim(mg_grid *grid) {
   while (grid->depth > 0) {
-    bitplane *top = grid->plane[grid->depth - 1];
+    plane top = grid->plane[grid->depth - 1];
     if (top->bits && !plane_any(grid->layout, top)) {
       grid->is_signed = false;
     } else if (!repeats_sign(grid)) {
@@ -147,51 +188,4 @@ void grid_trim(mg_grid *grid) {
     plane_release(grid->layout, top);
     grid->depth--;
   }
-}
-
-static bool is_too_deep(const mg_grid *grid) {
-  return grid->depth - grid->is_signed >= CELL_BITS;
-}
-
-mg_status grid_finish(mg_grid *out, mg_grid *result, mg_status status) {
-  if (!result->layout) return status;
-  if (pool_status(result->layout->pool) != MG_OK) status = MG_NO_MEMORY;
-  if (!can_receive(out, result->layout)) status = MG_BAD_ARGUMENT;
-  if (status == MG_OK) {
-    if (is_too_deep(result)) grid_evaluate(result);
-    grid_trim(result);
-    if (is_too_deep(result)) status = MG_OVERFLOW;
-  }
-  if (status == MG_OK && out) {
-    grid_move(out, result);
-  } else {
-    grid_release(result);
-  }
-  return status;
-}
-
-mg_status grid_commit(mg_grid *out, mg_grid *result) {
-  return grid_finish(out, result, MG_OK);
-}
-
-mg_status grid_commit_mask(mg_grid *out, layout *l, mg_wrap wrap, bitplane *plane) {
-  mg_status status = pool_status(l->pool);
-  if (!can_receive(out, l)) status = MG_BAD_ARGUMENT;
-  if (status != MG_OK || !out) {
-    plane_release(l, plane);
-    return status;
-  }
-  grid_release(out);
-  grid_start(out, l, wrap);
-  out->plane[out->depth++] = plane;
-  return MG_OK;
-}
-
-bitplane *grid_union(const mg_grid *grid) {
-  layout *l = grid->layout;
-  bitplane *plane = plane_retain(grid_bit(grid, 0));
-  for (int k = 1; k < grid->depth; k += 2) {
-    plane_apply_gate(l, &plane, GATE_ANY, grid->plane[k], grid_bit(grid, k + 1));
-  }
-  return plane;
 }

@@ -2,97 +2,49 @@
 
 #include <string.h>
 
-enum {
-  ALIGNMENT = BLOCK_WORDS * sizeof(word),
-  IDLE_LAYOUTS = 32,
-  IDLE_BYTES = 16 << 20,
-  // Below this, a pass over a plane costs less than the bookkeeping that might save it.
-  LEAST_DEFERRED_WORDS = 256,
-};
+#include "grid/storage/bitplane.h"
+#include "grid/storage/form.h"
 
-// ---- Storage ----
+enum { IDLE_LAYOUTS = 32, IDLE_BYTES = 16 << 20 };
 
-// The margins around the rows are zeroed only here: whatever writes in them clears them again.
-static bool add_spare_bits(layout *l) {
-  char *block = pool_take(l->pool, l->plane_bytes);
-  if (!block) return false;
-  word *start = (word *)(block + (-(uintptr_t)block & (ALIGNMENT - 1)));
-  word *bits = start + l->lead;
-  size_t used = (size_t)l->rows * l->stride;
-  memset(start, 0, l->lead * sizeof(word));
-  memset(bits + used, 0, (l->words - used + l->lead) * sizeof(word));
-  header_of(l, bits)->block = block;
-  put_spare_bits(l, bits);
-  return true;
+// ---- The tables of a small layout, which follow it in its block ----
+
+static size_t table_words(const layout *l, int side) {
+  return (size_t)(2 * (side + MARGIN) + 1) * (size_t)l->small_words;
 }
 
-static void put_spare_plane(layout *l, bitplane *plane) {
-  plane->next_spare = l->spare_planes;
-  l->spare_planes = plane;
+static size_t layout_bytes(const layout *l) {
+  return sizeof *l + (table_words(l, l->rows) + table_words(l, l->cols)) * sizeof(word);
 }
 
-bool layout_add_spare(layout *l) {
-  if (l->spare_planes) return add_spare_bits(l);
-  bitplane *plane = pool_take(l->pool, sizeof *plane);
-  if (!plane) return false;
-  *plane = (bitplane){0};
-  put_spare_plane(l, plane);
-  return true;
-}
-
-// Clears the margins that add_halo wrote in, since a spare buffer's margins must be 0.
-static void wipe_halo(const layout *l, bitplane *plane) {
-  memset(plane->bits - l->stride - 1, 0, (l->stride + 1) * sizeof(word));
-  memset(plane->bits + (size_t)l->rows * l->stride, 0, l->stride * sizeof(word));
-  plane->has_halo = false;
-}
-
-static void plane_free(layout *l, bitplane *plane) {
-  if (plane->bits) {
-    if (plane->has_halo) wipe_halo(l, plane);
-    put_spare_bits(l, plane->bits);
-    l->pool->in_use -= l->plane_bytes;
-  } else {
-    plane_drop_formula(l, plane);
+// Gives the plane for a distance of 0.
+static const word *write_table(const layout *l, word *table, bool is_vertical) {
+  int side = is_vertical ? l->rows : l->cols;
+  word *middle = table + (ptrdiff_t)(side + MARGIN) * l->small_words;
+  memset(table, 0, table_words(l, side) * sizeof(word));
+  for (int cell = 0; cell < l->rows * l->cols; cell++) {
+    int place = is_vertical ? cell / l->cols : cell % l->cols;
+    for (int distance = -place; place + distance < side; distance++) {
+      middle[distance * l->small_words + cell / WORD_BITS] |= column_bit(cell);
+    }
   }
-  put_spare_plane(l, plane);
+  return middle;
 }
 
-void plane_drop_formula(layout *l, bitplane *plane) {
-  bitplane *last = l->pending[--l->pending_count];
-  l->pending[last->slot = plane->slot] = last;
-  for (int i = 0; i < plane->input_count; i++) {
-    bitplane *input = plane->in[i];
-    if (--input->readers == 0 && input->owners == 0) plane_free(l, input);
-  }
+static void start_small(layout *l) {
+  word *tables = (word *)(l + 1);
+  l->pitch = (size_t)l->cols;
+  l->words = (size_t)l->small_words;
+  l->users = 1;
+  l->staying_down = write_table(l, tables, true);
+  l->staying_right = write_table(l, tables + table_words(l, l->rows), false);
 }
 
-// A pending plane without an owner will never be stored, so it needs no reserved buffer.
-void plane_disown(layout *l, bitplane *plane) {
-  if (!plane->bits) {
-    l->reserved--;
-    l->pool->in_use -= l->plane_bytes;
-  }
-  if (plane->readers == 0) plane_free(l, plane);
-}
-
-static void drop_spare_bits(layout *l) {
-  while (l->spare_count > l->reserved) {
-    pool_give_back(l->pool, header_of(l, take_spare_bits(l))->block, l->plane_bytes);
-  }
-}
-
-// ---- Layouts ----
+// ---- The pool's list of layouts ----
 
 static void layout_free(layout *l) {
-  plane_release(l, l->zero);
-  plane_release(l, l->ones);
-  drop_spare_bits(l);
-  for (bitplane *plane; (plane = l->spare_planes);) {
-    l->spare_planes = plane->next_spare;
-    pool_give_back(l->pool, plane, sizeof *plane);
-  }
-  pool_give_back(l->pool, l, sizeof *l);
+  bitplanes_release(l);
+  pool_give_back(l->pool, l, layout_bytes(l));
 }
 
 // Layouts without users are kept, within bounds, because the next board is often of the same size.
@@ -112,49 +64,31 @@ static void drop_idle_layouts(mg_pool *pool, size_t keep_count, size_t keep_byte
 
 void layouts_drop_spares(mg_pool *pool) {
   drop_idle_layouts(pool, 0, 0);
-  for (layout *l = pool->layouts; l; l = l->next) drop_spare_bits(l);
+  for (layout *l = pool->layouts; l; l = l->next) bitplanes_drop_spares(l);
 }
 
-static size_t whole_blocks(size_t words) {
-  return (words + BLOCK_WORDS - 1) / BLOCK_WORDS * BLOCK_WORDS;
-}
-
-static void write_constants(layout *l) {
-  size_t full = (size_t)l->cols / WORD_BITS, bytes = (size_t)l->rows * l->stride * sizeof(word);
-  memset(l->zero->bits, 0, bytes);
-  memset(l->ones->bits, 0, bytes);
-  for (size_t row = 0; row < (size_t)l->rows; row++) {
-    word *at = l->ones->bits + row * l->stride;
-    memset(at, 0xFF, full * sizeof(word));
-    at[full] = ((word)1 << l->cols % WORD_BITS) - 1;
-  }
-  l->zero->content = NO_CELLS;
-  l->ones->content = ALL_CELLS;
+void layouts_free(mg_pool *pool) {
+  for (layout *l = pool->layouts; l; l = l->next) l->users -= l->small_words > 0;
+  layouts_drop_spares(pool);
 }
 
 static layout *layout_new(mg_pool *pool, int rows, int cols) {
   drop_idle_layouts(pool, IDLE_LAYOUTS, IDLE_BYTES);
-  layout *l = pool_take(pool, sizeof *l);
-  if (!l) return NULL;
-  *l = (layout){.pool = pool, .kernels = pool->kernels, .rows = rows, .cols = cols};
-  l->stride = ((size_t)cols + MARGIN + WORD_BITS - 1) / WORD_BITS;
-  l->words = whole_blocks((size_t)rows * l->stride);
-  // One block for the storage_header, then the spare rows, and one block that a vector load may
-  // reach into beyond them.
-  l->lead = BLOCK_WORDS + whole_blocks(MARGIN * l->stride + BLOCK_WORDS);
-  l->plane_bytes = (l->words + 2 * l->lead) * sizeof(word) + ALIGNMENT;
-  l->defers = l->words >= LEAST_DEFERRED_WORDS;
-  l->zero = plane_new(l);
-  l->ones = plane_new(l);
-  if (!l->zero || !l->ones) {
-    layout_free(l);
-    return NULL;
+  layout fresh = {.pool = pool, .kernels = pool->kernels, .rows = rows, .cols = cols};
+  if (pool->has_small_forms && cell_count(&fresh) <= MOST_SMALL_CELLS) {
+    fresh.small_words = (rows * cols + WORD_BITS - 1) / WORD_BITS;
   }
-  write_constants(l);
-  return l;
+  fresh.form = form_choose(pool->kernels, fresh.small_words);
+  layout *l = pool_take(pool, layout_bytes(&fresh));
+  if (!l) return NULL;
+  *l = fresh;
+  if (l->small_words) start_small(l);
+  if (l->small_words || bitplanes_start(l)) return l;
+  layout_free(l);
+  return NULL;
 }
 
-layout *layout_acquire(mg_pool *pool, int rows, int cols) {
+layout *layout_find(mg_pool *pool, int rows, int cols) {
   layout **link = &pool->layouts;
   while (*link && ((*link)->rows != rows || (*link)->cols != cols)) link = &(*link)->next;
   layout *l = *link;
@@ -165,6 +99,5 @@ layout *layout_acquire(mg_pool *pool, int rows, int cols) {
   }
   l->next = pool->layouts;
   pool->layouts = l;
-  l->users++;
   return l;
 }

@@ -1,99 +1,139 @@
-// Operations on single planes. A function that returns a plane returns a reference for the caller
-// to release; one that takes `bitplane **` replaces that reference. None gives NULL unless it says
-// so: pool.h explains what happens when memory runs out.
+// The operations on single planes, over which the primitives are written once for every form.
+//
+// SMALL_WORDS chooses the form: 1 or 2 for small_planes.h, and otherwise large_planes.h. Each of
+// those defines the type `plane`, PLANES(grid), and these:
+//
+//   plane_zero, plane_ones, plane_rect      constants
+//   plane_retain, plane_release             references, which a small plane does not need
+//   plane_gate                              any function of three planes, as in GATE_A & ~GATE_B
+//   plane_shifted_closed                    a shift, with nothing coming round the edges
+//   plane_any, plane_count, plane_is_known_empty
+//   plane_words, plane_edit                 the bits, to read or to write
+//   planes_matching, planes_covering        tiles that equal their near neighbours
+//   plane_nearest, plane_count_nearest      the 4 or 8 cells around each
+//
+// A function that returns a plane returns a reference for the caller to release, unless it says
+// otherwise; one that takes `plane *` replaces that reference. pool.h explains what happens when
+// memory runs out.
 #ifndef MOONGRID_GRID_STORAGE_PLANE_H
 #define MOONGRID_GRID_STORAGE_PLANE_H
 
-#include "grid/storage/formula.h"
+#ifdef SMALL_WORDS
+#include "grid/storage/small_planes.h"
+#else
+#include "grid/storage/large_planes.h"
+#endif
 
-static inline size_t word_index(const layout *l, int row, int col) {
-  return (size_t)row * l->stride + (size_t)col / WORD_BITS;
+INLINE size_t plane_word_count(const layout *l) {
+  return small_words(l) ? (size_t)small_words(l) : l->words;
 }
 
-static inline word column_bit(int col) {
-  return (word)1 << (unsigned)col % WORD_BITS;
-}
+// ---- Gates ----
 
-static inline size_t cell_count(const layout *l) {
-  return (size_t)l->rows * (size_t)l->cols;
-}
-
-// ---- Reading, which evaluates a pending plane ----
-
-static inline bool plane_any(layout *l, bitplane *plane) {
-  if (plane->content == UNKNOWN_CELLS) plane_bits(l, plane);
-  if (plane->content == UNKNOWN_CELLS) {
-    plane->content = l->kernels->any(plane->bits, l->words) ? SOME_CELLS : NO_CELLS;
-  }
-  return plane->content != NO_CELLS;
-}
-
-static inline bool plane_equal(layout *l, bitplane *a, bitplane *b) {
-  return a == b || l->kernels->equal(plane_bits(l, a), plane_bits(l, b), l->words);
-}
-
-// How many cells are set in both planes.
-static inline int64_t plane_count(layout *l, bitplane *plane, bitplane *mask) {
-  return l->kernels->count(plane_bits(l, plane), plane_bits(l, mask), l->words);
-}
-
-// ---- Writing ----
-
-// Replaces the NULL of a failed allocation by the all-0 plane, so that the work can go on.
-static inline bitplane *plane_or_zero(const layout *l, bitplane *plane) {
-  return plane ? plane : plane_retain(l->zero);
-}
-
-static inline void plane_replace(layout *l, bitplane **target, bitplane *plane) {
+INLINE void plane_replace(layout *l, plane *target, plane cells) {
   plane_release(l, *target);
-  *target = plane;
+  *target = cells;
 }
 
-// A plane of 0 for the caller alone to write in. NULL when out of memory.
-bitplane *plane_blank(layout *l);
-
-bool plane_unshare(layout *l, bitplane **plane);
-
-// Copies `*plane` if it is shared, and gives its bits to write in. Writing must end before any
-// other function here reads the plane, since they cache its `content`. NULL when out of memory.
-static inline word *plane_edit(layout *l, bitplane **plane) {
-  plane_bits(l, *plane);
-  if (plane_is_shared(*plane) && !plane_unshare(l, plane)) return NULL;
-  (*plane)->content = UNKNOWN_CELLS;
-  return (*plane)->bits;
-}
-
-// Sets or clears the columns from `first` up to `end` in one row.
-void row_set_range(word *row, int first, int end, bool on);
-
-// ---- Formulas, which may stay pending ----
-
-static inline void plane_apply_gate(layout *l, bitplane **a, int table, bitplane *b, bitplane *c) {
+INLINE void plane_apply_gate(layout *l, plane *a, int table, plane b, plane c) {
   plane_replace(l, a, plane_gate(l, table, *a, b, c));
 }
 
-static inline bitplane *plane_logic(layout *l, bitplane *a, mg_logic op, bitplane *b) {
-  int table = op == MG_AND   ? GATE_A & GATE_B
-              : op == MG_OR  ? GATE_A | GATE_B
-              : op == MG_XOR ? GATE_A ^ GATE_B
-                             : GATE_A & ~GATE_B;
-  return plane_gate(l, table, a, b, l->zero);
+INLINE plane plane_logic(layout *l, plane a, mg_logic op, plane b) {
+  switch (op) {
+    case MG_AND: return plane_gate(l, GATE_A & GATE_B, a, b, plane_zero(l));
+    case MG_OR: return plane_gate(l, GATE_A | GATE_B, a, b, plane_zero(l));
+    case MG_XOR: return plane_gate(l, GATE_A ^ GATE_B, a, b, plane_zero(l));
+    default: return plane_gate(l, GATE_A & ~GATE_B, a, b, plane_zero(l));
+  }
 }
 
-static inline void plane_apply(layout *l, bitplane **target, mg_logic op, bitplane *b) {
+INLINE void plane_apply(layout *l, plane *target, mg_logic op, plane b) {
   plane_replace(l, target, plane_logic(l, *target, op, b));
 }
 
 // Like plane_apply, and releases `b`.
-static inline void plane_absorb(layout *l, bitplane **target, mg_logic op, bitplane *b) {
+INLINE void plane_absorb(layout *l, plane *target, mg_logic op, plane b) {
   plane_apply(l, target, op, b);
   plane_release(l, b);
 }
 
-// The plane moved by `times` times `offset`.
-bitplane *plane_shifted(layout *l, bitplane *plane, mg_point offset, int64_t times, mg_wrap wrap);
+// ---- Shifts ----
 
-// The cells of `rect` that are on the board.
-bitplane *plane_rect(layout *l, mg_rect rect);
+// A wrapped shift is the union of the closed shifts that differ from it by a whole side.
+static inline plane plane_shifted_round(layout *l, plane cells, int64_t rows, int64_t cols,
+                                        mg_wrap wrap) {
+  if (wrap & MG_WRAP_VERTICAL) rows %= l->rows;
+  if (wrap & MG_WRAP_HORIZONTAL) cols %= l->cols;
+  bool split_rows = wrap & MG_WRAP_VERTICAL && rows, split_cols = wrap & MG_WRAP_HORIZONTAL && cols;
+  int64_t other_rows = rows > 0 ? rows - l->rows : rows + l->rows;
+  int64_t other_cols = cols > 0 ? cols - l->cols : cols + l->cols;
+
+  plane out = plane_shifted_closed(l, cells, rows, cols);
+  if (split_rows) plane_absorb(l, &out, MG_OR, plane_shifted_closed(l, cells, other_rows, cols));
+  if (split_cols) plane_absorb(l, &out, MG_OR, plane_shifted_closed(l, cells, rows, other_cols));
+  if (split_rows && split_cols) {
+    plane_absorb(l, &out, MG_OR, plane_shifted_closed(l, cells, other_rows, other_cols));
+  }
+  return out;
+}
+
+// The plane moved by `times` times `offset`.
+INLINE plane plane_shifted(layout *l, plane cells, mg_point offset, int64_t times, mg_wrap wrap) {
+  int64_t rows = offset.row * times, cols = offset.col * times;
+  return wrap == MG_CLOSED ? plane_shifted_closed(l, cells, rows, cols)
+                           : plane_shifted_round(l, cells, rows, cols, wrap);
+}
+
+// ---- The planes of a grid ----
+
+// Binary digit `k` of every cell, whether its plane is stored or implied. Takes no reference.
+INLINE plane grid_bit(const mg_grid *grid, int k) {
+  if (k < grid->depth) return PLANES(grid)[k];
+  return grid->is_signed ? PLANES(grid)[grid->depth - 1] : plane_zero(grid->layout);
+}
+
+// The same for a value.
+INLINE plane value_bit(const layout *l, mg_value value, int k) {
+  if (value.grid) return grid_bit(value.grid, k);
+  return (uint64_t)(int64_t)value.number >> k & 1 ? plane_ones(l) : plane_zero(l);
+}
+
+// The cells that are not 0.
+INLINE plane grid_occupied(const mg_grid *grid) {
+  if (grid->depth == 1) return plane_retain(PLANES(grid)[0]);
+  layout *l = grid->layout;
+  int k = grid->depth % 2;
+  plane cells = plane_retain(k ? PLANES(grid)[0] : plane_zero(l));
+  for (; k < grid->depth; k += 2) {
+    plane_apply_gate(l, &cells, GATE_ANY, PLANES(grid)[k], PLANES(grid)[k + 1]);
+  }
+  return cells;
+}
+
+// The same for an optional mask, with `absent` standing in for NULL.
+INLINE plane mask_plane(const mg_grid *mask, plane absent) {
+  return mask ? grid_occupied(mask) : plane_retain(absent);
+}
+
+// Starts a grid in uninitialised memory, and takes over the reference to its one plane.
+INLINE void grid_start_plane(mg_grid *grid, layout *l, mg_wrap wrap, plane cells) {
+  grid_start(grid, l, wrap);
+  PLANES(grid)[0] = cells;
+  grid->depth = 1;
+}
+
+// Like grid_commit for a mask, and takes over the reference to its plane.
+INLINE mg_status grid_commit_mask(mg_grid *out, layout *l, mg_wrap wrap, plane cells) {
+  mg_status status = pool_status(l->pool);
+  if (!can_receive(out, l)) status = MG_BAD_ARGUMENT;
+  if (status != MG_OK || !out) {
+    plane_release(l, cells);
+    return status;
+  }
+  if (out->is_large) large_grid_release(out);
+  grid_start_plane(out, l, wrap, cells);
+  return MG_OK;
+}
 
 #endif

@@ -10,6 +10,8 @@
 
 typedef struct layout layout;
 
+enum { MOST_SHORT_BLOCKS = 12 };
+
 struct mg_pool {
   mg_allocator allocate;
   void *context;
@@ -17,6 +19,12 @@ struct mg_pool {
   layout *layouts;  // most recently asked for first
   size_t in_use;    // bytes held by grids and work in progress, spare planes not included
   bool out_of_memory;
+  bool
+      has_small_forms;  // if not, every grid is stored as a large one; set before the first is made
+
+  // Short pieces of working memory are kept, so that work on a small board allocates nothing.
+  int short_block_count;
+  void *short_blocks[MOST_SHORT_BLOCKS];
 
   // Asked to free unreachable grids before an allocation is given up. May be NULL.
   void (*reclaim)(void *owner);

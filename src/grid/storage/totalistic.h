@@ -2,7 +2,7 @@
 #ifndef MOONGRID_GRID_STORAGE_TOTALISTIC_H
 #define MOONGRID_GRID_STORAGE_TOTALISTIC_H
 
-#include "grid/storage/layout.h"
+#include "grid/storage/bitplane.h"
 
 // `planes` are pending, and each comes after its inputs. Gives whether only the last has to be
 // stored, and it depends on nothing but one neighbour count and one stored plane. If so, fills in

@@ -57,6 +57,7 @@ static void open_pool(lua_State *L, engine *e) {
                simd, mg_status_text(status), kernels_choose(NULL)->name);
   }
   if (status != MG_OK) luaL_error(L, "%s", mg_status_text(status));
+  e->pool->has_small_forms = !is_disabled("small");
   e->pool->reclaim = reclaim;
   e->pool->owner = e;
 }

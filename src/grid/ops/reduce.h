@@ -1,22 +1,31 @@
-// From a grid to numbers: counts, sums, extremes, tallies and bounds.
+// From a grid to numbers: counts, sums, extremes and tallies.
+#ifndef MOONGRID_GRID_OPS_REDUCE_H
+#define MOONGRID_GRID_OPS_REDUCE_H
+
 #include <stdlib.h>
 
 #include "grid/storage/cells.h"
+#include "grid/storage/plane.h"
 
-bool mg_any(const mg_grid *mask) {
+static bool grid_any(const mg_grid *mask) {
   grid_evaluate(mask);
   for (int k = 0; k < mask->depth; k++) {
-    if (plane_any(mask->layout, mask->plane[k])) return true;
+    if (plane_any(mask->layout, PLANES(mask)[k])) return true;
   }
   return false;
 }
 
-int64_t mg_count(const mg_grid *mask) {
+static int64_t grid_count(const mg_grid *mask) {
   layout *l = mask->layout;
   grid_evaluate(mask);
-  if (mask->depth == 1) return plane_count(l, mask->plane[0], mask->plane[0]);
+  if (mask->depth == 1) return plane_count(l, PLANES(mask)[0], PLANES(mask)[0]);
+  // Word by word, since a plane for their union might not be had, and this cannot fail.
   int64_t total = 0;
-  for (size_t at = 0; at < l->words; at++) total += __builtin_popcountll(occupied_word(mask, at));
+  for (size_t at = 0; at < l->words; at++) {
+    word cells = 0;
+    for (int k = 0; k < mask->depth; k++) cells |= plane_words(l, &PLANES(mask)[k])[at];
+    total += __builtin_popcountll(cells);
+  }
   return total;
 }
 
@@ -29,32 +38,35 @@ static int64_t weight_of(const mg_grid *grid, int k) {
 }
 
 // Cannot overflow: 2^30 cells of at most 2^31 each.
-mg_status mg_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum) {
+static mg_status grid_sum(const mg_grid *grid, const mg_grid *mask, int64_t *sum) {
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
   layout *l = grid->layout;
-  bitplane *within = mask_plane(mask, l->ones);
+  plane within = mask_plane(mask, plane_ones(l));
   grid_evaluate(grid);
-  *sum = 0;
-  for (int k = 0; k < grid->depth; k++) {
-    *sum += weight_of(grid, k) * plane_count(l, grid->plane[k], within);
+  int64_t total = 0;
+  for (int k = grid->depth - 1; k >= 0; k--) {
+    int64_t count = plane_count(l, PLANES(grid)[k], within);
+    total = 2 * total + (is_sign_plane(grid, k) ? -count : count);
   }
+  *sum = total;
   plane_release(l, within);
   return pool_status(l->pool);
 }
 
 // From the top digit down, narrows the candidates to those whose digit is the larger one (for
 // MG_MIN, the smaller), unless that would leave none.
-mg_status mg_extreme(const mg_grid *grid, const mg_grid *mask, mg_operator which, int32_t *value) {
+static mg_status grid_extreme(const mg_grid *grid, const mg_grid *mask, mg_operator which,
+                              int32_t *value) {
   if (which != MG_MIN && which != MG_MAX) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
   layout *l = grid->layout;
-  bitplane *candidates = mask_plane(mask, l->ones);
+  plane candidates = mask_plane(mask, plane_ones(l));
   grid_evaluate(grid);
   bool found = plane_any(l, candidates);
   int64_t best = 0;
   for (int k = grid->depth - 1; k >= 0; k--) {
     bool want_set = (which == MG_MAX) != is_sign_plane(grid, k);
-    bitplane *better = plane_logic(l, candidates, want_set ? MG_AND : MG_AND_NOT, grid->plane[k]);
+    plane better = plane_logic(l, candidates, want_set ? MG_AND : MG_AND_NOT, PLANES(grid)[k]);
     bool exists = plane_any(l, better);
     if (exists == want_set) best += weight_of(grid, k);
     plane_release(l, exists ? candidates : better);
@@ -72,7 +84,7 @@ typedef struct {
 } tally;
 
 // Splits `cells` by each digit in turn, the half with the smaller values first.
-static void tally_by_planes(tally *t, const mg_grid *grid, bitplane *cells, int k, int64_t value) {
+static void tally_by_planes(tally *t, const mg_grid *grid, plane cells, int k, int64_t value) {
   layout *l = grid->layout;
   if (!plane_any(l, cells)) return;
   if (k < 0) {
@@ -82,7 +94,7 @@ static void tally_by_planes(tally *t, const mg_grid *grid, bitplane *cells, int 
   }
   for (int half = 0; half < 2; half++) {
     bool set = (half == 1) != is_sign_plane(grid, k);
-    bitplane *part = plane_logic(l, cells, set ? MG_AND : MG_AND_NOT, grid->plane[k]);
+    plane part = plane_logic(l, cells, set ? MG_AND : MG_AND_NOT, PLANES(grid)[k]);
     tally_by_planes(t, grid, part, k - 1, set ? value + weight_of(grid, k) : value);
     plane_release(l, part);
   }
@@ -109,8 +121,8 @@ static void tally_by_sorting(tally *t, const mg_grid *grid, const word *within) 
   pool_free(l->pool, cells);
 }
 
-mg_status mg_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **entries,
-                   size_t *count) {
+static mg_status grid_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **entries,
+                            size_t *count) {
   enum { FEW_PLANES = 10 };
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
   layout *l = grid->layout;
@@ -118,9 +130,9 @@ mg_status mg_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **en
   bool shallow = grid->depth <= FEW_PLANES;
   size_t room = shallow ? (size_t)1 << grid->depth : cell_count(l);
   tally t = {.entries = pool_alloc(l->pool, room, sizeof *t.entries)};
-  bitplane *within = mask_plane(mask, l->ones);
+  plane within = mask_plane(mask, plane_ones(l));
   if (t.entries && shallow) tally_by_planes(&t, grid, within, grid->depth - 1, 0);
-  if (t.entries && !shallow) tally_by_sorting(&t, grid, plane_bits(l, within));
+  if (t.entries && !shallow) tally_by_sorting(&t, grid, plane_words(l, &within));
   plane_release(l, within);
   mg_status status = pool_status(l->pool);
   if (status != MG_OK) pool_free(l->pool, t.entries);
@@ -129,30 +141,4 @@ mg_status mg_tally(const mg_grid *grid, const mg_grid *mask, mg_tally_entry **en
   return status;
 }
 
-void mg_tally_free(mg_pool *pool, mg_tally_entry *entries) {
-  pool_free(pool, entries);
-}
-
-static word union_of_words(const mg_grid *mask, size_t first, size_t count, size_t step) {
-  word bits = 0;
-  for (size_t i = 0; i < count; i++) bits |= occupied_word(mask, first + i * step);
-  return bits;
-}
-
-// Scans inwards from each side and stops at the first cell, so little of a full mask is read.
-bool mg_bounds(const mg_grid *mask, mg_rect *bounds) {
-  const layout *l = mask->layout;
-  grid_evaluate(mask);
-  size_t top = 0, bottom = (size_t)l->rows - 1, left = 0, right = l->stride - 1;
-  while (top <= bottom && !union_of_words(mask, top * l->stride, l->stride, 1)) top++;
-  if (top > bottom) return false;
-  while (!union_of_words(mask, bottom * l->stride, l->stride, 1)) bottom--;
-  size_t rows = bottom - top + 1;
-  word first, last;
-  while (!(first = union_of_words(mask, top * l->stride + left, rows, l->stride))) left++;
-  while (!(last = union_of_words(mask, top * l->stride + right, rows, l->stride))) right--;
-  int col = (int)left * WORD_BITS + __builtin_ctzll(first);
-  int end = (int)(right + 1) * WORD_BITS - __builtin_clzll(last);
-  *bounds = (mg_rect){(int)top, col, (int)rows, end - col};
-  return true;
-}
+#endif

@@ -1,17 +1,20 @@
-// Casting rays. If only obstacles and edges can end them, one sweep over the board is enough.
+// Casting rays. If only obstacles and edges can end them, one sweep over a large board is enough.
 // Otherwise it takes a number of passes that is logarithmic in their length.
+#ifndef MOONGRID_GRID_OPS_RAYS_H
+#define MOONGRID_GRID_OPS_RAYS_H
+
 #include <stdlib.h>
 
+#include "grid/ops/fill.h"
 #include "grid/ops/shape.h"
-#include "grid/storage/grid.h"
 
 typedef struct {
   layout *layout;
   mg_wrap wrap;
   int64_t reach;
-  bitplane *sources;
-  bitplane *enterable;  // the cells that are not in `stop_before`
-  bitplane *passable;   // those that are not in `stop_on` either
+  plane sources;
+  plane enterable;  // the cells that are not in `stop_before`
+  plane passable;   // those that are not in `stop_on` either
 } ray_field;
 
 static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_shape *shape,
@@ -23,13 +26,14 @@ static mg_status field_start(ray_field *field, const mg_grid *mask, const mg_sha
     return MG_SIZE_MISMATCH;
   }
   layout *l = mask->layout;
-  *field = (ray_field){l, mask->wrap, options->reach, grid_occupied(mask), NULL, NULL};
+  *field = (ray_field){.layout = l, .wrap = mask->wrap, .reach = options->reach};
+  field->sources = grid_occupied(mask);
   // No ray enters more cells than there are, even on a torus.
   if (field->reach == 0) field->reach = (int64_t)cell_count(l);
-  field->enterable = plane_retain(l->ones);
-  plane_absorb(l, &field->enterable, MG_AND_NOT, mask_plane(options->stop_before, l->zero));
+  field->enterable = plane_retain(plane_ones(l));
+  plane_absorb(l, &field->enterable, MG_AND_NOT, mask_plane(options->stop_before, plane_zero(l)));
   field->passable = plane_retain(field->enterable);
-  plane_absorb(l, &field->passable, MG_AND_NOT, mask_plane(options->stop_on, l->zero));
+  plane_absorb(l, &field->passable, MG_AND_NOT, mask_plane(options->stop_on, plane_zero(l)));
   return MG_OK;
 }
 
@@ -39,8 +43,8 @@ static void field_release(ray_field *field) {
   plane_release(field->layout, field->passable);
 }
 
-static bitplane *moved(const ray_field *field, bitplane *plane, mg_point step, int64_t times) {
-  return plane_shifted(field->layout, plane, step, times, field->wrap);
+static plane moved(const ray_field *field, plane cells, mg_point step, int64_t times) {
+  return plane_shifted(field->layout, cells, step, times, field->wrap);
 }
 
 // ---- Finding the "lit" cells: the sources, and the cells that a ray passes through ----
@@ -68,7 +72,7 @@ static void sweep_along_rows(const layout *l, word *lit, const word *passable, i
 // Each row is lit from the one before it. The spare bits keep a ray from crossing an edge.
 static void sweep_across_rows(const layout *l, word *lit, const word *passable, mg_point step) {
   for (int i = 1; i < l->rows; i++) {
-    size_t at = word_index(l, step.row > 0 ? i : l->rows - 1 - i, 0);
+    size_t at = (size_t)(step.row > 0 ? i : l->rows - 1 - i) * l->stride;
     const word *before = lit + at - step.row * (ptrdiff_t)l->stride, *beside = before - step.col;
     for (size_t w = 0; w < l->stride; w++) {
       word bits = towards(before[w], step.col) | towards(beside[w], -step.col * (WORD_BITS - 1));
@@ -77,10 +81,10 @@ static void sweep_across_rows(const layout *l, word *lit, const word *passable, 
   }
 }
 
-static bitplane *lit_by_sweeping(const ray_field *field, mg_point step) {
+static plane lit_by_sweeping(const ray_field *field, mg_point step) {
   layout *l = field->layout;
-  bitplane *lit = plane_retain(field->sources);
-  const word *passable = plane_bits(l, field->passable);
+  plane lit = plane_retain(field->sources);
+  const word *passable = plane_words(l, &field->passable);
   word *bits = plane_edit(l, &lit);
   if (bits && step.row == 0) sweep_along_rows(l, bits, passable, step.col);
   if (bits && step.row != 0) sweep_across_rows(l, bits, passable, step);
@@ -90,12 +94,12 @@ static bitplane *lit_by_sweeping(const ray_field *field, mg_point step) {
 // `lit` holds the cells that are fewer than `span` steps from their source. `clear` holds the cells
 // that end `span` passable cells in a row. Each round doubles `span`, and one more cell is added
 // where the binary digits of the reach call for it.
-static bitplane *lit_by_doubling(const ray_field *field, mg_point step) {
+static plane lit_by_doubling(const ray_field *field, mg_point step) {
   layout *l = field->layout;
-  bitplane *lit = plane_retain(field->sources), *clear = plane_retain(field->passable);
+  plane lit = plane_retain(field->sources), clear = plane_retain(field->passable);
   int64_t span = 1;
   for (int digit = width_of_number(field->reach).depth - 2; digit >= 0; digit--) {
-    bitplane *further = moved(field, lit, step, span);
+    plane further = moved(field, lit, step, span);
     plane_apply(l, &further, MG_AND, clear);
     plane_absorb(l, &lit, MG_OR, further);
     plane_absorb(l, &clear, MG_AND, moved(field, clear, step, span));
@@ -114,22 +118,23 @@ static bitplane *lit_by_doubling(const ray_field *field, mg_point step) {
 
 // ---- Casting ----
 
-static bitplane *cast(const ray_field *field, mg_point step) {
+static plane cast(const ray_field *field, mg_point step) {
   layout *l = field->layout;
   bool is_endless = field->wrap == MG_CLOSED && field->reach >= l->rows && field->reach >= l->cols;
   bool is_short_step = abs(step.row) <= 1 && abs(step.col) <= 1 && (step.row || step.col);
-  bitplane *lit = (is_endless && is_short_step ? lit_by_sweeping : lit_by_doubling)(field, step);
+  bool sweeps = is_endless && is_short_step && !small_words(l);
+  plane lit = sweeps ? lit_by_sweeping(field, step) : lit_by_doubling(field, step);
   plane_replace(l, &lit, moved(field, lit, step, 1));
   plane_apply(l, &lit, MG_AND, field->enterable);
   return lit;
 }
 
-mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
-                  const mg_ray_options *options) {
+static mg_status grid_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                           const mg_ray_options *options) {
   ray_field field;
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;
-  bitplane *entered = plane_retain(field.layout->zero);
+  plane entered = plane_retain(plane_zero(field.layout));
   mg_point step;
   for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
     plane_absorb(field.layout, &entered, MG_OR, cast(&field, step));
@@ -138,8 +143,8 @@ mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
   return grid_commit_mask(out, field.layout, field.wrap, entered);
 }
 
-mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
-                       const mg_ray_options *options) {
+static mg_status grid_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                                const mg_ray_options *options) {
   ray_field field;
   mg_status status = field_start(&field, mask, shape, options);
   if (status != MG_OK) return status;
@@ -147,8 +152,10 @@ mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
   grid_start(&counts, field.layout, field.wrap);
   mg_point step;
   for (int cursor = 0; mg_shape_next(shape, &cursor, &step);) {
-    grid_increment(&counts, cast(&field, step));
+    increment(&counts, cast(&field, step));
   }
   field_release(&field);
   return grid_commit(out, &counts);
 }
+
+#endif

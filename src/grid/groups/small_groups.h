@@ -5,8 +5,10 @@
 // if one of them has two joins. No three cells are all neighbours of each other, so it has at least
 // four if one tile has three joins, or two joined tiles have two each. Every tile of the group is
 // such a "core" tile, or is joined to one.
-#include "grid/ops/shape.h"
-#include "grid/storage/grid.h"
+#ifndef MOONGRID_GRID_GROUPS_SMALL_GROUPS_H
+#define MOONGRID_GRID_GROUPS_SMALL_GROUPS_H
+
+#include "grid/ops/match.h"
 
 enum { WAYS = 4, MOST_BY_JOINS = 4 };
 
@@ -16,55 +18,55 @@ static const mg_point ways[WAYS] = {{0, 1}, {0, -1}, {1, 0}, {-1, 0}};
 typedef struct {
   layout *layout;
   mg_wrap wrap;
-  bitplane *towards[WAYS];  // the tiles that are joined to the next one that way
+  plane towards[WAYS];  // the tiles that are joined to the next one that way
 } joins;
 
-static joins find_joins(const mg_grid *grid) {
-  joins j = {.layout = grid->layout, .wrap = grid->wrap};
+INLINE joins find_joins(const mg_grid *grid, mg_wrap wrap) {
+  joins j = {.layout = grid->layout, .wrap = wrap};
   for (int way = 0; way < WAYS; way += 2) {
-    j.towards[way] = grid_matching(grid, ways[way]);
+    j.towards[way] = matching_tiles(grid, ways[way]);
     j.towards[way + 1] = plane_shifted(j.layout, j.towards[way], ways[way], 1, j.wrap);
   }
   return j;
 }
 
 // Adds to `*found` the tiles that are joined to one of `tiles`.
-static void add_joined(const joins *j, bitplane **found, bitplane *tiles) {
+INLINE void add_joined(const joins *j, plane *found, plane tiles) {
   for (int way = 0; way < WAYS; way++) {
-    bitplane *ahead = plane_shifted(j->layout, tiles, ways[way], -1, j->wrap);
+    plane ahead = plane_shifted(j->layout, tiles, ways[way], -1, j->wrap);
     plane_apply_gate(j->layout, found, GATE_A | (GATE_B & GATE_C), j->towards[way], ahead);
     plane_release(j->layout, ahead);
   }
 }
 
 // The tiles that have at least `count` joins, from 1 to 3.
-static bitplane *with_joins(const joins *j, int count) {
+INLINE plane with_joins(const joins *j, int count) {
   static const int at_least[] = {~0, GATE_ANY, GATE_MAJORITY, (GATE_A & GATE_B & GATE_C)};
   layout *l = j->layout;
-  bitplane *const *t = j->towards;
-  bitplane *enough = plane_gate(l, at_least[count], t[0], t[1], t[2]);
-  bitplane *one_short = plane_gate(l, at_least[count - 1], t[0], t[1], t[2]);
+  const plane *t = j->towards;
+  plane enough = plane_gate(l, at_least[count], t[0], t[1], t[2]);
+  plane one_short = plane_gate(l, at_least[count - 1], t[0], t[1], t[2]);
   plane_apply_gate(l, &enough, GATE_A | (GATE_B & GATE_C), one_short, t[3]);
   plane_release(l, one_short);
   return enough;
 }
 
 // The core tiles for a `size` of 3 or 4.
-static bitplane *find_cores(const joins *j, int size) {
+INLINE plane find_cores(const joins *j, int size) {
   layout *l = j->layout;
-  bitplane *two = with_joins(j, 2);
+  plane two = with_joins(j, 2);
   if (size == 3) return two;
-  bitplane *cores = with_joins(j, 3);
+  plane cores = with_joins(j, 3);
   add_joined(j, &cores, two);
   plane_absorb(l, &cores, MG_AND, two);
   return cores;
 }
 
-static bitplane *grouped_by_joins(const mg_grid *grid, int size) {
+INLINE plane grouped_by_joins(const mg_grid *grid, int size, mg_wrap wrap) {
   if (size == 1) return grid_occupied(grid);
-  joins j = find_joins(grid);
-  bitplane *cores = size == 2 ? with_joins(&j, 1) : find_cores(&j, size);
-  bitplane *found = plane_retain(cores);
+  joins j = find_joins(grid, wrap);
+  plane cores = size == 2 ? with_joins(&j, 1) : find_cores(&j, size);
+  plane found = plane_retain(cores);
   if (size > 2) add_joined(&j, &found, cores);
   plane_release(j.layout, cores);
   for (int way = 0; way < WAYS; way++) plane_release(j.layout, j.towards[way]);
@@ -78,15 +80,17 @@ static bool has_short_ring(const mg_grid *grid) {
          (grid->wrap & MG_WRAP_HORIZONTAL && grid->layout->cols < MOST_BY_JOINS);
 }
 
-mg_status mg_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
-                       const mg_group_options *options) {
+static mg_status grid_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
+                                const mg_group_options *options) {
   shape = shape_or_cross(shape);
   if (size < 1) return MG_BAD_ARGUMENT;
   bool corners,
       is_plain = !options || !(options->wild || options->link_right || options->link_down);
   if (is_plain && size <= MOST_BY_JOINS && shape_is_nearest(shape, &corners) && !corners &&
       !has_short_ring(grid)) {
-    return grid_commit_mask(out, grid->layout, grid->wrap, grouped_by_joins(grid, size));
+    plane found = grid->wrap == MG_CLOSED ? grouped_by_joins(grid, size, MG_CLOSED)
+                                          : grouped_by_joins(grid, size, grid->wrap);
+    return grid_commit_mask(out, grid->layout, grid->wrap, found);
   }
   mg_groups *groups;
   mg_grid result;
@@ -94,6 +98,8 @@ mg_status mg_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_sha
   mg_status status = mg_groups_new(&groups, grid, shape, options);
   if (status == MG_OK) status = mg_groups_sizes(&result, groups);
   mg_groups_free(groups);
-  if (status == MG_OK) status = mg_compare(&result, &result, MG_GE, (mg_value){.number = size});
+  if (status == MG_OK) status = grid_compare(&result, &result, MG_GE, (mg_value){.number = size});
   return grid_finish(out, &result, status);
 }
+
+#endif

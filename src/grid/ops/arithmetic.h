@@ -1,5 +1,10 @@
 // Arithmetic on grids. Products and quotients are long multiplication and division in binary, on
 // whole planes; the cases that this does not cover go cell by cell.
+#ifndef MOONGRID_GRID_OPS_ARITHMETIC_H
+#define MOONGRID_GRID_OPS_ARITHMETIC_H
+
+#include "grid/ops/compare.h"
+#include "grid/ops/fill.h"
 #include "grid/storage/cells.h"
 
 // Starts `out` as `grid` times 2 to the power `digits`.
@@ -9,7 +14,7 @@ static void start_scaled(mg_grid *out, const mg_grid *grid, int digits) {
   out->depth = grid->depth + digits;
   out->is_signed = grid->is_signed;
   for (int k = 0; k < out->depth; k++) {
-    out->plane[k] = plane_retain(k < digits ? l->zero : grid->plane[k - digits]);
+    PLANES(out)[k] = plane_retain(k < digits ? plane_zero(l) : PLANES(grid)[k - digits]);
   }
 }
 
@@ -17,11 +22,11 @@ static void multiply(mg_grid *a, const mg_grid *b) {
   mg_grid product;
   grid_start(&product, a->layout, a->wrap);
   for (int k = 0; k < b->depth; k++) {
-    if (b->plane[k]->content == NO_CELLS) continue;
+    if (plane_is_known_empty(PLANES(b)[k])) continue;
     mg_grid term;
     start_scaled(&term, a, k);
     bool is_sign = b->is_signed && k == b->depth - 1;
-    grid_accumulate(&product, (mg_value){.grid = &term}, b->plane[k], is_sign);
+    accumulate(&product, (mg_value){.grid = &term}, PLANES(b)[k], is_sign);
     grid_release(&term);
   }
   mg_copy(a, &product);
@@ -36,8 +41,8 @@ static void divide(mg_grid *a, int32_t divisor, bool keep_remainder) {
   grid_widen(&quotient, (cell_width){digits, false});
   for (int k = digits - 1; k >= 0; k--) {
     mg_value part = {.number = divisor << k};
-    plane_replace(a->layout, &quotient.plane[k], grid_compared(a, MG_GE, part));
-    grid_accumulate(a, part, quotient.plane[k], true);
+    plane_replace(a->layout, &PLANES(&quotient)[k], compared_cells(a, MG_GE, part));
+    accumulate(a, part, PLANES(&quotient)[k], true);
   }
   if (!keep_remainder) mg_copy(a, &quotient);
   grid_release(&quotient);
@@ -71,15 +76,15 @@ static mg_status calculate_cells(mg_grid *a, mg_operator op, const mg_grid *b) {
 static mg_status keep_extreme(mg_grid *a, mg_operator op, mg_value b) {
   mg_grid beaten;
   grid_vacate(&beaten);
-  mg_status status = mg_compare(&beaten, a, op == MG_MIN ? MG_GT : MG_LT, b);
-  if (status == MG_OK) status = mg_fill(a, &beaten, b);
+  mg_status status = grid_compare(&beaten, a, op == MG_MIN ? MG_GT : MG_LT, b);
+  if (status == MG_OK) status = grid_fill(a, &beaten, b);
   grid_release(&beaten);
   return status;
 }
 
 static mg_status scale(mg_grid *a, mg_operator op, mg_value b) {
   mg_grid other;
-  grid_start_value(&other, a, b);
+  start_value(&other, a, b);
   // Division by planes needs an unsigned grid, and a pending sign plane may turn out to be empty.
   if (a->is_signed) grid_evaluate_and_trim(a);
   mg_status status = MG_OK;
@@ -94,16 +99,16 @@ static mg_status scale(mg_grid *a, mg_operator op, mg_value b) {
   return status;
 }
 
-mg_status mg_calculate(mg_grid *out, mg_value a, mg_operator op, mg_value b) {
+static mg_status grid_calculate(mg_grid *out, mg_value a, mg_operator op, mg_value b) {
   const mg_grid *like = a.grid ? a.grid : b.grid;
-  if (!like || !IS_UP_TO(MG_MAX, op)) return MG_BAD_ARGUMENT;
+  if (!IS_UP_TO(MG_MAX, op)) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(like, b.grid)) return MG_SIZE_MISMATCH;
   mg_grid result;
-  grid_start_value(&result, like, a);
+  start_value(&result, like, a);
   result.wrap = joint_wrap(like, b.grid);
   mg_status status = MG_OK;
   if (op == MG_ADD || op == MG_SUBTRACT) {
-    grid_accumulate(&result, b, like->layout->ones, op == MG_SUBTRACT);
+    accumulate(&result, b, plane_ones(like->layout), op == MG_SUBTRACT);
   } else if (op == MG_MIN || op == MG_MAX) {
     status = keep_extreme(&result, op, b);
   } else {
@@ -112,45 +117,4 @@ mg_status mg_calculate(mg_grid *out, mg_value a, mg_operator op, mg_value b) {
   return grid_finish(out, &result, status);
 }
 
-static int32_t look_up(int32_t key, const int32_t *keys, const int32_t *values, size_t count) {
-  size_t low = 0, high = count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (keys[middle] < key) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low < count && keys[low] == key ? values[low] : key;
-}
-
-mg_status mg_map(mg_grid *out, const mg_grid *grid, const int32_t *keys, const int32_t *values,
-                 size_t count) {
-  // A comparison and a fill for each key beat a search for each cell until there are many keys.
-  enum { FEW_KEYS = 64 };
-  for (size_t i = 1; i < count; i++) {
-    if (keys[i - 1] >= keys[i]) return MG_BAD_ARGUMENT;
-  }
-  mg_status status = MG_OK;
-  if (count > FEW_KEYS) {
-    layout *l = grid->layout;
-    int32_t *cells = cells_of(grid);
-    for (size_t i = 0; cells && i < cell_count(l); i++) {
-      cells[i] = look_up(cells[i], keys, values, count);
-    }
-    status = cells_commit(out, grid, cells);
-    pool_free(l->pool, cells);
-    return status;
-  }
-  mg_grid result, found;
-  grid_start_copy(&result, grid);
-  grid_vacate(&found);
-  for (size_t i = 0; status == MG_OK && i < count; i++) {
-    if (keys[i] == values[i]) continue;
-    status = mg_compare(&found, grid, MG_EQ, (mg_value){.number = keys[i]});
-    if (status == MG_OK) status = mg_fill(&result, &found, (mg_value){.number = values[i]});
-  }
-  grid_release(&found);
-  return grid_finish(out, &result, status);
-}
+#endif

@@ -1,0 +1,108 @@
+// Straight gravity on a small grid, by the method of straight.h. Every direction is the same code,
+// with another rotation.
+#ifndef MOONGRID_GRID_GRAVITY_SMALL_FALLS_H
+#define MOONGRID_GRID_GRAVITY_SMALL_FALLS_H
+
+#include "grid/gravity/workspace.h"
+#include "grid/storage/plane.h"
+
+enum { MOST_DIGITS = 7 };
+
+typedef struct {
+  int step;  // the rotation that moves a tile one cell
+  int digits;
+  plane open[MOST_DIGITS];    // the cells from which 2^d cells towards the floor have nothing fixed
+  plane moving[MOST_DIGITS];  // the tiles that move by each digit, where they are by then
+} small_fall;
+
+INLINE void find_open_cells(small_fall *f, const layout *l, plane loose, mg_point way) {
+  f->open[0] = loose & plane_rotated(loose, -f->step) & plane_staying(l, way);
+  for (int d = 1; d < f->digits; d++) {
+    f->open[d] = f->open[d - 1] & plane_rotated(f->open[d - 1], -f->step * (1 << (d - 1)));
+  }
+}
+
+// For each cell, the parity of the gaps from there to the floor or a fixed cell.
+INLINE plane odd_gaps(const small_fall *f, plane gaps) {
+  for (int d = 0; d < f->digits; d++) gaps ^= plane_rotated(gaps, -f->step * (1 << d)) & f->open[d];
+  return gaps;
+}
+
+// The `limit` gaps of each stretch that are nearest its floor.
+INLINE plane lowest_gaps(const small_fall *f, plane gaps, int limit) {
+  plane higher = gaps;
+  for (; limit > 0 && !plane_is_known_empty(higher); limit--) {
+    plane above = plane_rotated(higher, -f->step) & f->open[0];
+    for (int d = 0; d < f->digits; d++)
+      above |= plane_rotated(above, -f->step * (1 << d)) & f->open[d];
+    higher &= above;
+  }
+  return gaps ^ higher;
+}
+
+INLINE plane moved_by_digit(const small_fall *f, plane cells, int d) {
+  plane leaving = cells & f->moving[d];
+  return (cells ^ leaving) | plane_rotated(leaving, f->step * (1 << d));
+}
+
+INLINE void find_moves(small_fall *f, plane tiles, plane gaps) {
+  for (int d = 0; d < f->digits; d++) {
+    plane odd = odd_gaps(f, gaps);
+    gaps &= ~odd;
+    f->moving[d] = odd & tiles;
+    tiles = moved_by_digit(f, tiles, d);
+  }
+}
+
+// A carried value belongs to its tile, so one that lies in a gap is cleared.
+INLINE void move_layer(const small_fall *f, mg_grid *layer, plane gaps) {
+  for (int k = 0, depth = layer->depth; k < depth; k++) {
+    plane cells = PLANES(layer)[k] & ~gaps;
+    for (int d = 0; d < f->digits; d++) cells = moved_by_digit(f, cells, d);
+    PLANES(layer)[k] = cells;
+  }
+}
+
+// The layers move in place, so one that is listed twice must not move twice.
+INLINE bool is_listed_earlier(const mg_grid *grid, const mg_fall *fall, int index) {
+  bool is_listed = fall->carry[index] == grid;
+  for (int i = 0; i < index; i++) is_listed |= fall->carry[i] == fall->carry[index];
+  return is_listed;
+}
+
+INLINE void fall_by_digits(mg_grid *grid, const mg_fall *fall, plane loose, plane gaps,
+                           int digits) {
+  mg_point way = direction_step(fall->direction);
+  small_fall f;
+  f.step = bits_between(grid->layout, way);
+  f.digits = digits;
+  find_open_cells(&f, grid->layout, loose, way);
+  find_moves(&f, loose ^ gaps, fall->limit > 0 ? lowest_gaps(&f, gaps, fall->limit) : gaps);
+  move_layer(&f, grid, (plane){0});
+  for (int i = 0; i < fall->carry_count; i++) {
+    if (fall->carry[i]->depth > 0 && !is_listed_earlier(grid, fall, i))
+      move_layer(&f, fall->carry[i], gaps);
+  }
+}
+
+// mg_gravity, for valid arguments without holes. The usual numbers of digits are passed as
+// constants, so that their loops are unrolled.
+static mg_status fall_straight(mg_grid *grid, const mg_fall *fall) {
+  const layout *l = grid->layout;
+  plane loose = plane_ones(l) & ~mask_plane(fall->fixed, plane_zero(l));
+  plane gaps = loose & ~grid_occupied(grid);
+  if (plane_is_known_empty(gaps)) return MG_OK;
+  int side = is_vertical(fall->direction) ? l->rows : l->cols;
+  if (side <= 4) {
+    fall_by_digits(grid, fall, loose, gaps, 2);
+  } else if (side <= 8) {
+    fall_by_digits(grid, fall, loose, gaps, 3);
+  } else if (side <= 16) {
+    fall_by_digits(grid, fall, loose, gaps, 4);
+  } else {
+    fall_by_digits(grid, fall, loose, gaps, width_of_number(side - 1).depth);
+  }
+  return MG_OK;
+}
+
+#endif

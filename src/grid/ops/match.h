@@ -1,0 +1,136 @@
+// Finding blocks, straight runs and pictures.
+#ifndef MOONGRID_GRID_OPS_MATCH_H
+#define MOONGRID_GRID_OPS_MATCH_H
+
+#include <stdlib.h>
+
+#include "grid/ops/compare.h"
+#include "grid/ops/shape.h"
+
+// With MG_AND, keeps each cell from which `length` consecutive cells along `step` are all set. With
+// MG_OR, does the reverse: sets `length` cells along `step` from each set cell. The length covered
+// doubles in each pass.
+static void sweep(const mg_grid *like, plane *cells, mg_logic op, mg_point step, int length) {
+  for (int done = 1; done < length;) {
+    int more = done < length - done ? done : length - done;
+    int times = op == MG_OR ? more : -more;
+    plane_absorb(like->layout, cells, op,
+                 plane_shifted(like->layout, *cells, step, times, like->wrap));
+    done += more;
+  }
+}
+
+// The tiles that equal the cell `offset` away.
+INLINE plane matching_tiles(const mg_grid *grid, mg_point offset) {
+  layout *l = grid->layout;
+  if (grid->wrap == MG_CLOSED && abs(offset.row) <= MARGIN && abs(offset.col) <= MARGIN) {
+    return planes_matching(grid, &offset, 1);
+  }
+  grid_evaluate(grid);
+  plane matched = grid_occupied(grid);
+  for (int k = 0; k < grid->depth; k++) {
+    plane other = plane_shifted(l, PLANES(grid)[k], offset, -1, grid->wrap);
+    plane_apply_gate(l, &matched, STILL_EQUAL, PLANES(grid)[k], other);
+    plane_release(l, other);
+  }
+  return matched;
+}
+
+// The tiles that start a run of at least `length` along `step`.
+static plane run_starts(const mg_grid *grid, mg_point step, int length) {
+  if (length == 1) return grid_occupied(grid);
+  plane starts = matching_tiles(grid, step);
+  sweep(grid, &starts, MG_AND, step, length - 1);
+  return starts;
+}
+
+// A cell is the corner of a block if it starts a vertical run of `rows`, and each cell of that run
+// starts a horizontal run of `cols`.
+static plane any_blocks(const mg_grid *grid, int rows, int cols) {
+  mg_point across = axis_step(MG_HORIZONTAL), down = axis_step(MG_VERTICAL);
+  plane cells = run_starts(grid, across, cols);
+  sweep(grid, &cells, MG_AND, down, rows);
+  plane_absorb(grid->layout, &cells, MG_AND, run_starts(grid, down, rows));
+  sweep(grid, &cells, MG_OR, across, cols);
+  sweep(grid, &cells, MG_OR, down, rows);
+  return cells;
+}
+
+static mg_status grid_blocks(mg_grid *out, const mg_grid *grid, int rows, int cols) {
+  if (rows < 1 || cols < 1) return MG_BAD_ARGUMENT;
+  layout *l = grid->layout;
+  plane cells;
+  if (rows > l->rows || cols > l->cols) {
+    cells = plane_retain(plane_zero(l));
+  } else if (rows == 2 && cols == 2 && grid->wrap == MG_CLOSED) {
+    cells = planes_covering(grid, (const mg_point[]){{0, 1}, {1, 0}, {1, 1}}, 3);
+  } else {
+    cells = any_blocks(grid, rows, cols);
+  }
+  return grid_commit_mask(out, l, grid->wrap, cells);
+}
+
+INLINE plane runs_along(const mg_grid *grid, int length, mg_axis axis) {
+  layout *l = grid->layout;
+  mg_point step = axis_step(axis);
+  if (length == 3 && grid->wrap == MG_CLOSED) {
+    return planes_covering(grid, (const mg_point[]){step, {2 * step.row, 2 * step.col}}, 2);
+  }
+  if (length > longest_line(l, axis)) return plane_retain(plane_zero(l));
+  plane cells = run_starts(grid, step, length);
+  sweep(grid, &cells, MG_OR, step, length);
+  return cells;
+}
+
+static mg_status grid_runs(mg_grid *out, const mg_grid *grid, int length, const mg_axis *axes,
+                           int count) {
+  if (length < 1 || count < 1) return MG_BAD_ARGUMENT;
+  for (int i = 0; i < count; i++) {
+    if (!IS_UP_TO(MG_ANTIDIAGONAL, axes[i])) return MG_BAD_ARGUMENT;
+  }
+  layout *l = grid->layout;
+  plane cells = plane_retain(plane_zero(l));
+  for (int i = 0; i < count; i++) plane_absorb(l, &cells, MG_OR, runs_along(grid, length, axes[i]));
+  return grid_commit_mask(out, l, grid->wrap, cells);
+}
+
+// The corners from which a picture stays on the board, and does not overlap itself round an edge.
+static plane possible_corners(const mg_grid *grid, const mg_pattern *pattern) {
+  layout *l = grid->layout;
+  if (pattern->rows > l->rows || pattern->cols > l->cols) return plane_retain(plane_zero(l));
+  int rows = grid->wrap & MG_WRAP_VERTICAL ? l->rows : l->rows - pattern->rows + 1;
+  int cols = grid->wrap & MG_WRAP_HORIZONTAL ? l->cols : l->cols - pattern->cols + 1;
+  return plane_rect(l, (mg_rect){0, 0, rows, cols});
+}
+
+static bool pattern_is_valid(const mg_pattern *pattern) {
+  for (size_t i = 0; i < pattern->count; i++) {
+    mg_point at = pattern->cells[i].offset;
+    if (at.row < 0 || at.row >= pattern->rows || at.col < 0 || at.col >= pattern->cols)
+      return false;
+  }
+  return pattern->rows >= 1 && pattern->cols >= 1;
+}
+
+static mg_status grid_find(mg_grid *covered, mg_grid *corners, const mg_grid *grid,
+                           const mg_pattern *pattern) {
+  if (!pattern_is_valid(pattern) || !can_receive(corners, grid->layout)) return MG_BAD_ARGUMENT;
+  layout *l = grid->layout;
+  mg_wrap wrap = grid->wrap;
+  const mg_pattern_cell *cells = pattern->cells;
+  plane found = possible_corners(grid, pattern), cover = plane_retain(plane_zero(l));
+  for (size_t i = 0; i < pattern->count && plane_any(l, found); i++) {
+    plane equal = compared_cells(grid, MG_EQ, (mg_value){.number = cells[i].value});
+    plane_absorb(l, &found, MG_AND, plane_shifted(l, equal, cells[i].offset, -1, wrap));
+    plane_release(l, equal);
+  }
+  for (size_t i = 0; i < pattern->count && plane_any(l, found); i++) {
+    plane_absorb(l, &cover, MG_OR, plane_shifted(l, found, cells[i].offset, 1, wrap));
+  }
+  mg_status status = grid_commit_mask(covered, l, wrap, cover);
+  if (status == MG_OK) return grid_commit_mask(corners, l, wrap, found);
+  plane_release(l, found);
+  return status;
+}
+
+#endif

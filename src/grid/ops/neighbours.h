@@ -1,0 +1,65 @@
+// The neighbours of a mask, and sums over neighbours.
+#ifndef MOONGRID_GRID_OPS_NEIGHBOURS_H
+#define MOONGRID_GRID_OPS_NEIGHBOURS_H
+
+#include "grid/ops/fill.h"
+#include "grid/ops/shape.h"
+#include "grid/ops/shift.h"
+
+static plane neighbouring_cells(layout *l, plane cells, const mg_shape *shape, mg_wrap wrap) {
+  bool corners;
+  if (shape_is_nearest(shape, &corners)) return plane_nearest(l, cells, corners, wrap);
+  plane found = plane_retain(plane_zero(l));
+  mg_point offset;
+  for (int cursor = 0; mg_shape_next(shape, &cursor, &offset);) {
+    plane_absorb(l, &found, MG_OR, plane_shifted(l, cells, offset, 1, wrap));
+  }
+  return found;
+}
+
+static mg_status grid_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape) {
+  shape = shape_or_cross(shape);
+  if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
+  layout *l = mask->layout;
+  plane cells = grid_occupied(mask);
+  if (plane_any(l, cells))
+    plane_replace(l, &cells, neighbouring_cells(l, cells, shape, mask->wrap));
+  return grid_commit_mask(out, l, mask->wrap, cells);
+}
+
+static void add_shifted(mg_grid *sum, const mg_grid *grid, mg_point offset) {
+  mg_grid term;
+  start_shifted(&term, grid, offset);
+  accumulate(sum, (mg_value){.grid = &term}, plane_ones(sum->layout), false);
+  grid_release(&term);
+}
+
+// Sums along the rows and then along the columns, which takes a number of passes linear in the
+// radius. The centre cell is subtracted at the end.
+static void sum_square(mg_grid *sum, const mg_grid *grid, int radius) {
+  mg_grid across;
+  grid_start(&across, sum->layout, sum->wrap);
+  for (int col = -radius; col <= radius; col++) add_shifted(&across, grid, (mg_point){0, col});
+  for (int row = -radius; row <= radius; row++) add_shifted(sum, &across, (mg_point){row, 0});
+  accumulate(sum, (mg_value){.grid = grid}, plane_ones(sum->layout), true);
+  grid_release(&across);
+}
+
+static mg_status grid_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_shape *shape) {
+  shape = shape_or_cross(shape);
+  if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
+  mg_grid sum;
+  grid_start(&sum, grid->layout, grid->wrap);
+  bool corners;
+  mg_point offset;
+  if (grid->depth == 1 && !grid->is_signed && shape_is_nearest(shape, &corners)) {
+    sum.depth = plane_count_nearest(sum.layout, PLANES(&sum), PLANES(grid)[0], corners, sum.wrap);
+  } else if (shape->kind == MG_SQUARE) {
+    sum_square(&sum, grid, shape->radius);
+  } else {
+    for (int cursor = 0; mg_shape_next(shape, &cursor, &offset);) add_shifted(&sum, grid, offset);
+  }
+  return grid_commit(out, &sum);
+}
+
+#endif

@@ -1,0 +1,86 @@
+// The operations of plane.h on a large board, where a plane is a reference to a bitplane. Gates and
+// short shifts may stay pending (formula.h), and whatever reads a plane evaluates it.
+#ifndef MOONGRID_GRID_STORAGE_LARGE_PLANES_H
+#define MOONGRID_GRID_STORAGE_LARGE_PLANES_H
+
+#include "grid/storage/formula.h"
+#include "grid/storage/grid.h"
+
+typedef bitplane *plane;
+#define PLANES(grid) ((grid)->plane)
+
+static inline size_t word_index(const layout *l, int row, int col) {
+  return (size_t)row * l->stride + (size_t)col / WORD_BITS;
+}
+
+// ---- Constants. The first two take no reference ----
+
+static inline plane plane_zero(const layout *l) {
+  return l->zero;
+}
+
+static inline plane plane_ones(const layout *l) {
+  return l->ones;
+}
+
+// `rect` lies within the board, and may be empty.
+plane plane_rect(layout *l, mg_rect rect);
+
+// ---- Reading ----
+
+// Does no work, and so may be false of an empty plane.
+static inline bool plane_is_known_empty(const bitplane *cells) {
+  return cells->content == NO_CELLS;
+}
+
+static inline bool plane_any(layout *l, plane cells) {
+  if (cells->content == UNKNOWN_CELLS) plane_bits(l, cells);
+  if (cells->content == UNKNOWN_CELLS) {
+    cells->content = l->kernels->any(cells->bits, l->words) ? SOME_CELLS : NO_CELLS;
+  }
+  return cells->content != NO_CELLS;
+}
+
+// How many cells are set in both planes.
+static inline int64_t plane_count(layout *l, plane cells, plane mask) {
+  return l->kernels->count(plane_bits(l, cells), plane_bits(l, mask), l->words);
+}
+
+static inline const word *plane_words(layout *l, const plane *cells) {
+  return plane_bits(l, *cells);
+}
+
+// ---- Writing ----
+
+// Replaces the NULL of a failed allocation by the all-0 plane, so that the work can go on.
+static inline plane plane_or_zero(const layout *l, plane cells) {
+  return cells ? cells : plane_retain(l->zero);
+}
+
+bool plane_unshare(layout *l, plane *cells);
+
+// Copies `*cells` if it is shared, and gives its bits to write in. Writing must end before any
+// other function here reads the plane, since they cache its `content`. NULL when out of memory.
+static inline word *plane_edit(layout *l, plane *cells) {
+  plane_bits(l, *cells);
+  if (plane_is_shared(*cells) && !plane_unshare(l, cells)) return NULL;
+  (*cells)->content = UNKNOWN_CELLS;
+  return (*cells)->bits;
+}
+
+// ---- Looking at other cells ----
+
+plane plane_shifted_closed(layout *l, plane cells, int64_t rows, int64_t cols);
+
+// The tiles that equal the cells at all the offsets, on a closed board; and those tiles together
+// with those cells. There are up to MAX_NEAR offsets, each within MARGIN, and the last one reaches
+// furthest along both axes.
+plane planes_matching(const mg_grid *grid, const mg_point *near, int count);
+plane planes_covering(const mg_grid *grid, const mg_point *near, int count);
+
+// The cells that have one of `cells` among their 4 nearest, or with `corners` their 8. The second
+// puts the binary digits of how many in `digits`, and gives their number.
+plane plane_nearest(layout *l, plane cells, bool corners, mg_wrap wrap);
+int plane_count_nearest(layout *l, plane *digits, plane cells, bool corners, mg_wrap wrap);
+
+#endif
