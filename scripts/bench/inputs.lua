@@ -1,5 +1,21 @@
 -- The benchmark's input files, the same in every run.
-local inputs = { folder = "." }
+local inputs = { folder = ".", rules = arg[0]:gsub("[^/]*$", "rules/", 1) }
+
+---Makes the folder that files are saved in.
+---@param build string
+function inputs.save_under(build)
+  inputs.folder = build .. "/bench"
+  assert(os.execute("mkdir -p " .. inputs.folder))
+end
+
+---The benchmark's own rule of that name if it has one, or else the bundled one.
+---@param name string
+---@return string
+function inputs.rule(name)
+  local path = inputs.rules .. name .. ".lua"
+  local file <close> = io.open(path)
+  return file and path or name
+end
 
 ---@param name string
 ---@param text string

@@ -3,27 +3,23 @@
 -- Each runs its own bundled rules. With WORDS, only the rows whose titles hold them are run.
 package.path = arg[0]:gsub("release%.lua$", "?.lua;") .. package.path
 local inputs = require "inputs"
+local report = require "report"
 local timing = require "timing"
 
 local build, wanted = arg[1], arg[3] or ""
 local release = assert(arg[2], "usage: release.lua BUILD_FOLDER RELEASE_BUILD_FOLDER [WORDS]")
-local RULES = arg[0]:match "^(.*)/" .. "/rules/"
 
-inputs.folder = build .. "/bench"
-timing.output_of("mkdir -p " .. inputs.folder)
+---@type bench.TableRow[]
+local rows = {}
 
 ---@param title string
----@param arguments fun(): string
----@param aim? string
-local function compare(title, arguments, aim)
-  if not title:find(wanted, 1, true) then return end
-  local tail = "/moongrid " .. arguments()
-  local old, new = release .. tail, build .. tail
-  assert(timing.output_of(old) == timing.output_of(new), "the answers differ: " .. new)
-  local times = timing.race { old, new }
-  local form = "| %s | %s | %s | **%.3g** | %s |"
-  local before, now = times[old], times[new]
-  print(form:format(title, timing.show(before), timing.show(now), before / now, aim or "1"))
+---@param arguments fun(): string saves the input, and gives the arguments of `moongrid`
+local function add_row(title, arguments)
+  local function measure()
+    local tail = "/moongrid " .. arguments()
+    return timing.before_and_after(release .. tail, build .. tail)
+  end
+  rows[#rows + 1] = { title = title, measure = measure }
 end
 
 ---@param rule string
@@ -32,56 +28,75 @@ end
 ---@return fun(): string
 local function running(rule, input, flags)
   return function()
-    return ("run %s%s.lua %s %s"):format(
-      RULES,
-      rule,
+    return ("run %s %s %s"):format(
+      inputs.rule(rule),
       inputs.save(rule .. ".in", input),
       flags or ""
     )
   end
 end
 
----@param text string
----@return fun(): string
-local function command(text)
-  return function() return text end
+-- What each game is played on, and for how many moves at most.
+local GAMES = {
+  Sokoban = inputs.rules .. "sokoban.txt --budget 200",
+  Tetris = "--size 20x10 --budget 200",
+  Duel = inputs.rules .. "duel.txt --budget 200",
+  Swap = "--size 8x8 --budget 20",
+}
+
+---@param game string
+---@param player "random"|"greedy"
+---@param runs integer
+local function add_sweep(game, player, runs)
+  local form = "sweep %s %s --player %s --runs %d -j 1"
+  local arguments = form:format(inputs.rule(game:lower()), GAMES[game], player, runs)
+  add_row(
+    ("%s, a sweep of %d %s games"):format(game, runs, player),
+    function() return arguments end
+  )
 end
 
+---Each scenario expects the answer that the release's `run` gives for its board.
 ---@return string
-local function tiny_scenarios()
-  local scenario = '{"rule": "friends4", "board": ["AAB", "AAB"], "expect": {"answer": 4}}\n'
-  return ("batch %s -j 1 > /dev/null"):format(inputs.save("tiny.jsonl", scenario:rep(10000)))
+local function friends4_batch()
+  local cases = inputs.cases { 20000, 6, 6, cells = "AB" }()
+  local answers =
+    timing.output_of(("%s/moongrid run friends4 %s"):format(release, cases)):gmatch "%d+"
+  local form, lines = '{"rule": "friends4", "board": ["%s"], "expect": {"answer": %s}}\n', {}
+  for board in timing.output_of("cat " .. cases):gmatch "(%u[%u\n]*)\n" do
+    lines[#lines + 1] = form:format(board:gsub("\n", '", "'), answers())
+  end
+  return ("batch %s -j 1"):format(inputs.save("friends4.jsonl", table.concat(lines)))
 end
 
 ---@param row bench.Row
 ---@return string
 local function arguments_for(row)
-  local path, variant = inputs.cases(row)(row.steps), RULES .. row.game .. ".lua"
+  local path = inputs.cases(row)(row.steps)
   if row.peer ~= "QuickLife" then
-    return ("run %s %s --no-skip"):format(io.open(variant) and variant or row.game, path)
+    return ("run %s %s --no-skip"):format(inputs.rule(row.game), path)
   end
   local bounds = row.unbounded and "" or (":P%d,%d"):format(row[3], row[2])
   local pattern = inputs.rle(path, row[2], "B3/S23" .. bounds)
   return ("run life %s --steps %d --no-skip --print population"):format(pattern, row.steps)
 end
 
-io.stdout:setvbuf "line"
-print "| Work | The release | Now | Times as fast | Aim |\n|---|---|---|---|---|"
-compare("Langton's ant in vars, 200,000 steps", running("ant", "0", "--steps 200000"), "10")
-compare("A history of 10,000 moves in vars", running("history", "10000"), "20")
-compare("Holding 200,000 small masks", running("hoard", "0"), "3")
-compare("3,000 particles in vars, 200 steps", running("particles", "0", "--steps 200"), "4")
-compare(
-  "A sweep of 300 random games of 2048",
-  command "sweep 2048 --size 4x4 --kinds 1 \z
-  --player random --runs 300 -j 1"
-)
-compare(
-  "A sweep of 20 greedy games of match3",
-  command "sweep match3 --set colours=5 \z
-  --player greedy --runs 20 -j 1"
-)
-compare("A batch of 10,000 tiny scenarios", tiny_scenarios)
+add_row("Langton's ant in vars, 200,000 steps", running("ant", "0", "--steps 200000"))
+add_row("A history of 10,000 moves in vars", running("history", "10000"))
+add_row("Holding 200,000 small masks", running("hoard", "0"))
+add_row("3,000 particles in vars, 200 steps", running("particles", "0", "--steps 200"))
+add_sweep("Sokoban", "random", 200)
+add_sweep("Sokoban", "greedy", 50)
+add_sweep("Tetris", "random", 500)
+add_sweep("Tetris", "greedy", 100)
+-- A bomb scores several moves after it is laid, so the greedy player would play as the random one does.
+add_sweep("Duel", "random", 500)
+add_sweep("Swap", "random", 300)
+add_sweep("Swap", "greedy", 100)
+add_row("A batch of 20,000 Friends4 scenarios of 6x6", friends4_batch)
 for _, row in ipairs(require "rows") do
-  if row.peer ~= "NumPy" then compare(row.title, function() return arguments_for(row) end) end
+  if row.peer ~= "NumPy" then add_row(row.title, function() return arguments_for(row) end) end
 end
+
+inputs.save_under(build)
+report.print_table({ "Work", "The release", "Now", "Times as fast" }, rows, wanted)

@@ -1,5 +1,5 @@
 -- Running and timing whole processes.
-local timing = {}
+local timing = { rounds = 11 }
 
 ---@param command string
 ---@return string
@@ -8,6 +8,18 @@ function timing.output_of(command)
   local text = pipe:read "a"
   assert(pipe:close(), "failed: " .. command)
   return text
+end
+
+---Fails unless all the commands print the same.
+---@param commands string[]
+---@return string output
+function timing.check_agreement(commands)
+  local expected = timing.output_of(commands[1])
+  for i = 2, #commands do
+    local same = timing.output_of(commands[i]) == expected
+    assert(same, ("the answers differ: %s and %s"):format(commands[1], commands[i]))
+  end
+  return expected
 end
 
 ---@param word string
@@ -35,7 +47,7 @@ local function take_turn(command, prefix, runs)
   return median + 0.0
 end
 
-local ROUNDS, FEWEST_ROUNDS, SECONDS_EACH, SECONDS_A_TURN = 11, 3, 8, 0.15
+local FEWEST_ROUNDS, SECONDS_EACH, SECONDS_A_TURN = 3, 8, 0.15
 
 ---The median time of each command. They take turns, so that a change in the machine's speed falls
 ---on all. A quick one runs several times a turn, and one that takes seconds drops out early.
@@ -44,7 +56,7 @@ local ROUNDS, FEWEST_ROUNDS, SECONDS_EACH, SECONDS_A_TURN = 11, 3, 8, 0.15
 ---@return table<string, number> seconds by command
 function timing.race(commands, on_all_cores)
   local samples, medians = {}, {}
-  for round = 1, ROUNDS do
+  for round = 1, timing.rounds do
     for _, command in ipairs(commands) do
       local usual = medians[command] or SECONDS_A_TURN
       if round <= FEWEST_ROUNDS or usual * round < SECONDS_EACH then
@@ -72,6 +84,17 @@ function timing.show(seconds)
     scale, unit = 1e3, "ms"
   end
   return ("%.3g %s"):format(seconds * scale, unit)
+end
+
+---Checks that two commands print the same, and times them.
+---@param before string
+---@param after string
+---@return string[] cells the time of each, and how many times as fast the second is
+function timing.before_and_after(before, after)
+  timing.check_agreement { before, after }
+  local times = timing.race { before, after }
+  local ratio = ("**%.3g**"):format(times[before] / times[after])
+  return { timing.show(times[before]), timing.show(times[after]), ratio }
 end
 
 return timing
