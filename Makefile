@@ -3,7 +3,7 @@
 # make test      build, and run the tests
 # make install   copy all that under PREFIX, or DESTDIR/PREFIX; make uninstall undoes it
 # make dist      pack the source as a tarball; make rock, as a rock
-# make bench     compare the rules with C, NumPy, Golly and plain Lua
+# make bench     compare the rules with C, NumPy, Golly and plain Lua; make bench-quick, with C alone
 # The other checks are in scripts/checks.mk. They, run, test and bench install the packages that they
 # lack, and say so first.
 

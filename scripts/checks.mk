@@ -1,7 +1,8 @@
 # The Makefile's tests and measurements, which docs/architecture.md describes. Each installs what it
 # lacks first, and only then starts a make that looks for what was installed.
 
-.PHONY: test check lint format sanitize browser fuzz cross installcheck bench bench-release scaling
+.PHONY: test check lint format sanitize browser fuzz cross installcheck
+.PHONY: bench bench-quick bench-release scaling
 
 BUSTED = MOONGRID_BUILD=$(BUILD) $(LUA) "$$(command -v busted)"
 SANITIZE := -O1 -g -DMOONGRID_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -82,6 +83,11 @@ bench:
 	@CC="$(CC)" $(LUA) scripts/bench/bench.lua $(BUILD)
 	@$(MAKE) bench-release
 
+bench-quick:
+	@scripts/packages.sh build bench
+	@$(MAKE) --silent program
+	@CC="$(CC)" $(LUA) scripts/bench/bench.lua --quick $(BUILD)
+
 # The commit that `make bench` compares with. A copy of the source that has no history skips this.
 RELEASE ?= 573f8fb
 RELEASE_SOURCE = $(BUILD)/release-$(RELEASE)
@@ -91,7 +97,7 @@ bench-release:
 	@$(MAKE) --silent program
 	@if ! git cat-file -e $(RELEASE) 2>/dev/null; then echo "Commit $(RELEASE) is not here to compare with."; \
 	else mkdir -p $(RELEASE_SOURCE) && git archive $(RELEASE) | tar -x -C $(RELEASE_SOURCE) && \
-	  $(MAKE) --silent -C $(RELEASE_SOURCE) program BUILD=build && echo && \
+	  $(MAKE) --silent -C $(RELEASE_SOURCE) program BUILD=build && \
 	  $(LUA) scripts/bench/release.lua $(BUILD) $(RELEASE_SOURCE)/build; fi
 
 scaling:
