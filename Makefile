@@ -49,7 +49,7 @@ FORMAT_OBJECTS := $(GRID_OBJECTS) $(call objects,format)
 ENGINE_OBJECTS := $(FORMAT_OBJECTS) $(call objects,script sim) $(BUILD)/module/module.o \
   $(BUILD)/engine_files.o
 MODULE_OBJECTS := $(ENGINE_OBJECTS) $(BUILD)/module/entry.o $(BUILD)/module_files.o
-HOST_OBJECTS := $(ENGINE_OBJECTS) $(call objects,cli) $(BUILD)/command_files.o
+HOST_OBJECTS := $(ENGINE_OBJECTS) $(call objects,explore cli) $(BUILD)/command_files.o
 EMBED_OBJECTS := $(ENGINE_OBJECTS) $(call objects,embed) $(BUILD)/embed_files.o
 HOST_LIBS = $(LUA_LIBS) $(JSON_LIBS) $(PICTURE_LIBS)
 

@@ -9,6 +9,15 @@ local moongrid = require "moongrid"
 ---@param count integer
 local function spawn(board, count) board:fill_random(board:eq(0):pick(count), { 2, 4 }, { 9, 1 }) end
 
+---@param board moongrid.Grid
+---@param direction moongrid.Direction
+---@return boolean
+local function slides(board, _, direction)
+  local before = board:copy()
+  board:merge(direction)
+  return board ~= before
+end
+
 return moongrid.rule {
   params = { spawn = false },
   counters = { "score" },
@@ -27,13 +36,5 @@ return moongrid.rule {
     if sim.params.spawn then spawn(board, 1) end
   end,
 
-  moves = function(board)
-    local legal = {}
-    for _, direction in ipairs { "left", "right", "up", "down" } do
-      local trial = board:copy()
-      trial:merge(direction)
-      if trial ~= board then table.insert(legal, direction) end
-    end
-    return legal
-  end,
+  moves = { "left", "right", "up", "down", try = slides },
 }

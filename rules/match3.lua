@@ -33,7 +33,7 @@ return moongrid.rule {
   end,
 
   move = function(board, sim, move) swaps.play(board, move, sim.layers) end,
-  moves = function(board, sim) return swaps.list(board:eq(sim.params.blocker):choose(0, board)) end,
+  moves = function(board, sim) return swaps.legal(board:eq(sim.params.blocker):choose(0, board)) end,
 
   generate = function(board, params, kinds)
     board:fill_random(params.colours > 0 and params.colours or kinds)

@@ -22,20 +22,13 @@ local function completing(tiles, down, right)
   return (in_line | across) & ~same(0, 0) & tiles:ne(0) & tiles:shifted(-down, -right):ne(0)
 end
 
----Each swap is listed from both of its ends.
+---The tiles that can be swapped each way. Each swap is there from both of its ends.
 ---@param tiles moongrid.Grid
----@return moongrid.Move[]
-function swaps.list(tiles)
-  local moves = {}
-  for _, direction in ipairs { "down", "left", "right", "up" } do
-    local down, right = DOWN[direction], RIGHT[direction]
-    local legal = completing(tiles, down, right)
-      | completing(tiles, -down, -right):shifted(-down, -right)
-    for row, col in legal:cells() do
-      table.insert(moves, { row, col, direction })
-    end
-  end
-  return moves
+---@return table<moongrid.Direction, moongrid.Mask>
+function swaps.legal(tiles)
+  local down = completing(tiles, 1, 0) | completing(tiles, -1, 0):shifted "up"
+  local right = completing(tiles, 0, 1) | completing(tiles, 0, -1):shifted "left"
+  return { down = down, up = down:shifted "down", right = right, left = right:shifted "right" }
 end
 
 ---@param board moongrid.Grid

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/host/host.h"
+#include "explore/players.h"
 #include "module/module.h"
 
 extern const embedded_file command_files[];
@@ -17,7 +18,7 @@ static int run_command(lua_State *L) {
                                                    process_functions,
                                                    image_functions,
                                                    terminal_functions,
-                                                   subprocess_functions,
+                                                   subprocess_functions, player_functions, case_functions,
                                                    NULL};
   int count = (int)lua_tointeger(L, 1);
   char **arguments = lua_touserdata(L, 2);

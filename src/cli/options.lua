@@ -160,6 +160,7 @@ function options.with_sim_flags(known)
   known["--seed"] = { read = options.integer }
   known["--no-header"] = {}
   known["--no-skip"] = {}
+  known["--no-compile"] = {}
   known["--timeout"] = { read = options.seconds }
   known["--max-memory"] = { read = options.bytes }
   return known
@@ -174,6 +175,7 @@ function options.of_flags(given)
     moves = given.moves,
     seed = given.seed,
     skip = not given.no_skip,
+    compile = not (given.no_compile or given.trace or given.trace_verbs),
     header = not given.no_header,
   }
 end

@@ -13,22 +13,6 @@ local samples = {}
 ---@field steps? integer
 ---@field moves? moongrid.Move[]
 
----Derives a seed from a seed and some numbers, such as a run's, so that nearby numbers give
----unrelated seeds (SplitMix64's finalizer). Users save seeds and run numbers, so this must never
----change.
----@param seed integer
----@param ... integer
----@return integer
-function samples.seed(seed, ...)
-  for _, part in ipairs { ... } do
-    seed = seed * 0x9E3779B97F4A7C15 + part
-    seed = (seed ~ seed >> 30) * 0xBF58476D1CE4E5B9
-    seed = (seed ~ seed >> 27) * 0x94D049BB133111EB
-    seed = seed ~ seed >> 31
-  end
-  return seed >> 5 -- short enough to type
-end
-
 ---@param definition Definition
 ---@return integer? count nil for integers
 function samples.symbol_count(definition)

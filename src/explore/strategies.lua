@@ -1,34 +1,44 @@
--- Players for a sweep. Each picks one of the legal moves, and none can see the draws to come: what
--- they try out is a clone with a generator of its own.
+-- Players for a sweep. The built-in ones are in players.c. One from a file sees only a clone with a
+-- generator of its own, so it cannot see the draws to come.
+local core = require "core"
 local errors = require "script.runtime.errors"
 local loader = require "rule.loader"
 local moves = require "sim.moves"
-local samples = require "explore.samples"
 
 local strategies = {}
 
----@alias Strategy fun(runner: Runner, legal: moongrid.Move[], seed: integer): moongrid.Move, boolean? listed
+---Plays until the game ends, no move is left, or the budget is spent. Gives why it ended, or nil if the
+---rule ended it. `played` receives the moves.
+---@alias Strategy fun(runner: Runner, budget: integer, seed: integer, played: moongrid.Move[]?): string?
 
----@type Strategy
-local function at_random(_, legal, seed) return legal[seed % #legal + 1], true end
+---@param goal? integer the counter of the greedy player; nil for the random one
+---@return fun(): Strategy
+local function built_in(goal)
+  local function play(runner, budget, seed, played)
+    local ending, move, cause = runner:perform(core.play_game, budget, seed, goal, played)
+    if ending == false then moves.refuse(runner, move, cause) end
+    return ending
+  end
+  return function() return play end
+end
 
----A win comes first, then the largest gain, and ties fall at random.
----@param counter string
+---@param path string
+---@param choose fun(sim: moongrid.Sim, legal: moongrid.Move[]): moongrid.Move
 ---@return Strategy
-local function greedy(counter)
-  local trial ---@type Runner?
-  return function(runner, legal, seed)
-    local best, most, best_wins, trial_seed = {}, math.mininteger, false, samples.seed(seed, 1)
-    for _, move in ipairs(legal) do
-      trial = runner:clone(trial_seed, trial)
-      trial:play(move, true)
-      local count, wins = trial:counter(counter), trial:outcome() == "won"
-      if wins and not best_wins or wins == best_wins and count > most then
-        best, most, best_wins = {}, count, wins
-      end
-      if wins == best_wins and count == most then best[#best + 1] = move end
+local function choosing_by(path, choose)
+  return function(runner, budget, seed, played)
+    for turn = 0, budget do
+      if runner:sim().stopped then return nil end
+      if turn == budget then break end
+      local legal = moves.legal(runner)
+      if not legal[1] then return "stuck" end
+      local copy = runner:clone(core.derive_seed(seed, turn))
+      local move = copy:call(nil, choose, copy:sim(), legal)
+      if move == nil then error(path .. ": the player returned no move", 0) end
+      if played then played[turn + 1] = move end
+      runner:play(move)
     end
-    return at_random(runner, best, seed)
+    return "out of moves"
   end
 end
 
@@ -43,11 +53,7 @@ local function from_file(path)
     if type(choose) ~= "function" then
       error(path .. ": the file must end with: return function(sim, moves) ... end", 0)
     end
-    return function(runner, legal, seed)
-      local copy = runner:clone(seed)
-      local move = copy:call(nil, choose, copy:sim(), legal)
-      return move == nil and error(path .. ": the player returned no move", 0) or move
-    end
+    return choosing_by(path, choose)
   end
 end
 
@@ -61,9 +67,7 @@ function strategies.new(definition, name, counter)
   end
   if name:lower():find "%.lua$" then return from_file(name) end
   errors.check_name(name, { random = true, greedy = true }, "player or .lua file", errors.refuse)
-  if name == "random" then
-    return function() return at_random end
-  end
+  if name == "random" then return built_in() end
   counter = counter
     or rawget(definition.counters, "score") and "score"
     or definition.fields.counters[1]
@@ -71,28 +75,7 @@ function strategies.new(definition, name, counter)
   if not rawget(definition.counters, counter) then
     errors.refuse("%s", errors.unknown("counter", counter, definition.fields.counters))
   end
-  return function()
-    return greedy(counter --[[@as string]])
-  end
-end
-
----Plays until the game ends, no move is left, or the budget is spent.
----@param runner Runner
----@param choose Strategy
----@param budget integer
----@param seed integer
----@param played moongrid.Move[] receives the moves
----@return string outcome
-function strategies.play(runner, choose, budget, seed, played)
-  while not runner:sim().stopped do
-    if #played == budget then return "out of moves" end
-    local legal = moves.legal(runner)
-    if not legal[1] then return "stuck" end
-    local move, listed = choose(runner, legal, samples.seed(seed, #played))
-    played[#played + 1] = move
-    runner:play(move, listed)
-  end
-  return runner:outcome() or "stopped"
+  return built_in(definition.counters[counter])
 end
 
 return strategies

@@ -1,5 +1,7 @@
 #include "format/writer.h"
 
+#include <string.h>
+
 #include "grid/storage/cells.h"
 
 enum { LONGEST_CELL = sizeof "-2147483648" };
@@ -69,12 +71,46 @@ static size_t write_any(char *text, int32_t *cells, const mg_grid *grid, int row
   return (size_t)(at - text);
 }
 
-size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set) {
+static bool has_single_digits(const mg_grid *grid, const symbols *set) {
   enum { ONE_DIGIT_DEPTH = 3 };
+  return set->count == 0 && !grid->is_signed && grid->depth <= ONE_DIGIT_DEPTH;
+}
+
+size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set) {
   void *cells = (char *)room + padded_cols((size_t)mg_cols(grid)) * LONGEST_CELL;
   if (set->count > 0 && set->is_ascii) return write_ascii(room, cells, grid, row, set);
-  if (set->count == 0 && !grid->is_signed && grid->depth <= ONE_DIGIT_DEPTH) {
-    return write_digits(room, cells, grid, row);
-  }
+  if (has_single_digits(grid, set)) return write_digits(room, cells, grid, row);
   return write_any(room, cells, grid, row, set);
+}
+
+// ---- Small grids. These loops go by whole pieces, each of which becomes a few vector operations ----
+
+enum { PIECE = 16 };
+
+bool is_short_text(const mg_grid *grid, const symbols *set) {
+  return !grid->is_large && ((set->count > 0 && set->is_ascii) || has_single_digits(grid, set));
+}
+
+static char *write_short_digits(char *restrict at, const uint8_t *restrict cells, size_t count, size_t cols) {
+  for (size_t done = 0; done < count; done += PIECE, plane_by_plane()) {
+    for (size_t i = 0; i < PIECE; i++) {
+      at[2 * (done + i)] = (char)('0' + cells[done + i]);
+      at[2 * (done + i) + 1] = ' ';
+    }
+  }
+  for (size_t end = cols; end <= count; end += cols, plane_by_plane()) at[2 * end - 1] = '\n';
+  return at + 2 * count;
+}
+
+char *write_short_text(char *at, const mg_grid *grid, const symbols *set) {
+  size_t count = cell_count(grid->layout), cols = (size_t)grid->layout->cols;
+  uint8_t cells[MOST_SMALL_CELLS], text[MOST_SMALL_CELLS + PIECE];
+  small_grid_get_bytes(grid, cells);
+  if (set->count == 0) return write_short_digits(at, cells, count, cols);
+  grid->layout->kernels->translate(text, (byte_rows){cells, 1, count, 0}, set->by_value);
+  for (size_t first = 0; first < count; first += cols, at += cols + 1) {
+    for (size_t i = 0; i < cols; i += PIECE, plane_by_plane()) memcpy(at + i, text + first + i, PIECE);
+    at[cols] = '\n';
+  }
+  return at;
 }

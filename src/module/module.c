@@ -68,6 +68,7 @@ static int push_core(lua_State *L) {
   open_bindings(L);
   open_runtime(L);
   engine_bind(L, state_functions);
+  engine_bind(L, compiler_functions);
   engine_bind(L, stepper_functions);
   for (; more_functions && *more_functions; more_functions++) engine_bind(L, *more_functions);
   return 1;

@@ -2,6 +2,7 @@
 local bytecode = require "script.sandbox.bytecode"
 local core = require "core"
 local errors = require "script.runtime.errors"
+local move_text = require "rule.move_text"
 local proxy = require "script.runtime.proxy"
 
 ---@class Definition
@@ -13,11 +14,17 @@ local proxy = require "script.runtime.proxy"
 ---@field counters table<string, integer> each counter's index by name; an unknown name raises
 ---@field chars? string the symbols in order; nil for integers
 ---@field alphabet? Alphabet
+---@field candidates? moongrid.Move[] if `moves` is a list
 ---@field roots table the hooks, the parameters by name, and the functions in the initial vars
 ---@field reload? fun(): Definition builds the rule afresh
 ---@field isolate fun() gives each sim its own locals; called once a file has returned the rule
 ---@field locals Locals set by sim/rule_object.lua, as are `isolate` and the fields below
 ---@field isolated_locals? Locals those that start afresh for each sim
+---@field hooks? core.Hooks
+---@field programs table<string|false, core.Program> by the parameters that are set
+---@field program_count integer
+---@field compiler_notes? table<string, table> by hook, if someone wants to know why it is not compiled
+---@field shown_moves? function the hook that `rule.moves` gives, which lists even masks and candidates
 ---@field shown_vars table the copy that `rule.vars` gives, so no script can change the initial vars
 
 local definition = {}
@@ -40,7 +47,7 @@ local FIELD_TYPES = {
   setup = "function",
   step = "function",
   move = "function",
-  moves = "function",
+  moves = "function table",
   view = "function",
   generate = "function",
   colours = "table",
@@ -163,6 +170,7 @@ local function inherit(declared, base)
   end
   fields.colours, fields.colors = merged(base.colours, declared.colours, declared.colors), nil
   fields.header, fields.extends = merged(fields.header), nil
+  if type(fields.moves) == "table" then fields.moves = merged(fields.moves) end
   return fields
 end
 
@@ -232,6 +240,26 @@ local function check_hooks(fields, declared)
   for _, name in ipairs { "setup", "step", "move" } do
     if declared[name] then check_changes(declared[name], name) end
   end
+end
+
+---@param given table a list of moves, and perhaps `try`
+---@return moongrid.Move[]
+local function read_candidates(given)
+  local list, seen = merged(given), {}
+  list.try = nil
+  if given.try ~= nil and type(given.try) ~= "function" then
+    errors.fail("moves: 'try' must be a function, not %s", errors.show(given.try))
+  end
+  if list[1] == nil or not errors.is_list(list) then
+    errors.fail 'moves: expected a function, or a list of candidates such as { "up", "down" }'
+  end
+  for i, move in ipairs(list) do
+    list[i] = type(move) == "string" and move_text.parse(move) or move
+    local text = move_text.format(list[i], errors.fail)
+    if seen[text] then errors.fail("moves: '%s' is listed twice", text) end
+    seen[text] = true
+  end
+  return list
 end
 
 ---@param self Definition
@@ -319,6 +347,7 @@ function definition.new(declared, find_base, file)
       end,
     }),
   }
+  if type(fields.moves) == "table" then self.candidates = read_candidates(fields.moves) end
   read_symbols(self)
   if next(fields.colours) then require("rule.palette").check(self) end
   check_with_core(self)

@@ -11,7 +11,7 @@ local options = {}
 ---@field moves? moongrid.Move[]
 
 local OPTIONS =
-  { params = true, steps = true, moves = true, seed = true, skip = true, header = true }
+  { params = true, steps = true, moves = true, seed = true, skip = true, compile = true, header = true }
 
 ---Checks a step count. A float past 2^53 has already lost its last digits.
 ---@param steps any
@@ -59,6 +59,7 @@ function options.check(definition, given, raise)
     moves = given.moves ~= nil and move_text.list(given.moves, raise) or nil,
     seed = given.seed,
     skip = given.skip,
+    compile = given.compile,
     header = given.header,
   }
 end

@@ -61,6 +61,7 @@ end
 ---@param name string for messages
 ---@return StartNext
 ---@return core.Input
+---@return boolean is_plain each case is only a board, with at most its size and its step count
 function cases.open(runner, source, name)
   local definition, options = runner.rule, runner.options
   local has_header = options.header ~= false
@@ -73,7 +74,12 @@ function cases.open(runner, source, name)
   if has_header and definition.fields.case_count then
     start_next = counted(start_next, input, name)
   end
-  return start_next, input
+  local is_plain = not definition.alphabet
+    and not (has_header and (definition.fields.read or definition.fields.case_count))
+  for _, field in ipairs(header) do
+    is_plain = is_plain and definition.params[field] == nil
+  end
+  return start_next, input, is_plain
 end
 
 ---@param path string

@@ -46,7 +46,8 @@ end
 ---@return fun(event: string, ...: any)
 function cycles.reporter(runner)
   return function(event, ...)
-    if runner.has_reported then return end
+    if runner.on_report then runner.on_report(event, ...) end
+    if runner.has_reported or event == "skipped" then return end
     local note = event == "settled" and settled_despite(...) or why_no_skip(event, ...)
     if not note then return end
     runner.has_reported = true
@@ -74,9 +75,10 @@ end
 ---Different states can hash alike, so the guess may be early, and is checked in full.
 ---@param runner Runner
 ---@param cycle Cycle
----@return integer? start nil if the run began with something that cannot be captured
+---@return integer? start nil if the start of the run was not captured whole
 local function find_start(runner, cycle)
-  local origin, record = runner:rewind()
+  if not runner:perform "rewind" then return nil end
+  local origin, record = runner.state:capture()
   if record and record.opaque then return nil end
   local start = guess_start(runner, cycle)
   runner:restore(origin)

@@ -1,5 +1,6 @@
 -- Calling a rule's hooks for one of its sims, and saying where an error in one happened.
 local core = require "core"
+local cycles = require "sim.cycles"
 local errors = require "script.runtime.errors"
 local locals = require "sim.state.locals"
 
@@ -52,22 +53,16 @@ function hooks.call(runner, hook, body, ...)
   return results(runner, hook, runner.state:call(locate, body, ...))
 end
 
----Calls `setup` or `move`, which change the board and cannot replace it.
+---Takes what a task of the stepper gives, and gives its results or raises its failure.
 ---@param runner Runner
----@param hook "setup"|"move"
+---@param ok boolean
 ---@param ... any
----@return any, any
-function hooks.call_verb(runner, hook, ...)
-  local result, cause =
-    runner:call(hook, runner.rule.fields[hook], runner.board, runner.object, ...)
-  if result and core.kind(result) == "grid" and not rawequal(result, runner.board) then
-    hooks.raise(
-      runner,
-      hook,
-      hook .. " returned a grid, which changes nothing; write board:assign(grid)"
-    )
-  end
-  return result, cause
+---@return any ...
+function hooks.results_of_task(runner, ok, ...)
+  if ok then return ... end
+  local message, hook = ...
+  if message == nil then cycles.refuse_endless(runner) end
+  return results(runner, hook, false, message)
 end
 
 return hooks

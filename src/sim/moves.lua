@@ -6,31 +6,11 @@ local move_text = require "rule.move_text"
 local moves = {}
 
 local MOST_SHOWN = 8
+local MAY_REUSE = not core.is_disabled "reuse"
 
 ---@param move moongrid.Move
 ---@return string
 local function text_of(move) return move_text.format(move, errors.fail) end
-
----@param mask moongrid.Mask
----@return moongrid.Move[]
-local function cells_of(mask)
-  local list = {}
-  for row, col in mask:cells() do
-    list[#list + 1] = { row, col }
-  end
-  return list
-end
-
----@param runner Runner
----@return moongrid.Move[]
-local function list_moves(runner)
-  local list = runner.rule.fields.moves(runner.board, runner.object)
-  if core.kind(list) == "mask" then return cells_of(list) end
-  if type(list) ~= "table" then
-    errors.fail("expected a list of moves or a mask, got %s", errors.show(list))
-  end
-  return move_text.list(list, errors.fail)
-end
 
 ---@param runner Runner
 ---@return moongrid.Move[]
@@ -38,7 +18,35 @@ function moves.legal(runner)
   if not runner.rule.fields.moves then
     errors.fail "the rule has no 'moves' hook to list its legal moves"
   end
-  return runner.state:stopped() and {} or runner:call("moves", list_moves, runner)
+  local list
+  list, runner.known_moves = runner:perform("moves", MAY_REUSE)
+  return list
+end
+
+---@param list moongrid.Move[]
+---@param move moongrid.Move
+---@return moongrid.Move? listed the one that is spelt the same
+local function find_by_text(list, move)
+  local wanted = text_of(move)
+  for _, listed in ipairs(list) do
+    if text_of(listed) == wanted then return listed end
+  end
+end
+
+---@param list moongrid.Move[] the legal moves
+---@param move moongrid.Move which is not among them
+---@return string
+local function why_illegal(list, move)
+  if not list[1] then return "there is no legal move" end
+  local shown, hint = {}, ""
+  for i, legal in ipairs(list) do
+    local text = text_of(legal)
+    if i <= MOST_SHOWN + 1 then shown[i] = i <= MOST_SHOWN and text or "..." end
+    if text:find " " and not text_of(move):find " " then
+      hint = "; commas separate moves, and spaces the words of one"
+    end
+  end
+  return "the legal moves are " .. table.concat(shown, ", ") .. hint
 end
 
 ---@param runner Runner
@@ -46,32 +54,31 @@ end
 ---@return moongrid.Move? listed the move as the rule itself lists it
 ---@return string? cause why it is illegal
 local function find_legal(runner, move)
-  local wanted, shown, hint = text_of(move), {}, ""
-  for i, legal in ipairs(moves.legal(runner)) do
-    local text = text_of(legal)
-    if text == wanted then return legal end
-    if i <= MOST_SHOWN + 1 then shown[i] = i <= MOST_SHOWN and text or "..." end
-    if text:find " " and not wanted:find " " then
-      hint = "; commas separate moves, and spaces the words of one"
-    end
-  end
-  if not shown[1] then return nil, "there is no legal move" end
-  return nil, "the legal moves are " .. table.concat(shown, ", ") .. hint
+  local definition = runner.rule
+  -- The `move` hook is about to judge a candidate anyway, and can say why it refuses.
+  local candidate = definition.candidates
+    and not definition.fields.moves.try
+    and find_by_text(definition.candidates, move)
+  if candidate then return moves.prepare(definition, candidate) end
+  local listed, list = runner:perform("find_move", move, runner.known_moves)
+  listed = listed or find_by_text(list, move)
+  if listed then return listed end
+  return nil, why_illegal(list, move)
 end
 
 ---Gives a move as the `move` hook takes it. The hook may change a table, and the same list of moves
 ---can serve many cases, so it gets a copy, unless the table is one of the rule's own.
----@param runner Runner
+---@param definition Definition
 ---@param move moongrid.Move
 ---@return moongrid.Move
-function moves.prepare(runner, move)
-  if not runner.rule.fields.move then
-    errors.refuse("%s takes no moves: it has no 'move' hook", runner.rule.name)
+function moves.prepare(definition, move)
+  if not definition.fields.move then
+    errors.refuse("%s takes no moves: it has no 'move' hook", definition.name)
   end
   if type(move) == "string" then return move_text.parse(move) end
   if type(move) == "number" then return move end
   text_of(move)
-  if runner.rule.locals.initial.parents[move] then return move end
+  if definition.locals.initial.parents[move] then return move end
   local copy = {}
   for key, value in next, move do
     copy[key] = value
@@ -83,20 +90,15 @@ end
 ---changed the state by then.
 ---@param runner Runner
 ---@param move moongrid.Move
----@param is_listed? boolean it is known to be among the legal moves
 ---@return string? cause why it is illegal
-function moves.make(runner, move, is_listed)
+function moves.make(runner, move)
   if runner.state:stopped() then return "the game is over" end
-  if runner.rule.fields.moves and not is_listed then
+  if runner.rule.fields.moves then
     local listed, cause = find_legal(runner, move)
     if not listed then return cause end
     move = listed
   end
-  runner.state:begin_turn()
-  local verdict, cause = runner:call_verb("move", move)
-  if verdict == false or verdict == nil and cause ~= nil then
-    return type(cause) == "string" and cause or "the rule refuses it"
-  end
+  return (runner:perform("move", move))
 end
 
 ---@param runner Runner

@@ -44,12 +44,10 @@ end
 ---copied, unless the locals are as they were at first and may well be constants.
 ---@param runner Runner
 ---@param name string
----@param is_output? boolean it is one of the rule's `outputs`, and not a hook of the rule itself
+---@param ... any what its hook returned
 ---@return any
-local function call(runner, name, is_output)
-  local fields = runner.rule.fields
-  local value =
-    one_value(name, (is_output and fields.outputs or fields)[name](runner.board, runner.object))
+local function as_result(runner, name, ...)
+  local value = one_value(name, ...)
   local is_exposed = runner.locals
     and type(value) ~= "number"
     and not core.matches(runner.locals.initial)
@@ -58,10 +56,27 @@ end
 
 ---@param runner Runner
 ---@param name string
----@param is_output? boolean
----@return fun(): any
-local function hook_getter(runner, name, is_output)
-  return function() return runner:call(name, call, runner, name, is_output) end
+---@param is_output? boolean it is one of the rule's `outputs`, and not a hook of the rule itself
+---@return any
+local function call(runner, name, is_output)
+  local fields = runner.rule.fields
+  local hook = (is_output and fields.outputs or fields)[name]
+  return as_result(runner, name, hook(runner.board, runner.object))
+end
+
+---@param runner Runner
+---@param ... any what the `answer` hook returned
+---@return any
+local function as_answer(runner, ...)
+  if select("#", ...) == 1 and type((...)) == "number" then return ... end
+  return runner:call("answer", as_result, runner, "answer", ...)
+end
+
+---@param runner Runner
+---@return any
+local function answer(runner)
+  local _ <close> = runner:enter()
+  return as_answer(runner, runner:perform "answer")
 end
 
 ---What the rule's `view` gives. Whatever it does to the state is taken back.
@@ -82,27 +97,32 @@ end
 ---@param runner Runner
 ---@param name string
 ---@return fun(): any get the board itself is not copied
----@return true? is_counter
+---@return "counter"|"board"|"answer"|nil kind if it is a counter, the board as it is, or the hook's answer
+---@return integer? counter its index
 function outputs.getter(runner, name)
   local definition, state, sim = runner.rule, runner.state, runner.object
   local fields = definition.fields
   if name == "answer" and type(fields.answer) ~= "function" then name = fields.answer or "board" end
   local counter, read_counter = rawget(definition.counters, name), state.counter
   if counter then
-    return function() return read_counter(state, counter) end, true
+    return function() return read_counter(state, counter) end, "counter", counter
   end
   if name == "board" and fields.view then
     return function() return outputs.view(runner) end
   end
-  if name == "answer" then return hook_getter(runner, name) end
-  if fields.outputs[name] then return hook_getter(runner, name, true) end
+  if name == "answer" then
+    return function() return answer(runner) end, "answer"
+  end
+  if fields.outputs[name] then
+    return function() return runner:call(name, call, runner, name, true) end
+  end
   if runner.layers[name] then
     return function() return runner.layers[name]:to_text() end
   end
   if not definitions.STANDARD_OUTPUTS[name] then
     errors.fail("%s", errors.unknown("output", name, errors.names(outputs.names(definition))))
   end
-  return function() return sim[name] or "none" end
+  return function() return sim[name] or "none" end, name == "board" and not definition.alphabet and "board" or nil
 end
 
 ---@param runner Runner

@@ -6,6 +6,7 @@ local definitions = require "rule.definition"
 local errors = require "script.runtime.errors"
 local loader = require "rule.loader"
 local locals = require "sim.state.locals"
+local programs = require "sim.compiler.programs"
 local proxy = require "script.runtime.proxy"
 local sim_options = require "rule.options"
 
@@ -58,6 +59,7 @@ local function find_state(definition, object, is_isolated)
     locals.new(definition, is_isolated, not is_isolated and definition.isolated_locals or nil),
     definition.fields
   definition.locals = own
+  programs.forget(definition)
   if is_isolated then definition.isolated_locals = own end
   definition.shown_vars = copies.detach(shallow_copy(fields.vars), own.uncopied)
   local exposed = { not own.is_constant and definition.roots or nil }
@@ -72,7 +74,12 @@ end
 ---@return moongrid.Rule
 local function new_object(definition)
   return proxy.new({
-    __index = function(_, key)
+    __index = function(object, key)
+      if key == "moves" and definition.fields.moves then
+        definition.shown_moves = definition.shown_moves
+          or require("sim.moves_as_list").new(definition, object)
+        return definition.shown_moves
+      end
       local value = methods[key]
         or key == "vars" and definition.shown_vars
         or definition.fields[key]

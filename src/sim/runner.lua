@@ -8,8 +8,10 @@ local core = require "core"
 local errors = require "script.runtime.errors"
 local hooks = require "sim.hooks"
 local locals = require "sim.state.locals"
+local programs = require "sim.compiler.programs"
 local running = require "sim.running"
 local sim_object = require "sim.sim_object"
+local steppers = require "sim.steppers"
 local values = require "sim.values"
 
 ---A field that is not in use is false, since reading a missing one costs a look in the metatable.
@@ -37,11 +39,13 @@ local values = require "sim.values"
 ---@field locals_record? core.Record
 ---@field steps integer|false what the case asks for
 ---@field moves moongrid.Move[]|false
----@field found_cycle? Cycle
+---@field found_cycle Cycle|false
+---@field known_moves? table the latest that were listed, for as long as the state is the same
 ---@field is_playing? boolean `advance` makes the case's moves
 ---@field undo core.Snapshot|false from before the latest move, or an earlier one if `keeps_undo`
 ---@field keeps_undo boolean playing the case's moves leads from `undo` to the present
 ---@field spare? core.Snapshot for cloning
+---@field on_report? fun(event: string, ...: any) hears all that the stepper reports
 ---@field has_reported boolean a note has been given on skipping or settling
 local Runner = {}
 Runner.__index = Runner
@@ -94,6 +98,7 @@ local function new_runner(definition, options, owned)
     moves = false,
     undo = false,
     keeps_undo = false,
+    found_cycle = false,
     has_reported = false,
   }, Runner)
   local grids = { board }
@@ -139,7 +144,8 @@ function Runner:holds_only_layers() return not (self.vars or self.locals) end
 ---For the cases to come, which then run exactly as they would in a new runner.
 ---@param options Options
 function Runner:set_options(options)
-  if options.skip ~= self.options.skip then self.stepper = false end
+  local old = self.options
+  if options.skip ~= old.skip or options.compile ~= old.compile then self.stepper = false end
   self.options, self.seed, self.asked_steps = options, options.seed or 0, options.steps or false
   self.is_asked, self.needs_values = (options.steps or options.moves) ~= nil, true
   self.has_reported = false
@@ -150,28 +156,8 @@ function Runner:set_seed(seed) self.seed = seed end
 
 -- ---- The state ----
 
----A snapshot from before the vars were first used leaves them out. They stay the same table, since
----later snapshots may hold it.
----@param self Runner
----@param had_vars boolean
-local function empty_new_vars(self, had_vars)
-  local vars = not had_vars and self.vars
-  if not vars then return end
-  for key in next, debug.setmetatable(vars, nil) do
-    vars[key] = nil
-  end
-end
-
 ---@param snapshot core.Snapshot
-function Runner:restore(snapshot) empty_new_vars(self, self.state:restore(snapshot)) end
-
----Goes back to where the steps that met a cycle began.
----@return core.Snapshot
----@return core.Record?
-function Runner:rewind()
-  empty_new_vars(self, assert(self.stepper):rewind())
-  return self.state:capture()
-end
+function Runner:restore(snapshot) self.state:restore(snapshot) end
 
 ---Calls a function, and then takes back whatever it did to the state.
 ---@param body function
@@ -204,15 +190,9 @@ end
 
 ---A clone has its own contents even for locals that the rule shares with the code around it.
 ---@param seed? integer
----@param twin? Runner an earlier clone of this sim that is no longer needed, to be made into the new one
 ---@return Runner
-function Runner:clone(seed, twin)
-  if twin and Runner.MAY_REUSE then
-    twin:reset()
-    twin.state:restart(0)
-  else
-    twin = new_runner(self.rule, self.options, self.rule.locals)
-  end
+function Runner:clone(seed)
+  local twin = new_runner(self.rule, self.options, self.rule.locals)
   local _ <close> = self:enter()
   local snapshot, record = self.state:capture(self.spare)
   self.spare = snapshot
@@ -227,6 +207,7 @@ function Runner:clone(seed, twin)
   twin.state:restore(snapshot, stand_ins)
   snapshot:discard()
   twin.overrides, twin.steps, twin.moves = self.overrides, self.steps, self.moves
+  twin.known_moves = self.known_moves
   if stand_ins and self.vars then
     values.track(twin, stand_ins[self.vars], stand_ins[self.own_params])
   end
@@ -250,11 +231,18 @@ function Runner:reset()
   if had_changed or self.vars then values.track(self) end
 end
 
+---@param self Runner
+---@param extras CaseExtras
+local function take_values(self, extras)
+  values.take(self, extras)
+  if self.stepper then self.stepper:use(programs.find(self)) end
+end
+
 ---Readies the sim for a hook that makes a case, such as `generate`.
 ---@param seed integer
 function Runner:prepare(seed)
   self:reset()
-  if self.needs_values then values.take(self, NONE) end
+  if self.needs_values then take_values(self, NONE) end
   self.state:restart(seed)
 end
 
@@ -270,7 +258,7 @@ end
 ---@param extras CaseExtras
 local function take_extras(self, extras)
   if extras.layers then self:call("read", take_layers, self, extras.layers) end
-  if self.needs_values or extras.params or extras.vars then values.take(self, extras) end
+  if self.needs_values or extras.params or extras.vars then take_values(self, extras) end
   self.moves = self.options.moves or not self.is_asked and extras.moves or false
   if self.moves and self.steps then
     errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
@@ -288,14 +276,31 @@ function Runner:start(board, steps, extras)
   self.state:restart(self.seed, board, self.wrap)
   self.steps = not self.is_asked and steps or self.asked_steps
   if extras or self.needs_values then take_extras(self, extras or NONE) end
-  if self.has_setup then self:call_verb "setup" end
+  if self.has_setup then self:perform "setup" end
+end
+
+---What C needs to start the cases to come, as `start` would with no extras. Gives nil if they need
+---more than that. A case must have been started already.
+---@return core.CasePlan?
+function Runner:plan_cases()
+  if self.needs_values or not self.rule.fields.step then return nil end
+  return { seed = self.seed, wrap = self.wrap, steps = self.asked_steps }
 end
 
 -- ---- Calling hooks, and running ----
 
 Runner.enter = hooks.enter
 Runner.call = hooks.call
-Runner.call_verb = hooks.call_verb
+
+---Calls one of the stepper's tasks (core.Stepper), with the sim's locals in place.
+---@param task string|function its name, or a function of the core that takes a stepper
+---@param ... any
+---@return any ...
+function Runner:perform(task, ...)
+  local _ <close> = self.locals and self:enter()
+  local stepper = self.stepper or steppers.new(self)
+  return hooks.results_of_task(self, (stepper[task] or task)(stepper, ...))
+end
 
 Runner.run = running.run
 Runner.step = running.step

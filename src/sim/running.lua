@@ -1,50 +1,21 @@
 -- Making a started sim's moves and taking its steps, all at once or one at a time.
-local core = require "core"
 local cycles = require "sim.cycles"
 local errors = require "script.runtime.errors"
 local hooks = require "sim.hooks"
 local moves = require "sim.moves"
+local steppers = require "sim.steppers"
 
 local running = {}
 
-local MAY_REPLAY = not core.is_disabled "replay"
-
 -- ---- Steps ----
 
----Replaying is unsafe where the hooks share their locals with a program, and can call into it.
----@param runner Runner
----@return boolean
-local function may_replay(runner) return MAY_REPLAY and runner.rule.locals.is_isolated end
-
----Gives false for a rule that has no steps to take.
 ---@param runner Runner
 ---@param count? integer|false
----@return core.Stepper|false
-local function new_stepper(runner, count)
-  local step = runner.rule.fields.step
-  if not step and count and count > 0 then
+local function check_has_steps(runner, count)
+  if count and count > 0 and not runner.rule.fields.step then
     errors.refuse("%s has no 'step' hook; it is played with moves", runner.rule.name)
   end
-  if not step then return false end
-  local may_skip, report = runner.options.skip ~= false, cycles.reporter(runner)
-  runner.stepper = core.stepper(
-    runner.state,
-    step,
-    runner.board,
-    runner.object,
-    errors.locate,
-    report,
-    may_skip,
-    may_replay(runner)
-  )
-  return runner.stepper
-end
-
----@param runner Runner
----@param message? string what a step threw, or nil if the run would never settle
-local function fail_steps(runner, message)
-  if message then hooks.raise(runner, "step", message) end
-  cycles.refuse_endless(runner)
+  runner.found_cycle = false
 end
 
 ---The sim must own its locals already.
@@ -52,11 +23,9 @@ end
 ---@param count? integer|false nothing to settle
 ---@return string? outcome
 local function take_steps(runner, count)
-  local stepper = runner.stepper or new_stepper(runner, count)
-  if not stepper then return runner:outcome() end
-  local status, text = stepper:run(count)
-  if status == false then fail_steps(runner, text) end
-  return text
+  check_has_steps(runner, count)
+  local stepper = runner.stepper or steppers.new(runner)
+  return hooks.results_of_task(runner, stepper:run(count))
 end
 
 ---The cycle that the latest steps met, if they were observed or could never settle.
@@ -64,13 +33,13 @@ end
 ---@return Cycle?
 function running.cycle(runner)
   local stepper = runner.stepper
-  if not stepper then return runner.found_cycle end
+  if runner.found_cycle or not stepper then return runner.found_cycle or nil end
   local period, inside = stepper:cycle()
   if not period then return nil end
   local cycle = { period = period, inside = inside }
   cycle.start = cycles.start(runner, cycle)
-  -- The search has used the stepper. The next steps make another, and until then this cycle stands.
-  runner.stepper, runner.found_cycle = false, cycle
+  -- The search has taken steps of its own. This cycle stands until the caller takes more.
+  runner.found_cycle = cycle
   return cycle
 end
 
@@ -80,7 +49,7 @@ end
 ---@param turns integer
 local function replay_until(runner, turns)
   for turn = runner.state:turns() + 1, turns do
-    moves.make(runner, moves.prepare(runner, runner.moves[turn]))
+    moves.make(runner, moves.prepare(runner.rule, runner.moves[turn]))
     take_steps(runner)
   end
 end
@@ -89,16 +58,15 @@ end
 ---are large, so the case's own moves share one capture, and are replayed from it if need be.
 ---@param runner Runner
 ---@param given moongrid.Move
----@param is_listed? boolean
 ---@param is_of_case? boolean
-local function make_move(runner, given, is_listed, is_of_case)
-  local move, turns = moves.prepare(runner, given), runner.state:turns()
+local function make_move(runner, given, is_of_case)
+  local move, turns = moves.prepare(runner.rule, given), runner.state:turns()
   if not (is_of_case and runner.keeps_undo) then
     local snapshot, record = runner.state:capture(runner.undo or nil)
     runner.undo = snapshot
-    runner.keeps_undo = is_of_case and record and not record.opaque and may_replay(runner) or false
+    runner.keeps_undo = is_of_case and record and not record.opaque and steppers.may_replay(runner) or false
   end
-  local cause = moves.make(runner, move, is_listed)
+  local cause = moves.make(runner, move)
   if cause then
     runner:restore(runner.undo)
     errors.quietly(replay_until, runner, turns)
@@ -112,7 +80,7 @@ end
 local function make_next_move(runner)
   local move = not runner.state:stopped() and runner.moves[runner.state:turns() + 1]
   if move then
-    make_move(runner, move, false, true)
+    make_move(runner, move, true)
   elseif runner.undo then
     runner.undo:discard()
   end
@@ -164,10 +132,9 @@ end
 ---One turn: the move, and then steps until the sim settles.
 ---@param runner Runner
 ---@param move moongrid.Move
----@param is_listed? boolean it is known to be among the legal moves
-function running.play(runner, move, is_listed)
+function running.play(runner, move)
   local _ <close> = runner.locals and runner:enter()
-  make_move(runner, move, is_listed)
+  make_move(runner, move)
   take_steps(runner)
 end
 
@@ -176,8 +143,8 @@ end
 ---@param runner Runner
 ---@param count? integer|false
 local function begin_steps(runner, count)
-  local stepper = runner.stepper or new_stepper(runner, count)
-  if stepper then stepper:begin(count, true) end
+  check_has_steps(runner, count)
+  runner:perform("begin", count)
 end
 
 ---Begins what `run` does, for a caller that will watch it and pull it on with `advance`. Any cycle on
@@ -196,11 +163,7 @@ end
 ---@return boolean
 function running.advance(runner, pace)
   local _ <close> = runner:enter()
-  if runner.stepper then
-    local status, message = runner.stepper:advance(pace ~= "rush", pace == "jump")
-    if status == false then fail_steps(runner, message) end
-    if status then return true end
-  end
+  if runner:perform("advance", pace ~= "rush", pace == "jump") then return true end
   local has_moved = runner.is_playing == true and make_next_move(runner)
   if has_moved then begin_steps(runner) end
   return has_moved

@@ -77,6 +77,7 @@ end
 ---@param runner Runner
 ---@return table
 function values.read_vars(runner)
+  core.stop_recording "uses sim.vars"
   local vars = runner.vars or {}
   if not runner.vars then values.track(runner, vars) end
   if not runner.locals or locals.can_read(runner.locals, runner, vars, runner.parts) then

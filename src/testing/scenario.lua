@@ -76,7 +76,7 @@ end
 ---@return Options
 function scenario.options(definition, spec, settings)
   local chosen =
-    { seed = settings.seed, skip = settings.skip, header = settings.header, params = spec.params }
+    { seed = settings.seed, skip = settings.skip, compile = settings.compile, header = settings.header, params = spec.params }
   if spec.seed ~= nil then chosen.seed = spec.seed end
   local timing = (spec.steps ~= nil or spec.moves ~= nil) and spec or settings
   chosen.steps, chosen.moves = timing.steps, timing.moves

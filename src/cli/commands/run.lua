@@ -22,6 +22,8 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   --seed N           seed the rule's random numbers (default 0)
   --no-header        the file is a bare board
   --no-skip          take every step, and jump over no cycle
+  --no-compile       run every hook in Lua
+  --explain          say which hooks were compiled, and whether time was skipped
   --print NAME       print answer (the default), board, steps, last_change, turns, outcome,
                      or one of the rule's counters, layers or outputs; may be repeated
   --json             print the answer, board, counters, steps and cycle as a line of JSON
@@ -34,6 +36,7 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   options = options.with_sim_flags {
     ["--print"] = { read = options.text, repeats = true },
     ["--json"] = {},
+    ["--explain"] = {},
     ["--trace"] = {},
     ["--trace-verbs"] = {},
     ["-o"] = { read = options.text },
@@ -82,8 +85,8 @@ local function writer(runner, name, to_file)
   if not name then
     return function() write(require("cli.display.showing").json(runner), to_file) end
   end
-  local chars, get, is_counter = runner:definition().chars, outputs.getter(runner, name)
-  if is_counter then
+  local chars, get, kind = runner:definition().chars, outputs.getter(runner, name)
+  if kind == "counter" then
     return function() write(get(), to_file) end
   end
   return function()
@@ -134,6 +137,7 @@ end
 ---@return Runner
 ---@return fun(): true? start_next
 ---@return boolean interactive whether the input comes from a terminal
+---@return core.Input? input if it has nothing but boards, and their sizes and step counts
 function run.open(command, given, operands)
   if #operands < 1 or #operands > 2 then
     errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
@@ -141,33 +145,62 @@ function run.open(command, given, operands)
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
   local definition, path = loader.definition(operands[1]), operands[2] or "-"
   local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
-  local start_next = cases.open(runner, files.open(path), path == "-" and "standard input" or path)
-  return runner, start_next, path == "-" and core.is_terminal(0)
+  local start_next, input, is_plain = cases.open(runner, files.open(path), path == "-" and "standard input" or path)
+  return runner, start_next, path == "-" and core.is_terminal(0), is_plain and input or nil
+end
+
+---Gives a function that runs further cases in C, for as long as they need nothing from Lua. It gives
+---true if it has run one whose outputs are yet to be written.
+---@param runner Runner
+---@param input? core.Input
+---@param chosen { name: string, to_file: boolean }[]
+---@return fun(): boolean?
+local function further_cases(runner, input, chosen)
+  local plan = input and Runner.MAY_REUSE and runner:plan_cases()
+  if not plan then return function() end end
+  local _, kind, counter = outputs.getter(runner, chosen[1].name)
+  plan.output, plan.counter, plan.to_file = #chosen == 1 and kind or "other", counter, chosen[1].to_file
+  return function() return runner:perform(core.run_cases, input, plan) end
+end
+
+---@param runner Runner
+---@param chosen { name: string, to_file: boolean }[]
+---@param has_moves boolean
+---@return fun()
+local function case_reporter(runner, chosen, has_moves)
+  local write_outputs = writer_of_all(runner, chosen)
+  return function()
+    write_outputs()
+    local outcome = runner:outcome()
+    if outcome then errors.note("outcome: " .. outcome) end
+    if has_moves then report_unplayed(runner) end
+  end
 end
 
 ---@param given table<string, any>
 ---@param operands string[]
 function run.run(given, operands)
-  local runner, start_next, interactive = run.open("run", given, operands)
+  local runner, start_next, interactive, input = run.open("run", given, operands)
   local chosen, picture = choose_outputs(runner:definition(), given)
   local shown = picture or given.json or given.trace or given.trace_verbs
   local run_case = shown and require("cli.display.showing").run_case(runner, given, picture)
     or runner.run
-  local write_outputs, has_moves = writer_of_all(runner, chosen), given.moves ~= nil
-  local fields = runner:definition().fields
-  local outputs_may_stop = type(fields.answer) == "function" or next(fields.outputs) ~= nil
+  local explanation = given.explain and require("sim.explanation").begin(runner)
+  local report_case, run_further = case_reporter(runner, chosen, given.moves ~= nil), nil
   if given.o then core.open_file(given.o) end
   core.show_progress(not interactive)
   for _ in start_next do
     if interactive then core.show_progress(true) end
-    local outcome = run_case(runner)
-    write_outputs()
-    if outputs_may_stop then outcome = runner:outcome() end
-    if outcome then errors.note("outcome: " .. outcome) end
-    if has_moves then report_unplayed(runner) end
+    run_case(runner)
+    report_case()
+    run_further = run_further or further_cases(runner, not (shown or interactive) and input or nil, chosen)
+    while run_further() do
+      report_case()
+    end
     if interactive then core.show_progress(false) end
   end
   if given.o and not picture then core.close_file() end
+  if explanation then errors.note(explanation()) end
 end
 
 return run

@@ -3,15 +3,21 @@
 #ifndef MOONGRID_CLI_HOST_HOST_H
 #define MOONGRID_CLI_HOST_HOST_H
 
+#include "format/symbols.h"
 #include "script/runtime/check.h"
 
 enum { EXIT_BAD_INPUT = 2, EXIT_RULE_FAILED = 3 };
 
 extern const luaL_Reg output_functions[], limit_functions[], process_functions[], image_functions[],
-    terminal_functions[], subprocess_functions[];
+    terminal_functions[], subprocess_functions[], case_functions[];
 
 // Writes what is buffered for standard output. A failure is kept, and raised by the next write.
 void output_flush(void);
+
+// Each writes one result with its line end. False if a write has failed, which the next call from
+// Lua then raises. Every cell of the grid must have a symbol.
+bool output_integer(int64_t number, bool to_file);
+bool output_grid(lua_State *L, const mg_grid *grid, const symbols *set, bool to_file);
 
 // Appends to the file that core.open_file opened. A failure is kept, and raised when it is closed.
 void output_put_file(const void *bytes, size_t count);

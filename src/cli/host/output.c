@@ -110,13 +110,49 @@ static int finish_result(lua_State *L, channel *c) {
   return check_written(L, c);
 }
 
+// Gives room for `count` bytes, of at most a buffer, at the end of what has been put.
+static char *make_room(channel *c, size_t count) {
+  if (count > BUFFER_BYTES - c->used) flush(c);
+  return c->buffer + c->used;
+}
+
+static bool end_result_at(channel *c, const char *end) {
+  c->complete = c->used = (size_t)(end - c->buffer);
+  return !c->error;
+}
+
+bool output_integer(int64_t number, bool to_file) {
+  channel *c = to_file ? &file : &standard_output;
+  char *end = write_integer(make_room(c, INTEGER_ROOM), number);
+  *end++ = '\n';
+  return end_result_at(c, end);
+}
+
+// A large grid goes a row at a time, so that it is never a string.
+bool output_grid(lua_State *L, const mg_grid *grid, const symbols *set, bool to_file) {
+  channel *c = to_file ? &file : &standard_output;
+  if (is_short_text(grid, set)) return end_result_at(c, write_short_text(make_room(c, SHORT_TEXT_ROOM), grid, set));
+  int32_t small[SMALL_ROW_ROOM / sizeof(int32_t)];
+  size_t room = row_text_room(mg_cols(grid));
+  char *line = room <= sizeof small ? (void *)small : push_buffer(L, room, 1);
+  for (int row = 0; row < mg_rows(grid) && !c->error; row++) {
+    size_t length = write_row(line, grid, row, set);
+    line[length] = '\n';
+    put(c, line, length + 1);
+  }
+  if (room > sizeof small) lua_pop(L, 1);
+  return end_result_at(c, c->buffer + c->used);
+}
+
 // core.write(text or integer, to_file) adds a line end, unless the text has one.
 static int core_write(lua_State *L) {
   channel *c = channel_at(L, 2);
-  char digits[INTEGER_ROOM];
-  size_t length = 0;
-  if (lua_isinteger(L, 1)) length = (size_t)(write_integer(digits, lua_tointeger(L, 1)) - digits);
-  const char *text = length > 0 ? digits : luaL_checklstring(L, 1, &length);
+  if (lua_isinteger(L, 1)) {
+    output_integer(lua_tointeger(L, 1), c == &file);
+    return check_written(L, c);
+  }
+  size_t length;
+  const char *text = luaL_checklstring(L, 1, &length);
   if (length >= BUFFER_BYTES - c->used) flush(c);
   put(c, text, length);
   if (length == 0 || text[length - 1] != '\n') put(c, "\n", 1);
@@ -131,22 +167,15 @@ static int core_write_bytes(lua_State *L) {
   return finish_result(L, &standard_output);
 }
 
-// core.write_grid(grid, symbols, to_file) goes a row at a time, so a huge board is never a string.
+// core.write_grid(grid, symbols, to_file)
 static int core_write_grid(lua_State *L) {
   const mg_grid *grid = &check_handle(L, 1)->grid;
   channel *c = channel_at(L, 3);
   symbols set;
   check_symbols(L, 2, &set);
   check_encodable(L, grid, &set);
-  int32_t small[SMALL_ROW_ROOM / sizeof(int32_t)];
-  size_t room = row_text_room(mg_cols(grid));
-  char *line = room <= sizeof small ? (void *)small : push_buffer(L, room, 1);
-  for (int row = 0; row < mg_rows(grid) && !c->error; row++) {
-    size_t length = write_row(line, grid, row, &set);
-    line[length] = '\n';
-    put(c, line, length + 1);
-  }
-  return finish_result(L, c);
+  output_grid(L, grid, &set, c == &file);
+  return check_written(L, c);
 }
 
 static int core_flush(lua_State *L) {

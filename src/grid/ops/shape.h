@@ -9,10 +9,11 @@ static inline const mg_shape *shape_or_cross(const mg_shape *shape) {
   return shape ? shape : &cross;
 }
 
-static inline mg_point direction_step(mg_direction direction) {
-  static const mg_point steps[] = {
+static const mg_point direction_steps[] = {
       [MG_UP] = {-1, 0}, [MG_DOWN] = {1, 0}, [MG_LEFT] = {0, -1}, [MG_RIGHT] = {0, 1}};
-  return steps[direction];
+
+static inline mg_point direction_step(mg_direction direction) {
+  return direction_steps[direction];
 }
 
 static inline mg_point axis_step(mg_axis axis) {

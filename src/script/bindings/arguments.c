@@ -12,13 +12,6 @@ mg_direction check_direction(lua_State *L, int index) {
   return (mg_direction)(check_choice(L, index, "direction", names) % DIRECTIONS);
 }
 
-static const mg_point direction_offsets[DIRECTIONS] = {
-    [MG_UP] = {-1, 0}, [MG_DOWN] = {1, 0}, [MG_LEFT] = {0, -1}, [MG_RIGHT] = {0, 1}};
-
-mg_point offset_of(mg_direction direction) {
-  return direction_offsets[direction];
-}
-
 mg_axis check_axis(lua_State *L, int index) {
   static const char *const names[] = {"horizontal", "vertical", "diagonal", "antidiagonal", NULL};
   return (mg_axis)check_choice(L, index, "axis", names);
@@ -51,7 +44,7 @@ static mg_shape shape_numbered(int choice) {
                                         MG_HEX,   MG_SQUARE, MG_DIAMOND};
   enum { NAMED = sizeof kinds / sizeof *kinds };
   if (choice < NAMED) return (mg_shape){.kind = kinds[choice], .radius = 1};
-  return (mg_shape){MG_OFFSETS, 0, &direction_offsets[(choice - NAMED) % DIRECTIONS], 1};
+  return (mg_shape){MG_OFFSETS, 0, &direction_steps[(choice - NAMED) % DIRECTIONS], 1};
 }
 
 static mg_shape shape_called(lua_State *L, int index) {
@@ -87,7 +80,7 @@ static mg_shape shape_from_table(lua_State *L, int index) {
   mg_point *offsets = push_buffer(L, (size_t)count, sizeof *offsets);
   for (int i = 0; i < count; i++, lua_pop(L, 1)) {
     bool is_name = lua_geti(L, index, i + 1) == LUA_TSTRING;
-    offsets[i] = is_name ? offset_of(check_direction(L, -1)) : check_pair(L, -1);
+    offsets[i] = is_name ? direction_step(check_direction(L, -1)) : check_pair(L, -1);
   }
   return (mg_shape){MG_OFFSETS, 0, offsets, count};
 }

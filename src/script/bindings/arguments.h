@@ -3,10 +3,10 @@
 #ifndef MOONGRID_SCRIPT_BINDINGS_ARGUMENTS_H
 #define MOONGRID_SCRIPT_BINDINGS_ARGUMENTS_H
 
-#include "script/runtime/check.h"
+#include "grid/ops/shape.h"
+#include "script/runtime/call.h"
 
 mg_direction check_direction(lua_State *L, int index);
-mg_point offset_of(mg_direction direction);
 mg_axis check_axis(lua_State *L, int index);
 mg_wrap check_wrap(lua_State *L, int index);
 
@@ -24,6 +24,12 @@ typedef struct {
   int count;
   mg_grid *grids[1 + MG_MAX_CARRY];
 } layer_set;
+
+INLINE call carrying(call c, const layer_set *layers) {
+  c.more = layers->grids + 1;
+  c.more_count = layers->count - 1;
+  return c;
+}
 
 void check_layers(lua_State *L, const options *given, mg_grid *grid, layer_set *layers);
 

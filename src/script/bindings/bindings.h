@@ -2,8 +2,8 @@
 #ifndef MOONGRID_SCRIPT_BINDINGS_BINDINGS_H
 #define MOONGRID_SCRIPT_BINDINGS_BINDINGS_H
 
-#include "format/symbols.h"
-#include "script/runtime/check.h"
+#include "format/reader.h"
+#include "script/runtime/call.h"
 
 // The metamethods of grids and masks.
 extern const luaL_Reg grid_operators[];
@@ -14,6 +14,18 @@ extern const luaL_Reg cell_functions[], value_functions[], match_functions[], ra
 
 // Sets up the grids' metatable, and adds the script layer's functions to the table on top.
 void open_bindings(lua_State *L);
+
+// The calls that several files perform. Each is the function of that name in moongrid/grid.h, but
+// that a copy is also given a wrap.
+void perform_compare(lua_State *L, mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b);
+void perform_combine(lua_State *L, mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b);
+void perform_invert(lua_State *L, mg_grid *out, const mg_grid *mask);
+void perform_calculate(lua_State *L, mg_grid *out, mg_value a, mg_operator op, mg_value b);
+void perform_copy(lua_State *L, mg_grid *out, const mg_grid *grid, mg_wrap wrap);
+void perform_fill(lua_State *L, mg_grid *grid, const mg_grid *mask, mg_value value);
+
+// The reader of an input that is open.
+reader *check_reader(lua_State *L, int index);
 
 // A string of symbols, or nil for integers.
 void check_symbols(lua_State *L, int index, symbols *set);

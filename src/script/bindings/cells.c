@@ -6,13 +6,26 @@
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
 
-// In a hook, a new grid of the board's size also gets the board's wrap.
-static mg_grid *push_blank(lua_State *L, bool is_mask, lua_Integer rows, lua_Integer cols) {
+// Takes the rows, the columns and the wrap, and may have the cells as its data.
+static mg_status run_new(const call *c, call_context *x) {
+  grid_release(c->out);
+  mg_status status = grid_start_sized(c->out, x->pool, c->number[0], c->number[1]);
+  if (status == MG_OK) status = mg_set_wrap(c->out, (mg_wrap)c->number[2]);
+  return status == MG_OK && c->data[0] ? mg_set_cells(c->out, c->data[0]) : status;
+}
+
+static void check_new_size(lua_State *L, lua_Integer rows, lua_Integer cols) {
   if (!mg_size_allowed(rows, cols)) fail(L, "%Ix%I: %s", rows, cols, mg_status_text(MG_BAD_SIZE));
-  mg_grid *grid = push_handle(L, is_mask);
-  check_status(L, grid_start_sized(grid, engine_pool(L), rows, cols));
+}
+
+// `cells` is NULL for all 0. In a hook, a new grid of the board's size also gets the board's wrap.
+static mg_grid *push_new(lua_State *L, bool is_mask, int rows, int cols, const int32_t *cells) {
   const mg_grid *board = engine_of(L)->context.board;
-  if (board && grid_sizes_match(grid, board)) mg_set_wrap(grid, mg_get_wrap(board));
+  bool is_like_board = board && mg_rows(board) == rows && mg_cols(board) == cols;
+  size_t size = cells ? (size_t)rows * (size_t)cols * sizeof *cells : 0;
+  mg_grid *grid = push_handle(L, is_mask);
+  call c = {run_new, grid, .number = {rows, cols, is_like_board ? (int)mg_get_wrap(board) : 0}};
+  perform(L, with_data(c, 0, cells, size));
   return grid;
 }
 
@@ -33,14 +46,10 @@ static int from_table(lua_State *L, bool is_mask) {
   int rows = check_list(L, 1, "a list of rows");
   lua_geti(L, 1, 1);
   int cols = rows ? check_list(L, -1, "a list of rows, each a list of cells") : 0;
-  mg_grid *grid = push_blank(L, is_mask, rows, cols);
-  int32_t *cells = push_buffer(L, grid_row_room(grid), sizeof *cells);
-  for (int row = 0; row < rows; row++) {
-    read_table_row(L, row, cols, is_mask, cells);
-    grid_set_row(grid, row, cells);
-    check_status(L, pool_status(mg_grid_pool(grid)));
-  }
-  lua_pop(L, 1);
+  check_new_size(L, rows, cols);
+  int32_t *cells = push_buffer(L, (size_t)rows * (size_t)cols, sizeof *cells);
+  for (int row = 0; row < rows; row++) read_table_row(L, row, cols, is_mask, cells + (ptrdiff_t)row * cols);
+  push_new(L, is_mask, rows, cols, cells);
   return 1;
 }
 
@@ -49,9 +58,9 @@ static int construct(lua_State *L, bool is_mask) {
   lua_settop(L, 3);
   lua_Integer rows = check_integer(L, 1, "the number of rows", LUA_MININTEGER, LUA_MAXINTEGER);
   lua_Integer cols = check_integer(L, 2, "the number of columns", LUA_MININTEGER, LUA_MAXINTEGER);
-  mg_grid *grid = push_blank(L, is_mask, rows, cols);
-  if (!lua_isnil(L, 3))
-    check_status(L, mg_fill(grid, NULL, check_value_for(L, 3, to_handle(L, -1))));
+  check_new_size(L, rows, cols);
+  mg_grid *grid = push_new(L, is_mask, (int)rows, (int)cols, NULL);
+  if (!lua_isnil(L, 3)) perform_fill(L, grid, NULL, check_value_for(L, 3, to_handle(L, -1)));
   return 1;
 }
 
@@ -61,6 +70,21 @@ static int new_grid(lua_State *L) {
 
 static int new_mask(lua_State *L) {
   return construct(L, true);
+}
+
+// core.constant(grid) gives a new grid of the same cells, which a compiled hook keeps as they are.
+// It is for a grid that was read from text, and so is the same whenever the hook gets this far.
+static int core_constant(lua_State *L) {
+  const mg_grid *grid = &check_handle(L, 1)->grid;
+  if (!engine_of(L)->recorder) {
+    mg_grid *copy = push_new(L, false, mg_rows(grid), mg_cols(grid), NULL);
+    perform_fill(L, copy, NULL, (mg_value){.grid = grid});
+    return 1;
+  }
+  int32_t *cells = push_buffer(L, (size_t)mg_rows(grid) * (size_t)mg_cols(grid), sizeof *cells);
+  mg_get_cells(grid, cells);
+  push_new(L, false, mg_rows(grid), mg_cols(grid), cells);
+  return 1;
 }
 
 int method_rows(lua_State *L) {
@@ -93,32 +117,48 @@ static void push_cell_value(lua_State *L, bool is_mask, int32_t value) {
   is_mask ? lua_pushboolean(L, value) : lua_pushinteger(L, value);
 }
 
-static int32_t value_at(const mg_grid *grid, mg_point cell) {
+static mg_status run_get(const call *c, call_context *x) {
   int32_t value = 0;
-  mg_get(grid, cell, &value);
-  return value;
+  mg_status status = mg_get(c->in[0], cell_in(c), &value);
+  x->seen = value;
+  return status;
 }
 
-static int push_cell(lua_State *L, const handle *h, mg_point cell) {
-  lua_pushinteger(L, cell.row + 1);
-  lua_pushinteger(L, cell.col + 1);
-  push_cell_value(L, h->is_mask, value_at(&h->grid, cell));
-  return 3;
+INLINE int32_t value_at(lua_State *L, const mg_grid *grid, mg_point cell) {
+  return (int32_t)observe(L, (call){run_get, .in = {grid}, .number = {cell.row, cell.col}});
 }
 
 int method_get(lua_State *L) {
   const handle *self = check_method(L, 2);
-  push_cell_value(L, self->is_mask, value_at(&self->grid, check_cell(L, 2, &self->grid)));
+  push_cell_value(L, self->is_mask, value_at(L, &self->grid, check_cell(L, 2, &self->grid)));
   return 1;
+}
+
+static mg_status run_set(const call *c, call_context *x) {
+  (void)x;
+  int32_t value = c->number[2];
+  if (c->in[0]) mg_get(c->in[0], cell_in(c), &value);
+  return mg_set(c->out, cell_in(c), value);
 }
 
 int method_set(lua_State *L) {
   handle *self = check_method(L, 3);
   mg_point cell = check_cell(L, 2, &self->grid);
   mg_value value = check_value_for(L, 4, self);
-  check_status(L,
-               mg_set(&self->grid, cell, value.grid ? value_at(value.grid, cell) : value.number));
+  perform(L, (call){run_set, &self->grid, .in = {value.grid}, .number = {cell.row, cell.col, value.number}});
   return 0;
+}
+
+// Swapping a cell of each carried layer with itself first makes every allocation that they need, so
+// that the swap cannot fail after changing only some grids.
+static mg_status run_swap(const call *c, call_context *x) {
+  (void)x;
+  mg_point a = cell_in(c), b = {c->number[2], c->number[3]};
+  mg_status status = MG_OK;
+  for (int i = 0; status == MG_OK && i < c->more_count; i++) status = mg_swap(c->more[i], a, a);
+  if (status == MG_OK) status = mg_swap(c->out, a, b);
+  for (int i = 0; status == MG_OK && i < c->more_count; i++) status = mg_swap(c->more[i], a, b);
+  return status;
 }
 
 int method_swap(lua_State *L) {
@@ -126,18 +166,25 @@ int method_swap(lua_State *L) {
   mg_point a = check_cell(L, 2, grid), b = check_cell(L, 4, grid);
   layer_set layers;
   check_carry(L, 6, grid, &layers);
-  // Writing a cell's own value back first makes every allocation that the swap needs, so that it
-  // cannot fail after changing only some layers.
-  for (int i = 0; i < layers.count; i++) {
-    check_status(L, mg_set(layers.grids[i], a, value_at(layers.grids[i], a)));
-  }
-  for (int i = 0; i < layers.count; i++) check_status(L, mg_swap(layers.grids[i], a, b));
+  perform(L, carrying((call){run_swap, grid, .number = {a.row, a.col, b.row, b.col}}, &layers));
   return 0;
+}
+
+// ---- Copies ----
+
+static mg_status run_copy(const call *c, call_context *x) {
+  (void)x;
+  mg_status status = mg_copy(c->out, c->in[0]);
+  return status == MG_OK ? mg_set_wrap(c->out, (mg_wrap)c->number[0]) : status;
+}
+
+void perform_copy(lua_State *L, mg_grid *out, const mg_grid *grid, mg_wrap wrap) {
+  perform(L, (call){run_copy, out, .in = {grid}, .number = {(int)wrap}});
 }
 
 static mg_grid *push_copy(lua_State *L, const handle *h) {
   mg_grid *copy = push_handle(L, h->is_mask);
-  mg_copy(copy, &h->grid);
+  perform_copy(L, copy, &h->grid, mg_get_wrap(&h->grid));
   return copy;
 }
 
@@ -151,31 +198,52 @@ int method_assign(lua_State *L) {
   handle *self = check_method(L, 1);
   const handle *source = check_handle(L, 2);
   if (self->is_mask && !source->is_mask) fail_type(L, 2, "a mask, such as grid:eq(1)");
-  mg_wrap wrap = mg_get_wrap(&self->grid);
-  mg_copy(&self->grid, &source->grid);
-  mg_set_wrap(&self->grid, wrap);
+  perform_copy(L, &self->grid, &source->grid, mg_get_wrap(&self->grid));
   return 0;
 }
 
 int method_wrap(lua_State *L) {
   handle *self = check_method(L, 1);
-  mg_set_wrap(&self->grid, check_wrap(L, 2));
+  perform_copy(L, &self->grid, &self->grid, check_wrap(L, 2));
   return 0;
 }
 
 int method_wrapped(lua_State *L) {
   const handle *self = check_method(L, 1);
   mg_wrap wrap = check_wrap(L, 2);
-  mg_set_wrap(push_copy(L, self), wrap);
+  perform_copy(L, push_handle(L, self->is_mask), &self->grid, wrap);
   return 1;
 }
 
+// ---- Going through cells ----
+
+enum { NO_CELL = -1 };
+
+// Finds the first cell that is not 0 from a given one on: its index, and below that its value.
+static mg_status run_next_cell(const call *c, call_context *x) {
+  mg_point cell = cell_in(c);
+  int32_t value;
+  bool is_found = mg_next_cell(c->in[0], &cell) && mg_get(c->in[0], cell, &value) == MG_OK;
+  x->seen = is_found ? (int64_t)(cell.row * mg_cols(c->in[0]) + cell.col) << CELL_BITS | (uint32_t)value : NO_CELL;
+  return MG_OK;
+}
+
+// Pushes its row, column and value, and moves the cursor past it. Gives how many that is.
+static int push_next_cell(lua_State *L, const handle *h, mg_point *cursor) {
+  int64_t seen = observe(L, (call){run_next_cell, .in = {&h->grid}, .number = {cursor->row, cursor->col}});
+  if (seen == NO_CELL) return 0;
+  int index = (int)(seen >> CELL_BITS), cols = mg_cols(&h->grid);
+  *cursor = (mg_point){index / cols, index % cols + 1};
+  lua_pushinteger(L, cursor->row + 1);
+  lua_pushinteger(L, cursor->col);
+  push_cell_value(L, h->is_mask, (int32_t)seen);
+  return 3;
+}
+
 int method_first(lua_State *L) {
-  const handle *self = check_method(L, 0);
-  mg_point cell = {0, 0};
-  if (mg_next_cell(&self->grid, &cell)) return push_cell(L, self, cell);
-  lua_pushnil(L);
-  return 1;
+  int count = push_next_cell(L, check_method(L, 0), &(mg_point){0, 0});
+  if (count == 0) lua_pushnil(L);
+  return count ? count : 1;
 }
 
 // An iterator walks a copy, so the loop's body may change the grid.
@@ -183,9 +251,7 @@ enum { COPY_UPVALUE = SHARED_UPVALUES + 1, CURSOR_UPVALUE };
 
 static int next_cell(lua_State *L) {
   const handle *copy = check_handle(L, lua_upvalueindex(COPY_UPVALUE));
-  mg_point *cursor = lua_touserdata(L, lua_upvalueindex(CURSOR_UPVALUE));
-  if (!mg_next_cell(&copy->grid, cursor)) return 0;
-  return push_cell(L, copy, (mg_point){cursor->row, cursor->col++});
+  return push_next_cell(L, copy, lua_touserdata(L, lua_upvalueindex(CURSOR_UPVALUE)));
 }
 
 int method_cells(lua_State *L) {
@@ -226,7 +292,7 @@ int method_around(lua_State *L) {
     mg_point cell = centre;
     if (!mg_step_cell(&self->grid, &cell, offset)) continue;
     list->found[list->count].cell = cell;
-    list->found[list->count++].value = value_at(&self->grid, cell);
+    list->found[list->count++].value = value_at(L, &self->grid, cell);
   }
   engine_push_closure(L, next_listed, 1);
   return 1;
@@ -250,4 +316,4 @@ int method_to_table(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg cell_functions[] = {{"grid", new_grid}, {"mask", new_mask}, {NULL, NULL}};
+const luaL_Reg cell_functions[] = {{"grid", new_grid}, {"mask", new_mask}, {"constant", core_constant}, {NULL, NULL}};

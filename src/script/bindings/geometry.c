@@ -1,18 +1,13 @@
 // The methods that move cells about, each as a verb and as a query, and those that make masks of
 // rows, columns and rectangles.
 #include "script/bindings/arguments.h"
+#include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
 
 // One way of moving cells, such as a shift or a rotation, with its arguments already checked.
-typedef struct motion {
-  mg_status (*apply)(mg_grid *out, const mg_grid *grid, const struct motion *how);
+typedef struct {
+  call call;    // lacks only its grids
   int options;  // the index just past its arguments
-  mg_point offset;
-  mg_rect window;
-  mg_axis axis;
-  int64_t amount;
-  const mg_point *path;
-  size_t length;
 } motion;
 
 typedef motion motion_reader(lua_State *L, const mg_grid *grid);
@@ -25,33 +20,35 @@ static void check_no_more(lua_State *L, int first) {
   }
 }
 
+static void move_cells(lua_State *L, motion *how, mg_grid *out, const mg_grid *grid) {
+  how->call.out = out;
+  how->call.in[0] = grid;
+  perform(L, how->call);
+}
+
 static int query(lua_State *L, motion_reader *read) {
   const handle *self = check_method(L, MOST_ARGUMENTS);
   motion how = read(L, &self->grid);
   check_no_more(L, how.options);
-  check_status(L, how.apply(push_handle(L, self->is_mask), &self->grid, &how));
+  move_cells(L, &how, push_handle(L, self->is_mask), &self->grid);
   return 1;
 }
 
-// Moves every layer, or none if one fails.
+// Moves every layer, or none if one fails. The layers move round the edges as the receiver does.
 static int verb(lua_State *L, motion_reader *read) {
-  mg_grid *grid = &check_method(L, MOST_ARGUMENTS)->grid;
+  mg_grid *grid = &check_method(L, MOST_ARGUMENTS)->grid, *moved[1 + MG_MAX_CARRY];
   motion how = read(L, grid);
   check_no_more(L, how.options + 1);
   layer_set layers;
   check_carry(L, how.options, grid, &layers);
-  mg_grid moved[1 + MG_MAX_CARRY];
-  mg_status status = MG_OK;
-  for (int i = 0; i < layers.count; i++) {
-    grid_start_copy(&moved[i], layers.grids[i]);
-    mg_set_wrap(&moved[i], mg_get_wrap(grid));
-    if (status == MG_OK) status = how.apply(&moved[i], &moved[i], &how);
+  luaL_checkstack(L, layers.count + LUA_MINSTACK, NULL);
+  for (int i = 1; i < layers.count; i++) {
+    moved[i] = push_grid(L);
+    perform_copy(L, moved[i], layers.grids[i], mg_get_wrap(grid));
+    move_cells(L, &how, moved[i], moved[i]);
   }
-  for (int i = 0; i < layers.count; i++) {
-    if (status == MG_OK) mg_copy(layers.grids[i], &moved[i]);
-    grid_release(&moved[i]);
-  }
-  check_status(L, status);
+  move_cells(L, &how, grid, grid);
+  for (int i = 1; i < layers.count; i++) perform_copy(L, layers.grids[i], moved[i], mg_get_wrap(moved[i]));
   return 0;
 }
 
@@ -62,36 +59,39 @@ static lua_Integer optional_amount(lua_State *L, int *index, const char *what, l
   return lua_isnil(L, at) ? 1 : check_integer(L, at, what, -most, most);
 }
 
-static mg_status apply_shift(mg_grid *out, const mg_grid *grid, const motion *how) {
-  return mg_shift(out, grid, how->offset);
+static mg_status run_shift(const call *c, call_context *x) {
+  (void)x;
+  return mg_shift(c->out, c->in[0], cell_in(c));
 }
 
 static motion read_shift(lua_State *L, const mg_grid *grid) {
   (void)grid;
-  motion how = {.apply = apply_shift, .options = 3};
+  motion how = {.call.run = run_shift, .options = 3};
   if (lua_type(L, 2) == LUA_TNUMBER) {
-    how.offset.row = check_int(L, 2, "the rows to move", -INT32_MAX, INT32_MAX);
-    how.offset.col = check_int(L, how.options++, "the columns to move", -INT32_MAX, INT32_MAX);
+    how.call.number[0] = check_int(L, 2, "the rows to move", -INT32_MAX, INT32_MAX);
+    how.call.number[1] = check_int(L, how.options++, "the columns to move", -INT32_MAX, INT32_MAX);
     return how;
   }
-  mg_point step = offset_of(check_direction(L, 2));
+  mg_point step = direction_step(check_direction(L, 2));
   int distance = (int)optional_amount(L, &how.options, "the distance", INT32_MAX);
-  how.offset = (mg_point){step.row * distance, step.col * distance};
+  how.call.number[0] = step.row * distance;
+  how.call.number[1] = step.col * distance;
   return how;
 }
 
-static mg_status apply_path(mg_grid *out, const mg_grid *grid, const motion *how) {
-  return mg_shift_along(out, grid, how->path, how->length, how->amount);
+static mg_status run_path(const call *c, call_context *x) {
+  (void)x;
+  return mg_shift_along(c->out, c->in[0], c->data[0], (size_t)c->number[0], c->number[1]);
 }
 
 static motion read_path(lua_State *L, const mg_grid *grid) {
-  motion how = {.apply = apply_path, .options = 3};
-  how.length = (size_t)check_list(L, 2, "a list of cells");
-  how.amount = optional_amount(L, &how.options, "the distance", LUA_MAXINTEGER);
-  mg_point *path = push_buffer(L, how.length, sizeof *path);
+  motion how = {.call.run = run_path, .options = 3};
+  size_t length = (size_t)check_list(L, 2, "a list of cells");
+  lua_Integer distance = optional_amount(L, &how.options, "the distance", LUA_MAXINTEGER);
+  mg_point *path = push_buffer(L, length, sizeof *path);
   mg_grid *visited = push_mask(L);
   grid_blank_like(visited, grid);
-  for (size_t i = 0; i < how.length; i++, lua_pop(L, 3)) {
+  for (size_t i = 0; i < length; i++, lua_pop(L, 3)) {
     lua_geti(L, 2, (lua_Integer)i + 1);
     mg_point pair = check_pair(L, -1);
     lua_pushinteger(L, pair.row);
@@ -102,39 +102,43 @@ static motion read_path(lua_State *L, const mg_grid *grid) {
     if (seen) fail(L, "the path visits row %d, column %d twice", pair.row, pair.col);
     check_status(L, mg_set(visited, path[i], 1));
   }
-  how.path = path;
+  how.call.number[0] = (int)length;
+  how.call.number[1] = length ? (int)(distance % (lua_Integer)length) : 0;
+  how.call = with_data(how.call, 0, path, length * sizeof *path);
   return how;
 }
 
-static mg_status apply_rotation(mg_grid *out, const mg_grid *grid, const motion *how) {
-  return mg_rotate(out, grid, (int)how->amount);
+static mg_status run_rotation(const call *c, call_context *x) {
+  (void)x;
+  return mg_rotate(c->out, c->in[0], c->number[0]);
 }
 
 static motion read_rotation(lua_State *L, const mg_grid *grid) {
   (void)grid;
-  motion how = {.apply = apply_rotation, .options = 2};
-  how.amount = optional_amount(L, &how.options, "the number of quarter turns", 4);
+  motion how = {.call.run = run_rotation, .options = 2};
+  how.call.number[0] = (int)optional_amount(L, &how.options, "the number of quarter turns", 4);
   return how;
 }
 
-static mg_status apply_flip(mg_grid *out, const mg_grid *grid, const motion *how) {
-  return mg_flip(out, grid, how->axis);
+static mg_status run_flip(const call *c, call_context *x) {
+  (void)x;
+  return mg_flip(c->out, c->in[0], (mg_axis)c->number[0]);
 }
 
 static motion read_flip(lua_State *L, const mg_grid *grid) {
   (void)grid;
   int axis = check_choice(L, 2, "axis", (const char *const[]){"horizontal", "vertical", NULL});
-  return (motion){.apply = apply_flip, .options = 3, .axis = (mg_axis)axis};
+  return (motion){{run_flip, .number = {axis}}, .options = 3};
 }
 
-static mg_status apply_transposition(mg_grid *out, const mg_grid *grid, const motion *how) {
-  (void)how;
-  return mg_transpose(out, grid);
+static mg_status run_transposition(const call *c, call_context *x) {
+  (void)x;
+  return mg_transpose(c->out, c->in[0]);
 }
 
 static motion read_transposition(lua_State *L, const mg_grid *grid) {
   (void)L, (void)grid;
-  return (motion){.apply = apply_transposition, .options = 2};
+  return (motion){.call.run = run_transposition, .options = 2};
 }
 
 static mg_rect check_rect(lua_State *L, int index, int least_side) {
@@ -153,25 +157,34 @@ static void check_inside(lua_State *L, const mg_grid *grid, mg_rect area) {
        area.row + 1, area.col + 1, mg_rows(grid), mg_cols(grid));
 }
 
-static mg_status apply_crop(mg_grid *out, const mg_grid *grid, const motion *how) {
-  mg_wrap wrap = mg_get_wrap(grid);
-  mg_status status = mg_crop(out, grid, how->window);
+static call with_rect(call c, mg_rect rect) {
+  memcpy(c.number, &rect, sizeof rect);
+  return c;
+}
+
+static mg_rect rect_in(const call *c) {
+  return (mg_rect){c->number[0], c->number[1], c->number[2], c->number[3]};
+}
+
+static mg_status run_crop(const call *c, call_context *x) {
+  (void)x;
+  mg_wrap wrap = mg_get_wrap(c->in[0]);
+  mg_status status = mg_crop(c->out, c->in[0], rect_in(c));
   // mg_crop gives a closed grid, but the receiver of a verb keeps its wrap.
-  if (out == grid) mg_set_wrap(out, wrap);
+  if (c->out == c->in[0]) mg_set_wrap(c->out, wrap);
   return status;
 }
 
 static motion read_crop(lua_State *L, const mg_grid *grid) {
-  motion how = {.apply = apply_crop, .options = 6, .window = check_rect(L, 2, 1)};
-  check_inside(L, grid, how.window);
-  return how;
+  mg_rect window = check_rect(L, 2, 1);
+  check_inside(L, grid, window);
+  return (motion){with_rect((call){.run = run_crop}, window), .options = 6};
 }
 
 static motion read_padding(lua_State *L, const mg_grid *grid) {
-  motion how = {.apply = apply_crop, .options = 3};
   int margin = check_int(L, 2, "the margin", 0, MG_MAX_SIDE);
-  how.window = (mg_rect){-margin, -margin, mg_rows(grid) + 2 * margin, mg_cols(grid) + 2 * margin};
-  return how;
+  mg_rect window = {-margin, -margin, mg_rows(grid) + 2 * margin, mg_cols(grid) + 2 * margin};
+  return (motion){with_rect((call){.run = run_crop}, window), .options = 3};
 }
 
 #define MOTION(verb_name, query_name, reader) \
@@ -190,6 +203,11 @@ MOTION(method_transpose, method_transposed, read_transposition)
 MOTION(method_crop, method_cropped, read_crop)
 MOTION(method_pad, method_padded, read_padding)
 
+static mg_status run_paste(const call *c, call_context *x) {
+  (void)x;
+  return mg_paste(c->out, c->in[0], cell_in(c));
+}
+
 int method_paste(lua_State *L) {
   handle *self = check_method(L, 3);
   const handle *piece = check_handle(L, 2);
@@ -197,12 +215,17 @@ int method_paste(lua_State *L) {
   mg_point corner = check_cell(L, 3, &self->grid);
   check_inside(L, &self->grid,
                (mg_rect){corner.row, corner.col, mg_rows(&piece->grid), mg_cols(&piece->grid)});
-  check_status(L, mg_paste(&self->grid, &piece->grid, corner));
+  perform(L, (call){run_paste, &self->grid, .in = {&piece->grid}, .number = {corner.row, corner.col}});
   return 0;
 }
 
+static mg_status run_rect(const call *c, call_context *x) {
+  (void)x;
+  return mg_rect_mask(c->out, c->in[0], rect_in(c));
+}
+
 static int push_rect(lua_State *L, const mg_grid *like, mg_rect rect) {
-  check_status(L, mg_rect_mask(push_mask(L), like, rect));
+  perform(L, with_rect((call){run_rect, push_mask(L), .in = {like}}, rect));
   return 1;
 }
 
@@ -231,15 +254,20 @@ int method_col(lua_State *L) {
 
 int method_border(lua_State *L) {
   const mg_grid *grid = &check_method(L, 0)->grid;
-  mg_grid *mask = push_mask(L);
-  check_status(L, mg_rect_mask(mask, grid, (mg_rect){1, 1, mg_rows(grid) - 2, mg_cols(grid) - 2}));
-  check_status(L, mg_invert(mask, mask));
+  push_rect(L, grid, (mg_rect){1, 1, mg_rows(grid) - 2, mg_cols(grid) - 2});
+  mg_grid *mask = &to_handle(L, -1)->grid;
+  perform_invert(L, mask, mask);
   return 1;
+}
+
+static mg_status run_positions(const call *c, call_context *x) {
+  (void)x;
+  return mg_positions(c->out, c->in[0], (mg_axis)c->number[0], 1);
 }
 
 static int numbers_along(lua_State *L, mg_axis axis) {
   const mg_grid *grid = &check_method(L, 0)->grid;
-  check_status(L, mg_positions(push_grid(L), grid, axis, 1));
+  perform(L, (call){run_positions, push_grid(L), .in = {grid}, .number = {(int)axis}});
   return 1;
 }
 

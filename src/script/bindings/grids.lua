@@ -15,7 +15,7 @@ local function parse(text, symbols)
   local ok, message = errors.attempt(input.case, input, grid)
   input:close()
   if not ok then errors.fail("%s", message) end
-  return core.grid(grid:size()) + grid
+  return core.constant(grid)
 end
 
 ---@param ... any

@@ -59,6 +59,12 @@ static input *check_input(lua_State *L) {
   return in;
 }
 
+reader *check_reader(lua_State *L, int index) {
+  input *in = to_tagged(L, index, sizeof *in, &input_tag);
+  if (!in || in->closed) fail_type(L, index, "an input that is open");
+  return &in->reader;
+}
+
 static int input_close(lua_State *L) {
   input *in = to_input(L);
   if (!in->closed) reader_release(&in->reader);

@@ -1,28 +1,49 @@
 // The methods that spread from cells: neighbours, rays and floods.
 #include "script/bindings/arguments.h"
+#include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
+
+static mg_status run_neighbours(const call *c, call_context *x) {
+  (void)x;
+  mg_shape shape = shape_in(c);
+  return mg_neighbours(c->out, c->in[0], &shape);
+}
 
 int method_neighbours(lua_State *L) {
   const mg_grid *mask = &check_method(L, 2)->grid;
   mg_shape shape = check_shape(L, 2, 3);
-  check_status(L, mg_neighbours(push_mask(L), mask, &shape));
+  perform(L, with_shape((call){run_neighbours, push_mask(L), .in = {mask}}, shape));
   return 1;
+}
+
+static mg_status run_neighbour_sum(const call *c, call_context *x) {
+  (void)x;
+  mg_shape shape = shape_in(c);
+  return mg_neighbour_sum(c->out, c->in[0], &shape);
 }
 
 int method_neighbour_count(lua_State *L) {
   const mg_grid *mask = &check_method(L, 2)->grid;
   mg_shape shape = check_shape(L, 2, 3);
   mg_grid *counts = push_grid(L);
-  check_status(L, mg_compare(counts, mask, MG_NE, (mg_value){0}));
-  check_status(L, mg_neighbour_sum(counts, counts, &shape));
+  perform_compare(L, counts, mask, MG_NE, (mg_value){0});
+  perform(L, with_shape((call){run_neighbour_sum, counts, .in = {counts}}, shape));
   return 1;
 }
 
 int method_neighbour_sum(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   mg_shape shape = check_shape(L, 2, 3);
-  check_status(L, mg_neighbour_sum(push_grid(L), grid, &shape));
+  perform(L, with_shape((call){run_neighbour_sum, push_grid(L), .in = {grid}}, shape));
   return 1;
+}
+
+// Takes the reach, and whether to count.
+static mg_status run_rays(const call *c, call_context *x) {
+  (void)x;
+  mg_shape shape = shape_in(c);
+  mg_ray_options path = {c->number[0], c->in[1], c->in[2]};
+  return (c->number[1] ? mg_ray_count : mg_rays)(c->out, c->in[0], &shape, &path);
 }
 
 static int cast_rays(lua_State *L, bool counting) {
@@ -40,8 +61,8 @@ static int cast_rays(lua_State *L, bool counting) {
       .stop_on = mask_option(L, &given, "stop_on", mask),
   };
   if (reach && path.reach == 0) shape = (mg_shape){.kind = MG_OFFSETS};
-  check_status(L, counting ? mg_ray_count(push_grid(L), mask, &shape, &path)
-                           : mg_rays(push_mask(L), mask, &shape, &path));
+  call c = {run_rays, push_handle(L, !counting), .in = {mask, path.stop_before, path.stop_on}, .number = {path.reach, counting}};
+  perform(L, with_shape(c, shape));
   return 1;
 }
 
@@ -53,11 +74,17 @@ int method_ray_count(lua_State *L) {
   return cast_rays(L, true);
 }
 
+static mg_status run_spread(const call *c, call_context *x) {
+  (void)x;
+  mg_shape shape = shape_in(c);
+  return (c->number[0] ? mg_distances : mg_flood)(c->out, c->in[0], c->in[1], &shape);
+}
+
 static int spread(lua_State *L, bool measuring) {
   const mg_grid *seeds = &check_method(L, 3)->grid, *within = check_mask(L, 2, seeds);
   mg_shape shape = optional_shape(L, 3, 4);
-  check_status(L, measuring ? mg_distances(push_grid(L), seeds, within, &shape)
-                            : mg_flood(push_mask(L), seeds, within, &shape));
+  call c = {run_spread, push_handle(L, !measuring), .in = {seeds, within}, .number = {measuring}};
+  perform(L, with_shape(c, shape));
   return 1;
 }
 

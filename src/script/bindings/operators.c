@@ -1,10 +1,19 @@
 // Lua's operators on grids and masks. Those that cannot mean what they seem to raise a hint.
 #include "script/bindings/bindings.h"
 
+static mg_status run_calculate(const call *c, call_context *x) {
+  (void)x;
+  return mg_calculate(c->out, value_in(c, 0), (mg_operator)c->number[2], value_in(c, 1));
+}
+
+void perform_calculate(lua_State *L, mg_grid *out, mg_value a, mg_operator op, mg_value b) {
+  perform(L, (call){run_calculate, out, .in = {a.grid, b.grid}, .number = {a.number, b.number, (int)op}});
+}
+
 static int calculate(lua_State *L, mg_operator op) {
   const mg_grid *like = &check_handle(L, to_handle(L, 1) ? 1 : 2)->grid;
   mg_value a = check_value(L, 1, like), b = check_value(L, 2, like);
-  check_status(L, mg_calculate(push_grid(L), a, op, b));
+  perform_calculate(L, push_grid(L), a, op, b);
   return 1;
 }
 
@@ -30,7 +39,7 @@ static int modulo(lua_State *L) {
 
 static int negate(lua_State *L) {
   mg_value grid = {.grid = &check_handle(L, 1)->grid};
-  check_status(L, mg_calculate(push_grid(L), (mg_value){0}, MG_SUBTRACT, grid));
+  perform_calculate(L, push_grid(L), (mg_value){0}, MG_SUBTRACT, grid);
   return 1;
 }
 
@@ -40,9 +49,18 @@ static const mg_grid *check_first_mask(lua_State *L) {
   return &h->grid;
 }
 
+static mg_status run_combine(const call *c, call_context *x) {
+  (void)x;
+  return mg_combine(c->out, c->in[0], (mg_logic)c->number[0], c->in[1]);
+}
+
+void perform_combine(lua_State *L, mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b) {
+  perform(L, (call){run_combine, out, .in = {a, b}, .number = {(int)logic}});
+}
+
 static int combine(lua_State *L, mg_logic logic) {
   const mg_grid *a = check_first_mask(L), *b = check_mask(L, 2, a);
-  check_status(L, mg_combine(push_mask(L), a, logic, b));
+  perform_combine(L, push_mask(L), a, logic, b);
   return 1;
 }
 
@@ -58,15 +76,29 @@ static int differing(lua_State *L) {
   return combine(L, MG_XOR);
 }
 
+static mg_status run_invert(const call *c, call_context *x) {
+  (void)x;
+  return mg_invert(c->out, c->in[0]);
+}
+
+void perform_invert(lua_State *L, mg_grid *out, const mg_grid *mask) {
+  perform(L, (call){run_invert, out, .in = {mask}});
+}
+
 static int invert(lua_State *L) {
   const mg_grid *mask = check_first_mask(L);
-  check_status(L, mg_invert(push_mask(L), mask));
+  perform_invert(L, push_mask(L), mask);
   return 1;
 }
 
+static mg_status run_equal(const call *c, call_context *x) {
+  x->seen = grids_equal(c->in[0], c->in[1]);
+  return MG_OK;
+}
+
 static int equal(lua_State *L) {
-  lua_pushboolean(L, to_handle(L, 1) && to_handle(L, 2) &&
-                         mg_equal(&check_handle(L, 1)->grid, &check_handle(L, 2)->grid));
+  bool are_grids = to_handle(L, 1) && to_handle(L, 2);
+  lua_pushboolean(L, are_grids && observe(L, (call){run_equal, .in = {&check_handle(L, 1)->grid, &check_handle(L, 2)->grid}}));
   return 1;
 }
 

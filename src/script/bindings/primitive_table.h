@@ -2,6 +2,7 @@
 // To add one, define it and give it a row here.
 //
 //   IN_C(name, kind, arguments, verb, function)
+//   NOT_COMPILED(name, kind, arguments, verb, function)
 //   IN_LUA(name, kind, arguments, verb)
 //
 // kind       A VERB changes its receiver, and any layers that it carries. A QUERY changes no grid.
@@ -9,7 +10,10 @@
 //            optional one ends in "?".
 // verb       For a query, the verb that makes the same change in place, or NULL.
 //
-// This file has no include guard: whoever includes it first defines the two macros.
+// An IN_C function keeps the rules of script/runtime/call.h, so that a hook which calls it can be
+// compiled. A NOT_COMPILED one is in C too, but tells the script more than one number.
+//
+// This file has no include guard: whoever includes it first defines the three macros.
 
 // cells.c
 IN_C("rows", QUERY, "", NULL, method_rows)
@@ -26,7 +30,7 @@ IN_C("wrapped", QUERY, "edges", "wrap", method_wrapped)
 IN_C("first", QUERY, "", NULL, method_first)
 IN_C("cells", QUERY, "", NULL, method_cells)
 IN_C("around", QUERY, "row col shape radius?", NULL, method_around)
-IN_C("to_table", QUERY, "", NULL, method_to_table)
+NOT_COMPILED("to_table", QUERY, "", NULL, method_to_table)
 
 // values.c
 IN_C("eq", QUERY, "value", NULL, method_eq)
@@ -40,13 +44,15 @@ IN_C("fill", VERB, "mask value?", NULL, method_fill)
 IN_C("clear", VERB, "mask?", NULL, method_clear)
 IN_C("add", VERB, "mask amount?", NULL, method_add)
 IN_C("choose", QUERY, "inside outside", NULL, method_choose)
+
+// reductions.c
 IN_C("count", QUERY, "within?", NULL, method_count)
 IN_C("any", QUERY, "", NULL, method_any)
 IN_C("all", QUERY, "", NULL, method_all)
 IN_C("sum", QUERY, "within?", NULL, method_sum)
 IN_C("min", QUERY, "within?", NULL, method_min)
 IN_C("max", QUERY, "within?", NULL, method_max)
-IN_C("tally", QUERY, "within?", NULL, method_tally)
+NOT_COMPILED("tally", QUERY, "within?", NULL, method_tally)
 IN_C("bounds", QUERY, "", NULL, method_bounds)
 
 // neighbours.c
@@ -89,7 +95,9 @@ IN_C("col_numbers", QUERY, "", NULL, method_col_numbers)
 IN_C("blocks", QUERY, "rows cols?", NULL, method_blocks)
 IN_C("runs", QUERY, "length axes?", NULL, method_runs)
 IN_C("run_lengths", QUERY, "axis", NULL, method_run_lengths)
-IN_C("groups", QUERY, "options? radius?", NULL, method_groups)
+
+// groups.c
+NOT_COMPILED("groups", QUERY, "options? radius?", NULL, method_groups)
 IN_C("group_at", QUERY, "row col options? radius?", NULL, method_group_at)
 IN_C("group_count", QUERY, "options? radius?", NULL, method_group_count)
 IN_C("group_sizes", QUERY, "options? radius?", NULL, method_group_sizes)
@@ -109,8 +117,8 @@ IN_C("sample", QUERY, "chance", NULL, method_sample)
 IN_C("pick", QUERY, "count", NULL, method_pick)
 
 // text.c
-IN_C("to_text", QUERY, "symbols?", NULL, method_to_text)
-IN_C("to_rle", QUERY, "rule?", NULL, method_to_rle)
+NOT_COMPILED("to_text", QUERY, "symbols?", NULL, method_to_text)
+NOT_COMPILED("to_rle", QUERY, "rule?", NULL, method_to_rle)
 
 // grids.lua
 IN_LUA("map", VERB, "lookup default?", NULL)

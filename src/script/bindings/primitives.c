@@ -7,11 +7,13 @@ typedef struct {
   primitive_kind kind;
   const char *arguments, *verb;
   lua_CFunction function;  // NULL if it is written in Lua
+  bool is_never_compiled;
 } primitive;
 
 static const primitive primitives[] = {
-#define IN_C(name, kind, arguments, verb, function) {name, kind, arguments, verb, function},
-#define IN_LUA(name, kind, arguments, verb) {name, kind, arguments, verb, NULL},
+#define IN_C(name, kind, arguments, verb, function) {name, kind, arguments, verb, function, false},
+#define NOT_COMPILED(name, kind, arguments, verb, function) {name, kind, arguments, verb, function, true},
+#define IN_LUA(name, kind, arguments, verb) {name, kind, arguments, verb, NULL, false},
 #include "script/bindings/primitive_table.h"
 };
 
@@ -39,6 +41,8 @@ void push_primitives(lua_State *L) {
     set_string(L, "kind", p->kind == VERB ? "verb" : "query");
     set_string(L, "arguments", p->arguments);
     if (p->verb) set_string(L, "verb", p->verb);
+    lua_pushboolean(L, true);
+    p->is_never_compiled ? lua_setfield(L, -2, "is_never_compiled") : lua_pop(L, 1);
     lua_setfield(L, -2, p->name);
   }
 }

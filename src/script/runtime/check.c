@@ -19,12 +19,12 @@ void push_script_location(lua_State *L) {
 // Pushes "name: " for the method that the script called. Pushes "" for operators, iterators and the
 // engine's own calls, where the script wrote no name.
 static void push_method_name(lua_State *L) {
-  lua_Debug call, caller;
+  lua_Debug callee, caller;
   bool by_script = lua_getstack(L, 1, &caller) && lua_getinfo(L, "S", &caller) &&
                    !is_engine_source(caller.source);
-  bool named = by_script && lua_getstack(L, 0, &call) && lua_getinfo(L, "n", &call) &&
-               (strcmp(call.namewhat, "method") == 0 || strcmp(call.namewhat, "field") == 0);
-  lua_pushfstring(L, named ? "%s: " : "", named ? call.name : "");
+  bool named = by_script && lua_getstack(L, 0, &callee) && lua_getinfo(L, "n", &callee) &&
+               (strcmp(callee.namewhat, "method") == 0 || strcmp(callee.namewhat, "field") == 0);
+  lua_pushfstring(L, named ? "%s: " : "", named ? callee.name : "");
 }
 
 void fail(lua_State *L, const char *format, ...) {

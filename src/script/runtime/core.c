@@ -47,10 +47,11 @@ static int core_note_outside_read(lua_State *L) {
   return 0;
 }
 
-// core.quiet([wanted]) gives whether notes were being dropped.
+// core.quiet([wanted]) gives whether notes were being dropped. Only a note asks without setting it.
 static int core_quiet(lua_State *L) {
   hook_context *context = &engine_of(L)->context;
   bool was_quiet = context->is_quiet;
+  if (lua_isnone(L, 1) && !was_quiet) engine_of(L)->notes_and_clones++;
   if (!lua_isnone(L, 1)) context->is_quiet = lua_toboolean(L, 1);
   lua_pushboolean(L, was_quiet);
   return 1;

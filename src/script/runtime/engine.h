@@ -25,7 +25,7 @@ typedef struct {
 
 extern const char handle_tag;
 
-enum { LENT_ROOM = 256, FEW_LENT = 64, LENT_BYTES = 16 << 20 };
+enum { LENT_ROOM = 1024, FEW_LENT = 64, LENT_BYTES = 16 << 20 };
 
 // What holds while one of a sim's hooks runs.
 typedef struct {
@@ -55,6 +55,8 @@ enum {
 // Its address is the key, in a proxy's metatable, of the state behind the proxy. See proxy.lua.
 extern const char proxy_state_key;
 
+typedef struct call call;
+
 typedef struct {
   mg_pool *pool;  // NULL once the state is closing
   lua_State *main_thread;
@@ -67,7 +69,12 @@ typedef struct {
   size_t handle_bytes;  // given to the collector since it last ran
   size_t closed_bytes;  // of the handles that the latest full collection finalized
   size_t collect_at, most_planes, most_heap;  // when to collect young garbage, and when all
+  uint64_t notes_and_clones;  // so far: what a hook can do without changing its sim
   uint64_t outside_reads;                     // by hooks, of things that cannot be watched
+
+  // While a hook is being compiled, calls (call.h) go through this function.
+  struct recorder *recorder;
+  mg_status (*record_call)(lua_State *L, const call *c, int64_t *seen);
 
   void (*before_read)(void);  // lets the host show its answers before it waits for input
 

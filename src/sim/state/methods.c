@@ -1,6 +1,6 @@
 // A state as the engine's Lua files see it: core.State and core.Snapshot in types/core.lua.
 #include "script/bindings/arguments.h"
-#include "sim/state/state.h"
+#include "sim/compiler/record.h"
 
 static const char state_tag, snapshot_tag;
 
@@ -27,17 +27,25 @@ typedef struct {
   snapshot snapshot;
 } held_snapshot;
 
-static held_snapshot *check_snapshot(lua_State *L, int index) {
+static held_snapshot *check_held(lua_State *L, int index) {
   held_snapshot *held = to_block(L, index, sizeof *held, &snapshot_tag);
   if (!held) fail_type(L, index, "a snapshot");
   return held;
 }
 
-static int snapshot_discard(lua_State *L) {
-  held_snapshot *held = check_snapshot(L, 1);
-  snapshot_release(&held->snapshot, held->layer_count);
+snapshot *check_snapshot(lua_State *L, int held) {
+  return &check_held(L, held)->snapshot;
+}
+
+void discard_snapshot(lua_State *L, int held) {
+  held_snapshot *old = check_held(L, held);
+  snapshot_release(&old->snapshot, old->layer_count);
   lua_pushnil(L);
-  lua_setiuservalue(L, 1, RECORD_VALUE);
+  lua_setiuservalue(L, held, RECORD_VALUE);
+}
+
+static int snapshot_discard(lua_State *L) {
+  discard_snapshot(L, 1);
   return 0;
 }
 
@@ -47,21 +55,54 @@ static void fill_snapshot_metatable(lua_State *L) {
   engine_bind_methods(L, methods);
 }
 
-static void push_snapshot(lua_State *L, const state *s) {
+snapshot *push_snapshot(lua_State *L, const state *s) {
   held_snapshot *held = push_zeroed(L, sizeof *held + snapshot_size(s), SNAPSHOT_VALUES);
   held->tag = &snapshot_tag;
   held->layer_count = s->layer_count;
   snapshot_place(&held->snapshot, s, held + 1);
   engine_set_metatable(L, "moongrid.snapshot", fill_snapshot_metatable);
+  return &held->snapshot;
 }
 
-// Sets the outcome of the state at 1 to the value on top, which it pops.
-static void show_outcome(lua_State *L) {
-  lua_getiuservalue(L, 1, FIELDS_VALUE);
+// Sets the state's outcome to the value on top, which it pops.
+static void show_outcome(lua_State *L, int self) {
+  lua_getiuservalue(L, self, FIELDS_VALUE);
   lua_pushliteral(L, "outcome");
   lua_rotate(L, -3, -1);
   lua_rawset(L, -3);
   lua_pop(L, 1);
+}
+
+void capture_into(lua_State *L, int self, int held) {
+  const state *s = lua_touserdata(L, self);
+  if (s->progress.has_outcome) {
+    lua_getiuservalue(L, self, FIELDS_VALUE);
+    lua_getfield(L, -1, "outcome");
+    lua_setiuservalue(L, held, OUTCOME_VALUE);
+    lua_pop(L, 1);
+  }
+  state_capture(L, self, check_snapshot(L, held));
+  lua_setiuservalue(L, held, RECORD_VALUE);
+}
+
+void restore_from(lua_State *L, int self, int held, int stand_ins) {
+  const state *s = lua_touserdata(L, self);
+  const snapshot *from = check_snapshot(L, held);
+  if (s->progress.has_outcome || from->progress.has_outcome) {
+    from->progress.has_outcome ? (void)lua_getiuservalue(L, held, OUTCOME_VALUE) : lua_pushnil(L);
+    show_outcome(L, self);
+  }
+  lua_getiuservalue(L, held, RECORD_VALUE);
+  state_restore(L, self, from, lua_gettop(L), stand_ins);
+  lua_pop(L, 1);
+}
+
+void check_copyable(lua_State *L, int held, const char *purpose) {
+  int top = lua_gettop(L);
+  if (lua_getiuservalue(L, held, RECORD_VALUE) != LUA_TNIL && push_field(L, top + 1, "opaque")) {
+    fail(L, "%s: %s, and that cannot be copied", purpose, lua_tostring(L, -1));
+  }
+  lua_settop(L, top);
 }
 
 // state:capture([snapshot to use again]) gives the snapshot, and its record.
@@ -72,36 +113,21 @@ static int capture(lua_State *L) {
     push_snapshot(L, s);
     lua_replace(L, 2);
   }
-  if (s->progress.has_outcome) {
-    lua_getiuservalue(L, 1, FIELDS_VALUE);
-    lua_getfield(L, 3, "outcome");
-    lua_setiuservalue(L, 2, OUTCOME_VALUE);
-    lua_pop(L, 1);
-  }
-  state_capture(L, 1, &check_snapshot(L, 2)->snapshot);
-  lua_pushvalue(L, 3);
-  lua_setiuservalue(L, 2, RECORD_VALUE);
+  capture_into(L, 1, 2);
+  lua_getiuservalue(L, 2, RECORD_VALUE);
   return 2;
 }
 
-// state:restore(snapshot [, stand_ins]) gives whether the vars were in use then.
+// state:restore(snapshot [, stand_ins])
 static int restore(lua_State *L) {
-  const state *s = check_state(L, 1);
-  const snapshot *from = &check_snapshot(L, 2)->snapshot;
-  lua_settop(L, 3);
-  if (s->progress.has_outcome || from->progress.has_outcome) {
-    from->progress.has_outcome ? (void)lua_getiuservalue(L, 2, OUTCOME_VALUE) : lua_pushnil(L);
-    show_outcome(L);
-  }
-  lua_getiuservalue(L, 2, RECORD_VALUE);
-  state_restore(L, 1, from, 4, lua_isnil(L, 3) ? 0 : 3);
-  lua_pushboolean(L, from->has_vars);
-  return 1;
+  check_state(L, 1);
+  restore_from(L, 1, 2, lua_isnoneornil(L, 3) ? 0 : 3);
+  return 0;
 }
 
 static int matches(lua_State *L) {
   check_state(L, 1);
-  const snapshot *then = &check_snapshot(L, 2)->snapshot;
+  const snapshot *then = check_snapshot(L, 2);
   lua_getiuservalue(L, 2, RECORD_VALUE);
   lua_pushboolean(L, state_matches(L, 1, then, lua_gettop(L)));
   return 1;
@@ -113,48 +139,30 @@ static int hash(lua_State *L) {
   return 1;
 }
 
-// ---- Starting a case or a turn ----
+// ---- Starting a case ----
 
 static int reseed(lua_State *L) {
   mg_random_seed(&check_state(L, 1)->progress.random, (uint64_t)luaL_checkinteger(L, 2));
   return 0;
 }
 
-static void lay_out(state *s, const mg_grid *board, mg_wrap wrap) {
-  mg_copy(s->layers[0], board);
-  mg_set_wrap(s->layers[0], wrap);
-  for (int i = 1; i < s->layer_count; i++) grid_blank_like(s->layers[i], s->layers[0]);
-}
-
-static void reset_phase(lua_State *L, state *s) {
-  s->progress.phase = s->progress.shown_phase = 0;
-  if (s->phases == 1) return;
-  lua_getiuservalue(L, 1, FIELDS_VALUE);
-  show_phase(L, s, lua_gettop(L));
-}
-
 // state:restart(seed [, board, wrap])
 static int restart(lua_State *L) {
   state *s = check_state(L, 1);
   if (lua_gettop(L) > 2) {
-    lay_out(s, &check_handle(L, 3)->grid, lua_toboolean(L, 4) ? check_wrap(L, 4) : MG_CLOSED);
+    mg_wrap wrap = lua_toboolean(L, 4) ? check_wrap(L, 4) : MG_CLOSED;
+    mg_copy(s->layers[0], &check_handle(L, 3)->grid);
+    lay_out_layers(s, wrap);
   }
   if (s->progress.has_outcome) {
     lua_pushnil(L);
-    show_outcome(L);
+    show_outcome(L, 1);
   }
-  s->progress = (progress){0};
-  mg_random_seed(&s->progress.random, (uint64_t)luaL_checkinteger(L, 2));
-  reset_phase(L, s);
-  s->clock_read_at = s->outside_read_at = s->cloned_at = 0;
-  for (int i = 0; i < s->counter_count; i++) s->counters[i] = s->counter_uses[i].read_at = 0;
-  return 0;
-}
-
-static int begin_turn(lua_State *L) {
-  state *s = check_state(L, 1);
-  s->progress.turns++;
-  reset_phase(L, s);
+  mg_random random;
+  mg_random_seed(&random, (uint64_t)luaL_checkinteger(L, 2));
+  restart_progress(s, &random);
+  lua_getiuservalue(L, 1, FIELDS_VALUE);
+  show_phase(L, s, lua_gettop(L));
   return 0;
 }
 
@@ -171,10 +179,29 @@ static int track(lua_State *L) {
 
 // ---- What hooks read ----
 
+// state:note_readings(places) has "file:line: " put in that table for each kind of reading below.
+static int note_readings(lua_State *L) {
+  check_state(L, 1)->notes_readings = true;
+  lua_settop(L, 2);
+  lua_setiuservalue(L, 1, READINGS_VALUE);
+  return 0;
+}
+
+static void note_reading(lua_State *L, const state *s, int64_t *read_at, const char *kind) {
+  if (!s->stepping) return;
+  *read_at = s->progress.tick;
+  if (!s->notes_readings) return;
+  lua_getiuservalue(L, 1, READINGS_VALUE);
+  push_script_location(L);
+  lua_setfield(L, -2, kind);
+  lua_pop(L, 1);
+}
+
 // Gives the tick, the steps finished and the last step that changed something.
 static int read_clock(lua_State *L) {
   state *s = check_state(L, 1);
-  if (s->stepping) s->clock_read_at = s->progress.tick;
+  note_reading(L, s, &s->clock_read_at, "clock");
+  record_clock(L);
   lua_pushinteger(L, s->progress.tick);
   lua_pushinteger(L, s->progress.tick - s->stepping);
   lua_pushinteger(L, s->progress.last_change);
@@ -184,7 +211,8 @@ static int read_clock(lua_State *L) {
 static int read_counter(lua_State *L) {
   state *s = check_state(L, 1);
   int index = check_int(L, 2, "a counter", 1, s->counter_count) - 1;
-  if (s->stepping) s->counter_uses[index].read_at = s->progress.tick;
+  note_reading(L, s, &s->counter_uses[index].read_at, "counter");
+  record_counter(L, index);
   lua_pushinteger(L, s->counters[index]);
   return 1;
 }
@@ -192,11 +220,13 @@ static int read_counter(lua_State *L) {
 // A step can learn the tick and the counters from a clone as well as from the sim itself.
 static int note_clone(lua_State *L) {
   state *s = check_state(L, 1);
-  if (s->stepping) s->cloned_at = s->progress.tick;
+  note_reading(L, s, &s->cloned_at, "clone");
+  engine_of(L)->notes_and_clones++;
   return 0;
 }
 
 static int turns(lua_State *L) {
+  record_turns(L);
   lua_pushinteger(L, check_state(L, 1)->progress.turns);
   return 1;
 }
@@ -222,7 +252,7 @@ int call_as_hook(lua_State *L, state *s, int handler, int count) {
 }
 
 // state:call(handler, hook, ...) is like xpcall.
-static int call(lua_State *L) {
+static int call_hook(lua_State *L) {
   int status = call_as_hook(L, check_state(L, 1), 2, lua_gettop(L) - 3);
   luaL_checkstack(L, 1, NULL);
   lua_pushboolean(L, status == LUA_OK);
@@ -260,6 +290,7 @@ static int sim_count(lua_State *L) {
     fail(L, "overflow: the counter '%s' is past 64 bits", lua_tostring(L, 2));
   }
   s->counters[index] = sum;
+  record_count(L, (int)index, amount);
   if (sum < use->least) use->least = sum;
   if (sum > use->most) use->most = sum;
   return 0;
@@ -302,10 +333,10 @@ static void fill_state_metatable(lua_State *L) {
       {"capture", capture},         {"restore", restore},
       {"matches", matches},         {"hash", hash},
       {"reseed", reseed},           {"restart", restart},
-      {"begin_turn", begin_turn},   {"track", track},
+      {"note_readings", note_readings},   {"track", track},
       {"clock", read_clock},        {"counter", read_counter},
       {"note_clone", note_clone},   {"turns", turns},
-      {"stopped", stopped},         {"call", call},
+      {"stopped", stopped},         {"call", call_hook},
       {"in_hook", in_hook},         {"count_method", count_method},
       {"stop_method", stop_method}, {NULL, NULL},
   };

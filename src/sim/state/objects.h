@@ -61,6 +61,8 @@ bool push_initial_locals(lua_State *L, int view);
 
 enum { HEADER_SLOTS = 2 };
 
+void clear_table(lua_State *L, int table);
+
 // Pushes "the local 'x'" or "sim.vars.y" for the entry of `object` whose key is on top, which it
 // pops.
 void push_entry_name(lua_State *L, int parents, int names, int object);

@@ -24,7 +24,7 @@ static void put_entries(const source *s, int object, lua_Integer first, lua_Inte
   }
 }
 
-static void clear_table(lua_State *L, int table) {
+void clear_table(lua_State *L, int table) {
   for (lua_pushnil(L); lua_next(L, table);) {
     lua_pushvalue(L, -2);
     lua_pushnil(L);

@@ -9,18 +9,7 @@ void snapshot_place(snapshot *into, const state *s, void *memory) {
   into->counters = (int64_t *)(into->layers + s->layer_count);
 }
 
-void snapshot_release(snapshot *old, int layer_count) {
-  for (int i = 0; i < layer_count; i++) grid_release(&old->layers[i]);
-}
-
 // ---- Capture ----
-
-void snapshot_take(snapshot *into, const state *s) {
-  into->progress = s->progress;
-  into->has_vars = s->has_vars;
-  for (int i = 0; i < s->counter_count; i++) into->counters[i] = s->counters[i];
-  for (int i = 0; i < s->layer_count; i++) mg_copy(&into->layers[i], s->layers[i]);
-}
 
 // A sim with no vars, whose locals are as they were at first, needs no record of its own.
 static void push_record(lua_State *L, int self) {
@@ -42,17 +31,23 @@ void state_capture(lua_State *L, int self, snapshot *into) {
 
 // ---- Restore ----
 
-void show_phase(lua_State *L, const state *s, int fields) {
-  lua_pushinteger(L, s->progress.shown_phase + 1);
-  lua_setfield(L, fields, "phase");
+// A snapshot from before the vars were first used leaves them out. They stay the same table, since
+// later snapshots may hold it.
+static void empty_vars(lua_State *L, int self) {
+  int top = lua_gettop(L);
+  lua_getiuservalue(L, self, VIEW_VALUE);
+  int vars = push_field(L, push_field(L, top + 1, "root"), "sim.vars");
+  clear_table(L, vars);
+  lua_pushnil(L);
+  lua_setmetatable(L, vars);
+  lua_settop(L, top);
 }
 
 void state_restore(lua_State *L, int self, const snapshot *from, int record, int stand_ins) {
   state *s = lua_touserdata(L, self);
-  s->progress = from->progress;
-  for (int i = 0; i < s->counter_count; i++) s->counters[i] = from->counters[i];
-  for (int i = 0; i < s->layer_count; i++) mg_copy(s->layers[i], &from->layers[i]);
+  snapshot_restore(s, from);
   if (!lua_isnil(L, record)) objects_restore(L, record, stand_ins);
+  if (s->has_vars && !from->has_vars) empty_vars(L, self);
   if (s->phases == 1) return;
   lua_getiuservalue(L, self, FIELDS_VALUE);
   show_phase(L, s, lua_gettop(L));
@@ -64,18 +59,14 @@ void state_restore(lua_State *L, int self, const snapshot *from, int record, int
 bool layers_match(const snapshot *then, const state *s) {
   for (int i = 0; i < s->layer_count; i++) {
     const mg_grid *old = &then->layers[i], *now = s->layers[i];
-    if (!mg_equal(old, now) || mg_get_wrap(old) != mg_get_wrap(now)) return false;
+    if (!grids_equal(old, now) || old->wrap != now->wrap) return false;
   }
   return true;
 }
 
-bool random_matches(const snapshot *then, const state *s) {
-  return memcmp(&then->progress.random, &s->progress.random, sizeof(mg_random)) == 0;
-}
-
 bool snapshot_matches(const snapshot *then, const state *s) {
   return then->progress.phase == s->progress.phase && then->has_vars == s->has_vars &&
-         then->progress.stopped == s->progress.stopped && random_matches(then, s) &&
+         then->progress.stopped == s->progress.stopped && generators_match(&then->progress.random, &s->progress.random) &&
          layers_match(then, s);
 }
 

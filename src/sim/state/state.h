@@ -34,7 +34,7 @@ typedef struct {
   int64_t least, most;  // since the search for a cycle last set them
 } counter_use;
 
-// A state's Lua values. The last three are nil for a sim that keeps no state in Lua.
+// A state's Lua values. The view and the records are nil for a sim that keeps no state in Lua.
 enum {
   LAYERS_VALUE = 1,
   FIELDS_VALUE,  // the table behind the sim, which shows the phase and the outcome
@@ -42,10 +42,11 @@ enum {
   VARS_VALUE,  // records of its vars and of its rule's locals, which stepper/changes.c keeps up to
                // date
   LOCALS_VALUE,
-  STATE_VALUES = LOCALS_VALUE
+  READINGS_VALUE,  // nil, unless someone wants to know where steps read the clock or a counter
+  STATE_VALUES = READINGS_VALUE
 };
 
-typedef struct {
+typedef struct state {
   const void *tag;
   int phases, layer_count, counter_count;
   bool has_objects, has_vars, has_locals;
@@ -56,8 +57,8 @@ typedef struct {
 
   // The rest is not state. It tells whether a step depended on more than state_matches compares.
   int running_hooks;
-  bool stepping;
-  int64_t clock_read_at, cloned_at, outside_read_at;  // the last step that did each
+  bool stepping, notes_readings;
+  int64_t clock_read_at, cloned_at, outside_read_at;  // the last step of this run that did each
   counter_use *counter_uses;
 } state;
 
@@ -70,24 +71,78 @@ void state_restore(lua_State *L, int self, const snapshot *from, int record, int
 bool state_matches(lua_State *L, int self, const snapshot *then, int record);
 uint64_t state_hash(lua_State *L, int self);
 
-// The parts of capture and compare, for steps, which can often do without the slower ones.
-void snapshot_take(snapshot *into, const state *s);
+// The parts of those operations, for steps and turns, which can often do without the slower ones.
+INLINE void snapshot_take(snapshot *into, const state *s) {
+  into->progress = s->progress;
+  into->has_vars = s->has_vars;
+  for (int i = 0; i < s->counter_count; i++, plane_by_plane()) into->counters[i] = s->counters[i];
+  for (int i = 0; i < s->layer_count; i++) grid_assign(&into->layers[i], s->layers[i]);
+}
+
+INLINE void snapshot_restore(state *s, const snapshot *from) {
+  s->progress = from->progress;
+  for (int i = 0; i < s->counter_count; i++, plane_by_plane()) s->counters[i] = from->counters[i];
+  for (int i = 0; i < s->layer_count; i++) grid_assign(s->layers[i], &from->layers[i]);
+}
+
+INLINE bool generators_match(const mg_random *a, const mg_random *b) {
+  uint64_t differing = 0;
+  for (int i = 0; i < 4; i++) differing |= a->state[i] ^ b->state[i];
+  return !differing;
+}
+
 bool layers_match(const snapshot *then, const state *s);
-bool random_matches(const snapshot *then, const state *s);
 bool snapshot_matches(const snapshot *then, const state *s);
 bool record_matches(lua_State *L, int record);
 
 // The bytes that a snapshot's arrays take. snapshot_place puts them in zeroed memory.
 size_t snapshot_size(const state *s);
 void snapshot_place(snapshot *into, const state *s, void *memory);
-void snapshot_release(snapshot *old, int layer_count);
+
+INLINE void snapshot_release(snapshot *old, int layer_count) {
+  for (int i = 0; i < layer_count; i++) grid_release(&old->layers[i]);
+}
+
+// ---- Starting a case or a turn ----
+
+// Empties the other layers, and gives them the board's size and wrap.
+INLINE void lay_out_layers(state *s, mg_wrap wrap) {
+  s->layers[0]->wrap = wrap;
+  for (int i = 1; i < s->layer_count; i++) grid_blank_like(s->layers[i], s->layers[0]);
+}
+
+// These two leave it to the caller to show the phase and the outcome.
+INLINE void restart_progress(state *s, const mg_random *random) {
+  s->progress = (progress){.random = *random};
+  for (int i = 0; i < s->counter_count; i++, plane_by_plane()) s->counters[i] = 0;
+}
+
+INLINE void begin_turn(progress *p) {
+  p->turns++;
+  p->phase = p->shown_phase = 0;
+}
 
 // Shows the phase in the sim's fields, which are at `fields`.
-void show_phase(lua_State *L, const state *s, int fields);
+INLINE void show_phase(lua_State *L, const state *s, int fields) {
+  if (s->phases == 1) return;
+  lua_pushinteger(L, s->progress.shown_phase + 1);
+  lua_setfield(L, fields, "phase");
+}
 
 // ---- For Lua, in methods.c ----
 
 state *check_state(lua_State *L, int index);
+
+// A snapshot that Lua holds, together with its record and its outcome. The first of these pushes an
+// empty one. `held` is its index, and the others are as above.
+snapshot *push_snapshot(lua_State *L, const state *s);
+snapshot *check_snapshot(lua_State *L, int held);
+void capture_into(lua_State *L, int self, int held);
+void restore_from(lua_State *L, int self, int held, int stand_ins);
+void discard_snapshot(lua_State *L, int held);
+
+// Raises if the snapshot lacks something that cannot be captured.
+void check_copyable(lua_State *L, int held, const char *purpose);
 
 // Like lua_pcall, for one of the sim's hooks.
 int call_as_hook(lua_State *L, state *s, int handler, int count);

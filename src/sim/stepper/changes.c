@@ -1,4 +1,4 @@
-// Taking one step, and finding out what it did to the sim's Lua objects. Two things depend on that:
+// Taking one step in Lua, and finding out what it did to the sim's Lua objects. Two things depend on that:
 // whether the step changed anything, and whether it stored a grid that was lent to it (engine.h).
 //
 // Small vars are compared with their record after each step. Large ones are ignored for as long as
@@ -8,7 +8,7 @@
 //
 // The rule's locals never keep a run going. They are looked through only when enough lent grids are
 // waiting to make that worth while, so a large table in a local costs a step nothing.
-#include "sim/stepper/stepper.h"
+#include "sim/stepper/hooks.h"
 
 // Costs, in the time that it takes to compare a slot of a record.
 enum {
@@ -60,7 +60,7 @@ static void update_locals(stepper *r) {
 }
 
 void push_changed_local(stepper *r) {
-  if (r->state->has_locals) update_locals(r);
+  if (r->state->has_locals && r->run.watch.has_started) update_locals(r);
   if (!r->run.watch.locals_changed) {
     lua_pushnil(r->L);
     return;
@@ -69,10 +69,12 @@ void push_changed_local(stepper *r) {
   lua_remove(r->L, -2);
 }
 
-void watch_objects(stepper *r) {
+// Catches up with whatever has happened to the sim's objects since its last run.
+static void watch_objects(stepper *r) {
   const state *s = r->state;
+  r->run.watch.has_started = true;
   if (s->has_vars) update(r, VARS_VALUE, 0);
-  if (!s->has_locals) return;
+  if (!s->has_locals || (r->task.is_unattended && r->engine->context.is_quiet)) return;
   if (r->run.open_ended || !costs_more_than(r, LOCALS_VALUE, HANDLES_IN_A_STEP)) update_locals(r);
 }
 
@@ -92,16 +94,16 @@ static bool is_worth_looking(const stepper *r) {
 // A table can be given a grid and then leave the sim, while the program around still holds it. Only
 // a record that was made earlier in this run is sure to list every such table.
 static bool mark_kept_in_locals(stepper *r) {
-  bool was_known = r->run.watch.knows_locals;
+  bool was_known = r->run.watch.knows_locals || r->task.is_unattended;
   update_locals(r);
   return was_known && !is_opaque(r, LOCALS_VALUE);
 }
 
 // Takes the lent grids back if all that were stored are marked, or waits, or gives them up.
-static void settle_loans(stepper *r) {
+static void settle_loans(stepper *r, bool has_read_outside) {
   const state *s = r->state;
   engine *e = r->engine;
-  bool are_marked = s->outside_read_at != s->progress.tick && !r->run.watch.ignores_vars &&
+  bool are_marked = !has_read_outside && !r->run.watch.ignores_vars &&
                     !(s->has_vars && is_opaque(r, VARS_VALUE));
   if (are_marked && s->has_locals) {
     bool looks = is_worth_looking(r);
@@ -113,43 +115,35 @@ static void settle_loans(stepper *r) {
   if (s->has_objects) engine_pace(r->L, e);
 }
 
-// ---- A step ----
-
-static void call_hook(const stepper *r) {
-  lua_State *L = r->L;
-  state *s = r->state;
-  lua_pushvalue(L, STEP);
-  lua_pushvalue(L, BOARD);
-  lua_pushvalue(L, SIM);
-  if (r->is_outermost) r->engine->context.lending = r->engine->may_lend;
-  s->stepping = true;
-  lua_call(L, 2, 1);
-  s->stepping = false;
-  if (r->is_outermost) r->engine->context.lending = false;
-  const handle *returned = to_handle(L, -1);
-  if (returned && !returned->is_mask && &returned->grid != s->layers[0]) {
-    fail(L, "step returned a grid, which changes nothing; write board:assign(grid)");
+void settle_other_loans(stepper *r) {
+  int lent = r->engine->lent_count;
+  if (lent == 0 || !r->task.is_unattended || !r->task.is_outermost) return;
+  if (r->state->has_objects && lent < FEW_LENT && !r->state->layers[0]->layout->defers) return;
+  if (r->state->has_vars && costs_more_than(r, VARS_VALUE, lent)) {
+    if (lent == LENT_ROOM) engine_write_off(r->L, r->engine);
+    return;
   }
-  lua_pop(L, 1);
+  if (r->state->has_vars) update(r, VARS_VALUE, 0);
+  settle_loans(r, false);
 }
 
-// Gives whether the step is seen to have changed layers or vars.
-static bool step_once(stepper *r) {
+// ---- A step ----
+
+bool step_in_lua(stepper *r, const attempt *a) {
   state *s = r->state;
   engine *e = r->engine;
-  progress *p = &s->progress;
+  if (!r->run.watch.has_started) watch_objects(r);
   snapshot_take(&r->before_step, s);
-  p->shown_phase = p->phase;
-  if (s->phases > 1) show_phase(r->L, s, FIELDS);
-  p->tick++;
-  if (r->is_outermost) e->tick = p->tick;
   uint64_t outside_reads = e->outside_reads;
-  call_hook(r);
-  if (++p->phase == s->phases) p->phase = 0;
-  if (e->outside_reads != outside_reads) s->outside_read_at = p->tick;
+  recorder *recorded = call_in_lua(r, STEP_HOOK, a, 0, 1);
+  check_not_grid(r, STEP_HOOK, -1);
+  lua_pop(r->L, 1);
+  finish_hook(r, recorded, "", 0);
+  bool has_read_outside = e->outside_reads != outside_reads;
+  if (has_read_outside) s->outside_read_at = s->progress.tick;
 
   bool changed = s->has_vars && !r->run.watch.ignores_vars && update(r, VARS_VALUE, 0);
-  if (r->is_outermost && e->lent_count > 0) settle_loans(r);
+  if (r->task.is_outermost && e->lent_count > 0) settle_loans(r, has_read_outside);
   // With the temporaries gone, only the layers' planes are left to be stored.
   for (int i = 0; i < s->layer_count; i++) grid_evaluate_and_trim(s->layers[i]);
   return changed || !layers_match(&r->before_step, s);
@@ -161,8 +155,7 @@ bool has_large_vars(const stepper *r) {
   return r->may_replay && r->state->has_vars && costs_more_than(r, VARS_VALUE, HANDLES_IN_A_STEP);
 }
 
-// Gives whether the fingerprint has changed.
-static bool update_fingerprint(stepper *r) {
+bool update_fingerprint(stepper *r) {
   lua_State *L = r->L;
   int top = lua_gettop(L), view = push_field(L, push_record(r, VARS_VALUE), "view");
   uint64_t old = r->run.watch.fingerprint;
@@ -187,29 +180,4 @@ void ignore_vars_if_large(stepper *r) {
 void stop_ignoring_vars(stepper *r) {
   if (r->run.watch.ignores_vars) update(r, VARS_VALUE, 0);
   r->run.watch.ignores_vars = false;
-}
-
-// Every step from the checkpoint to the one before this changed something.
-static bool replay_step(stepper *r) {
-  progress *p = &r->state->progress;
-  int64_t tick = p->tick;
-  bool was_quiet = r->engine->context.is_quiet;
-  r->engine->context.is_quiet = true;
-  lua_getiuservalue(r->L, STEPPER, CHECKPOINT_RECORD);
-  state_restore(r->L, STATE, &r->checkpoint, lua_gettop(r->L), 0);
-  lua_pop(r->L, 1);
-  while (p->tick < tick - 1) {
-    step_once(r);
-    p->last_change = p->tick;
-  }
-  stop_ignoring_vars(r);
-  bool changed = step_once(r);
-  r->engine->context.is_quiet = was_quiet;
-  return changed;
-}
-
-bool take_step(stepper *r) {
-  bool changed = step_once(r);
-  if (!r->run.watch.ignores_vars) return changed;
-  return update_fingerprint(r) || changed || replay_step(r);
 }

@@ -5,22 +5,6 @@
 // between the two read the clock, a counter that moved, or anything outside the sim.
 #include "sim/stepper/stepper.h"
 
-// Most runs are over by then, and pay nothing. An observed run looks from its first step.
-enum { FIRST_WINDOW = 16 };
-
-static void plan_checkpoint(stepper *r) {
-  cycle_search *search = &r->run.search;
-  int64_t tick = r->state->progress.tick;
-  search->next_checkpoint = search->window < INT64_MAX - tick ? tick + search->window : 0;
-}
-
-// An endless cycle is an error with or without skipping, so an open-ended run searches either way.
-void start_search(stepper *r) {
-  r->run.search.is_on = r->run.open_ended || r->run.is_observed || r->may_skip;
-  r->run.search.window = r->run.is_observed ? 1 : FIRST_WINDOW;
-  plan_checkpoint(r);
-}
-
 // NULL if the steps since the checkpoint depended on nothing that state_matches leaves out.
 static const char *find_obstacle(const stepper *r) {
   const state *s = r->state;
@@ -94,6 +78,13 @@ static void skip_periods(stepper *r, uint64_t periods, int64_t period) {
   s->progress.tick += steps;
 }
 
+static void report_jump(const stepper *r, int64_t steps, int64_t period) {
+  lua_pushliteral(r->L, "skipped");
+  lua_pushinteger(r->L, steps);
+  lua_pushinteger(r->L, period);
+  report(r, 3);
+}
+
 // The last period is left to run, so that a trace ends with real steps. So is any in which a
 // counter would overflow, and since the rule may catch that error and go on, the search then starts
 // again.
@@ -106,6 +97,7 @@ static void jump(stepper *r, int64_t period) {
   }
   stop_ignoring_vars(r);
   skip_periods(r, periods > 0 ? periods - 1 : 0, period);
+  if (periods > 1) report_jump(r, (int64_t)(periods - 1) * period, period);
   r->run.search.is_on = periods < wanted;
   r->run.search.has_checkpoint = false;
   plan_checkpoint(r);

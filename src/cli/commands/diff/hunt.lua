@@ -91,10 +91,10 @@ end
 ---@param number integer of the sample, from 1; later samples have larger boards
 ---@return Sample
 function hunt.random(duel, number)
-  local seed, draws = samples.seed(duel.given.seed or 0, number), 0
+  local seed, draws = core.derive_seed(duel.given.seed or 0, number), 0
   local function pick(most)
     draws = draws + 1
-    return samples.seed(seed, draws) % most + 1
+    return core.derive_seed(seed, draws) % most + 1
   end
   local side = number > 200 and pick(20) == 1 and RARE_SIDE or math.min(2 + number // 16, MOST_SIDE)
   local size = duel.given.size

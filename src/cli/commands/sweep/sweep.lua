@@ -38,7 +38,7 @@ parameters, and summarises each counter and outcome.
   --shard I/N        make only part I of N; --combine joins the parts' JSONL
   --timeout SECONDS  for each run (default 10)
 
---steps, --moves, --seed, --no-header, --no-skip and --max-memory are as in moongrid run.]],
+--steps, --moves, --seed, --no-header, --no-skip, --no-compile and --max-memory are as in moongrid run.]],
   options = options.with_sim_flags {
     ["--runs"] = { read = options.between(1, MOST_RUNS) },
     ["--size"] = { read = options.size },
@@ -190,7 +190,7 @@ end
 local function replay(job, run)
   local status = 0
   for _, combination in ipairs(job.combinations) do
-    local runner, trial = Runner.new(job.definition, combination.options), {}
+    local runner, trial = Runner.new(job.definition, combination.options), { played = {} }
     local ok, measures, outcome =
       limits.try(job.given, job.definition.name, trials.run, job, runner, run, trial)
     local facts = { "# run " .. run, table.unpack(setting_texts(combination)) }
@@ -218,7 +218,7 @@ end
 local function fingerprint(text)
   local sum = 0
   for at = 1, #(text or "") do
-    sum = samples.seed(sum, string.byte(text --[[@as string]], at))
+    sum = core.derive_seed(sum, string.byte(text --[[@as string]], at))
   end
   return text and sum >> 8
 end

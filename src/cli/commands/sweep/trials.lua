@@ -5,7 +5,6 @@ local cases = require "sim.cases"
 local core = require "core"
 local escape = require "cli.display.escape"
 local limits = require "cli.limits"
-local strategies = require "explore.strategies"
 local samples = require "explore.samples"
 local statistics = require "explore.statistics"
 local workers = require "cli.host.workers"
@@ -31,7 +30,7 @@ local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 ---@class Trial
 ---@field seed integer the sim's
 ---@field sample? Sample
----@field played moongrid.Move[]
+---@field played? moongrid.Move[] the moves are listed only if this is given
 
 ---@param sweep Sweep
 ---@param runner Runner
@@ -41,24 +40,21 @@ local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 ---@return string outcome
 function trials.run(sweep, runner, run, trial)
   local given = sweep.given
-  trial.seed, trial.played = samples.seed(given.seed, SIM_SEED, run), {}
+  trial.seed = core.derive_seed(given.seed, SIM_SEED, run)
   runner:set_seed(trial.seed)
   if sweep.level then
     cases.start_one(runner, sweep.level, given.level)
   else
     trial.sample =
-      samples.draw(runner, given.size, given.kinds, samples.seed(given.seed, BOARD_SEED, run))
+      samples.draw(runner, given.size, given.kinds, core.derive_seed(given.seed, BOARD_SEED, run))
     samples.start(runner, trial.sample, sweep.definition)
   end
   local outcome
   if sweep.new_strategy then
-    outcome = strategies.play(
-      runner,
-      sweep.new_strategy(),
-      given.budget,
-      samples.seed(given.seed, PLAYER_SEED, run),
-      trial.played
-    )
+    local seed = core.derive_seed(given.seed, PLAYER_SEED, run)
+    outcome = sweep.new_strategy()(runner, given.budget, seed, trial.played)
+      or runner:outcome()
+      or "stopped"
   else
     runner:run()
   end

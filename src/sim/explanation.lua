@@ -1,0 +1,131 @@
+-- What `moongrid run --explain` says: which hooks were compiled, and whether time was skipped.
+local programs = require "sim.compiler.programs"
+
+local explanation = {}
+
+local HOOKS = { "setup", "moves", "try", "move", "step", "answer" }
+
+-- Until about this many calls, most are the first to take their path.
+local FEW_CALLS = 200
+
+---@param count integer
+---@param noun string
+---@return string
+local function counted(count, noun) return string.format("%d %s%s", count, noun, count == 1 and "" or "s") end
+
+-- ---- Hooks ----
+
+---@class explanation.Totals
+---@field replays integer
+---@field lua_calls integer
+---@field paths integer
+---@field obstacle? string
+
+---@param definition Definition
+---@param hook string
+---@return explanation.Totals
+local function totals_of(definition, hook)
+  local totals = { replays = 0, lua_calls = 0, paths = 0 }
+  for _, program in pairs(definition.programs) do
+    local replays, lua_calls, paths, obstacle = program:statistics(hook)
+    totals.replays, totals.lua_calls = totals.replays + replays, totals.lua_calls + lua_calls
+    totals.paths, totals.obstacle = totals.paths + paths, totals.obstacle or obstacle
+  end
+  return totals
+end
+
+---@param runner Runner
+---@param hook string
+---@param totals explanation.Totals
+---@return string?
+local function find_cause(runner, hook, totals)
+  local notes = assert(runner.rule.compiler_notes)[hook] or {}
+  if notes.changed_local or (notes.obstacle or ""):find "it changes a local$" then
+    return string.format("%sit changes %s", notes.latest_line or "", notes.changed_local or "a local")
+  end
+  local is_in_vain = totals.lua_calls > math.max(totals.replays, FEW_CALLS)
+  return programs.obstacle(runner) or notes.obstacle or totals.obstacle or is_in_vain and notes.variety or nil
+end
+
+---@param runner Runner
+---@param hook string
+---@return string? line nil for a hook that was never called
+local function explain_hook(runner, hook)
+  local totals = totals_of(runner.rule, hook)
+  local calls, cause = totals.replays + totals.lua_calls, find_cause(runner, hook, totals)
+  if calls == 0 then return nil end
+  if cause and totals.replays == 0 then return string.format("%s: not compiled: %s", hook, cause) end
+  return string.format(
+    "%s: %s, in %s; %d of %s ran in Lua%s",
+    hook,
+    cause and "partly compiled" or "compiled",
+    counted(totals.paths, "path"),
+    totals.lua_calls,
+    counted(calls, "call"),
+    cause and ": " .. cause or ""
+  )
+end
+
+-- ---- Time ----
+
+local READINGS = {
+  clock = "it reads sim.tick, sim.steps or sim.last_change",
+  clone = "it clones its sim, and so can read the clock",
+  counter = "it reads a counter that keeps changing",
+  outside = "it uses globals of the program around it",
+}
+
+---@class explanation.Time
+---@field skipped integer steps
+---@field period? integer
+---@field obstacle? string
+---@field difference? string what did not repeat
+---@field places table<string, string> where a step last did each of READINGS
+
+---@param runner Runner
+---@param time explanation.Time
+---@return string
+local function explain_time(runner, time)
+  if time.period then
+    return string.format("skipped %s, in a cycle of period %d", counted(time.skipped, "step"), time.period)
+  end
+  if runner.options.skip == false then return "not skipped: skipping is turned off" end
+  if not time.obstacle then
+    return runner.steps and "not skipped: no repeat was found in time to save a step"
+      or "nothing to skip: without a step count, a run ends when it settles"
+  end
+  local reading = READINGS[time.obstacle]
+  if reading then
+    return "not skipped, though the board repeats: " .. (time.places[time.obstacle] or "") .. reading
+  end
+  local notes = assert(runner.rule.compiler_notes).step or {}
+  local place = notes.changed_local and notes.latest_line or (notes.obstacle or ""):match "^(.*)it uses sim.vars$"
+  return "not skipped, though the board repeats: " .. (place or "") .. time.difference
+end
+
+---Call this before the sim's first case. Gives a function that tells of all the cases since.
+---@param runner Runner
+---@return fun(): string
+function explanation.begin(runner)
+  local time = { skipped = 0, places = {} }
+  runner.rule.compiler_notes = {}
+  runner.state:note_readings(time.places)
+  function runner.on_report(event, first, second, record)
+    if event == "skipped" then
+      time.skipped, time.period = time.skipped + math.min(first, math.maxinteger - time.skipped), second
+    elseif event ~= "settled" then
+      time.obstacle = event
+      time.difference = event == "objects" and (record.opaque or record.difference .. " keeps changing")
+    end
+  end
+  return function()
+    local lines = {}
+    for _, hook in ipairs(HOOKS) do
+      lines[#lines + 1] = explain_hook(runner, hook)
+    end
+    lines[#lines + 1] = "time: " .. explain_time(runner, time)
+    return table.concat(lines, "\n")
+  end
+end
+
+return explanation
