@@ -12,8 +12,9 @@ local function lines_of(case, direction)
 end
 
 -- A board as lines of places. A tile is a table, which takes its carried value along.
-local function setting(case, has_fixed, has_holes)
-  local s = { board = case:tiles(), layer = case:cells(), direction = model.pick(model.DIRECTIONS) }
+local function setting(case, has_fixed, has_holes, direction)
+  local s = { board = case:tiles(), layer = case:cells() }
+  s.direction = direction or model.pick(model.DIRECTIONS)
   s.fixed, s.holes =
     case:flags(has_fixed and model.pick { 0, 0.1 } or 0),
     case:flags(has_holes and model.pick { 0, 0, 0.15 } or 0)
@@ -141,6 +142,32 @@ describe("gravity", function()
       end
       check(case, s, "gravity")
     end, 5)
+  end)
+
+  it("falls any distance, on either side of each size at which the kernels change", function()
+    local sizes = { { 9, 128 }, { 9, 129 }, { 9, 192 }, { 9, 193 }, { 9, 448 }, { 9, 449 } }
+    for _, rows in ipairs { 6, 7, 16, 17, 32, 33, 64, 65 } do
+      for _, cols in ipairs { 16, 17, 32, 33, 62, 63 } do
+        table.insert(sizes, { rows, cols })
+      end
+    end
+    model.for_all(function(case)
+      for _, direction in ipairs(model.DIRECTIONS) do
+        local s = setting(case, math.random(2) == 1, false, direction)
+        -- Each line gets its own share of gaps, up to a lone tile that falls its whole length.
+        for _, line in ipairs(s.lines) do
+          local emptied = model.pick { 0, 0, 0.5, 0.9, 1 }
+          for level = 1, #line - 1 do
+            local place = line[level]
+            if movable(place) and math.random() < emptied then
+              place.tile, s.board[place.row][place.col] = nil, 0
+            end
+          end
+          fall(line)
+        end
+        check(case, s, "gravity")
+      end
+    end, 1, sizes)
   end)
 
   it("merges once", function()

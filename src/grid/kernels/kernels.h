@@ -76,8 +76,10 @@ typedef struct {
 } near_offsets;
 
 // Tiles that fall by the binary digits of their distances; gravity/straight.h explains the method.
+// A gap is 0 in every plane, so moving one changes nothing. The mask of the tiles therefore stays
+// as it is, and serves only to tell how many digits there are.
 typedef struct {
-  word *const *planes;  // the mask of the tiles, and then every plane that moves with them
+  word *const *planes;  // the mask of the tiles, and then every plane that moves
   int count;
   word *gaps;  // the empty cells that are not fixed; overwritten
   const word *fixed;

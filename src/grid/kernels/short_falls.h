@@ -1,11 +1,9 @@
-// Vertical gravity for a board that fits in a few vectors, with one row in each lane. It is faster
-// only with AVX-512, where one instruction can pick lanes from two vectors.
+// Vertical gravity for a board that fits in a few vectors, with one row in each lane. It needs
+// AVX-512, where one instruction can pick lanes from two vectors.
 #ifndef MOONGRID_GRID_KERNELS_SHORT_FALLS_H
 #define MOONGRID_GRID_KERNELS_SHORT_FALLS_H
 
 #include "grid/kernels/vector.h"
-
-#if defined(TARGET_AVX512)
 
 enum { SHORT_DIGITS = 5, SHORT_VECTORS = (1 << SHORT_DIGITS) / LANES };
 
@@ -18,10 +16,6 @@ INLINE vec rows_moved(const vec *board, int count, int i, int rows) {
   if (first % LANES == 0) return upper;
   return (vec)_mm512_permutex2var_epi64((__m512i)upper, (__m512i)lanes, (__m512i)lower);
 }
-
-// Unrolled, so that every index is a constant and the arrays are registers.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is a name to declare
-#define EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; i < (count); i++)
 
 INLINE void load_rows(vec *board, const word *plane, int count, int used) {
   EACH(i, count) board[i] = i < used ? load(plane + i * (size_t)LANES) : (vec){0};
@@ -46,7 +40,7 @@ INLINE void extend_parity(vec *odd, const vec *clear, int count, int rows) {
   EACH(i, count) odd[i] ^= rows_moved(before, count, i, rows) & clear[i];
 }
 
-// As fall_sideways, with lanes in the place of bits. `down` is 1 or -1.
+// As fall_in_lanes, with lanes in the place of bits. `down` is 1 or -1.
 INLINE void fall_short(const fall_job *job, int digits, int down) {
   const int count = (1 << digits) / LANES, used = (int)job->n / LANES;
   vec gaps[SHORT_VECTORS], cells[SHORT_VECTORS], odd[SHORT_VECTORS];
@@ -84,14 +78,5 @@ static bool fall_if_short(const fall_job *job) {
   }
   return true;
 }
-
-#else
-
-INLINE bool fall_if_short(const fall_job *job) {
-  (void)job;
-  return false;
-}
-
-#endif
 
 #endif

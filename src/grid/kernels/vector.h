@@ -23,12 +23,24 @@
 #define TARGET_TABLE kernels_portable
 #endif
 
+// A loop of constant length, unrolled so that every index is a constant and arrays are registers.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is a name to declare
+#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 typedef word vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t cell_vec __attribute__((vector_size(VECTOR_BYTES)));
 
+enum { WORD_DIGITS = 6, HALF_BITS = WORD_BITS / 2 };
 enum { LANES = VECTOR_BYTES / sizeof(word), CELL_LANES = VECTOR_BYTES / sizeof(uint32_t) };
+enum { BLOCK_VECTORS = BLOCK_WORDS / LANES };
+
+// Where vector `v` of a block starts. A loop that takes a whole block in each turn has less
+// overhead.
+INLINE size_t vector_in(size_t block, int v) {
+  return block + (size_t)v * LANES;
+}
 
 INLINE vec load(const word *at) {
   vec v;
