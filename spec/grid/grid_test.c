@@ -1,6 +1,9 @@
 // The C API of grids when things go wrong: wrong arguments, and each allocation failing in turn.
 // Every failure must be reported, change nothing and leak nothing; and the first run that is left
-// alone must match an ordinary one. Also grid_hash, which only C can call.
+// alone must match an ordinary one. Also grid_hash and the kernels for text, which only C can
+// call.
+#include <string.h>
+
 #include "grid/storage/grid.h"
 #include "primitives.h"
 
@@ -151,6 +154,61 @@ static void different_grids_hash_apart(mg_pool *pool) {
   CHECK(collisions == 0);
 }
 
+enum { MOST_TEXT_ROWS = 4, MOST_TEXT_COLS = 2 * WORD_BITS };
+
+// Any of the entries may be missing, and with them whole stretches of the table.
+static void draw_table(uint8_t table[256], mg_random *random) {
+  uint64_t stretches = mg_random_bits(random);
+  for (int byte = 0; byte < 256; byte++) {
+    bool has_entry = byte < 128 && stretches >> byte / 16 & 1 && mg_random_up_to(random, 7) > 0;
+    table[byte] = has_entry ? (uint8_t)mg_random_up_to(random, 127) : UNTRANSLATED;
+  }
+}
+
+// The text is allocated to the byte, so that a sanitizer sees any read past it. Between its rows
+// lies a byte that has no entry, and so may one of its cells.
+static bool reads_text(const kernels *k, size_t rows, size_t cols, mg_random *random) {
+  uint8_t table[256], cells[MOST_TEXT_ROWS * MOST_TEXT_COLS] = {0}, seen = 0;
+  draw_table(table, random);
+  size_t pitch = cols + 1, length = rows * pitch - 1, padded = padded_cols(cols);
+  uint8_t *text = malloc(length);
+  require(text != NULL);
+  for (size_t i = 0; i < length; i++) {
+    uint8_t byte = (uint8_t)mg_random_bits(random);
+    for (int tries = 0; tries < 256 && table[byte] == UNTRANSLATED; tries++) byte++;
+    text[i] = i % pitch == cols ? UINT8_MAX : byte;
+  }
+  if (mg_random_bits(random) & 1)
+    text[mg_random_up_to(random, length - 1)] ^= mg_random_bits(random);
+  uint8_t given = k->translate(cells, (byte_rows){text, rows, cols, pitch}, table);
+  word bits[2][MOST_TEXT_ROWS * 2] = {0}, expected[2][MOST_TEXT_ROWS * 2] = {0};
+  k->pack_bytes((word *[]){bits[0], bits[1]}, 2, 0, 2, (byte_rows){cells, rows, cols, padded});
+  bool is_right = true;
+  for (size_t i = 0; i < rows * cols; i++) {
+    size_t row = i / cols, col = i % cols;
+    uint8_t value = table[text[row * pitch + col]];
+    seen |= value;
+    is_right &= cells[row * padded + col] == value;
+    for (int digit = 0; digit < 2; digit++) {
+      if (value >> digit & 1) expected[digit][2 * row + col / WORD_BITS] |= column_bit((int)col);
+    }
+  }
+  free(text);
+  return is_right && given == seen && memcmp(bits, expected, sizeof bits) == 0;
+}
+
+static void text_of_any_size(void) {
+  const kernels *k = kernels_choose(getenv("MOONGRID_SIMD"));
+  mg_random random = {{0}};
+  int mistakes = 0;
+  for (size_t rows = 1; rows <= MOST_TEXT_ROWS; rows++) {
+    for (size_t cols = 1; cols <= MOST_TEXT_COLS; cols++) {
+      for (int round = 0; round < 8; round++) mistakes += !reads_text(k, rows, cols, &random);
+    }
+  }
+  CHECK(mistakes == 0);
+}
+
 int main(void) {
   for (int which = 0; which < PRIMITIVE_COUNT; which++) fail_each_allocation(which);
   mg_pool *pool;
@@ -165,6 +223,7 @@ int main(void) {
     equal_grids_hash_alike(pool, settings[s]);
   }
   different_grids_hash_apart(pool);
+  text_of_any_size();
   mg_pool_free(pool);
   return finish_tests();
 }

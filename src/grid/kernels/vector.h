@@ -106,19 +106,21 @@ INLINE bool nonzero(vec v) {
 #endif
 }
 
-// Bit `bit` of each of 64 bytes.
-INLINE word gather_byte_bits(const uint8_t *cells, int bit) {
+// Bit `bit` of each of 64 bytes. If `is_half`, only the first 32 of them matter.
+INLINE word gather_byte_bits(const uint8_t *cells, int bit, bool is_half) {
 #if defined(TARGET_AVX512)
+  (void)is_half;
   return _mm512_test_epi8_mask(_mm512_loadu_si512(cells), _mm512_set1_epi8((char)(1 << bit)));
 #elif defined(TARGET_AVX2)
   const __m256i *halves = (const __m256i *)cells;
   uint32_t low = _mm256_movemask_epi8(_mm256_slli_epi64(_mm256_loadu_si256(halves), 7 - bit));
+  if (is_half) return low;
   uint32_t high = _mm256_movemask_epi8(_mm256_slli_epi64(_mm256_loadu_si256(halves + 1), 7 - bit));
-  return (word)high << 32 | low;
+  return (word)high << HALF_BITS | low;
 #else
   _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read eight at a time");
   word bits = 0;
-  for (int i = 0; i < WORD_BITS; i += 8) {
+  for (int i = 0; i < (is_half ? HALF_BITS : WORD_BITS); i += 8) {
     word eight;
     memcpy(&eight, cells + i, sizeof eight);
     // The product gathers the low bit of each byte in the top byte.
