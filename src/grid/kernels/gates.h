@@ -45,17 +45,20 @@ INLINE vec function_of_three(int table, vec a, vec b, vec c) {
 #endif
 
 // The spare bits hold 0, so they need masking off only if the function of three zeros is 1.
-#define DEFINE_GATE(table)                                                         \
-  static bool gate_##table(word *out, const word *a, const word *b, const word *c, \
-                           const word *inside, size_t n) {                         \
-    vec found = {0};                                                               \
-    for (size_t i = 0; i < n; i += LANES) {                                        \
-      vec bits = FUNCTION_OF_THREE(table, load(a + i), load(b + i), load(c + i));  \
-      if ((table)&1) bits &= load(inside + i);                                     \
-      store(out + i, bits);                                                        \
-      found |= bits;                                                               \
-    }                                                                              \
-    return nonzero(found);                                                         \
+#define DEFINE_GATE(table)                                                          \
+  static bool gate_##table(word *out, const word *a, const word *b, const word *c,  \
+                           const word *inside, size_t n) {                          \
+    vec found = {0};                                                                \
+    for (size_t block = 0; block < n; block += BLOCK_WORDS) {                       \
+      EACH(v, BLOCK_VECTORS) {                                                      \
+        size_t i = vector_in(block, v);                                             \
+        vec bits = FUNCTION_OF_THREE(table, load(a + i), load(b + i), load(c + i)); \
+        if ((table)&1) bits &= load(inside + i);                                    \
+        store(out + i, bits);                                                       \
+        found |= bits;                                                              \
+      }                                                                             \
+    }                                                                               \
+    return nonzero(found);                                                          \
   }
 
 #define LIST_GATE(table) gate_##table,

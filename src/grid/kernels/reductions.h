@@ -29,7 +29,9 @@ static bool equal(const word *a, const word *b, size_t n) {
 
 static int64_t count_both(const word *a, const word *mask, size_t n) {
   int64_t total = 0;
-  for (size_t i = 0; i < n; i++) total += __builtin_popcountll(a[i] & mask[i]);
+  for (size_t i = 0; i < n; i += BLOCK_WORDS) {
+    EACH(w, BLOCK_WORDS) total += __builtin_popcountll(a[i + w] & mask[i + w]);
+  }
   return total;
 }
 

@@ -17,6 +17,7 @@ static void shift(word *out, const word *in, ptrdiff_t bits, const word *inside,
 
 INLINE void dilate(word *out, const word *in, bool corners, const word *inside, size_t stride,
                    size_t n) {
+#pragma GCC unroll 2
   for (size_t i = 0; i < n; i += LANES) {
     const word *at = in + i, *above = at - stride, *below = at + stride;
     vec near = beside(at) | load(above) | load(below);
@@ -67,18 +68,52 @@ static void apply_stencil(word *const *out, const word *in, stencil how, const w
   }
 }
 
-INLINE bool match_as(word *out, const word *const *in, int depth, near_offsets near, int count,
-                     size_t n) {
+// ---- Matching ----
+
+// The columns of some near_offsets. Where they are constants, a shift by them takes fewer
+// instructions, and none if they are 0.
+typedef struct {
+  int count, cols[MAX_NEAR];
+} near_columns;
+
+static const near_columns SQUARE = {3, {1, 0, 1}}, RIGHTWARDS = {2, {1, 2}}, UPRIGHT = {2, {0, 0}};
+
+// Rows are whole words apart, so a column is the distance from the nearest multiple of a word.
+INLINE near_columns columns_of(const near_offsets *near, int count) {
+  near_columns columns = {.count = count};
+  EACH(o, count) columns.cols[o] = (int)((near->bits[o] + HALF_BITS) & (WORD_BITS - 1)) - HALF_BITS;
+  return columns;
+}
+
+INLINE bool has_columns(const near_offsets *near, near_columns wanted) {
+  bool same = near->count == wanted.count;
+  EACH(o, wanted.count) same = same && (near->bits[o] - wanted.cols[o]) % WORD_BITS == 0;
+  return same;
+}
+
+// Each cell's neighbour at offset `o` if `sign` is 1, and at the opposite offset if it is -1.
+INLINE vec at_offset(const word *at, const near_offsets *near, near_columns columns, int o,
+                     int sign) {
+  ptrdiff_t words = (near->bits[o] - columns.cols[o]) >> WORD_DIGITS;
+  return moved(at + sign * words, (ptrdiff_t)-sign * columns.cols[o]);
+}
+
+INLINE bool match_as(word *out, const word *const *in, int depth, near_offsets near,
+                     near_columns columns, size_t n) {
   vec found = {0};
-  for (size_t i = 0; i < n; i += LANES) {
-    vec tiles = {0}, differ = {0};
+  for (size_t block = 0; block < n; block += BLOCK_WORDS) {
+    vec tiles[BLOCK_VECTORS] = {0}, differ[BLOCK_VECTORS] = {0};
     for (int k = 0; k < depth; k++) {
-      vec here = load(in[k] + i);
-      tiles |= here;
-      for (int o = 0; o < count; o++) differ |= here ^ moved(in[k] + i, -near.bits[o]);
+      EACH(v, BLOCK_VECTORS) {
+        const word *at = in[k] + vector_in(block, v);
+        tiles[v] |= load(at);
+        EACH(o, columns.count) differ[v] |= load(at) ^ at_offset(at, &near, columns, o, 1);
+      }
     }
-    store(out + i, tiles & ~differ);
-    found |= tiles & ~differ;
+    EACH(v, BLOCK_VECTORS) {
+      store(out + vector_in(block, v), tiles[v] & ~differ[v]);
+      found |= tiles[v] & ~differ[v];
+    }
   }
   return nonzero(found);
 }
@@ -86,20 +121,35 @@ INLINE bool match_as(word *out, const word *const *in, int depth, near_offsets n
 // The tiles that equal the cells at all the offsets, and whether there are any. Spare bits are 0
 // and a tile is not, so no match reaches over an edge.
 static bool match(word *out, const word *const *in, int depth, const near_offsets *near, size_t n) {
+  if (has_columns(near, SQUARE)) return match_as(out, in, depth, *near, SQUARE, n);
+  if (has_columns(near, RIGHTWARDS)) return match_as(out, in, depth, *near, RIGHTWARDS, n);
+  if (has_columns(near, UPRIGHT)) return match_as(out, in, depth, *near, UPRIGHT, n);
   switch (near->count) {
-    case 1: return match_as(out, in, depth, *near, 1, n);
-    case 2: return match_as(out, in, depth, *near, 2, n);
-    default: return match_as(out, in, depth, *near, MAX_NEAR, n);
+    case 1: return match_as(out, in, depth, *near, columns_of(near, 1), n);
+    case 2: return match_as(out, in, depth, *near, columns_of(near, 2), n);
+    default: return match_as(out, in, depth, *near, columns_of(near, MAX_NEAR), n);
+  }
+}
+
+INLINE void cover_as(word *out, const word *matched, near_offsets near, near_columns columns,
+                     size_t n) {
+  for (size_t i = 0; i < n; i += LANES) {
+    vec cells = load(matched + i);
+    EACH(o, columns.count) cells |= at_offset(matched + i, &near, columns, o, -1);
+    store(out + i, cells);
   }
 }
 
 // Marks the tiles that `match` found, and the tiles at the offsets from each of them.
 static void cover(word *out, const word *matched, const near_offsets *near, size_t n) {
-  const near_offsets by = *near;
-  for (size_t i = 0; i < n; i += LANES) {
-    vec cells = load(matched + i);
-    for (int o = 0; o < MAX_NEAR; o++) cells |= moved(matched + i, by.bits[o]);
-    store(out + i, cells);
+  if (has_columns(near, SQUARE)) {
+    cover_as(out, matched, *near, SQUARE, n);
+  } else if (has_columns(near, RIGHTWARDS)) {
+    cover_as(out, matched, *near, RIGHTWARDS, n);
+  } else if (has_columns(near, UPRIGHT)) {
+    cover_as(out, matched, *near, UPRIGHT, n);
+  } else {
+    cover_as(out, matched, *near, columns_of(near, MAX_NEAR), n);
   }
 }
 
