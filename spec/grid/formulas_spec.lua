@@ -1,9 +1,26 @@
 -- On a large board, cell-by-cell work is put off, merged and run in strips. None of that may show.
 local model = require "spec.support.model"
+local moongrid = require "moongrid"
 
--- One word to a row; more than one strip; and rows that vectors fill, overlap, or leave a word of.
+-- One word to a row; and more than one strip.
 local NARROW = { { 300, 2 }, { 700, 1 }, { 130, 64 } }
-local WIDE = { { 29, 513 }, { 33, 512 }, { 100, 700 } }
+
+-- Rows that the vectors of each instruction set are longer than, fill, overlap, or leave a word of.
+local WIDTHS = {
+  { 257, 62 },
+  { 129, 64 },
+  { 129, 65 },
+  { 65, 192 },
+  { 65, 193 },
+  { 33, 448 },
+  { 33, 449 },
+  { 29, 513 },
+  { 33, 512 },
+  { 100, 700 },
+}
+
+-- Either side of the most words that a gate takes without strips.
+local LONG = { { 2048, 3 }, { 2049, 3 }, { 680, 129 }, { 683, 129 } }
 
 local function counts(case, board, shape)
   local sums = case:cells(0, 0)
@@ -106,6 +123,14 @@ describe("formulas", function()
         model.map(crowds, function(crowd, r, c) return chosen[other[r][c] + 1][crowd + 1] end),
         result
       )
-    end, 1, WIDE)
+    end, 1, WIDTHS)
+  end)
+
+  it("of one gate leave the cells outside the board empty", function()
+    model.for_all(function(case)
+      local cells = case:cells(0, 3)
+      local empty = model.map(cells, function(value) return value == 0 end)
+      case:expect(empty, moongrid.grid(cells):eq(0))
+    end, 1, LONG)
   end)
 end)

@@ -51,7 +51,7 @@ static inline int stencil_outputs(stencil how) {
 }
 
 // Each cell becomes bit 2 * count + other of `table`, from its count of neighbours in `in` and its
-// own bit in `other`. A row is longer than BLOCK_WORDS.
+// own bit in `other`.
 enum { COUNTS = 9 };
 
 typedef struct {

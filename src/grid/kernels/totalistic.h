@@ -70,6 +70,20 @@ INLINE vec walk_down(const totalistic_job *j, const vec *c, size_t at, size_t ro
   return found;
 }
 
+// Rows that are shorter than a vector are taken as one flat array, and each is summed three times.
+INLINE vec walk_along(const totalistic_job *j, const vec *c, bool corners, bool is_sparse) {
+  vec found = {0};
+  for (size_t at = 0; at < j->rows * j->stride; at += LANES) {
+    small_sum above = sums_of_row(j->in + at - j->stride, corners).others;
+    small_sum below = sums_of_row(j->in + at + j->stride, corners).others;
+    small_sum own = sums_of_row(j->in + at, corners).own;
+    vec bits = load(j->inside + at) & decide(c, above, own, below, load(j->other + at), is_sparse);
+    store(j->out + at, bits);
+    found |= bits;
+  }
+  return found;
+}
+
 // The last vector of a row overlaps the one before it, and writes the same bits there. If a row's
 // last word holds only spare bits, it is left out and then zeroed.
 INLINE bool totalistic_as(totalistic_job j, bool corners, bool is_sparse) {
@@ -77,6 +91,7 @@ INLINE bool totalistic_as(totalistic_job j, bool corners, bool is_sparse) {
   vec coefficients[TERMS], found = {0};
   find_coefficients(coefficients, j.table);
   size_t width = j.stride - (j.inside[j.stride - 1] == 0);
+  if (width < LANES) return nonzero(walk_along(&j, coefficients, corners, is_sparse));
   for (size_t row = 0; row < j.rows; row += BAND) {
     size_t rows = j.rows - row < BAND ? j.rows - row : BAND;
     for (size_t w = 0; w < width; w += LANES) {

@@ -36,7 +36,6 @@ static bool take_gate(totalistic_job *job, const bitplane *gate, uint32_t *cases
 }
 
 bool find_totalistic(const layout *l, bitplane *const *planes, int count, totalistic_job *job) {
-  if (l->stride <= BLOCK_WORDS) return false;
   *job = (totalistic_job){.inside = l->ones->bits, .rows = (size_t)l->rows, .stride = l->stride};
   uint32_t cases[MAX_PENDING];
   for (int i = 0; i < count; i++) {
