@@ -8,6 +8,7 @@ enum {
   LONGEST_STRIP = 256,
   SCRATCH_WORDS = (MAX_PENDING + 1) * SHORTEST_STRIP,
   BUSY_SCRATCH_WORDS = 2048,  // a third to a half of the first-level cache
+  LONGEST_LONE_GATE = 2048,
 };
 
 // Where a plane's words are. A stored plane has its own bits, in which each strip has its offset.
@@ -98,7 +99,7 @@ static inline word *address(location at, size_t offset) {
   return at.base + (offset & at.offset_mask);
 }
 
-static void run_strip(program *p, size_t offset, size_t length, const word *inside) {
+static inline void run_strip(program *p, size_t offset, size_t length, const word *inside) {
   const layout *l = p->layout;
   for (operation *op = p->operations; op < p->operations + p->operation_count; op++) {
     const word *in = address(op->in[0], offset);
@@ -118,10 +119,11 @@ static void run_strip(program *p, size_t offset, size_t length, const word *insi
 // strip but the last reads the start of that plane, which stays in cache.
 static void run(program *p) {
   const layout *l = p->layout;
-  size_t period = BLOCK_WORDS * l->stride, offset = 0;
+  size_t period = BLOCK_WORDS * l->stride, advance = p->strip % period, offset = 0;
   for (size_t phase = 0; offset + p->strip < l->words; offset += p->strip) {
     run_strip(p, offset, p->strip, l->ones->bits + phase);
-    for (phase += p->strip; phase >= period;) phase -= period;
+    phase += advance;
+    if (phase >= period) phase -= period;
   }
   run_strip(p, offset, l->words - offset, l->ones->bits + offset);
 }
@@ -144,15 +146,33 @@ static void store_results(program *p) {
   for (int i = 0; i < stored; i++) plane_drop_formula(l, p->planes[i]);
 }
 
+static void store_result(layout *l, bitplane *plane, word *bits, bool any) {
+  plane->bits = bits;
+  plane->content = any ? SOME_CELLS : NO_CELLS;
+  l->reserved--;
+  plane_drop_formula(l, plane);
+}
+
+// One gate has no intermediate results, so it needs strips only to spare a large board from reading
+// the whole plane of all ones.
+static bool run_as_lone_gate(program *p) {
+  layout *l = p->layout;
+  bitplane *gate = p->planes[0];
+  if (p->count > 1 || !gate->is_gate || l->words > LONGEST_LONE_GATE) return false;
+  const word *in[GATE_INPUTS];
+  for (int i = 0; i < GATE_INPUTS; i++) in[i] = gate->in[i < gate->input_count ? i : 0]->bits;
+  word *out = take_spare_bits(l);
+  store_result(l, gate, out,
+               l->kernels->gate[gate->table](out, in[0], in[1], in[2], l->ones->bits, l->words));
+  return true;
+}
+
 static bool run_as_totalistic(program *p) {
   layout *l = p->layout;
   totalistic_job job;
   if (!find_totalistic(l, p->planes, p->count, &job)) return false;
-  bitplane *result = p->planes[p->count - 1];
-  result->bits = job.out = take_spare_bits(l);
-  result->content = l->kernels->totalistic(&job) ? SOME_CELLS : NO_CELLS;
-  l->reserved--;
-  plane_drop_formula(l, result);
+  job.out = take_spare_bits(l);
+  store_result(l, p->planes[p->count - 1], job.out, l->kernels->totalistic(&job));
   return true;
 }
 
@@ -162,7 +182,7 @@ void planes_evaluate(layout *l, bitplane *const *planes, int count) {
   p.needed = 0;
   p.count = 0;
   for (int i = 0; i < count; i++) add_needed(&p, planes[i]);
-  if (p.count == 0 || run_as_totalistic(&p)) return;
+  if (p.count == 0 || run_as_lone_gate(&p) || run_as_totalistic(&p)) return;
   _Alignas(BLOCK_WORDS * sizeof(word)) word scratch[SCRATCH_WORDS];
   compile(&p, scratch);
   run(&p);

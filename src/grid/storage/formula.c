@@ -172,6 +172,13 @@ __attribute__((noinline)) static bitplane *merged_gate(layout *l, unsigned table
   return g.table == GATE_A ? retain_input(l, g.in[0]) : defer_gate(l, &g);
 }
 
+// Not inlined, so that plane_gate has no registers to save for a gate that needs no work.
+__attribute__((noinline)) static bitplane *new_gate(layout *l, unsigned table, bitplane *a,
+                                                    bitplane *b, bitplane *c) {
+  if (!make_room(l)) return plane_retain(l->zero);
+  return l->defers ? merged_gate(l, table, (bitplane *[]){a, b, c}) : run_gate(l, table, a, b, c);
+}
+
 // If `plane` is known to be all 0 or all 1, gives the table with that value put in for `input`.
 static inline unsigned with_constant(unsigned table, const bitplane *plane, int input) {
   if (plane->content > ALL_CELLS) return table;
@@ -190,10 +197,8 @@ bitplane *plane_gate(layout *l, int table, bitplane *a, bitplane *b, bitplane *c
     case GATE_A: return plane_retain(a);
     case GATE_B: return plane_retain(b);
     case GATE_C: return plane_retain(c);
-    default: break;
+    default: return new_gate(l, left, a, b, c);
   }
-  if (!make_room(l)) return plane_retain(l->zero);
-  return l->defers ? merged_gate(l, left, (bitplane *[]){a, b, c}) : run_gate(l, left, a, b, c);
 }
 
 static bitplane *defer_stencil(layout *l, bitplane *source, stencil how, int output) {
