@@ -327,6 +327,16 @@ describe("batch", function()
     end)
   end)
 
+  it("applies --steps and --set where a scenario does not say otherwise", function()
+    local lines = line '"expect": {"answer": 0}'
+      .. line '"steps": 1, "expect": {"answer": 4}'
+      .. line '"expect": {"answer": 0}'
+    batch(0, "3 passed, 0 failed", "- --steps 0", lines)
+    local own_size = lines:gsub('"steps": 1', '"params": {"size": 2}')
+    batch(0, "3 passed, 0 failed", "- --set size=3", own_size)
+    here:fails(2, "moongrid batch - --steps -1", lines, "step count")
+  end)
+
   it("finds that nothing is an error", function()
     here:fails(2, "moongrid batch .", "", "no scenario was found")
     here:fails(2, "moongrid batch - --filter none", PASS, "matches --filter")

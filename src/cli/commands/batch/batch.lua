@@ -8,8 +8,8 @@ local errors = require "script.runtime.errors"
 local formats = require "cli.commands.batch.formats"
 local loader = require "rule.loader"
 local options = require "cli.options"
-local rules = require "sim.rule_object"
 local scenario_files = require "testing.scenario_files"
+local sim_options = require "rule.options"
 
 local DEFAULT_SECONDS, MOST_JOBS, LONGEST_ECHO = 10, 512, 2000
 
@@ -86,7 +86,7 @@ local function settings_of(given)
   if given.update and not given.rule then
     errors.refuse "--update writes the answers of judge files, which need --rule"
   end
-  if given.steps then rules.check_steps(given.steps, errors.refuse) end
+  if given.steps then sim_options.check_steps(given.steps, errors.refuse) end
   if given.rule then
     local path, problem = loader.find(given.rule)
     if path then problem = select(2, loader.read(path)) end
