@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// A chunk of UTF-16 grows by half at most when it becomes UTF-8.
-enum { CHUNK = 16 << 10, DECODED_CHUNK = 2 * CHUNK };
+enum { CHUNK = 16 << 10 };
 
 void scanner_start(scanner *s, mg_pool *pool, byte_source *read, void *context) {
   *s = (scanner){.pool = pool, .read = read, .context = context};
@@ -43,8 +42,9 @@ static position next_line_position(const scanner *s) {
   return (position){s->progress.line_number + 1, 0};
 }
 
-// Drops the text that is done with, and makes room for another chunk.
-static bool make_room(scanner *s) {
+// Drops the text that is done with, and makes room for `count` more bytes once they are decoded.
+// UTF-16 grows by half at most when it becomes UTF-8.
+static bool make_room(scanner *s, size_t count) {
   size_t done = s->marked ? s->mark_line : s->progress.next;
   if (s->buffer) memmove(s->buffer, s->buffer + done, s->filled - done + 1);
   s->filled -= done;
@@ -53,8 +53,8 @@ static bool make_room(scanner *s) {
     s->mark_line -= done, s->mark_at -= done, s->mark_end -= done;
     s->mark_progress.next -= done;
   }
-  if (s->buffer && s->filled + DECODED_CHUNK < s->room) return true;
-  size_t room = s->room + s->room / 2 + DECODED_CHUNK + 1;
+  if (s->buffer && s->filled + 2 * count < s->room) return true;
+  size_t room = s->room + s->room / 2 + 2 * count + 1;
   char *larger = pool_grow(s->pool, s->buffer, room, 1);
   if (!larger) {
     scanner_fail_status(s, pool_status(s->pool));
@@ -98,13 +98,13 @@ static size_t decode(scanner *s, const unsigned char *bytes, size_t count) {
 }
 
 static bool refill(scanner *s) {
-  if (!make_room(s)) return false;
   unsigned char bytes[CHUNK];
   size_t count = s->undecoded_count;
   memcpy(bytes, s->undecoded, count);
   ptrdiff_t got = s->read(s->context, (char *)bytes + count, sizeof bytes - count);
   if (got < 0) return scanner_fail(s, (position){0, 0}, "cannot read: %s", strerror(errno));
   count += (size_t)got;
+  if (!make_room(s, count)) return false;
   s->source_ended = got == 0;
   if (!s->encoding && (count >= 2 || s->source_ended)) s->encoding = detect_encoding(bytes, count);
   size_t used = s->encoding ? decode(s, bytes, count) : 0;
