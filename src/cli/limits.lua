@@ -3,23 +3,11 @@ local core = require "core"
 
 local limits = {}
 
-local DEFAULT_MEMORY = 2 << 30
+---The subject is what is running, for the message if the limit has to end the process.
+---@type fun(seconds: number?, bytes: integer?, subject: string)
+limits.impose = core.impose_limits
 
-local memory = DEFAULT_MEMORY
-
----@param seconds? number
----@param bytes? integer
----@param subject string what is running, for the message if the limit has to end the process
-function limits.impose(seconds, bytes, subject)
-  memory = bytes or DEFAULT_MEMORY
-  core.limit_memory(memory)
-  core.limit_time(seconds, subject)
-end
-
-function limits.lift()
-  core.limit_memory()
-  core.limit_time()
-end
+limits.lift = core.lift_limits
 
 ---Takes the results of a pcall, lifts the limits, and turns a failure into an Error. Making the
 ---Error takes memory, so it comes after lifting. Lifting forgets a timeout, so the kind is read
@@ -35,22 +23,15 @@ function limits.lift_after(ok, ...)
 end
 
 ---Like errors.try, within the limits that the flags set.
----@param given table<string, any>
----@param subject string
----@param body function
----@param ... any
----@return boolean, any ...
-function limits.try(given, subject, body, ...)
-  limits.impose(given.timeout, given.max_memory, subject)
-  return limits.lift_after(pcall(body, ...))
-end
+---@type fun(given: table<string, any>, subject: string, body: function, ...: any): boolean, ...
+limits.try = core.limited_caller(limits.lift_after)
 
 ---@param problem Error
 ---@return integer status
 ---@return string message
 function limits.explain(problem)
   if problem.kind ~= "memory" then return problem.kind == "input" and 2 or 3, problem.message end
-  local limit = string.format("the limit is %g MiB (--max-memory)", memory / (1 << 20))
+  local limit = string.format("the limit is %g MiB (--max-memory)", core.memory_limit() / (1 << 20))
   return 3,
     (
       problem.message:gsub(

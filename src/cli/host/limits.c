@@ -17,6 +17,8 @@
 
 enum { TICK_MICROSECONDS = 50000, TEXT_ROOM = 600 };
 
+static const lua_Integer DEFAULT_MEMORY = (lua_Integer)2 << 30;
+
 static const double GRACE_SECONDS = 0.4, PROGRESS_AFTER_SECONDS = 2;
 
 static struct {
@@ -32,6 +34,7 @@ static struct {
   bool silent;  // whether end_process prints nothing
   bool timer_runs;
   double message_seconds;  // the limit that `message` names
+  lua_Integer bytes;       // the latest limit on memory, which outlasts its lifting
 } limits;
 
 double monotonic_seconds(void) {
@@ -197,28 +200,84 @@ void limits_enter_child(bool prints_timeout) {
   handle_signal(SIGINT, SIG_IGN, 0);
 }
 
-// core.limit_time(seconds, subject) starts the clock, and core.limit_time() stops it.
-static int core_limit_time(lua_State *L) {
-  limits.deadline = 0;
-  limits.engine->halted = false;
-  if (lua_isnoneornil(L, 1)) return 0;
-  double seconds = luaL_checknumber(L, 1);
-  const char *subject = luaL_checkstring(L, 2);
-  // A batch sets a limit for every scenario, and its silent workers never print the subject.
-  if (seconds != limits.message_seconds || !limits.silent) {
-    (void)snprintf(limits.subject, TEXT_ROOM, "%s", subject);
+static void start_clock(double seconds, const char *subject) {
+  *(char *)mempcpy(limits.subject, subject, strnlen(subject, TEXT_ROOM - 1)) = '\0';
+  // A batch or a sweep sets the same limit for every run.
+  if (seconds != limits.message_seconds || !limits.message[0]) {
     (void)snprintf(limits.message, TEXT_ROOM, "the time limit of %g s is reached (--timeout)",
                    seconds);
     limits.message_seconds = seconds;
   }
   limits.deadline = monotonic_seconds() + seconds;
   start_timer();
+}
+
+static void stop_clock(void) {
+  limits.deadline = 0;
+  limits.engine->halted = false;
+}
+
+// Takes the positions of the values on the stack. Without seconds, time is not limited.
+static void impose(lua_State *L, int seconds, int bytes, int subject) {
+  stop_clock();
+  limits.bytes = luaL_optinteger(L, bytes, DEFAULT_MEMORY);
+  allocator_set_limit((size_t)limits.bytes);
+  if (!lua_isnil(L, seconds)) start_clock(lua_tonumber(L, seconds), luaL_checkstring(L, subject));
+}
+
+// core.impose_limits(seconds, bytes, subject)
+static int core_impose_limits(lua_State *L) {
+  lua_settop(L, 3);
+  impose(L, 1, 2, 3);
   return 0;
 }
 
-static int core_limit_memory(lua_State *L) {
-  allocator_set_limit((size_t)luaL_optinteger(L, 1, 0));
+static int core_lift_limits(lua_State *L) {
+  (void)L;
+  stop_clock();
+  allocator_set_limit(0);
   return 0;
+}
+
+static int core_memory_limit(lua_State *L) {
+  lua_pushinteger(L, limits.bytes ? limits.bytes : DEFAULT_MEMORY);
+  return 1;
+}
+
+enum { ON_FAILURE_UPVALUE = 1, SECONDS_KEY_UPVALUE, BYTES_KEY_UPVALUE };
+
+static void push_flag(lua_State *L, int key_upvalue) {
+  lua_pushvalue(L, lua_upvalueindex(key_upvalue));
+  lua_gettable(L, 1);
+}
+
+static int call_within_limits(lua_State *L) {
+  enum { SUBJECT = 2, BODY };
+  push_flag(L, SECONDS_KEY_UPVALUE);
+  push_flag(L, BYTES_KEY_UPVALUE);
+  impose(L, -2, -1, SUBJECT);
+  lua_pop(L, 2);
+  bool ok = lua_pcall(L, lua_gettop(L) - BODY, LUA_MULTRET, 0) == LUA_OK;
+  allocator_set_limit(0);
+  if (ok) stop_clock();
+  luaL_checkstack(L, 1, NULL);
+  lua_pushboolean(L, ok);
+  lua_replace(L, SUBJECT);
+  if (ok) return lua_gettop(L) - 1;
+  lua_copy(L, lua_upvalueindex(ON_FAILURE_UPVALUE), 1);
+  lua_call(L, 2, LUA_MULTRET);
+  return lua_gettop(L);
+}
+
+// core.limited_caller(on_failure) gives a function of (flags, subject, body, ...), which is like
+// pcall within the limits that the flags set. After a failure it gives the results of
+// on_failure(false, thrown), which can still tell a timeout, and must then lift the limits.
+static int core_limited_caller(lua_State *L) {
+  lua_settop(L, 1);
+  lua_pushliteral(L, "timeout");
+  lua_pushliteral(L, "max_memory");
+  lua_pushcclosure(L, call_within_limits, 3);
+  return 1;
 }
 
 // core.show_progress(true) shows the step count once two seconds have passed, if standard error is
@@ -246,8 +305,10 @@ static int core_now(lua_State *L) {
 }
 
 const luaL_Reg limit_functions[] = {
-    {"limit_time", core_limit_time},
-    {"limit_memory", core_limit_memory},
+    {"impose_limits", core_impose_limits},
+    {"lift_limits", core_lift_limits},
+    {"memory_limit", core_memory_limit},
+    {"limited_caller", core_limited_caller},
     {"show_progress", core_show_progress},
     {"progress_line", core_progress_line},
     {"now", core_now},

@@ -128,8 +128,10 @@ local core = {}
 ---@field create_file fun(path: string, text: string): true?, problem: string?
 ---@field make_folder fun(path: string)
 ---@field is_terminal fun(descriptor: integer): boolean
----@field limit_time fun(seconds: number?, subject: string?)
----@field limit_memory fun(bytes: integer?)
+---@field impose_limits fun(seconds: number?, bytes: integer?, subject: string)
+---@field memory_limit fun(): integer
+---@field limited_caller fun(on_failure: function): function
+---@field lift_limits fun()
 ---@field show_progress fun(wanted: boolean)
 ---@field progress_line fun(text: string)
 ---@field now fun(): number
