@@ -39,25 +39,21 @@ function Worker:reap(stop) return core.reap(self.socket, self.pid, stop) end
 -- ---- Messages ----
 
 -- On a socket, each message follows its length. A worker ends each task with an empty message.
-local MESSAGE, LENGTH, LENGTH_BYTES, TASK_DONE = "<s4", "<I4", 4, ""
-local STANDARD_OUTPUT = 1
+local TASK_DONE, STANDARD_OUTPUT = "", 1
+
+local pack_messages, write_bytes = core.pack_messages, core.write_bytes
 
 ---A socket delivers bytes in pieces of any size. The decoder takes each piece, and gives the
 ---messages that it completes. Pieces are joined only then, so a long message takes linear time.
 ---@return fun(piece: string): string[]
 local function new_decoder()
-  local pieces, size, needed = {}, 0, LENGTH_BYTES
+  local pieces, size, needed = {}, 0, 0
   return function(piece)
     pieces[#pieces + 1], size = piece, size + #piece
     if size < needed then return {} end
-    local bytes, at, messages = table.concat(pieces), 1, {}
-    while true do
-      needed = LENGTH_BYTES + (size >= LENGTH_BYTES and string.unpack(LENGTH, bytes, at) or 0)
-      if size < needed then break end
-      messages[#messages + 1], at = string.unpack(MESSAGE, bytes, at)
-      size = size - needed
-    end
-    pieces = { bytes:sub(at) }
+    local messages, rest
+    messages, rest, needed = core.unpack_messages(table.concat(pieces))
+    pieces, size = { rest }, #rest
     return messages
   end
 end
@@ -65,7 +61,7 @@ end
 ---In a pool's worker: sends a reply, which must not be empty. Replies are buffered until the task
 ---ends or `core.flush` is called. Reaching the time limit flushes them too, but a crash loses them.
 ---@param reply string
-function workers.reply(reply) core.write_bytes(string.pack(MESSAGE, reply)) end
+function workers.reply(reply) write_bytes(pack_messages(reply)) end
 
 ---In a pool's worker: serves requests until the parent has gone. The next request is sent only
 ---after this one's task has ended, so they arrive one at a time.
@@ -87,7 +83,8 @@ end
 ---The callbacks run in the parent, during `Pool:wait`. Either of the last two ends the task.
 ---@class Task
 ---@field request string
----@field on_reply fun(reply: string)
+---@field on_reply? fun(reply: string)
+---@field on_replies? fun(replies: string[], bytes: integer) in its place, takes all that came together
 ---@field on_done? fun()
 ---@field on_death fun(status: integer?, signal: string?) takes the results of `Worker:reap`
 
@@ -137,7 +134,7 @@ function Pool:submit(task)
   assert(self:has_room(), "every worker is busy")
   local worker = self:idle_worker()
   worker.task, self.busy = task, self.busy + 1
-  core.send(worker.socket, string.pack(MESSAGE, task.request))
+  core.send(worker.socket, pack_messages(task.request))
 end
 
 ---Reads what a busy worker has sent, or removes the worker if it has died.
@@ -151,13 +148,16 @@ function Pool:receive(index)
     self.busy = self.busy - 1
     return task.on_death(worker:reap())
   end
-  for _, reply in ipairs(worker.decode(piece)) do
-    if reply == TASK_DONE then
-      worker.task, self.busy = nil, self.busy - 1
-      return task.on_done and task.on_done()
-    end
+  local replies = worker.decode(piece)
+  local is_done = replies[#replies] == TASK_DONE
+  if is_done then table.remove(replies) end
+  if task.on_replies then task.on_replies(replies, #piece) end
+  for _, reply in ipairs(task.on_reply and replies or {}) do
     task.on_reply(reply)
   end
+  if not is_done then return end
+  worker.task, self.busy = nil, self.busy - 1
+  return task.on_done and task.on_done()
 end
 
 ---Waits until some worker has replied or died, and calls its task's callbacks.

@@ -148,5 +148,9 @@ local core = {}
 ---@field receive fun(socket: integer): string?
 ---@field wait fun(descriptors: integer[], seconds: number): table<integer, true>
 ---@field cores fun(): integer
+---@field join fun(...: string|number): string
+---@field byte_replacer fun(replacements: table<integer, string>): fun(text: string): string?
+---@field pack_messages fun(...: string): string
+---@field unpack_messages fun(bytes: string): messages: string[], rest: string, needed: integer
 
 return core

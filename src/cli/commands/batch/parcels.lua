@@ -1,34 +1,44 @@
 -- A parcel is the unit of a batch's work: some scenarios of one source, not yet parsed.
+local core = require "core"
+local loader = require "rule.loader"
+
 local parcels = {}
 
 ---@class Parcel
 ---@field kind "lua"|"jsonl"|"judge"|"broken"
 ---@field path string
+---@field folder? string of the path; only in a worker
 ---@field numbers integer[] for each scenario, its line in JSONL or its position in its file
 ---@field texts string[] each scenario; for a broken source, a digit of exit status and the cause
 ---@field progress? number the share of the batch that is done after this parcel, from 0 to 1
 
-local HEADER, SCENARIO = "<s1s4", "<js4"
+---@param count integer
+---@return string format for string.pack
+local function numbers_format(count) return ("j"):rep(count) end
 
+---The texts come first, so that the list of messages can serve as the list of texts.
 ---@param parcel Parcel
 ---@return string
 function parcels.encode(parcel)
-  local parts = { string.pack(HEADER, parcel.kind, parcel.path) }
-  for i, text in ipairs(parcel.texts) do
-    parts[i + 1] = string.pack(SCENARIO, parcel.numbers[i], text)
-  end
-  return table.concat(parts)
+  local numbers = string.pack(numbers_format(#parcel.numbers), table.unpack(parcel.numbers))
+  return core.pack_messages(table.unpack(parcel.texts))
+    .. core.pack_messages(numbers, parcel.path, parcel.kind)
 end
 
 ---@param bytes string
 ---@return Parcel
 function parcels.decode(bytes)
-  local kind, path, at = string.unpack(HEADER, bytes)
-  local numbers, texts = {}, {}
-  while at <= #bytes do
-    numbers[#numbers + 1], texts[#texts + 1], at = string.unpack(SCENARIO, bytes, at)
-  end
-  return { kind = kind, path = path, numbers = numbers, texts = texts }
+  local texts = core.unpack_messages(bytes)
+  local kind, path, packed = table.remove(texts), table.remove(texts), table.remove(texts)
+  local numbers = { string.unpack(numbers_format(#texts), packed) }
+  table.remove(numbers) -- the position at which unpacking stopped
+  return {
+    kind = kind,
+    path = path,
+    folder = loader.folder_of(path),
+    numbers = numbers,
+    texts = texts,
+  }
 end
 
 ---The scenarios from index `from` on, as parcels of at most `size`.
