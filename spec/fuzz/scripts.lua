@@ -51,7 +51,8 @@ function parsers.s(text) board:neighbours(text) end
 function parsers.g(text) board:find(text) end
 
 function parsers.j(text)
-  local spec = scenario_files.parse_json(text)
+  local plain = require("core").parse_plain_scenario(text)
+  local spec = plain or scenario_files.parse_json(text)
   if type(spec) == "table" and type(spec.rule) == "string" then spec.rule = "2048" end
   require("testing.scenario").run(spec, ".", { rule = "friends4" })
 end

@@ -47,7 +47,7 @@ local function find_command(name)
 end
 
 local OPTIMISATIONS =
-  { bytecode = true, compile = true, generations = true, lending = true, replay = true, reuse = true, small = true }
+  { bytecode = true, compile = true, generations = true, lending = true, plain = true, replay = true, reuse = true, small = true }
 
 ---@param arguments string[]
 ---@return integer?

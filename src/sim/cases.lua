@@ -4,6 +4,8 @@ local errors = require "script.runtime.errors"
 
 local cases = {}
 
+local READS_PLAIN = not core.is_disabled "plain"
+
 ---What a case can give besides its board and its step count.
 ---@class CaseExtras
 ---@field layers? table<string, moongrid.Grid>
@@ -14,6 +16,18 @@ local cases = {}
 
 ---Starts a runner on the next case, and says whether there was one.
 ---@alias StartNext fun(): true?
+
+---Starts the runner on a board as it is read, which holds the index of each cell's symbol.
+---@param runner Runner
+---@param encoded moongrid.Grid
+---@param steps? integer
+---@param params? table<string, any>
+function cases.start_encoded(runner, encoded, steps, params)
+  local alphabet = runner.rule.alphabet
+  if not alphabet then return runner:start(encoded, steps, params and { params = params }) end
+  local board, layers = alphabet:decode(encoded)
+  runner:start(board, steps, { layers = layers, params = params })
+end
 
 ---One grid serves every case, so that a small board costs no garbage.
 ---@param runner Runner
@@ -26,8 +40,7 @@ local function standard_reader(runner, input)
     local found, steps, params = read_case(input, board)
     if not found then return nil end
     if alphabet then
-      local decoded, layers = alphabet:decode(board)
-      start(runner, decoded, steps, { layers = layers, params = params })
+      cases.start_encoded(runner, board, steps, params)
     else
       start(runner, board, steps, params and { params = params })
     end
@@ -88,6 +101,20 @@ function cases.open_file(path)
   local file, problem = io.open(path, "rb")
   if not file then errors.refuse("cannot read %s", problem) end
   return file --[[@as file*]]
+end
+
+---@type moongrid.Grid?
+local plain_grid
+
+---Reads a small board, given as text or as a list of rows, if it holds nothing but cells. The board
+---reader would give the same grid, when it is told that there is no header. One grid serves every
+---call, so the result lasts only until the next.
+---@param given any
+---@param definition Definition
+---@return moongrid.Grid? encoded its values are indices into the rule's symbols, if it has any
+function cases.plain_board(given, definition)
+  plain_grid = plain_grid or core.grid(1, 1)
+  return READS_PLAIN and core.plain_board(given, definition.chars, plain_grid) or nil
 end
 
 ---A board that is given as text, as a grid, or as a list of rows of either kind.

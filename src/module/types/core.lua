@@ -15,6 +15,7 @@
 ---@field word fun(self: self): string
 ---@field line fun(self: self): string
 ---@field raw_line fun(self: self): string?
+---@field append_lines fun(self: self, texts: string[], numbers: integer[], most: integer, skipped: integer): bytes: integer
 ---@field done fun(self: self): boolean
 ---@field line_done fun(self: self): boolean
 ---@field awaited fun(self: self): integer? a descriptor, if the next line has not arrived
@@ -108,8 +109,10 @@
 ---@field restore fun(record: core.Record, stand_ins: table?)
 ---@field matches fun(record: core.Record): boolean
 ---@field input fun(source: string|file*|integer, name: string, symbols: string?, header: string[], steps_optional: boolean?): core.Input
+---@field plain_board fun(given: any, symbols: string?, into: moongrid.Grid): moongrid.Grid?
 ---@field parse_integer fun(text: string): integer?, too_large: boolean
 ---@field parse_json fun(text: string): any, problem: string?, column: integer?
+---@field parse_plain_scenario fun(text: string): table?
 ---@field file_kind fun(path: string): "file"|"folder"|"other"|nil, size_or_problem: any
 ---@field real_path fun(path: string): string?
 ---@field list_folder fun(path: string): string[]?, problem: string?

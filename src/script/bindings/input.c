@@ -1,5 +1,6 @@
 // The board reader as a Lua object. Bad input is raised through errors.refuse, which sets it apart
 // from a fault in the script.
+#include <ctype.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include "format/pattern.h"
+#include "format/plain_board.h"
 #include "format/reader.h"
 #include "script/bindings/bindings.h"
 
@@ -211,6 +213,37 @@ static int input_raw_line(lua_State *L) {
   return 1;
 }
 
+static bool is_all_spaces(span text) {
+  while (!is_empty(text) && isspace((unsigned char)*text.at)) text.at++;
+  return is_empty(text);
+}
+
+// input:append_lines(texts, numbers, most, skipped) reads a raw line, and then those that are
+// already buffered, until the lists have `most` items. It appends each line that is not blank, and
+// its number less `skipped`. Gives the number of bytes read, which is 0 after the last line.
+static int input_append_lines(lua_State *L) {
+  enum { TEXTS = 2, NUMBERS, MOST, SKIPPED };
+  input *in = check_input(L);
+  luaL_checktype(L, TEXTS, LUA_TTABLE);
+  luaL_checktype(L, NUMBERS, LUA_TTABLE);
+  lua_Integer most = luaL_checkinteger(L, MOST), skipped = luaL_checkinteger(L, SKIPPED);
+  lua_Integer count = luaL_len(L, TEXTS), bytes = 0;
+  scanner *s = &in->reader.scanner;
+  s->allows_zero_bytes = true;
+  while (count < most && (bytes == 0 || scanner_has_line(s)) && scanner_next_line(s)) {
+    bytes += s->rest.end - s->rest.at + 1;
+    if (is_all_spaces(s->rest)) continue;
+    push_span(L, s->rest);
+    lua_rawseti(L, TEXTS, ++count);
+    lua_pushinteger(L, s->progress.line_number - skipped);
+    lua_rawseti(L, NUMBERS, count);
+  }
+  // The scanner keeps a failure, so one that follows some lines is raised by the next call.
+  if (bytes == 0) check_reading(L, in);
+  lua_pushinteger(L, bytes);
+  return 1;
+}
+
 // Gives the descriptor to wait for if asking for another line would block, and otherwise nothing.
 static int input_awaited(lua_State *L) {
   const input *in = check_input(L);
@@ -230,13 +263,21 @@ static int input_place(lua_State *L) {
 }
 
 static const luaL_Reg input_methods[] = {
-    {"case", input_case},           {"board", input_board},
-    {"pattern", input_pattern},     {"done", input_done},
-    {"line_done", input_line_done}, {"word", input_word},
-    {"number", input_number},       {"line", input_line},
-    {"place", input_place},         {"raw_line", input_raw_line},
-    {"awaited", input_awaited},     {"close", input_close},
-    {"__gc", input_close},          {NULL, NULL},
+    {"case", input_case},
+    {"board", input_board},
+    {"pattern", input_pattern},
+    {"done", input_done},
+    {"line_done", input_line_done},
+    {"word", input_word},
+    {"number", input_number},
+    {"line", input_line},
+    {"place", input_place},
+    {"raw_line", input_raw_line},
+    {"awaited", input_awaited},
+    {"close", input_close},
+    {"append_lines", input_append_lines},
+    {"__gc", input_close},
+    {NULL, NULL},
 };
 
 static void check_schema(lua_State *L, int index, header_schema *schema) {
@@ -278,6 +319,39 @@ static int core_input(lua_State *L) {
   return 1;
 }
 
+static span to_span(lua_State *L, int index) {
+  size_t length;
+  const char *text = lua_tolstring(L, index, &length);
+  return (span){text, text + length};
+}
+
+// False unless the table is a list of strings and nothing else.
+static bool add_listed_rows(lua_State *L, int list, plain_board *board) {
+  if (lua_getmetatable(L, list)) return false;
+  for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1)) {
+    bool is_next = lua_isinteger(L, -2) && lua_tointeger(L, -2) == board->rows + 1;
+    if (!is_next || lua_type(L, -1) != LUA_TSTRING) return false;
+    if (!plain_board_add_row(board, to_span(L, -1))) return false;
+  }
+  return board->rows > 0;
+}
+
+// core.plain_board(text or rows, symbols, into) gives `into`, or nothing if plain_board.h declines.
+static int core_plain_board(lua_State *L) {
+  int type = lua_type(L, 1);
+  if (type != LUA_TSTRING && type != LUA_TTABLE) return 0;
+  plain_board board;
+  size_t length;
+  const char *chars = luaL_optlstring(L, 2, "", &length);
+  if (!plain_board_start(&board, (span){chars, chars + length})) return 0;
+  bool is_plain = type == LUA_TSTRING ? plain_board_add_lines(&board, to_span(L, 1))
+                                      : add_listed_rows(L, 1, &board);
+  if (!is_plain) return 0;
+  check_status(L, plain_board_to_grid(&board, engine_pool(L), &check_handle(L, 3)->grid));
+  lua_settop(L, 3);
+  return 1;
+}
+
 // Gives the exact integer that a text denotes, or nil and whether it was merely too large.
 static int core_parse_integer(lua_State *L) {
   size_t length;
@@ -289,5 +363,7 @@ static int core_parse_integer(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg input_functions[] = {
-    {"input", core_input}, {"parse_integer", core_parse_integer}, {NULL, NULL}};
+const luaL_Reg input_functions[] = {{"input", core_input},
+                                    {"plain_board", core_plain_board},
+                                    {"parse_integer", core_parse_integer},
+                                    {NULL, NULL}};

@@ -1,7 +1,9 @@
-// JSON as Lua values, through Jansson, whose integers are exact.
+// JSON as Lua values, through Jansson, whose integers are exact, or through plain_json.h.
 #include "script/runtime/json.h"
 
 #include <jansson.h>
+
+#include "script/runtime/plain_json.h"
 
 static void push_json(lua_State *L, json_t *value);
 
@@ -64,4 +66,14 @@ static int core_parse_json(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg json_functions[] = {{"parse_json", core_parse_json}, {NULL, NULL}};
+// Gives a scenario, or nil for a text that has to go to core.parse_json.
+static int core_parse_plain_scenario(lua_State *L) {
+  size_t length;
+  const char *text = luaL_checklstring(L, 1, &length);
+  if (!push_plain_scenario(L, (span){text, text + length})) lua_pushnil(L);
+  return 1;
+}
+
+const luaL_Reg json_functions[] = {{"parse_json", core_parse_json},
+                                   {"parse_plain_scenario", core_parse_plain_scenario},
+                                   {NULL, NULL}};

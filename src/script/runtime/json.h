@@ -1,4 +1,4 @@
-// The function of the core module that parses JSON.
+// The functions of the core module that parse JSON.
 #ifndef MOONGRID_SCRIPT_RUNTIME_JSON_H
 #define MOONGRID_SCRIPT_RUNTIME_JSON_H
 
