@@ -48,6 +48,19 @@ describe("a runner that is used again", function()
     )
   end)
 
+  it("gives each scenario its notes and prints", function()
+    here:rule [[step = function(_, sim) local _ = sim.tick end,
+      view = function(board) if board:any() then print "seen" end; return board end]]
+    local line = '{"rule": "r.lua", "board": "%s", "steps": 999, "expect": {"board": "%s"}}\n'
+    local lines = (line:format("0 0", "0 0"):rep(2) .. line:format("1 1", "1 1")):rep(2)
+    local _, notes = here:output("moongrid batch - -j 1", lines)
+    assert.equal(6, select(2, notes:gsub("not skipping time", "")))
+    assert.equal(
+      notes,
+      select(2, here:output("MOONGRID_DISABLE=reuse moongrid batch - -j 1", lines))
+    )
+  end)
+
   it("gives the greedy player the same games, with vars, locals and the clock", function()
     here:rule(
       [[counters = { "score" }, vars = { seen = {} }, moves = function() return { 1, 2, 3 } end,

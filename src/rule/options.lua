@@ -18,6 +18,7 @@ local OPTIONS =
 ---@param raise fun(format: string, ...: any)
 ---@return integer
 function options.check_steps(steps, raise)
+  if math.type(steps) == "integer" and steps >= 0 then return steps end
   if math.type(steps) == "float" and math.abs(steps) > 2 ^ 53 then
     raise(
       'the step count %s is a float above 2^53, which has lost its last digits; write an \z
@@ -37,6 +38,25 @@ function options.check_steps(steps, raise)
   return count --[[@as integer]]
 end
 
+---Checks a table that has only the keys of options, and converts its steps and moves in place.
+---@param definition Definition
+---@param chosen table
+---@param raise fun(format: string, ...: any)
+---@return Options chosen
+function options.check_values(definition, chosen, raise)
+  local steps, moves = chosen.steps, chosen.moves
+  if chosen.params ~= nil then params.check(definition.params, chosen.params, raise) end
+  if chosen.seed ~= nil and math.type(chosen.seed) ~= "integer" then
+    raise("the seed must be an integer, not %s", errors.show(chosen.seed))
+  end
+  if moves ~= nil and steps ~= nil then
+    raise "give steps or moves, not both: each turn runs until it settles"
+  end
+  if steps ~= nil then chosen.steps = options.check_steps(steps, raise) end
+  if moves ~= nil then chosen.moves = move_text.list(moves, raise) end
+  return chosen
+end
+
 ---@param definition Definition
 ---@param given any
 ---@param raise fun(format: string, ...: any)
@@ -46,22 +66,11 @@ function options.check(definition, given, raise)
     raise("expected a table of options, got %s", errors.show(given))
   end
   errors.check_keys(given, OPTIONS, "option", raise)
-  if given.params ~= nil then params.check(definition.params, given.params, raise) end
-  if given.seed ~= nil and math.type(given.seed) ~= "integer" then
-    raise("the seed must be an integer, not %s", errors.show(given.seed))
+  local copy = {}
+  for name in next, OPTIONS do
+    copy[name] = given[name]
   end
-  if given.moves ~= nil and given.steps ~= nil then
-    raise "give steps or moves, not both: each turn runs until it settles"
-  end
-  return {
-    params = given.params,
-    steps = given.steps ~= nil and options.check_steps(given.steps, raise) or nil,
-    moves = given.moves ~= nil and move_text.list(given.moves, raise) or nil,
-    seed = given.seed,
-    skip = given.skip,
-    compile = given.compile,
-    header = given.header,
-  }
+  return options.check_values(definition, copy, raise)
 end
 
 return options

@@ -88,11 +88,12 @@ end
 ---@param raise fun(format: string, ...: any)
 function params.check(defaults, given, raise)
   if type(given) ~= "table" then raise("params must be a table, not %s", errors.show(given)) end
-  errors.check_keys(given, defaults, "parameter", raise)
   for name, value in pairs(given) do
     local default = defaults[name]
-    if (type(default) == "number" or default == true) and type(value) ~= type(default) then
-      raise("the parameter '%s' takes a %s, not %s", name, type(default), errors.show(value))
+    local wanted = type(default)
+    if default == nil or (wanted == "number" or default == true) and type(value) ~= wanted then
+      errors.check_keys(given, defaults, "parameter", raise) -- an unknown name is reported first
+      raise("the parameter '%s' takes a %s, not %s", name, wanted, errors.show(value))
     end
   end
 end

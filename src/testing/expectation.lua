@@ -29,7 +29,11 @@ end
 ---@return string?
 local function compare_boards(runner, expected, actual, name, style)
   local definition = runner:definition()
-  local board, is_encoded = expectation.board(expected, definition.chars, "the expected " .. name)
+  local board, is_encoded = cases.plain_board(expected, definition), true
+  if board and not definition.alphabet and board == actual then return nil end
+  if not board then
+    board, is_encoded = expectation.board(expected, definition.chars, "the expected " .. name)
+  end
   if is_encoded then
     return difference.boards(board, outputs.encoded(runner, actual), definition.chars, style)
   end
@@ -68,10 +72,14 @@ end
 ---@param runner Runner
 ---@param name string an output
 ---@param expected any
+---@param actual any the output's value
 ---@param style? Style
 ---@return string? problem
-function expectation.compare(runner, name, expected, style)
-  local actual = outputs.value(runner, name)
+function expectation.compare_value(runner, name, expected, actual, style)
+  if core.kind(actual) and type(expected) ~= "number" and type(expected) ~= "boolean" then
+    local problem = compare_boards(runner, expected, actual, name, style)
+    return problem and name .. ": " .. problem
+  end
   if
     math.type(expected) == "float"
     and math.abs(expected) > 2 ^ 53
@@ -87,17 +95,23 @@ function expectation.compare(runner, name, expected, style)
     expected = core.parse_integer(expected) or expected
   end
   if actual == expected then return nil end
-  local problem
-  if core.kind(actual) and type(expected) ~= "number" and type(expected) ~= "boolean" then
-    problem = compare_boards(runner, expected, actual, name, style)
+  local expected_lines, actual_lines
+  if math.type(expected) == "integer" and math.type(actual) == "integer" then
+    expected_lines, actual_lines = { tostring(expected) }, { tostring(actual) }
   else
-    problem = difference.texts(
-      unindented(as_text(runner, expected)),
-      unindented(outputs.text(runner, actual)),
-      style
-    )
+    expected_lines = unindented(as_text(runner, expected))
+    actual_lines = unindented(outputs.text(runner, actual))
   end
+  local problem = difference.texts(expected_lines, actual_lines, style)
   return problem and name .. ": " .. problem
+end
+
+---@param runner Runner
+---@param name string an output
+---@param expected any
+---@return string? problem
+function expectation.compare(runner, name, expected)
+  return expectation.compare_value(runner, name, expected, outputs.value(runner, name))
 end
 
 return expectation

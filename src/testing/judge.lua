@@ -4,6 +4,7 @@ local cases = require "sim.cases"
 local core = require "core"
 local difference = require "testing.difference"
 local errors = require "script.runtime.errors"
+local loaded_rules = require "testing.loaded_rules"
 local loader = require "rule.loader"
 local outputs = require "sim.outputs"
 local scenario = require "testing.scenario"
@@ -83,9 +84,9 @@ end
 ---@return judge.Answer[]
 ---@return string? chars
 local function run_cases(path, settings)
-  local definition = scenario.definition(
+  local definition = loaded_rules.get(
     settings.rule or errors.refuse "a judge's file needs --rule" --[[@as string]]
-  )
+  ).definition
   local runner, answers = Runner.new(definition, scenario.options(definition, {}, settings)), {}
   local file <close> = cases.open_file(path)
   for _ in (cases.open(runner, file, path)) do

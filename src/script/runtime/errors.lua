@@ -83,9 +83,13 @@ local write_note = function(line) io.stderr:write(line, "\n") end
 ---@param write fun(line: string)
 function errors.redirect(write) write_note = write end
 
+---How many notes and prints there have been, including those that were dropped.
+errors.note_count = 0
+
 ---Writes a message that is not an error, unless notes are turned off.
 ---@param text string
 function errors.note(text)
+  errors.note_count = errors.note_count + 1
   if not core.quiet() then write_note(text) end
 end
 
