@@ -109,6 +109,7 @@ function batch.run(given, paths)
   given.timeout = given.timeout or DEFAULT_SECONDS
   local settings = settings_of(given)
   local format = formats[given.format or "text"](settings.style.paint)
+  settings.omits_passing_answers = format.omits_passes
   local feed = Feed.new(scenario_files.find(paths, given.rule ~= nil, given.strict), given)
   local report = Report.new(format, given.fail_fast)
   local job =

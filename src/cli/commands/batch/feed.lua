@@ -13,7 +13,6 @@ local MOST_BYTES = 64 << 10
 ---A source that is being read line by line.
 ---@class Stream
 ---@field input core.Input
----@field number integer lines so far
 ---@field bytes integer so far
 ---@field size? integer in bytes, if it is known
 ---@field file? file* of JSONL
@@ -85,7 +84,7 @@ end
 
 ---@param source Source
 function Feed:open(source)
-  local stream = { number = 0, bytes = 0 }
+  local stream = { bytes = 0 }
   if source.kind == "lua" then
     stream.worker = workers.spawn(function() list_scenarios(source.path, self.given) end)
   else
@@ -111,17 +110,27 @@ function Feed:close(stop)
   return status ~= 0 and limits.explain_death(status, signal, self.given.timeout) or nil
 end
 
----Adds a scenario to the parcel, unless --only or --shard leaves it out.
+---Counts the scenarios from index `first` on, and removes those that --only or --shard leaves out.
 ---@param parcel Parcel
----@param number integer
----@param text string
-function Feed:offer(parcel, number, text)
-  local shard, only = self.given.shard, self.given.only
-  if only and number ~= only and parcel.kind ~= "broken" then return end
-  self.seen = self.seen + 1
-  if shard and (self.seen - 1) % shard.count ~= shard.index - 1 then return end
-  local index = #parcel.texts + 1
-  parcel.numbers[index], parcel.texts[index] = number, text
+---@param first integer
+function Feed:select(parcel, first)
+  local shard, only = self.given.shard, parcel.kind ~= "broken" and self.given.only
+  local numbers, texts, kept = parcel.numbers, parcel.texts, first - 1
+  if not (shard or only) then
+    self.seen = self.seen + #texts - kept
+    return
+  end
+  for index = first, #texts do
+    local number, text = numbers[index], texts[index]
+    numbers[index], texts[index] = nil, nil
+    if not only or number == only then
+      self.seen = self.seen + 1
+      if not shard or (self.seen - 1) % shard.count == shard.index - 1 then
+        kept = kept + 1
+        numbers[kept], texts[kept] = number, text
+      end
+    end
+  end
 end
 
 ---@param parcel Parcel
@@ -133,13 +142,16 @@ function Feed:read_lines(parcel, most)
   while #parcel.texts < most and stream.bytes - start < MOST_BYTES do
     local awaited = input:awaited()
     if awaited then return awaited end
-    local line = input:raw_line()
-    if not line then return "ended" end
     if stream.worker and not stream.size then
+      local line = input:raw_line()
+      if not line then return "ended" end
       stream.size = math.tointeger(tonumber(line))
     else
-      stream.number, stream.bytes = stream.number + 1, stream.bytes + #line + 1
-      if line:find "%S" then self:offer(parcel, stream.number, line) end
+      local first, skipped = #parcel.texts + 1, stream.worker and 1 or 0
+      local bytes = input:append_lines(parcel.texts, parcel.numbers, most, skipped)
+      if bytes == 0 then return "ended" end
+      stream.bytes = stream.bytes + bytes
+      self:select(parcel, first)
     end
   end
 end
@@ -190,7 +202,9 @@ function Feed:next(most)
   if source.kind == "lua" or source.kind == "jsonl" then
     return parcel, self:fill_from_stream(parcel, most)
   end
-  self:offer(parcel, 1, source.problem and (source.status or 2) .. source.problem or "")
+  parcel.numbers[1] = 1
+  parcel.texts[1] = source.problem and (source.status or 2) .. source.problem or ""
+  self:select(parcel, 1)
   self.at = self.at + 1
   return parcel
 end

@@ -1,29 +1,35 @@
 -- The formats of a batch's report. A worker formats the record of each scenario that it runs. It
 -- cannot know the record's number in the report, so the parent adds that as it writes the record.
+local core = require "core"
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
+local fields = require "cli.commands.batch.fields"
 
-local csv, json, one_line, xml = escape.csv, escape.json, escape.one_line, escape.xml
+local join = core.join
 
 local formats = {}
 
 ---@class Format
 ---@field opening? string
+---@field omits_passes? boolean a scenario that passes has no record
 ---@field record fun(record: Record): string called in a worker
 ---@field emit? fun(text: string, number: integer, status: string): string? what the parent writes now
 ---@field closing? fun(counts: table<string, integer>): string
 
----@param text string
+---Gives a function that puts the prefix before each line of a text, and ends the last.
 ---@param prefix string
----@return string
-local function prefixed(text, prefix)
-  return prefix .. text:gsub("\r", "\\r"):gsub("\n", "\n" .. prefix) .. "\n"
+---@return fun(text: string|integer): string
+local function prefixer(prefix)
+  local continued = fields.bytewise(
+    function(text) return (text:gsub("\r", "\\r"):gsub("\n", "\n" .. prefix)) end
+  )
+  return function(text) return join(prefix, continued(join(text)), "\n") end
 end
 
 ---@param record Record
 ---@return string
 local function location_of(record)
-  return record.line and record.file .. ":" .. record.line or record.file
+  return record.line and join(record.file, ":", record.line) or record.file
 end
 
 ---@param record Record
@@ -36,19 +42,20 @@ local function explanation(record) return record.message .. "\nreplay: " .. reco
 ---@return Format
 function formats.text(paint)
   paint = paint or function(text) return text end
+  local one_line, indented = fields.bytewise(escape.one_line), prefixer "  "
   return {
+    omits_passes = true,
     record = function(record)
-      if record.status == "passed" then return "" end
       local location = location_of(record)
       local title =
         one_line(record.name == location and location or location .. ": " .. record.name)
       local body = record.message and explanation(record)
-        or record.status == "unchecked" and tostring(record.answer)
+        or record.status == "unchecked" and record.answer
       return paint(record.status:upper(), record.status)
         .. " "
         .. title
         .. "\n"
-        .. (body and prefixed(body, "  ") .. "\n" or "")
+        .. (body and indented(body) .. "\n" or "")
     end,
     closing = function(counts)
       local failed, lines = counts.failed + counts.error, ""
@@ -71,20 +78,22 @@ end
 
 ---@return Format
 function formats.jsonl()
-  local FIELDS =
-    '{"name":%s,"file":%s,"line":%s,"status":"%s","answer":%s,"message":%s,"replay":%s,"seconds":%.6f}\n'
+  local unquoted = fields.bytewise(function(text) return escape.json(text):sub(2, -2) end)
+  local function json(value)
+    return type(value) == "string" and join('"', unquoted(value), '"') or value
+  end
   return {
     record = function(r)
-      return string.format(
-        FIELDS,
-        json(r.name),
-        json(r.file),
-        json(r.line),
-        r.status,
-        json(r.answer),
-        json(r.message),
-        json(r.replay),
-        r.seconds
+      -- stylua: ignore
+      return join(
+        '{"name":"', unquoted(r.name),
+        '","file":"', unquoted(r.file),
+        '","line":', r.line or "null",
+        ',"status":"', r.status,
+        '","answer":', r.answer and json(r.answer) or "null",
+        ',"message":', r.message and json(r.message) or "null",
+        ',"replay":', r.replay and json(r.replay) or "null",
+        ',"seconds":', r.seconds, "}\n"
       )
     end,
   }
@@ -96,21 +105,17 @@ end
 ---mark sees it in the first column's name, so that column is one that nobody needs.
 ---@return Format
 function formats.csv()
+  local csv = fields.csv()
   return {
     opening = "\u{FEFF}number,name,file,line,status,answer,message,seconds\r\n",
     record = function(r)
-      return string.format(
-        ",%s,%s,%s,%s,%s,%s,%.6f\r\n",
-        csv(r.name),
-        csv(r.file),
-        csv(r.line),
-        r.status,
-        csv(r.answer),
-        csv(r.message),
-        r.seconds
+      -- stylua: ignore
+      return join(
+        ",", csv(r.name), ",", csv(r.file), ",", r.line or "", ",", r.status,
+        ",", csv(r.answer), ",", csv(r.message), ",", r.seconds, "\r\n"
       )
     end,
-    emit = function(text, number) return number .. text end,
+    emit = function(text, number) return join(number, text) end,
   }
 end
 
@@ -118,20 +123,23 @@ end
 
 ---@return Format
 function formats.tap()
+  local commented = prefixer "# "
+  local description = fields.bytewise(
+    function(name) return escape.one_line((name:gsub("[\\#]", "\\%0"))) end
+  )
   return {
     opening = "TAP version 13\n",
     record = function(record)
-      local line = " - " .. one_line((record.name:gsub("[\\#]", "\\%0")))
+      local name = description(record.name)
+      if record.status == "passed" then return " - " .. name .. "\n" end
       if record.message then
-        return line
-          .. "\n"
-          .. prefixed(errors.placed(location_of(record), explanation(record)), "# ")
+        local comment = commented(errors.placed(location_of(record), explanation(record)))
+        return " - " .. name .. "\n" .. comment
       end
-      if record.status == "passed" then return line .. "\n" end
-      return line .. " # SKIP " .. record.status .. "\n" .. prefixed(tostring(record.answer), "# ")
+      return " - " .. name .. " # SKIP " .. record.status .. "\n" .. commented(record.answer)
     end,
     emit = function(text, number, status)
-      return ((status == "failed" or status == "error") and "not ok " or "ok ") .. number .. text
+      return join((status == "failed" or status == "error") and "not ok " or "ok ", number, text)
     end,
     closing = function(counts) return "1.." .. counts.all .. "\n" end,
   }
@@ -140,8 +148,9 @@ end
 -- ---- JUnit ----
 
 ---@param record Record
+---@param xml fun(text: string): string
 ---@return string
-local function junit_record(record)
+local function junit_record(record, xml)
   local body = ""
   if record.message then
     local tag = record.status == "failed" and "failure" or "error"
@@ -156,18 +165,14 @@ local function junit_record(record)
     body = string.format(
       '<skipped message="%s"/><system-out>%s</system-out>',
       record.status,
-      xml(tostring(record.answer))
+      xml(join(record.answer))
     )
   end
-  local file, line = xml(record.file), record.line and ' line="' .. record.line .. '"' or ""
-  return string.format(
-    '<testcase name="%s" classname="%s" file="%s"%s time="%.6f">%s</testcase>\n',
-    xml(record.name),
-    file,
-    file,
-    line,
-    record.seconds,
-    body
+  local file, line = xml(record.file), record.line and join(' line="', record.line, '"') or ""
+  -- stylua: ignore
+  return join(
+    '<testcase name="', xml(record.name), '" classname="', file, '" file="', file, '"', line,
+    ' time="', record.seconds, '">', body, "</testcase>\n"
   )
 end
 
@@ -177,6 +182,7 @@ end
 function formats.junit()
   local HEAD, MOST_HELD = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites%s>\n', 1000
   local held, by_status, opened = {}, {}, false
+  local xml = fields.bytewise(escape.xml)
   local function flush_suite(is_last)
     local skipped = (by_status.unchecked or 0) + (by_status.updated or 0)
     local counts = string.format(
@@ -194,7 +200,7 @@ function formats.junit()
     return head .. suite
   end
   return {
-    record = junit_record,
+    record = function(record) return junit_record(record, xml) end,
     emit = function(text, _, status)
       held[#held + 1], by_status[status] = text, (by_status[status] or 0) + 1
       return #held == MOST_HELD and flush_suite(false) or nil

@@ -5,14 +5,41 @@ local errors = require "script.runtime.errors"
 local files = require "cli.files"
 local judge = require "testing.judge"
 local limits = require "cli.limits"
+local loaded_rules = require "testing.loaded_rules"
 local loader = require "rule.loader"
 local scenario = require "testing.scenario"
 local scenario_files = require "testing.scenario_files"
 
 local records = {}
 
--- A record as a worker sends it: its status, its exit status, and its text in the report's format.
-local ENCODING = "<s1Bs4"
+local READS_PLAIN = not core.is_disabled "plain"
+
+local parse_plain = core.parse_plain_scenario
+local now, join, byte, sub = core.now, core.join, string.byte, string.sub
+
+-- A worker sends a record as one byte, which is its place in this list, and then its text in the
+-- report's format.
+---@type { status: string, exit: integer }[]
+local OUTCOMES = {
+  { status = "filtered", exit = 0 },
+  { status = "passed", exit = 0 },
+  { status = "unchecked", exit = 0 },
+  { status = "updated", exit = 0 },
+  { status = "failed", exit = 1 },
+  { status = "error", exit = 2 },
+  { status = "error", exit = 3 },
+}
+
+---By status, and then by exit status.
+---@type table<string, table<integer, string>>
+local CODES = {}
+for place, outcome in ipairs(OUTCOMES) do
+  CODES[outcome.status] = CODES[outcome.status] or {}
+  CODES[outcome.status][outcome.exit] = string.char(place)
+end
+
+---The whole record of a pass, in a format that has no text for one.
+records.OMITTED_PASS = CODES.passed[0]
 
 ---@class Job what a batch has been asked to do
 ---@field given table<string, any> the flags
@@ -24,22 +51,29 @@ local ENCODING = "<s1Bs4"
 ---@field name string
 ---@field file string
 ---@field line? integer
----@field exit integer
 ---@field seconds number
 ---@field replay? string
 
+---One table serves for every record. What may be large is cleared from it after each.
+---@type Record
+local record = { status = "error", name = "", file = "", seconds = 0 }
+
 ---@param parcel Parcel
 ---@param index integer
----@return { spec: any, line: integer?, problem: string?, status: integer? }
+---@return any spec
+---@return integer? line
+---@return string? problem
+---@return integer? exit for the problem, if not 2
 local function parse_entry(parcel, index)
-  local text = parcel.texts[index]
-  if parcel.kind == "broken" then
-    return { problem = text:sub(2), status = tonumber(text:sub(1, 1)) }
+  local kind, text = parcel.kind, parcel.texts[index]
+  if kind == "jsonl" then
+    local ok, result = pcall(scenario_files.parse_json, text)
+    if ok then return result, parcel.numbers[index] end
+    return nil, parcel.numbers[index], result
   end
-  if parcel.kind == "lua" then return assert(load("return " .. text, "=scenario", "t", {}))() end
-  if parcel.kind == "judge" then return {} end
-  local ok, spec = pcall(scenario_files.parse_json, text)
-  return { line = parcel.numbers[index], spec = ok and spec, problem = not ok and spec or nil }
+  if kind == "broken" then return nil, nil, text:sub(2), tonumber(text:sub(1, 1)) end
+  local entry = kind == "lua" and assert(load("return " .. text, "=scenario", "t", {}))() or {}
+  return entry.spec, entry.line, entry.problem, entry.status
 end
 
 ---For --update: writes the answer that the rule gave as the judge file's answer.
@@ -54,79 +88,107 @@ local function update_answers(path, verdict)
 end
 
 ---@param job Job
----@param parcel Parcel
----@param spec any
----@return Verdict
-local function run(job, parcel, spec)
-  if parcel.kind ~= "judge" then
-    return scenario.run(spec, loader.folder_of(parcel.path), job.settings)
-  end
-  local verdict = judge.run(parcel.path, job.settings)
-  if job.given.update and verdict.status ~= "passed" then update_answers(parcel.path, verdict) end
-  return verdict
+---@param path string
+---@return string status
+---@return string|integer answer
+---@return string? message
+local function run_judge_file(job, path)
+  local verdict = judge.run(path, job.settings)
+  if job.given.update and verdict.status ~= "passed" then update_answers(path, verdict) end
+  return verdict.status, verdict.answer, verdict.message
 end
 
 ---@param job Job
 ---@param parcel Parcel
 ---@param spec any
----@return Verdict
+---@param is_checked boolean as for `scenario.evaluate`
+---@return string status
 ---@return integer exit
-local function run_within_limits(job, parcel, spec)
-  local ok, verdict = limits.try(job.given, parcel.path, run, job, parcel, spec)
-  if ok and verdict.status == "unchecked" and job.given.strict then
-    verdict.status, verdict.message = "failed", "nothing is expected of it, and --strict was given"
+---@return string|integer|nil answer
+---@return string? message
+local function run_within_limits(job, parcel, spec, is_checked)
+  local given, path = job.given, parcel.path
+  local ok, result, answer, message
+  if parcel.kind == "judge" then
+    ok, result, answer, message = limits.try(given, path, run_judge_file, job, path)
+  else
+    ok, result, answer, message =
+      limits.try(given, path, scenario.evaluate, spec, parcel.folder, job.settings, is_checked)
   end
-  if ok then return verdict, verdict.status == "failed" and 1 or 0 end
-  local exit, message = limits.explain(verdict)
-  if errors.is_fatal(verdict.kind) then
-    scenario.forget_rules()
+  if result == "unchecked" and given.strict then
+    result, message = "failed", "nothing is expected of it, and --strict was given"
+  end
+  if ok then return result, result == "failed" and 1 or 0, answer, message end
+  local failure = result --[[@as Error]]
+  local exit, explanation = limits.explain(failure)
+  if errors.is_fatal(failure.kind) then
+    loaded_rules.forget()
     collectgarbage()
   end
-  return { status = "error", message = message }, exit
+  return "error", exit, nil, explanation
+end
+
+---@param parcel Parcel
+---@param spec any
+---@param line? integer
+---@return string name
+---@return string file
+local function names_of(parcel, spec, line)
+  local file = parcel.path == "-" and "standard input" or parcel.path
+  local name = type(spec) == "table" and spec.name
+  return type(name) == "string" and name or line and join(file, ":", line) or file, file
+end
+
+---@param filter string
+---@param name string
+---@param file string
+---@return boolean
+local function matches(filter, name, file)
+  return (name:find(filter, 1, true) or file:find(filter, 1, true)) ~= nil
 end
 
 ---Runs a scenario, and gives its record, encoded.
 ---@param job Job
 ---@param parcel Parcel
 ---@param index integer
+---@param started number the time
 ---@param death? string why its worker died; the scenario is then not run again, and this is its error
----@return string
-function records.make(job, parcel, index, death)
-  local started, entry = core.now(), parse_entry(parcel, index)
-  local file = parcel.path == "-" and "standard input" or parcel.path
-  local name = entry.line and file .. ":" .. entry.line or file
-  if type(entry.spec) == "table" and type(entry.spec.name) == "string" then
-    name = entry.spec.name
-  end
+---@return string record
+---@return number finished the time
+function records.make(job, parcel, index, started, death)
   local filter = job.given.filter
-  if
-    filter
-    and not entry.problem
-    and not name:find(filter, 1, true)
-    and not file:find(filter, 1, true)
-  then
-    return string.pack(ENCODING, "filtered", 0, "")
+  local plain = READS_PLAIN and parcel.kind == "jsonl" and parse_plain(parcel.texts[index]) or nil
+  ---@type any, integer?, string?, integer?
+  local spec, line, problem, exit = plain, parcel.numbers[index], nil, nil
+  if not plain then
+    spec, line, problem, exit = parse_entry(parcel, index)
   end
-  local verdict, exit =
-    { status = "error", message = entry.problem or death },
-    entry.problem and (entry.status or 2) or 3
-  if not verdict.message then
-    verdict, exit = run_within_limits(job, parcel, entry.spec)
+  if filter and not problem and not matches(filter, names_of(parcel, spec, line)) then
+    return CODES.filtered[0], now()
   end
-  local record = verdict --[[@as Record]]
-  record.name, record.file, record.line, record.exit = name, file, entry.line, exit
-  record.seconds, record.replay =
-    core.now() - started, exit > 0 and job.replay(parcel, index) or nil
-  return string.pack(ENCODING, record.status, exit, job.format.record(record))
+  local status, answer, message = "error", nil, problem or death
+  if message then
+    exit = problem and (exit or 2) or 3
+  else
+    status, exit, answer, message = run_within_limits(job, parcel, spec, plain ~= nil)
+  end
+  local finished = now()
+  if status == "passed" and job.format.omits_passes then return records.OMITTED_PASS, finished end
+  record.name, record.file = names_of(parcel, spec, line)
+  record.status, record.answer, record.message, record.line = status, answer, message, line
+  record.seconds, record.replay = finished - started, exit > 0 and job.replay(parcel, index) or nil
+  local text = job.format.record(record)
+  record.name, record.answer, record.message, record.replay = "", nil, nil, nil
+  return CODES[status][exit] .. text, finished
 end
 
----@param record string as `records.make` gives it
+---@param encoded string as `records.make` gives it
 ---@return string status
 ---@return integer exit
 ---@return string text
-function records.decode(record)
-  local status, exit, text = string.unpack(ENCODING, record)
-  return status, exit, text
+function records.decode(encoded)
+  local outcome = OUTCOMES[byte(encoded)]
+  return outcome.status, outcome.exit, sub(encoded, 2)
 end
 
 return records

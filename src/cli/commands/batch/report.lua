@@ -1,5 +1,6 @@
 -- Writes a batch's records as they come, keeps the counts, and shows progress.
 local core = require "core"
+local records = require "cli.commands.batch.records"
 
 local PROGRESS_AFTER_SECONDS, PROGRESS_EVERY_SECONDS, BAR_WIDTH = 2, 0.1, 24
 
@@ -27,17 +28,30 @@ function Report.new(format, fail_fast)
   }, Report)
 end
 
----@param status string
----@param exit integer
----@param text string
+---@param record string as `records.make` gives it
 ---@return boolean go_on
-function Report:add(status, exit, text)
+function Report:add(record)
+  local status, exit, text = records.decode(record)
   if status == "filtered" then return true end
   local counts, emit = self.counts, self.format.emit
-  counts.all, counts[status], self.exit =
-    counts.all + 1, counts[status] + 1, math.max(self.exit, exit)
+  counts.all, counts[status] = counts.all + 1, counts[status] + 1
+  if exit > self.exit then self.exit = exit end
   core.write_bytes(emit and (emit(text, counts.all, status) or "") or text)
   return exit == 0 or not self.fail_fast
+end
+
+---@param list string[] records
+---@return boolean go_on
+function Report:add_all(list)
+  local counts, omitted_pass = self.counts, records.OMITTED_PASS
+  for i = 1, #list do
+    if list[i] == omitted_pass then
+      counts.all, counts.passed = counts.all + 1, counts.passed + 1
+    elseif not self:add(list[i]) then
+      return false
+    end
+  end
+  return true
 end
 
 ---Flushes the records and redraws the progress line. It is called before each wait, so that no

@@ -10,6 +10,7 @@ local records = require "cli.commands.batch.records"
 local workers = require "cli.host.workers"
 
 local MOST_IN_PARCEL, MOST_QUEUED_PARCELS, MOST_QUEUED_BYTES = 512, 4096, 4 << 20
+local RECORD_OVERHEAD = 16 -- the bytes of its place in a list
 local QUICK_SECONDS, SLOW_SECONDS, REFRESH_SECONDS = 0.01, 0.05, 0.2
 
 ---@class QueuedParcel: Parcel
@@ -35,10 +36,13 @@ Scheduler.__index = Scheduler
 ---@param job Job
 ---@param parcel Parcel
 local function run_parcel(job, parcel)
-  local deadline = core.now() + SLOW_SECONDS
+  local make, reply, time = records.make, workers.reply, core.now()
+  local deadline = time + SLOW_SECONDS
   for index = 1, #parcel.texts do
-    workers.reply(records.make(job, parcel, index))
-    if core.now() > deadline then break end
+    local record
+    record, time = make(job, parcel, index, time)
+    reply(record)
+    if time > deadline then break end
   end
 end
 
@@ -93,9 +97,6 @@ function Scheduler:finish(parcel, finished, size)
   for i = #rest, 1, -1 do
     table.insert(self.retries, self:enqueue(parcel, rest[i]))
   end
-  for _, record in ipairs(finished) do
-    parcel.bytes = parcel.bytes + #record
-  end
   parcel.records, parcel.texts, self.queued_bytes = finished, {}, self.queued_bytes + parcel.bytes
 end
 
@@ -120,7 +121,7 @@ end
 function Scheduler:recover(parcel, finished, status, signal)
   if #finished < #parcel.texts and (status == 3 or #parcel.texts == 1) then
     local death = limits.explain_death(status, signal, self.job.given.timeout)
-    table.insert(finished, records.make(self.job, parcel, #finished + 1, death))
+    table.insert(finished, (records.make(self.job, parcel, #finished + 1, core.now(), death)))
   end
   self:finish(parcel, finished, 1)
 end
@@ -130,7 +131,10 @@ function Scheduler:submit(parcel)
   local finished, started = {}, core.now()
   self.pool:submit {
     request = parcels.encode(parcel),
-    on_reply = function(record) finished[#finished + 1] = record end,
+    on_replies = function(replies, bytes)
+      table.move(replies, 1, #replies, #finished + 1, finished)
+      parcel.bytes = parcel.bytes + bytes + #replies * RECORD_OVERHEAD
+    end,
     on_done = function()
       self:adapt_parcel_size(#finished, core.now() - started)
       self:finish(parcel, finished, self.parcel_size)
@@ -154,9 +158,7 @@ end
 function Scheduler:report_done(report)
   while self.head.next and self.head.next.records do
     local parcel = self.head.next --[[@as QueuedParcel]]
-    for _, record in ipairs(parcel.records) do
-      if not report:add(records.decode(record)) then return false end
-    end
+    if not report:add_all(parcel.records) then return false end
     report.progress, parcel.records, self.head = parcel.progress, nil, parcel
     self.queued_parcels = self.queued_parcels - 1
     self.queued_bytes = self.queued_bytes - parcel.bytes
