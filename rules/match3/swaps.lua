@@ -31,6 +31,19 @@ function swaps.legal(tiles)
   return { down = down, up = down:shifted "down", right = right, left = right:shifted "right" }
 end
 
+---The same as a list, for rules that add moves of their own.
+---@param tiles moongrid.Grid
+---@return moongrid.Move[]
+function swaps.list(tiles)
+  local moves = {}
+  for direction, mask in pairs(swaps.legal(tiles)) do
+    for row, col in mask:cells() do
+      table.insert(moves, { row, col, direction })
+    end
+  end
+  return moves
+end
+
 ---@param board moongrid.Grid
 ---@param move any
 ---@param layers moongrid.Carry

@@ -125,18 +125,9 @@ bool header_read(header *h, scanner *s, const header_schema *schema, const symbo
 
 bool header_read_plain(header *h, scanner *s, const header_schema *schema) {
   span text = s->rest;
-  int32_t rows = 0, cols = 0, value;
-  for (int i = 0; i < schema->count; i++) {
-    if (i > 0 && take_char(&text) != ' ') return false;
-    if (!take_short_number(&text, &value)) return false;
-    if (schema->meanings[i] & GIVES_ROWS) rows = value;
-    if (schema->meanings[i] & GIVES_COLS) cols = value;
-    h->values[i] = value;
-  }
-  if (!is_empty(text) || !mg_size_allowed(rows, cols)) return false;
-  h->given = (1U << schema->count) - 1;
-  h->rows = rows;
-  h->cols = cols;
+  header found;
+  if (!take_plain_header(&text, schema, &found) || !is_empty(text)) return false;
+  *h = found;
   s->rest = text;
   return true;
 }

@@ -3,6 +3,7 @@
 #define MOONGRID_FORMAT_HEADER_H
 
 #include "format/token.h"
+#include "grid/storage/grid.h"
 
 enum { MAX_FIELDS = 16, FIELD_NAME_ROOM = 48 };
 
@@ -42,8 +43,23 @@ bool header_check_complete(const header *h, scanner *s, const header_schema *sch
 // Reads the fields in order, from one line or several.
 bool header_read(header *h, scanner *s, const header_schema *schema, const symbols *set);
 
-// The same for the usual header: a line of short numbers, separated by single spaces. Gives false,
-// with nothing done, for anything else.
+// Takes the usual header: short numbers, separated by single spaces. Gives false for anything else.
+INLINE bool take_plain_header(span *text, const header_schema *schema, header *h) {
+  int32_t rows = 0, cols = 0, value;
+  for (int i = 0; i < schema->count; i++) {
+    if (i > 0 && (is_empty(*text) || *text->at++ != ' ')) return false;
+    if (!take_short_number(text, &value)) return false;
+    if (schema->meanings[i] & GIVES_ROWS) rows = value;
+    if (schema->meanings[i] & GIVES_COLS) cols = value;
+    h->values[i] = value;
+  }
+  h->given = (1U << schema->count) - 1;
+  h->rows = rows;
+  h->cols = cols;
+  return is_size_allowed(rows, cols);
+}
+
+// Reads a line that is just that. Gives false, with nothing done, for any other.
 bool header_read_plain(header *h, scanner *s, const header_schema *schema);
 
 #endif

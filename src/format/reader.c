@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "format/pasted.h"
+#include "format/small_case.h"
 
 enum { MAX_TITLE_LINES = 1000 };
 
@@ -15,6 +16,7 @@ void reader_start(reader *r, mg_pool *pool, byte_source *read, void *context) {
   r->schema.steps_optional = false;
   r->cases = r->board_end = 0;
   r->had_header = false;
+  r->takes_shortcuts = true;
 }
 
 void reader_release(reader *r) {
@@ -221,7 +223,7 @@ static bool hint_at_header(reader *r) {
   return false;
 }
 
-bool reader_next_case(reader *r, header *h, mg_grid *board) {
+__attribute__((noinline)) static bool read_any_case(reader *r, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
   h->given = 0;
   h->rows = h->cols = 0;
@@ -231,4 +233,16 @@ bool reader_next_case(reader *r, header *h, mg_grid *board) {
   if (!read_case(r, h, board)) return hint_at_header(r);
   r->cases++;
   return check_no_surplus(r) && !s->failed;
+}
+
+bool reader_next_case(reader *r, header *h, mg_grid *board) {
+  scanner *s = &r->scanner;
+  if (r->takes_shortcuts && r->had_header && read_small_case(s, &r->symbols, &r->schema, h, board)) {
+    r->cases++;
+    r->board_end = line_number(r);
+    r->builder.rows = h->rows;
+    r->builder.cols = h->cols;
+    return true;
+  }
+  return read_any_case(r, h, board);
 }

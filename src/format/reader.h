@@ -14,6 +14,7 @@ typedef struct {
   int64_t cases;      // read so far
   int64_t board_end;  // the last line of the latest board
   bool had_header;    // whether the latest board had one
+  bool takes_shortcuts;  // see small_case.h
 } reader;
 
 // Afterwards set `symbols` and `schema`. The reader must not move.

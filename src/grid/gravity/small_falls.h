@@ -12,7 +12,7 @@ typedef struct {
   int step;  // the rotation that moves a tile one cell
   int digits;
   plane open[MOST_DIGITS];    // the cells from which 2^d cells towards the floor have nothing fixed
-  plane moving[MOST_DIGITS];  // the tiles that move by each digit, where they are by then
+  plane moving[MOST_DIGITS];  // the cells that move by each digit; a gap is 0, so it may as well
 } small_fall;
 
 INLINE void find_open_cells(small_fall *f, const layout *l, plane loose, mg_point way) {
@@ -45,12 +45,10 @@ INLINE plane moved_by_digit(const small_fall *f, plane cells, int d) {
   return (cells ^ leaving) | plane_rotated(leaving, f->step * (1 << d));
 }
 
-INLINE void find_moves(small_fall *f, plane tiles, plane gaps) {
+INLINE void find_moves(small_fall *f, plane gaps) {
   for (int d = 0; d < f->digits; d++) {
-    plane odd = odd_gaps(f, gaps);
-    gaps &= ~odd;
-    f->moving[d] = odd & tiles;
-    tiles = moved_by_digit(f, tiles, d);
+    f->moving[d] = odd_gaps(f, gaps);
+    gaps &= ~f->moving[d];
   }
 }
 
@@ -77,7 +75,7 @@ INLINE void fall_by_digits(mg_grid *grid, const mg_fall *fall, plane loose, plan
   f.step = bits_between(grid->layout, way);
   f.digits = digits;
   find_open_cells(&f, grid->layout, loose, way);
-  find_moves(&f, loose ^ gaps, fall->limit > 0 ? lowest_gaps(&f, gaps, fall->limit) : gaps);
+  find_moves(&f, fall->limit > 0 ? lowest_gaps(&f, gaps, fall->limit) : gaps);
   move_layer(&f, grid, (plane){0});
   for (int i = 0; i < fall->carry_count; i++) {
     if (fall->carry[i]->depth > 0 && !is_listed_earlier(grid, fall, i))

@@ -27,8 +27,7 @@ const char *mg_status_text(mg_status status) {
 }
 
 bool mg_size_allowed(int64_t rows, int64_t cols) {
-  return rows >= 1 && cols >= 1 && rows <= MG_MAX_SIDE && cols <= MG_MAX_SIDE &&
-         rows * cols <= MG_MAX_CELLS;
+  return is_size_allowed(rows, cols);
 }
 
 mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols) {

@@ -74,6 +74,11 @@ INLINE void grid_blank_like(mg_grid *out, const mg_grid *like) {
   grid_restart(out, like->layout, like->wrap);
 }
 
+// mg_size_allowed
+INLINE bool is_size_allowed(int64_t rows, int64_t cols) {
+  return rows >= 1 && cols >= 1 && rows <= MG_MAX_SIDE && cols <= MG_MAX_SIDE && rows * cols <= MG_MAX_CELLS;
+}
+
 // If this fails, the grid is vacant.
 mg_status grid_start_sized(mg_grid *grid, mg_pool *pool, int64_t rows, int64_t cols);
 

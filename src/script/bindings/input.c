@@ -308,6 +308,7 @@ static int core_input(lua_State *L) {
   in->text.at = in->stream || in->descriptor >= 0 ? "" : luaL_checklstring(L, 1, &length);
   in->text.end = in->text.at + length;
   reader_start(&in->reader, pool, read_source, in);
+  in->reader.takes_shortcuts = engine_of(L)->reads_plain_text;
   engine_set_metatable(L, INPUT_TYPE, fill_metatable);
   for (int i = SOURCE_VALUE; i <= NAME_VALUE; i++) {
     lua_pushvalue(L, i);

@@ -64,7 +64,7 @@ typedef struct {
   mg_random own_random;  // for draws outside any sim
   error_kind raised_kind;
 
-  bool may_lend;
+  bool may_lend, reads_plain_text;
   int lent_count, lendable_count;
   size_t handle_bytes;  // given to the collector since it last ran
   size_t closed_bytes;  // of the handles that the latest full collection finalized
