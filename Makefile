@@ -34,7 +34,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 # The kernels are compiled once more for each instruction set, and one is chosen at run time.
 AVX2_FLAGS := -DTARGET_AVX2 -mavx2 -mpopcnt -mbmi -mbmi2
 AVX512_FLAGS := -DTARGET_AVX512 -mavx512f -mavx512bw -mavx512vl -mavx512vpopcntdq \
-  -mavx512vbmi -mavx512vbmi2 -mpopcnt
+  -mavx512vbmi -mavx512vbmi2 -mpopcnt -mbmi -mbmi2
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 VECTOR_OBJECTS := $(BUILD)/grid/kernels/avx2.o $(BUILD)/grid/kernels/avx512.o \
   $(BUILD)/grid/forms/word_avx2.o $(BUILD)/grid/forms/pair_avx2.o

@@ -46,8 +46,16 @@ local function find_command(name)
   return errors.refuse("%s; see moongrid --help", errors.unknown("command", name, COMMANDS)) --[[@as Command]]
 end
 
-local OPTIMISATIONS =
-  { bytecode = true, compile = true, generations = true, lending = true, plain = true, replay = true, reuse = true, small = true }
+local OPTIMISATIONS = {
+  bytecode = true,
+  compile = true,
+  generations = true,
+  lending = true,
+  plain = true,
+  replay = true,
+  reuse = true,
+  small = true,
+}
 
 ---@param arguments string[]
 ---@return integer?

@@ -14,11 +14,12 @@ static uint64_t short_enough_to_type(uint64_t seed) {
   return seed >> 5;
 }
 
-// core.derive_seed(seed, ...) gives a seed for some numbers, such as a run's, so that nearby numbers
-// give unrelated seeds.
+// core.derive_seed(seed, ...) gives a seed for some numbers, such as a run's, so that nearby
+// numbers give unrelated seeds.
 static int core_derive_seed(lua_State *L) {
   uint64_t seed = (uint64_t)luaL_checkinteger(L, 1);
-  for (int i = 2; i <= lua_gettop(L); i++) seed = derive_seed(seed, (uint64_t)luaL_checkinteger(L, i));
+  for (int i = 2; i <= lua_gettop(L); i++)
+    seed = derive_seed(seed, (uint64_t)luaL_checkinteger(L, i));
   lua_pushinteger(L, (lua_Integer)short_enough_to_type(seed));
   return 1;
 }
@@ -58,8 +59,8 @@ static void go_back(stepper *r, const snapshot *saved, int64_t *lua_calls) {
   *lua_calls = r->lua_calls;
 }
 
-// Keeps the moves that win, if any does, and among those the ones with the largest gain. Gives false
-// if a turn fails.
+// Keeps the moves that win, if any does, and among those the ones with the largest gain. Gives
+// false if a turn fails.
 static bool keep_best(stepper *r, move_list *legal, int goal, uint64_t seed) {
   lua_State *L = r->L;
   state *s = r->state;
@@ -101,10 +102,10 @@ static int end_with_failure(lua_State *L, const stepper *r) {
   return 3;
 }
 
-// core.play_game(stepper, budget, seed, goal, played) plays until the game ends, no move is left, or
-// the budget is spent. The goal is the greedy player's counter, or nil for the random one. `played`
-// receives the moves, unless it is nil. Gives nil if the rule ended the game, and otherwise why it
-// ended; or false, a move that the rule refused and the cause.
+// core.play_game(stepper, budget, seed, goal, played) plays until the game ends, no move is left,
+// or the budget is spent. The goal is the greedy player's counter, or nil for the random one.
+// `played` receives the moves, unless it is nil. Gives nil if the rule ended the game, and
+// otherwise why it ended; or false, a move that the rule refused and the cause.
 static int play_game(lua_State *L) {
   stepper *r = stepper_of_task(L);
   lua_settop(L, PLAYED);
@@ -136,4 +137,5 @@ static int core_play_game(lua_State *L) {
   return call_task(L, play_game);
 }
 
-const luaL_Reg player_functions[] = {{"derive_seed", core_derive_seed}, {"play_game", core_play_game}, {NULL, NULL}};
+const luaL_Reg player_functions[] = {
+    {"derive_seed", core_derive_seed}, {"play_game", core_play_game}, {NULL, NULL}};

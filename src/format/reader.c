@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "format/pasted.h"
-#include "format/small_case.h"
 
 enum { MAX_TITLE_LINES = 1000 };
 
@@ -17,6 +16,8 @@ void reader_start(reader *r, mg_pool *pool, byte_source *read, void *context) {
   r->cases = r->board_end = 0;
   r->had_header = false;
   r->takes_shortcuts = true;
+  r->small.header_length = 0;
+  r->small.shape.table = NULL;
 }
 
 void reader_release(reader *r) {
@@ -223,7 +224,7 @@ static bool hint_at_header(reader *r) {
   return false;
 }
 
-__attribute__((noinline)) static bool read_any_case(reader *r, header *h, mg_grid *board) {
+OUT_OF_LINE bool read_any_case(reader *r, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
   h->given = 0;
   h->rows = h->cols = 0;
@@ -235,9 +236,18 @@ __attribute__((noinline)) static bool read_any_case(reader *r, header *h, mg_gri
   return check_no_surplus(r) && !s->failed;
 }
 
+static void copy_header(header *h, const header *from, int count) {
+  for (int i = 0; i < count; i++, plane_by_plane()) h->values[i] = from->values[i];
+  h->given = from->given;
+  h->rows = from->rows;
+  h->cols = from->cols;
+}
+
 bool reader_next_case(reader *r, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
-  if (r->takes_shortcuts && r->had_header && read_small_case(s, &r->symbols, &r->schema, h, board)) {
+  if (r->takes_shortcuts && r->had_header &&
+      read_small_case(&r->small, s, &r->symbols, &r->schema, board)) {
+    copy_header(h, &r->small.header, r->schema.count);
     r->cases++;
     r->board_end = line_number(r);
     r->builder.rows = h->rows;

@@ -4,7 +4,7 @@
 #define MOONGRID_FORMAT_READER_H
 
 #include "format/builder.h"
-#include "format/header.h"
+#include "format/small_case.h"
 
 typedef struct {
   scanner scanner;
@@ -14,7 +14,8 @@ typedef struct {
   int64_t cases;      // read so far
   int64_t board_end;  // the last line of the latest board
   bool had_header;    // whether the latest board had one
-  bool takes_shortcuts;  // see small_case.h
+  bool takes_shortcuts;
+  small_case small;
 } reader;
 
 // Afterwards set `symbols` and `schema`. The reader must not move.

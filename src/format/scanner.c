@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHUNK = 16 << 10 };
+enum { CHUNK = 16 << 10, DIRECT_CHUNK = 4 * CHUNK };
 
 void scanner_start(scanner *s, mg_pool *pool, byte_source *read, void *context) {
   *s = (scanner){.pool = pool, .read = read, .context = context};
@@ -97,12 +97,28 @@ static size_t decode(scanner *s, const unsigned char *bytes, size_t count) {
   return used;
 }
 
+static bool fail_to_read(scanner *s) {
+  return scanner_fail(s, (position){0, 0}, "cannot read: %s", strerror(errno));
+}
+
+// Once UTF-8 text has proved long, it goes straight to the buffer, and more at a time.
+static bool refill_directly(scanner *s) {
+  if (!make_room(s, DIRECT_CHUNK / 2)) return false;
+  ptrdiff_t got = s->read(s->context, s->buffer + s->filled, DIRECT_CHUNK);
+  if (got < 0) return fail_to_read(s);
+  s->source_ended = got == 0;
+  s->filled += (size_t)got;
+  s->buffer[s->filled] = '\0';
+  return true;
+}
+
 static bool refill(scanner *s) {
+  if (s->encoding == UTF_8 && s->room > 2 * (size_t)CHUNK) return refill_directly(s);
   unsigned char bytes[CHUNK];
   size_t count = s->undecoded_count;
   memcpy(bytes, s->undecoded, count);
   ptrdiff_t got = s->read(s->context, (char *)bytes + count, sizeof bytes - count);
-  if (got < 0) return scanner_fail(s, (position){0, 0}, "cannot read: %s", strerror(errno));
+  if (got < 0) return fail_to_read(s);
   count += (size_t)got;
   if (!make_room(s, count)) return false;
   s->source_ended = got == 0;
@@ -191,14 +207,6 @@ bool scanner_peek_lines(const scanner *s, byte_rows *lines) {
   }
   *lines = (byte_rows){(const uint8_t *)s->buffer + start, count, lines->cols, pitch};
   return true;
-}
-
-void scanner_accept_lines(scanner *s, byte_rows lines) {
-  s->line = (const char *)lines.first + (lines.rows - 1) * lines.pitch;
-  const char *end = s->line + lines.cols;
-  s->rest = (span){end, end};
-  s->progress = (scanner_progress){(size_t)(end - s->buffer) + 1, *end == '\r',
-                                   s->progress.line_number + (int64_t)lines.rows};
 }
 
 void scanner_mark(scanner *s) {

@@ -66,7 +66,13 @@ bool scanner_has_line(const scanner *s);
 bool scanner_peek_lines(const scanner *s, byte_rows *lines);
 
 // Consumes lines that were peeked at. The caller must have checked that they are plain ASCII.
-void scanner_accept_lines(scanner *s, byte_rows lines);
+INLINE void scanner_accept_lines(scanner *s, byte_rows lines) {
+  s->line = (const char *)lines.first + (lines.rows - 1) * lines.pitch;
+  const char *end = s->line + lines.cols;
+  s->rest = (span){end, end};
+  s->progress = (scanner_progress){(size_t)(end - s->buffer) + 1, *end == '\r',
+                                   s->progress.line_number + (int64_t)lines.rows};
+}
 
 // One place can be marked. Rewinding returns to it, and both calls forget it.
 void scanner_mark(scanner *s);

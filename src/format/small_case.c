@@ -2,91 +2,107 @@
 
 #include <string.h>
 
-#include "grid/storage/cells.h"
+enum { MOST_TEXT = MOST_TEXT_PIECES * TEXT_PIECE };
 
-// Rows are copied in whole pieces, which may reach beyond them.
-enum { PIECE = 16, ROOM = 2 * MOST_SMALL_CELLS + 2 * PIECE };
+// ---- A new header ----
 
-typedef uint16_t digit_pairs __attribute__((vector_size(PIECE)));
-typedef uint8_t digit_values __attribute__((vector_size(PIECE / 2)));
-
-// Puts the rows one after the other, each `step` bytes on. False unless each ends as `ending` does.
-INLINE bool gather_rows(uint8_t *out, size_t step, byte_rows text, const char *ending) {
-  size_t last = text.pitch - 1 - text.cols;
-  uint8_t differing = 0, first_byte = (uint8_t)ending[0];
-  for (size_t row = 0; row < text.rows; row++, out += step, text.first += text.pitch) {
-    memcpy(out, text.first, PIECE);
-    for (size_t i = PIECE; i < text.cols; i += PIECE, plane_by_plane()) memcpy(out + i, text.first + i, PIECE);
-    differing |= (text.first[text.cols] ^ first_byte) | (text.first[text.cols + last] ^ '\n');
-    if (step > text.cols) out[text.cols] = ' ';
+static void set_table(small_case *c, const symbols *set) {
+  text_shape *shape = &c->shape;
+  memset(c->digits, NO_SYMBOL, sizeof c->digits);
+  for (int digit = 0; digit <= 9; digit++) c->digits['0' + digit] = (uint8_t)digit;
+  shape->table = set->count ? set->by_byte : c->digits;
+  shape->slice_count = 0;
+  for (int start = 0; start < 16 * TABLE_SLICES; start += 16) {
+    uint8_t common = NO_SYMBOL;
+    for (int i = start; i < start + 16; i++) common &= shape->table[i];
+    if (common != NO_SYMBOL) shape->slice_starts[shape->slice_count++] = (uint8_t)start;
   }
-  return !differing;
 }
 
-INLINE uint16_t union_of_pairs(digit_pairs pairs) {
-  word all = ((word_pair)pairs)[0] | ((word_pair)pairs)[1];
-  all |= all >> 32;
-  return (uint16_t)(all | all >> 16);
+static uint32_t bit_of(size_t at) {
+  return (uint32_t)1 << at % TEXT_PIECE;
 }
 
-// From digits that are each followed by a space. Gives the bitwise or of the values, or NO_SYMBOL.
-INLINE uint8_t read_digits(uint8_t *cells, uint8_t *text, size_t count) {
-  static const char padding[PIECE] = {'0', ' ', '0', ' ', '0', ' ', '0', ' ', '0', ' ', '0', ' ', '0', ' ', '0', ' '};
-  digit_pairs zeros, used = {0}, beyond = {0};
-  memcpy(&zeros, padding, PIECE);
-  memcpy(text + 2 * count, padding, PIECE);
-  for (size_t done = 0; done < count; done += PIECE / 2) {
-    digit_pairs pairs;
-    memcpy(&pairs, text + 2 * done, PIECE);
-    pairs -= zeros;
-    used |= pairs;
-    beyond |= pairs + (16 - 10);
-    digit_values values = __builtin_convertvector(pairs, digit_values);
-    memcpy(cells + done, &values, sizeof values);
+// The separator is a space between digits, or else the '\r' of a line end.
+static void set_masks(text_shape *shape, byte_rows rows, bool has_spaces) {
+  size_t size = rows.rows * rows.pitch;
+  shape->piece_count = (int)((size + TEXT_PIECE - 1) / TEXT_PIECE);
+  shape->separator = has_spaces ? ' ' : '\r';
+  memset(shape->pieces, 0, sizeof shape->pieces);
+  for (size_t at = rows.pitch - 1; at < size; at += rows.pitch) {
+    shape->pieces[at / TEXT_PIECE].line_ends |= bit_of(at);
+    if (rows.pitch > rows.cols + 1)
+      shape->pieces[(at - 1) / TEXT_PIECE].separators |= bit_of(at - 1);
   }
-  return union_of_pairs(used | beyond) < 16 ? (uint8_t)union_of_pairs(used) : NO_SYMBOL;
+  for (int i = 0; i < shape->piece_count; i++, size -= TEXT_PIECE) {
+    uint32_t rest =
+        (size < TEXT_PIECE ? bit_of(size) - 1 : UINT32_MAX) & ~shape->pieces[i].line_ends;
+    if (has_spaces) shape->pieces[i].separators = rest & 0xAAAAAAAA;
+    shape->pieces[i].cells = rest & ~shape->pieces[i].separators;
+  }
 }
 
-// Gives false, with nothing done, unless every cell is a symbol or a digit.
-INLINE bool read_cells(const symbols *set, layout *l, byte_rows text, const char *ending, mg_grid *board) {
-  uint8_t gathered[ROOM], cells[MOST_SMALL_CELLS], bits_used = NO_SYMBOL;
-  if (set->count == 0) {
-    if (gather_rows(gathered, text.cols + 1, text, ending)) bits_used = read_digits(cells, gathered, cell_count(l));
-  } else if (gather_rows(gathered, text.cols, text, ending)) {
-    bits_used = l->kernels->translate(cells, (byte_rows){gathered, 1, cell_count(l), 0}, set->by_byte);
-  }
-  if (bits_used == NO_SYMBOL) return false;
-  grid_release(board);
-  small_grid_start_bytes(board, l, cells, bits_used);
+static void remember_header(small_case *c, const char *start, size_t length) {
+  uint8_t mask[HEADER_ROOM] = {0};
+  memset(mask, 0xFF, length);
+  memcpy(c->header_mask, mask, HEADER_ROOM);
+  memcpy(c->header_bytes, start, HEADER_ROOM);
+  c->header_length = length;
+}
+
+// HEADER_ROOM bytes can be read at `start`. Gives false if no plain header is in them.
+OUT_OF_LINE bool read_new_header(small_case *c, const char *start, mg_pool *pool,
+                                 const symbols *set, const header_schema *schema) {
+  if (!c->shape.table) set_table(c, set);
+  c->header_length = 0;
+  span rest = {start, start + HEADER_ROOM - 2};
+  if (!take_plain_header(&rest, schema, &c->header)) return false;
+  size_t rows = (size_t)c->header.rows, cols = (size_t)c->header.cols,
+         ending = *rest.at == '\r' ? 2 : 1;
+  if (rest.at[ending - 1] != '\n') return false;
+  remember_header(c, start, (size_t)(rest.at - start) + ending);
+  size_t length = set->count ? cols : 2 * cols - 1;
+  c->rows = (byte_rows){NULL, rows, length, length + ending};
+  bool fits = rows * cols <= MOST_SMALL_CELLS && rows * c->rows.pitch <= MOST_TEXT &&
+              (set->count || ending == 1);
+  c->layout = fits && pool->has_small_forms ? layout_find(pool, (int)rows, (int)cols) : NULL;
+  pool->out_of_memory = false;
+  if (!c->layout) return true;
+  c->shape.plane_words = c->layout->small_words;
+  set_masks(&c->shape, c->rows, set->count == 0);
   return true;
 }
 
-// NULL if the grid would not be small.
-INLINE layout *find_layout(mg_pool *pool, const mg_grid *board, const header *h) {
-  layout *l = board->layout;
-  if (!l || l->rows != h->rows || l->cols != h->cols) {
-    if (h->rows * h->cols > MOST_SMALL_CELLS) return NULL;
-    l = layout_find(pool, h->rows, h->cols);
-    pool->out_of_memory = false;
-  }
-  return l && l->small_words ? l : NULL;
+// ---- A case ----
+
+static bool has_same_header(const small_case *c, const char *start) {
+  word bytes[2];
+  memcpy(bytes, start, HEADER_ROOM);
+  word differing = ((bytes[0] ^ c->header_bytes[0]) & c->header_mask[0]) |
+                   ((bytes[1] ^ c->header_bytes[1]) & c->header_mask[1]);
+  return c->header_length > 0 && !differing;
 }
 
-bool read_small_case(scanner *s, const symbols *set, const header_schema *schema, header *h, mg_grid *board) {
+// A small layout lasts as long as its pool, so the one that is remembered needs no reference.
+bool read_small_case(small_case *last, scanner *s, const symbols *set, const header_schema *schema,
+                     mg_grid *board) {
   bool is_on_header = !is_empty(s->rest);
-  if (s->failed || (is_on_header && s->rest.at != s->line)) return false;
-  span rest = {is_on_header ? s->line : s->buffer + s->progress.next, s->buffer + s->filled};
-  if (!is_on_header && s->progress.after_cr && *rest.at == '\n') rest.at++;
-  if (!take_plain_header(&rest, schema, h)) return false;
-  const char *ending = rest.at;
-  size_t ending_length = ending[0] == '\r' ? 2 : 1, length = (size_t)(set->count ? h->cols : 2 * h->cols - 1);
-  byte_rows text = {(const uint8_t *)ending + ending_length, (size_t)h->rows, length, length + ending_length};
-  size_t size = ending_length + text.rows * text.pitch;
-  if (size + PIECE > (size_t)(rest.end - ending) || ending[ending_length - 1] != '\n') return false;
-  if (!is_digit((uint32_t)ending[size])) return false;
-  layout *l = find_layout(s->pool, board, h);
-  if (!l || !read_cells(set, l, text, ending, board)) return false;
+  if (s->failed || board->is_large || (is_on_header && s->rest.at != s->line)) return false;
+  const char *start = is_on_header ? s->line : s->buffer + s->progress.next;
+  start += !is_on_header && s->progress.after_cr && *start == '\n';
+  if (s->buffer + s->filled - start <= HEADER_ROOM + MOST_TEXT) return false;
+  if (!has_same_header(last, start) && !read_new_header(last, start, s->pool, set, schema))
+    return false;
+  byte_rows rows = last->rows;
+  rows.first = (const uint8_t *)start + last->header_length;
+  if (!last->layout || !is_digit(rows.first[rows.rows * rows.pitch])) return false;
+  int depth = s->pool->kernels->read_small(board->words, rows.first, &last->shape);
+  if (depth < 0) return false;
+  board->layout = last->layout;
+  board->depth = depth;
+  board->is_signed = false;
+  board->wrap = MG_CLOSED;
   s->progress.line_number += !is_on_header;
-  scanner_accept_lines(s, text);
+  scanner_accept_lines(s, rows);
   return true;
 }

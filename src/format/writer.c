@@ -83,7 +83,8 @@ size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set) {
   return write_any(room, cells, grid, row, set);
 }
 
-// ---- Small grids. These loops go by whole pieces, each of which becomes a few vector operations ----
+// ---- Small grids. These loops go by whole pieces, each of which becomes a few vector operations
+// ----
 
 enum { PIECE = 16 };
 
@@ -91,12 +92,15 @@ bool is_short_text(const mg_grid *grid, const symbols *set) {
   return !grid->is_large && ((set->count > 0 && set->is_ascii) || has_single_digits(grid, set));
 }
 
-static char *write_short_digits(char *restrict at, const uint8_t *restrict cells, size_t count, size_t cols) {
-  for (size_t done = 0; done < count; done += PIECE, plane_by_plane()) {
-    for (size_t i = 0; i < PIECE; i++) {
-      at[2 * (done + i)] = (char)('0' + cells[done + i]);
-      at[2 * (done + i) + 1] = ' ';
-    }
+typedef uint8_t piece_of_cells __attribute__((vector_size(PIECE)));
+typedef uint16_t piece_of_text __attribute__((vector_size(2 * PIECE)));
+
+static char *write_short_digits(char *at, const uint8_t *cells, size_t count, size_t cols) {
+  for (size_t done = 0; done < count; done += PIECE) {
+    piece_of_cells values;
+    memcpy(&values, cells + done, PIECE);
+    piece_of_text text = __builtin_convertvector(values, piece_of_text) + (' ' << 8 | '0');
+    memcpy(at + 2 * done, &text, sizeof text);
   }
   for (size_t end = cols; end <= count; end += cols, plane_by_plane()) at[2 * end - 1] = '\n';
   return at + 2 * count;
@@ -109,7 +113,8 @@ char *write_short_text(char *at, const mg_grid *grid, const symbols *set) {
   if (set->count == 0) return write_short_digits(at, cells, count, cols);
   grid->layout->kernels->translate(text, (byte_rows){cells, 1, count, 0}, set->by_value);
   for (size_t first = 0; first < count; first += cols, at += cols + 1) {
-    for (size_t i = 0; i < cols; i += PIECE, plane_by_plane()) memcpy(at + i, text + first + i, PIECE);
+    for (size_t i = 0; i < cols; i += PIECE, plane_by_plane())
+      memcpy(at + i, text + first + i, PIECE);
     at[cols] = '\n';
   }
   return at;

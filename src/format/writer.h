@@ -17,7 +17,7 @@ size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set);
 
 // A small grid whose cells take a byte each is written all at once, with a line end after each row.
 // Gives the end of the text, and may write anything in the rest of its room.
-enum { SHORT_TEXT_ROOM = 2 * MOST_SMALL_CELLS + 16 };
+enum { SHORT_TEXT_ROOM = 2 * MOST_SMALL_CELLS + 32 };
 bool is_short_text(const mg_grid *grid, const symbols *set);
 char *write_short_text(char *at, const mg_grid *grid, const symbols *set);
 

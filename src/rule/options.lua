@@ -10,8 +10,15 @@ local options = {}
 ---@field steps? integer
 ---@field moves? moongrid.Move[]
 
-local OPTIONS =
-  { params = true, steps = true, moves = true, seed = true, skip = true, compile = true, header = true }
+local OPTIONS = {
+  params = true,
+  steps = true,
+  moves = true,
+  seed = true,
+  skip = true,
+  compile = true,
+  header = true,
+}
 
 ---Checks a step count. A float past 2^53 has already lost its last digits.
 ---@param steps any

@@ -11,7 +11,9 @@ local FEW_CALLS = 200
 ---@param count integer
 ---@param noun string
 ---@return string
-local function counted(count, noun) return string.format("%d %s%s", count, noun, count == 1 and "" or "s") end
+local function counted(count, noun)
+  return string.format("%d %s%s", count, noun, count == 1 and "" or "s")
+end
 
 -- ---- Hooks ----
 
@@ -41,10 +43,18 @@ end
 local function find_cause(runner, hook, totals)
   local notes = assert(runner.rule.compiler_notes)[hook] or {}
   if notes.changed_local or (notes.obstacle or ""):find "it changes a local$" then
-    return string.format("%sit changes %s", notes.latest_line or "", notes.changed_local or "a local")
+    return string.format(
+      "%sit changes %s",
+      notes.latest_line or "",
+      notes.changed_local or "a local"
+    )
   end
   local is_in_vain = totals.lua_calls > math.max(totals.replays, FEW_CALLS)
-  return programs.obstacle(runner) or notes.obstacle or totals.obstacle or is_in_vain and notes.variety or nil
+  return programs.obstacle(runner)
+    or notes.obstacle
+    or totals.obstacle
+    or is_in_vain and notes.variety
+    or nil
 end
 
 ---@param runner Runner
@@ -54,7 +64,9 @@ local function explain_hook(runner, hook)
   local totals = totals_of(runner.rule, hook)
   local calls, cause = totals.replays + totals.lua_calls, find_cause(runner, hook, totals)
   if calls == 0 then return nil end
-  if cause and totals.replays == 0 then return string.format("%s: not compiled: %s", hook, cause) end
+  if cause and totals.replays == 0 then
+    return string.format("%s: not compiled: %s", hook, cause)
+  end
   return string.format(
     "%s: %s, in %s; %d of %s ran in Lua%s",
     hook,
@@ -87,7 +99,11 @@ local READINGS = {
 ---@return string
 local function explain_time(runner, time)
   if time.period then
-    return string.format("skipped %s, in a cycle of period %d", counted(time.skipped, "step"), time.period)
+    return string.format(
+      "skipped %s, in a cycle of period %d",
+      counted(time.skipped, "step"),
+      time.period
+    )
   end
   if runner.options.skip == false then return "not skipped: skipping is turned off" end
   if not time.obstacle then
@@ -96,10 +112,13 @@ local function explain_time(runner, time)
   end
   local reading = READINGS[time.obstacle]
   if reading then
-    return "not skipped, though the board repeats: " .. (time.places[time.obstacle] or "") .. reading
+    return "not skipped, though the board repeats: "
+      .. (time.places[time.obstacle] or "")
+      .. reading
   end
   local notes = assert(runner.rule.compiler_notes).step or {}
-  local place = notes.changed_local and notes.latest_line or (notes.obstacle or ""):match "^(.*)it uses sim.vars$"
+  local place = notes.changed_local and notes.latest_line
+    or (notes.obstacle or ""):match "^(.*)it uses sim.vars$"
   return "not skipped, though the board repeats: " .. (place or "") .. time.difference
 end
 
@@ -112,10 +131,12 @@ function explanation.begin(runner)
   runner.state:note_readings(time.places)
   function runner.on_report(event, first, second, record)
     if event == "skipped" then
-      time.skipped, time.period = time.skipped + math.min(first, math.maxinteger - time.skipped), second
+      time.skipped, time.period =
+        time.skipped + math.min(first, math.maxinteger - time.skipped), second
     elseif event ~= "settled" then
       time.obstacle = event
-      time.difference = event == "objects" and (record.opaque or record.difference .. " keeps changing")
+      time.difference = event == "objects"
+        and (record.opaque or record.difference .. " keeps changing")
     end
   end
   return function()

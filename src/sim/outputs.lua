@@ -122,7 +122,8 @@ function outputs.getter(runner, name)
   if not definitions.STANDARD_OUTPUTS[name] then
     errors.fail("%s", errors.unknown("output", name, errors.names(outputs.names(definition))))
   end
-  return function() return sim[name] or "none" end, name == "board" and not definition.alphabet and "board" or nil
+  return function() return sim[name] or "none" end,
+    name == "board" and not definition.alphabet and "board" or nil
 end
 
 ---@param runner Runner

@@ -64,7 +64,8 @@ local function make_move(runner, given, is_of_case)
   if not (is_of_case and runner.keeps_undo) then
     local snapshot, record = runner.state:capture(runner.undo or nil)
     runner.undo = snapshot
-    runner.keeps_undo = is_of_case and record and not record.opaque and steppers.may_replay(runner) or false
+    runner.keeps_undo = is_of_case and record and not record.opaque and steppers.may_replay(runner)
+      or false
   end
   local cause = moves.make(runner, move)
   if cause then

@@ -145,7 +145,8 @@ function run.open(command, given, operands)
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
   local definition, path = loader.definition(operands[1]), operands[2] or "-"
   local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
-  local start_next, input, is_plain = cases.open(runner, files.open(path), path == "-" and "standard input" or path)
+  local start_next, input, is_plain =
+    cases.open(runner, files.open(path), path == "-" and "standard input" or path)
   return runner, start_next, path == "-" and core.is_terminal(0), is_plain and input or nil
 end
 
@@ -157,9 +158,12 @@ end
 ---@return fun(): boolean?
 local function further_cases(runner, input, chosen)
   local plan = input and Runner.MAY_REUSE and runner:plan_cases()
-  if not plan then return function() end end
+  if not plan then
+    return function() end
+  end
   local _, kind, counter = outputs.getter(runner, chosen[1].name)
-  plan.output, plan.counter, plan.to_file = #chosen == 1 and kind or "other", counter, chosen[1].to_file
+  plan.output, plan.counter, plan.to_file =
+    #chosen == 1 and kind or "other", counter, chosen[1].to_file
   return function() return runner:perform(core.run_cases, input, plan) end
 end
 
@@ -193,7 +197,8 @@ function run.run(given, operands)
     if interactive then core.show_progress(true) end
     run_case(runner)
     report_case()
-    run_further = run_further or further_cases(runner, not (shown or interactive) and input or nil, chosen)
+    run_further = run_further
+      or further_cases(runner, not (shown or interactive) and input or nil, chosen)
     while run_further() do
       report_case()
     end

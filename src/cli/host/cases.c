@@ -41,7 +41,8 @@ static bool write_board(stepper *r, const symbols *set, bool to_file) {
   const mg_grid *board = r->state->layers[0];
   mg_point cell;
   int32_t value;
-  return find_unencodable(board, set, &cell, &value) == MG_OK && output_grid(r->L, board, set, to_file);
+  return find_unencodable(board, set, &cell, &value) == MG_OK &&
+         output_grid(r->L, board, set, to_file);
 }
 
 // Gives false if Lua must write it, or raise what went wrong.

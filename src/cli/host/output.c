@@ -131,7 +131,8 @@ bool output_integer(int64_t number, bool to_file) {
 // A large grid goes a row at a time, so that it is never a string.
 bool output_grid(lua_State *L, const mg_grid *grid, const symbols *set, bool to_file) {
   channel *c = to_file ? &file : &standard_output;
-  if (is_short_text(grid, set)) return end_result_at(c, write_short_text(make_room(c, SHORT_TEXT_ROOM), grid, set));
+  if (is_short_text(grid, set))
+    return end_result_at(c, write_short_text(make_room(c, SHORT_TEXT_ROOM), grid, set));
   int32_t small[SMALL_ROW_ROOM / sizeof(int32_t)];
   size_t room = row_text_room(mg_cols(grid));
   char *line = room <= sizeof small ? (void *)small : push_buffer(L, room, 1);

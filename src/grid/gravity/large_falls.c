@@ -68,13 +68,6 @@ static void fall_by_digits(workspace *ws, mg_direction direction) {
   run_fall(ws->layout, planes, count, gaps, ws->fixed.bits, direction);
 }
 
-static bool carries_nothing(const mg_fall *fall) {
-  for (int i = 0; i < fall->carry_count; i++) {
-    if (fall->carry[i]->depth > 0) return false;
-  }
-  return true;
-}
-
 // The usual case needs no workspace: nothing is carried or reoriented, and once all the planes are
 // allocated nothing can fail.
 static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {

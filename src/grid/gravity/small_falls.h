@@ -15,8 +15,7 @@ typedef struct {
   plane moving[MOST_DIGITS];  // the cells that move by each digit; a gap is 0, so it may as well
 } small_fall;
 
-INLINE void find_open_cells(small_fall *f, const layout *l, plane loose, mg_point way) {
-  f->open[0] = loose & plane_rotated(loose, -f->step) & plane_staying(l, way);
+INLINE void find_open_cells(small_fall *f) {
   for (int d = 1; d < f->digits; d++) {
     f->open[d] = f->open[d - 1] & plane_rotated(f->open[d - 1], -f->step * (1 << (d - 1)));
   }
@@ -68,37 +67,43 @@ INLINE bool is_listed_earlier(const mg_grid *grid, const mg_fall *fall, int inde
   return is_listed;
 }
 
-INLINE void fall_by_digits(mg_grid *grid, const mg_fall *fall, plane loose, plane gaps,
-                           int digits) {
+// `has_extras` is false if there is no limit, and nothing to carry.
+INLINE void fall_by_digits(mg_grid *grid, const mg_fall *fall, int digits, bool has_extras) {
+  const layout *l = grid->layout;
+  plane loose = plane_ones(l) & ~mask_plane(fall->fixed, plane_zero(l));
+  plane gaps = loose & ~grid_occupied(grid);
   mg_point way = direction_step(fall->direction);
   small_fall f;
   f.step = bits_between(grid->layout, way);
   f.digits = digits;
-  find_open_cells(&f, grid->layout, loose, way);
-  find_moves(&f, fall->limit > 0 ? lowest_gaps(&f, gaps, fall->limit) : gaps);
+  f.open[0] = loose & plane_rotated(loose, -f.step) & plane_staying(grid->layout, way);
+  if (plane_is_known_empty(f.open[0] & ~gaps & plane_rotated(gaps, -f.step)) && !has_extras) return;
+  find_open_cells(&f);
+  find_moves(&f, has_extras && fall->limit > 0 ? lowest_gaps(&f, gaps, fall->limit) : gaps);
   move_layer(&f, grid, (plane){0});
-  for (int i = 0; i < fall->carry_count; i++) {
+  for (int i = 0; has_extras && i < fall->carry_count; i++) {
     if (fall->carry[i]->depth > 0 && !is_listed_earlier(grid, fall, i))
       move_layer(&f, fall->carry[i], gaps);
   }
 }
 
+OUT_OF_LINE void fall_anyhow(mg_grid *grid, const mg_fall *fall) {
+  int side = is_vertical(fall->direction) ? grid->layout->rows : grid->layout->cols;
+  fall_by_digits(grid, fall, side > 1 ? width_of_number(side - 1).depth : 1, true);
+}
+
 // mg_gravity, for valid arguments without holes. The usual numbers of digits are passed as
 // constants, so that their loops are unrolled.
-static mg_status fall_straight(mg_grid *grid, const mg_fall *fall) {
-  const layout *l = grid->layout;
-  plane loose = plane_ones(l) & ~mask_plane(fall->fixed, plane_zero(l));
-  plane gaps = loose & ~grid_occupied(grid);
-  if (plane_is_known_empty(gaps)) return MG_OK;
-  int side = is_vertical(fall->direction) ? l->rows : l->cols;
-  if (side <= 4) {
-    fall_by_digits(grid, fall, loose, gaps, 2);
-  } else if (side <= 8) {
-    fall_by_digits(grid, fall, loose, gaps, 3);
-  } else if (side <= 16) {
-    fall_by_digits(grid, fall, loose, gaps, 4);
+INLINE mg_status fall_straight(mg_grid *grid, const mg_fall *fall) {
+  int side = is_vertical(fall->direction) ? grid->layout->rows : grid->layout->cols;
+  if (side > 16 || fall->limit > 0 || !carries_nothing(fall)) {
+    fall_anyhow(grid, fall);
+  } else if (side > 8) {
+    fall_by_digits(grid, fall, 4, false);
+  } else if (side > 4) {
+    fall_by_digits(grid, fall, 3, false);
   } else {
-    fall_by_digits(grid, fall, loose, gaps, width_of_number(side - 1).depth);
+    fall_by_digits(grid, fall, 2, false);
   }
   return MG_OK;
 }

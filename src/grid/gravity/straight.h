@@ -22,6 +22,10 @@
 #include "grid/gravity/large_falls.h"
 #endif
 
+OUT_OF_LINE mg_status let_fall(mg_grid *grid, const mg_fall *fall) {
+  return fall_straight(grid, fall);
+}
+
 static mg_status grid_gravity(mg_grid *grid, const mg_fall *fall) {
   mg_status status = validate_fall(grid, fall);
   if (status != MG_OK) return status;
@@ -59,7 +63,7 @@ INLINE void finish_layers(layer_copies *copies, mg_grid *grid, const mg_fall *fa
 // each pass.
 INLINE plane merging_tiles(const mg_grid *grid, const mg_grid *fixed, mg_point way) {
   layout *l = grid->layout;
-  plane odd = planes_matching(grid, &way, 1);
+  plane odd = planes_matching(grid, way);
   if (fixed) {
     plane staying = grid_occupied(fixed), behind = plane_shifted(l, staying, way, -1, MG_CLOSED);
     plane_apply_gate(l, &odd, GATE_A & ~GATE_B & ~GATE_C, staying, behind);
@@ -108,14 +112,14 @@ static mg_status grid_merge(mg_grid *grid, const mg_fall *fall, mg_grid *merged)
   mg_grid *tiles = &copies.storage[0], *sums = &copies.storage[copies.count];
   mg_fall own = {fall->direction, .fixed = fall->fixed, .carry = copies.layer + 1,
                  .carry_count = fall->carry_count};
-  status = fall_straight(tiles, &own);
+  status = let_fall(tiles, &own);
   mg_point way = direction_step(fall->direction);
   plane merging = merging_tiles(tiles, fall->fixed, way);
   grid_start_plane(sums, l, grid->wrap, plane_shifted(l, merging, way, 1, MG_CLOSED));
   if (status == MG_OK && plane_any(l, merging)) {
     status = double_and_clear(tiles, PLANES(sums)[0], merging);
     own.carry_count++;
-    if (status == MG_OK) status = fall_straight(tiles, &own);
+    if (status == MG_OK) status = let_fall(tiles, &own);
   }
   plane_release(l, merging);
   if (pool_status(l->pool) != MG_OK) status = MG_NO_MEMORY;
@@ -144,7 +148,7 @@ static mg_status grid_close_up(mg_grid *grid, const mg_fall *fall) {
     status = grid_rays(lines, lines, &(mg_shape){MG_OFFSETS, 0, across, 2}, NULL);
   if (status == MG_OK) status = mg_combine(lines, lines, MG_OR, grid);
   mg_fall own = {fall->direction, .carry = copies.layer, .carry_count = copies.count};
-  if (status == MG_OK) status = fall_straight(lines, &own);
+  if (status == MG_OK) status = let_fall(lines, &own);
   finish_layers(&copies, grid, fall, status);
   grid_release(lines);
   return status;

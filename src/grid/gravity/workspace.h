@@ -40,6 +40,13 @@ INLINE mg_status validate_fall(const mg_grid *grid, const mg_fall *fall) {
   return sizes_match ? MG_OK : MG_SIZE_MISMATCH;
 }
 
+INLINE bool carries_nothing(const mg_fall *fall) {
+  for (int i = 0; i < fall->carry_count; i++) {
+    if (fall->carry[i]->depth > 0) return false;
+  }
+  return true;
+}
+
 // Makes the working copies, oriented so that they fall towards `floor`, and leaves no plane
 // pending. The arguments must be valid. On failure there is nothing to release.
 mg_status workspace_start(workspace *ws, const mg_grid *grid, const mg_fall *fall,

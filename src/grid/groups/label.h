@@ -10,7 +10,7 @@
 static plane joined_cells(const region_rule *rule, mg_point offset) {
   const mg_grid *values = rule->values;
   layout *l = values->layout;
-  plane joined = matching_tiles(values, offset);
+  plane joined = matching_tiles(values, offset, values->wrap);
   if (rule->masks.wild) {
     plane wild = grid_occupied(rule->masks.wild);
     plane other = plane_shifted(l, wild, offset, -1, values->wrap);

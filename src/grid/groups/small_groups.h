@@ -23,8 +23,9 @@ typedef struct {
 
 INLINE joins find_joins(const mg_grid *grid, mg_wrap wrap) {
   joins j = {.layout = grid->layout, .wrap = wrap};
-  for (int way = 0; way < WAYS; way += 2) {
-    j.towards[way] = matching_tiles(grid, ways[way]);
+  EACH(axis, WAYS / 2) {
+    int way = 2 * axis;
+    j.towards[way] = matching_tiles(grid, ways[way], wrap);
     j.towards[way + 1] = plane_shifted(j.layout, j.towards[way], ways[way], 1, j.wrap);
   }
   return j;
@@ -32,7 +33,7 @@ INLINE joins find_joins(const mg_grid *grid, mg_wrap wrap) {
 
 // Adds to `*found` the tiles that are joined to one of `tiles`.
 INLINE void add_joined(const joins *j, plane *found, plane tiles) {
-  for (int way = 0; way < WAYS; way++) {
+  EACH(way, WAYS) {
     plane ahead = plane_shifted(j->layout, tiles, ways[way], -1, j->wrap);
     plane_apply_gate(j->layout, found, GATE_A | (GATE_B & GATE_C), j->towards[way], ahead);
     plane_release(j->layout, ahead);
@@ -73,11 +74,27 @@ INLINE plane grouped_by_joins(const mg_grid *grid, int size, mg_wrap wrap) {
   return found;
 }
 
+OUT_OF_LINE plane grouped_round_edges(const mg_grid *grid, int size) {
+  return grouped_by_joins(grid, size, grid->wrap);
+}
+
 // On a side that wraps and is shorter than four, counting joins fails: one neighbour would count
 // twice, or three tiles would all be neighbours of each other.
 static bool has_short_ring(const mg_grid *grid) {
   return (grid->wrap & MG_WRAP_VERTICAL && grid->layout->rows < MOST_BY_JOINS) ||
          (grid->wrap & MG_WRAP_HORIZONTAL && grid->layout->cols < MOST_BY_JOINS);
+}
+
+OUT_OF_LINE mg_status in_groups_by_labels(mg_grid *out, const mg_grid *grid, int size,
+                                          const mg_shape *shape, const mg_group_options *options) {
+  mg_groups *groups;
+  mg_grid result;
+  grid_vacate(&result);
+  mg_status status = mg_groups_new(&groups, grid, shape, options);
+  if (status == MG_OK) status = mg_groups_sizes(&result, groups);
+  mg_groups_free(groups);
+  if (status == MG_OK) status = grid_compare(&result, &result, MG_GE, (mg_value){.number = size});
+  return grid_finish(out, &result, status);
 }
 
 static mg_status grid_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
@@ -89,17 +106,10 @@ static mg_status grid_in_groups(mg_grid *out, const mg_grid *grid, int size, con
   if (is_plain && size <= MOST_BY_JOINS && shape_is_nearest(shape, &corners) && !corners &&
       !has_short_ring(grid)) {
     plane found = grid->wrap == MG_CLOSED ? grouped_by_joins(grid, size, MG_CLOSED)
-                                          : grouped_by_joins(grid, size, grid->wrap);
+                                          : grouped_round_edges(grid, size);
     return grid_commit_mask(out, grid->layout, grid->wrap, found);
   }
-  mg_groups *groups;
-  mg_grid result;
-  grid_vacate(&result);
-  mg_status status = mg_groups_new(&groups, grid, shape, options);
-  if (status == MG_OK) status = mg_groups_sizes(&result, groups);
-  mg_groups_free(groups);
-  if (status == MG_OK) status = grid_compare(&result, &result, MG_GE, (mg_value){.number = size});
-  return grid_finish(out, &result, status);
+  return in_groups_by_labels(out, grid, size, shape, options);
 }
 
 #endif

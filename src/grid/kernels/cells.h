@@ -74,7 +74,8 @@ static void unpack_bytes(uint8_t *cells, const word *const *planes, int depth, s
   for (size_t i = 0; i < count; i += WORD_BITS, at++) {
     for (size_t part = 0; part < WORD_BITS; part += VECTOR_BYTES) {
       vec bytes = {0};
-      for (int k = 0; k < depth; k++) bytes |= scatter_byte_bits(planes[k][at] >> part) << k;
+      for (int k = depth - 1; k >= 0; k--)
+        bytes += bytes + scatter_byte_bits(planes[k][at] >> part);
       memcpy(cells + i + part, &bytes, sizeof bytes);
     }
   }

@@ -4,6 +4,7 @@
 #include "grid/kernels/falls.h"
 #include "grid/kernels/gates.h"
 #include "grid/kernels/reductions.h"
+#include "grid/kernels/small_text.h"
 #include "grid/kernels/stencils.h"
 #include "grid/kernels/totalistic.h"
 
@@ -26,4 +27,5 @@ const kernels TARGET_TABLE = {
     .pack_bytes = pack_bytes,
     .unpack_bytes = unpack_bytes,
     .translate = translate,
+    .read_small = read_small,
 };

@@ -9,6 +9,13 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+// For the unusual cases of a short function, which then need not save registers for them.
+#define OUT_OF_LINE static __attribute__((noinline, unused))
+
+// A loop of constant length, unrolled so that every index is a constant and arrays are registers.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is a name to declare
+#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+
 typedef uint64_t word;
 
 enum {
@@ -102,6 +109,22 @@ static inline size_t padded_cols(size_t cols) {
 // A byte that `translate` has no entry for.
 enum { UNTRANSLATED = 0xFF };
 
+// The text of a small board, as masks with a bit for each byte. Any byte in none of them is free.
+enum { TEXT_PIECE = 32, MOST_TEXT_PIECES = 9, TABLE_SLICES = 8 };
+
+typedef struct {
+  int piece_count, plane_words;
+  struct {
+    uint32_t cells, line_ends, separators;
+  } pieces[MOST_TEXT_PIECES];
+  uint8_t separator;
+
+  // The value of each symbol, as for `translate`, and the sixteenths of that table which have one.
+  const uint8_t *table;
+  int slice_count;
+  uint8_t slice_starts[TABLE_SLICES];
+} text_shape;
+
 typedef struct {
   const char *name;
 
@@ -139,6 +162,10 @@ typedef struct {
   // Looks up each byte, and gives the bitwise or of the results. The upper half of the table is all
   // UNTRANSLATED, and the rows of `out` are padded.
   uint8_t (*translate)(uint8_t *out, byte_rows in, const uint8_t table[256]);
+
+  // Reads whole pieces of text into small planes, and gives their number; or -1, with nothing
+  // written, if the text does not have that shape.
+  int (*read_small)(word *planes, const uint8_t *text, const text_shape *shape);
 } kernels;
 
 extern const kernels kernels_portable, kernels_avx2, kernels_avx512;

@@ -23,10 +23,6 @@
 #define TARGET_TABLE kernels_portable
 #endif
 
-// A loop of constant length, unrolled so that every index is a constant and arrays are registers.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is a name to declare
-#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
-
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 typedef word vec __attribute__((vector_size(VECTOR_BYTES)));
@@ -134,6 +130,10 @@ INLINE word gather_byte_bits(const uint8_t *cells, int bit, bool is_half) {
 INLINE vec scatter_byte_bits(word bits) {
 #if defined(TARGET_AVX512)
   return (vec)_mm512_maskz_set1_epi8(bits, 1);
+#elif defined(TARGET_AVX2)
+  const vec bytes = {0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE};
+  vec copies = (vec)_mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), (__m256i)bytes);
+  return (vec)_mm256_min_epu8((__m256i)(copies & 0x8040201008040201), _mm256_set1_epi8(1));
 #else
   vec copies;
   for (int lane = 0; lane < LANES; lane++) copies[lane] = (bits >> 8 * lane & 0xFF) * EACH_BYTE;

@@ -37,7 +37,7 @@ INLINE plane lesser_cells(layout *l, mg_value a, mg_value b, cell_width width, b
 }
 
 // The cells where the comparison holds.
-INLINE plane compared_cells(const mg_grid *a, mg_comparison comparison, mg_value b) {
+static plane compared_cells(const mg_grid *a, mg_comparison comparison, mg_value b) {
   bool asks_for_tiles = comparison == MG_NE || (comparison == MG_GT && !a->is_signed);
   if (asks_for_tiles && !b.grid && b.number == 0) return grid_occupied(a);
   cell_width width = width_of_both(width_of_grid(a), width_of_value(b));
@@ -48,11 +48,25 @@ INLINE plane compared_cells(const mg_grid *a, mg_comparison comparison, mg_value
                              : lesser_cells(a->layout, b, own, width, comparison == MG_GE);
 }
 
-static mg_status grid_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison,
-                              mg_value b) {
+OUT_OF_LINE mg_status compare_anyhow(mg_grid *out, const mg_grid *a, mg_comparison comparison,
+                                     mg_value b) {
   if (!IS_UP_TO(MG_GE, comparison)) return MG_BAD_ARGUMENT;
   if (!grid_sizes_match(a, b.grid)) return MG_SIZE_MISMATCH;
   return grid_commit_mask(out, a->layout, joint_wrap(a, b.grid), compared_cells(a, comparison, b));
+}
+
+// Most comparisons are for equality, with a value that has no digit beyond the grid's own.
+static mg_status grid_compare(mg_grid *out, const mg_grid *a, mg_comparison comparison,
+                              mg_value b) {
+  layout *l = a->layout;
+  if (comparison != MG_EQ || a->is_signed) return compare_anyhow(out, a, comparison, b);
+  if (b.grid && b.grid->layout == l && b.grid->depth == a->depth && !b.grid->is_signed) {
+    return grid_commit_mask(out, l, joint_wrap(a, b.grid),
+                            equal_cells(a, (mg_value){b.grid, 0}, a->depth, false));
+  }
+  if (b.grid || (uint32_t)b.number >> a->depth) return compare_anyhow(out, a, comparison, b);
+  return grid_commit_mask(out, l, a->wrap,
+                          equal_cells(a, (mg_value){NULL, b.number}, a->depth, false));
 }
 
 static mg_status grid_combine(mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b) {

@@ -2,8 +2,6 @@
 #ifndef MOONGRID_GRID_OPS_FILL_H
 #define MOONGRID_GRID_OPS_FILL_H
 
-#include <stdlib.h>
-
 #include "grid/storage/plane.h"
 
 enum {
@@ -13,59 +11,71 @@ enum {
   BORROW = (~GATE_A & GATE_B) | (GATE_C & (~GATE_A | GATE_B)),
 };
 
-// Starts a grid that is `inside` in the cells of `within`, and `outside` in the others.
-INLINE void start_chosen(mg_grid *result, layout *l, plane within, mg_value inside,
-                         mg_value outside) {
+// Makes `out` be `inside` in the cells of `within`, and `outside` in the others.
+INLINE mg_status choose_cells(mg_grid *out, layout *l, mg_wrap wrap, plane within, mg_value inside,
+                              mg_value outside) {
   cell_width width = width_of_both(width_of_value(inside), width_of_value(outside));
-  grid_start(result, l, MG_CLOSED);
-  for (int k = 0; k < width.depth; k++) {
+  mg_grid spare, *result = start_result(out, &spare, l);
+  if (!result) return MG_BAD_ARGUMENT;
+  for (int k = width.depth - 1; k >= 0; k--) {
     PLANES(result)
     [k] = plane_gate(l, B_IF_A_ELSE_C, within, value_bit(l, inside, k), value_bit(l, outside, k));
   }
-  result->depth = width.depth;
-  result->is_signed = width.is_signed;
+  return finish_result(out, result, wrap, width);
 }
 
 // Starts a grid of a value, with the size of another.
 static void start_value(mg_grid *result, const mg_grid *like, mg_value value) {
-  start_chosen(result, like->layout, plane_ones(like->layout), value, (mg_value){0});
-  result->wrap = joint_wrap(like, value.grid);
+  cell_width width = width_of_value(value);
+  grid_start(result, like->layout, joint_wrap(like, value.grid));
+  for (int k = 0; k < width.depth; k++)
+    PLANES(result)[k] = plane_retain(value_bit(like->layout, value, k));
+  result->depth = width.depth;
+  result->is_signed = width.is_signed;
+}
+
+// The usual fill, which needs neither a look at each digit of the value nor a change of depth.
+INLINE mg_status clear_cells(mg_grid *out, const mg_grid *grid, plane cleared) {
+  layout *l = grid->layout;
+  cell_width width = width_of_grid(grid);
+  mg_grid spare, *result = start_result(out, &spare, l);
+  for (int k = 0; k < width.depth; k++)
+    PLANES(result)[k] = plane_logic(l, PLANES(grid)[k], MG_AND_NOT, cleared);
+  return finish_result(out, result, grid->wrap, width);
+}
+
+OUT_OF_LINE mg_status fill_cells(mg_grid *grid, plane within, mg_value value) {
+  if (!grid_sizes_match(grid, value.grid)) return MG_SIZE_MISMATCH;
+  if (plane_is_known_empty(within)) return pool_status(grid->layout->pool);
+  return choose_cells(grid, grid->layout, grid->wrap, within, value, (mg_value){grid, 0});
 }
 
 static mg_status grid_fill(mg_grid *grid, const mg_grid *mask, mg_value value) {
-  if (!grid_sizes_match(grid, mask) || !grid_sizes_match(grid, value.grid)) return MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
   layout *l = grid->layout;
   plane within = mask_plane(mask, plane_ones(l));
-  if (plane_is_known_empty(within)) {
-    plane_release(l, within);
-    return pool_status(l->pool);
-  }
-  mg_grid result;
-  // Clearing is the usual fill, and is much shorter with its value known.
-  !value.grid &&value.number == 0
-      ? start_chosen(&result, l, within, (mg_value){0}, (mg_value){grid, 0})
-      : start_chosen(&result, l, within, value, (mg_value){grid, 0});
-  result.wrap = grid->wrap;
+  mg_status status = value.grid || value.number ? fill_cells(grid, within, value)
+                                                : clear_cells(grid, grid, within);
   plane_release(l, within);
-  return grid_commit(grid, &result);
+  return status;
 }
 
 static mg_status grid_choose(mg_grid *out, const mg_grid *mask, mg_value inside, mg_value outside) {
   if (!grid_sizes_match(mask, inside.grid) || !grid_sizes_match(mask, outside.grid)) {
     return MG_SIZE_MISMATCH;
   }
-  mg_grid result;
+  mg_wrap wrap = (mg_wrap)(joint_wrap(mask, inside.grid) | joint_wrap(mask, outside.grid));
   plane within = grid_occupied(mask);
-  start_chosen(&result, mask->layout, within, inside, outside);
-  result.wrap = (mg_wrap)(joint_wrap(mask, inside.grid) | joint_wrap(mask, outside.grid));
-  plane_release(mask->layout, within);
-  return grid_commit(out, &result);
+  layout *l = mask->layout;
+  mg_status status = choose_cells(out, l, wrap, within, inside, outside);
+  plane_release(l, within);
+  return status;
 }
 
 // Binary digit `k` of the magnitude of a number, or of a grid, within the mask.
 INLINE plane amount_bit(layout *l, mg_value amount, int k, plane mask) {
   if (amount.grid) return plane_logic(l, grid_bit(amount.grid, k), MG_AND, mask);
-  return plane_retain((uint64_t)llabs(amount.number) >> k & 1 ? mask : plane_zero(l));
+  return plane_retain((uint64_t)magnitude(amount.number) >> k & 1 ? mask : plane_zero(l));
 }
 
 // Every addition adds a plane for the carry, and while that is pending it cannot be seen to be
@@ -84,7 +94,7 @@ static void accumulate(mg_grid *grid, mg_value amount, plane mask, bool subtract
   if (!amount.grid && amount.number < 0) subtract = !subtract;
   cell_width width =
       width_of_both(width_of_grid(grid), amount.grid ? width_of_grid(amount.grid)
-                                                     : width_of_number(llabs(amount.number)));
+                                                     : width_of_number(magnitude(amount.number)));
   mg_grid sum;
   grid_start(&sum, l, grid->wrap);
   sum.is_signed = width.is_signed || subtract;

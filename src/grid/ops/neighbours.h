@@ -29,7 +29,10 @@ static mg_status grid_neighbours(mg_grid *out, const mg_grid *mask, const mg_sha
 
 static void add_shifted(mg_grid *sum, const mg_grid *grid, mg_point offset) {
   mg_grid term;
-  start_shifted(&term, grid, offset);
+  grid_start(&term, grid->layout, grid->wrap);
+  shift_planes(&term, grid, offset, grid->wrap);
+  term.depth = grid->depth;
+  term.is_signed = grid->is_signed;
   accumulate(sum, (mg_value){.grid = &term}, plane_ones(sum->layout), false);
   grid_release(&term);
 }

@@ -46,25 +46,23 @@ INLINE void draw_cells(word *const *bits, int depth, size_t at, word cells, choi
   }
 }
 
-static mg_status fill_drawn(mg_grid *grid, plane within, choices from, mg_random *random) {
+INLINE mg_status fill_drawn(mg_grid *grid, plane within, choices from, mg_random *random) {
   layout *l = grid->layout;
   cell_width drawn = width_of_cells(from.values, from.count);
-  mg_grid result;
-  start_chosen(&result, l, within, (mg_value){0}, (mg_value){grid, 0});
-  result.wrap = grid->wrap;
   cell_width width = width_of_both(width_of_grid(grid), drawn);
-  if (width.depth > result.depth) grid_widen(&result, width);
-  grid_evaluate(&result);
+  mg_grid spare, *result = start_result(grid, &spare, l);
+  for (int k = width.depth - 1; k >= 0; k--)
+    PLANES(result)[k] = plane_logic(l, grid_bit(grid, k), MG_AND_NOT, within);
   word *bits[MAX_DEPTH];
   int depth = drawn.is_signed ? width.depth : drawn.depth;
-  for (int k = 0; k < depth; k++) bits[k] = plane_edit(l, &PLANES(&result)[k]);
+  for (int k = 0; k < depth; k++) bits[k] = plane_edit(l, &PLANES(result)[k]);
   const word *cells = plane_words(l, &within);
   mg_random local = *random;
   for (size_t at = 0; !l->pool->out_of_memory && at < plane_word_count(l); at++) {
     draw_cells(bits, depth, at, cells[at], from, &local);
   }
   *random = local;
-  return grid_commit(grid, &result);
+  return finish_result(grid, result, grid->wrap, width);
 }
 
 static mg_status grid_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *values,
@@ -77,7 +75,8 @@ static mg_status grid_fill_random(mg_grid *grid, const mg_grid *mask, const int3
   mg_status status = weights && totals ? add_up(totals, weights, count) : pool_status(l->pool);
   plane within = mask_plane(mask, plane_ones(l));
   if (status == MG_OK && plane_any(l, within)) {
-    status = fill_drawn(grid, within, (choices){values, weights ? totals : NULL, count}, random);
+    status = weights ? fill_drawn(grid, within, (choices){values, totals, count}, random)
+                     : fill_drawn(grid, within, (choices){values, NULL, count}, random);
   }
   plane_release(l, within);
   if (totals && totals != few) pool_free(l->pool, totals);

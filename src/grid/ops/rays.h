@@ -3,8 +3,6 @@
 #ifndef MOONGRID_GRID_OPS_RAYS_H
 #define MOONGRID_GRID_OPS_RAYS_H
 
-#include <stdlib.h>
-
 #include "grid/ops/fill.h"
 #include "grid/ops/shape.h"
 
@@ -60,7 +58,7 @@ static void sweep_along_rows(const layout *l, word *lit, const word *passable, i
   for (size_t i = 0; i < l->words; i++) {
     size_t at = right > 0 ? i : l->words - 1 - i;
     word clear = passable[at], bits = lit[at] | (entering & clear);
-    for (int span = right; abs(span) < WORD_BITS; span *= 2) {
+    for (int span = right; magnitude(span) < WORD_BITS; span *= 2) {
       bits |= towards(bits, span) & clear;
       clear &= towards(clear, span);
     }
@@ -121,7 +119,8 @@ static plane lit_by_doubling(const ray_field *field, mg_point step) {
 static plane cast(const ray_field *field, mg_point step) {
   layout *l = field->layout;
   bool is_endless = field->wrap == MG_CLOSED && field->reach >= l->rows && field->reach >= l->cols;
-  bool is_short_step = abs(step.row) <= 1 && abs(step.col) <= 1 && (step.row || step.col);
+  bool is_short_step =
+      magnitude(step.row) <= 1 && magnitude(step.col) <= 1 && (step.row || step.col);
   bool sweeps = is_endless && is_short_step && !small_words(l);
   plane lit = sweeps ? lit_by_sweeping(field, step) : lit_by_doubling(field, step);
   plane_replace(l, &lit, moved(field, lit, step, 1));

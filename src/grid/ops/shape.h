@@ -10,7 +10,7 @@ static inline const mg_shape *shape_or_cross(const mg_shape *shape) {
 }
 
 static const mg_point direction_steps[] = {
-      [MG_UP] = {-1, 0}, [MG_DOWN] = {1, 0}, [MG_LEFT] = {0, -1}, [MG_RIGHT] = {0, 1}};
+    [MG_UP] = {-1, 0}, [MG_DOWN] = {1, 0}, [MG_LEFT] = {0, -1}, [MG_RIGHT] = {0, 1}};
 
 static inline mg_point direction_step(mg_direction direction) {
   return direction_steps[direction];

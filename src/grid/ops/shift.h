@@ -4,27 +4,27 @@
 
 #include "grid/storage/plane.h"
 
-INLINE void start_shifted_by(mg_grid *result, const mg_grid *grid, mg_point offset, mg_wrap wrap) {
-  layout *l = grid->layout;
-  int depth = grid->depth;
+INLINE void shift_planes(mg_grid *result, const mg_grid *grid, mg_point offset, mg_wrap wrap) {
   grid_evaluate(grid);
-  grid_start(result, l, wrap);
-  for (int k = 0; k < depth; k++)
+  layout *l = grid->layout;
+  for (int k = 0, depth = grid->depth; k < depth; k++)
     PLANES(result)[k] = plane_shifted(l, PLANES(grid)[k], offset, 1, wrap);
-  result->depth = depth;
-  result->is_signed = grid->is_signed;
 }
 
-// A closed board gets a loop of its own, which works out the shift once for all the planes.
-INLINE void start_shifted(mg_grid *result, const mg_grid *grid, mg_point offset) {
-  grid->wrap == MG_CLOSED ? start_shifted_by(result, grid, offset, MG_CLOSED)
-                          : start_shifted_by(result, grid, offset, grid->wrap);
+INLINE mg_status shift_with_wrap(mg_grid *out, const mg_grid *grid, mg_point offset, mg_wrap wrap) {
+  mg_grid spare, *result = start_result(out, &spare, grid->layout);
+  if (!result) return MG_BAD_ARGUMENT;
+  shift_planes(result, grid, offset, wrap);
+  return finish_result(out, result, wrap, width_of_grid(grid));
+}
+
+OUT_OF_LINE mg_status shift_anyhow(mg_grid *out, const mg_grid *grid, mg_point offset) {
+  return shift_with_wrap(out, grid, offset, grid->wrap);
 }
 
 static mg_status grid_shift(mg_grid *out, const mg_grid *grid, mg_point offset) {
-  mg_grid result;
-  start_shifted(&result, grid, offset);
-  return grid_commit(out, &result);
+  bool is_usual = grid->wrap == MG_CLOSED && out->layout == grid->layout;
+  return is_usual ? shift_with_wrap(out, grid, offset, MG_CLOSED) : shift_anyhow(out, grid, offset);
 }
 
 static int clamp(int64_t position, int least, int most) {

@@ -197,15 +197,6 @@ void small_grid_get_bytes(const mg_grid *grid, uint8_t *cells) {
   grid->layout->kernels->unpack_bytes(cells, bits, byte_depth(grid), 0, cell_count(grid->layout));
 }
 
-void small_grid_start_bytes(mg_grid *grid, layout *l, const uint8_t *cells, uint8_t bits_used) {
-  word *bits[CHAR_BIT];
-  grid_start(grid, l, MG_CLOSED);
-  grid->depth = width_of_number(bits_used).depth;
-  for (int k = 0; k < grid->depth; k++, plane_by_plane())
-    bits[k] = grid->words + (size_t)k * l->words;
-  l->kernels->pack_bytes(bits, grid->depth, 0, 0, (byte_rows){cells, 1, cell_count(l), 0});
-}
-
 // The stretches of cells that each start at a word: the rows of a large plane, or all of a small
 // one.
 typedef struct {

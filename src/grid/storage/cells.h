@@ -25,9 +25,7 @@ void grid_set_rows_bytes(mg_grid *grid, int row, int count, const uint8_t *cells
                          uint8_t bits_used);
 
 // A small grid's cells as bytes, row by row with nothing between, in a buffer of MOST_SMALL_CELLS.
-// The second starts a grid in uninitialised memory.
 void small_grid_get_bytes(const mg_grid *grid, uint8_t *cells);
-void small_grid_start_bytes(mg_grid *grid, layout *l, const uint8_t *cells, uint8_t bits_used);
 
 // Every cell, row by row, in working memory of the grid's pool. NULL when out of memory.
 int32_t *cells_of(const mg_grid *grid);

@@ -20,7 +20,7 @@ struct mg_grid {
   int depth;
   bool is_signed;
   bool is_large;  // and so holds references, to its layout and its planes
-  mg_wrap wrap;
+  uint8_t wrap;   // an mg_wrap
   union {
     bitplane *plane[MAX_DEPTH];
     word words[MAX_DEPTH * MOST_SMALL_WORDS];  // small planes, one after the other
@@ -76,7 +76,8 @@ INLINE void grid_blank_like(mg_grid *out, const mg_grid *like) {
 
 // mg_size_allowed
 INLINE bool is_size_allowed(int64_t rows, int64_t cols) {
-  return rows >= 1 && cols >= 1 && rows <= MG_MAX_SIDE && cols <= MG_MAX_SIDE && rows * cols <= MG_MAX_CELLS;
+  return rows >= 1 && cols >= 1 && rows <= MG_MAX_SIDE && cols <= MG_MAX_SIDE &&
+         rows * cols <= MG_MAX_CELLS;
 }
 
 // If this fails, the grid is vacant.
@@ -149,6 +150,10 @@ typedef struct {
   int depth;
   bool is_signed;
 } cell_width;
+
+INLINE int64_t magnitude(int32_t number) {
+  return number < 0 ? -(int64_t)number : number;
+}
 
 INLINE cell_width width_of_number(int64_t number) {
   uint64_t digits = (uint64_t)(number < 0 ? ~number : number);

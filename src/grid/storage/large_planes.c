@@ -81,8 +81,8 @@ static plane match(const mg_grid *grid, const near_offsets *offsets) {
   return matched;
 }
 
-plane planes_matching(const mg_grid *grid, const mg_point *near, int count) {
-  near_offsets offsets = offsets_in_bits(grid->layout, near, count);
+plane planes_matching(const mg_grid *grid, mg_point offset) {
+  near_offsets offsets = offsets_in_bits(grid->layout, &offset, 1);
   return match(grid, &offsets);
 }
 

@@ -72,10 +72,11 @@ static inline word *plane_edit(layout *l, plane *cells) {
 
 plane plane_shifted_closed(layout *l, plane cells, int64_t rows, int64_t cols);
 
-// The tiles that equal the cells at all the offsets, on a closed board; and those tiles together
-// with those cells. There are up to MAX_NEAR offsets, each within MARGIN, and the last one reaches
-// furthest along both axes.
-plane planes_matching(const mg_grid *grid, const mg_point *near, int count);
+// The tiles that equal the cell at an offset within MARGIN, on a closed board.
+plane planes_matching(const mg_grid *grid, mg_point offset);
+
+// Only large planes have this. It finds the tiles that equal the cells at all of up to MAX_NEAR
+// such offsets, and gives them together with those cells.
 plane planes_covering(const mg_grid *grid, const mg_point *near, int count);
 
 // The cells that have one of `cells` among their 4 nearest, or with `corners` their 8. The second

@@ -9,7 +9,7 @@
 //   plane_shifted_closed                    a shift, with nothing coming round the edges
 //   plane_any, plane_count, plane_is_known_empty
 //   plane_words, plane_edit                 the bits, to read or to write
-//   planes_matching, planes_covering        tiles that equal their near neighbours
+//   planes_matching                         the tiles that equal a near neighbour
 //   plane_nearest, plane_count_nearest      the 4 or 8 cells around each
 //
 // A function that returns a plane returns a reference for the caller to release, unless it says
@@ -61,8 +61,8 @@ INLINE void plane_absorb(layout *l, plane *target, mg_logic op, plane b) {
 // ---- Shifts ----
 
 // A wrapped shift is the union of the closed shifts that differ from it by a whole side.
-static inline plane plane_shifted_round(layout *l, plane cells, int64_t rows, int64_t cols,
-                                        mg_wrap wrap) {
+OUT_OF_LINE plane plane_shifted_round(layout *l, plane cells, int64_t rows, int64_t cols,
+                                      mg_wrap wrap) {
   if (wrap & MG_WRAP_VERTICAL) rows %= l->rows;
   if (wrap & MG_WRAP_HORIZONTAL) cols %= l->cols;
   bool split_rows = wrap & MG_WRAP_VERTICAL && rows, split_cols = wrap & MG_WRAP_HORIZONTAL && cols;
@@ -101,7 +101,7 @@ INLINE plane value_bit(const layout *l, mg_value value, int k) {
 
 // The cells that are not 0.
 INLINE plane grid_occupied(const mg_grid *grid) {
-  if (grid->depth == 1) return plane_retain(PLANES(grid)[0]);
+  if (__builtin_expect(grid->depth == 1, true)) return plane_retain(PLANES(grid)[0]);
   layout *l = grid->layout;
   int k = grid->depth % 2;
   plane cells = plane_retain(k ? PLANES(grid)[0] : plane_zero(l));
@@ -123,8 +123,39 @@ INLINE void grid_start_plane(mg_grid *grid, layout *l, mg_wrap wrap, plane cells
   grid->depth = 1;
 }
 
-// Like grid_commit for a mask, and takes over the reference to its plane.
-INLINE mg_status grid_commit_mask(mg_grid *out, layout *l, mg_wrap wrap, plane cells) {
+// ---- Results ----
+//
+// Nothing that is done to small planes can fail. So a result that cannot overflow goes straight to
+// `out` if it is small, and only a large one is built in a spare grid and then committed.
+
+OUT_OF_LINE mg_grid *change_layout(mg_grid *out, layout *l) {
+  if (!can_receive(out, l)) return NULL;
+  grid_restart(out, l, MG_CLOSED);
+  return out;
+}
+
+// Gives the grid in which to write the planes, or NULL if `out` belongs to another pool. It may be
+// one of the inputs, whose implied planes stay right only if the planes are written from the top
+// down.
+INLINE mg_grid *start_result(mg_grid *out, mg_grid *spare, layout *l) {
+  if (small_words(l)) return out->layout == l ? out : change_layout(out, l);
+  grid_start(spare, l, MG_CLOSED);
+  return spare;
+}
+
+INLINE mg_status finish_result(mg_grid *out, mg_grid *result, mg_wrap wrap, cell_width width) {
+  result->wrap = wrap;
+  result->depth = width.depth;
+  result->is_signed = width.is_signed;
+  if (!small_words(result->layout)) return grid_commit(out, result);
+  if (width.is_signed ||
+      (width.depth > 0 && plane_is_known_empty(PLANES(result)[width.depth - 1]))) {
+    grid_trim(result);
+  }
+  return MG_OK;
+}
+
+OUT_OF_LINE mg_status commit_mask_anywhere(mg_grid *out, layout *l, mg_wrap wrap, plane cells) {
   mg_status status = pool_status(l->pool);
   if (!can_receive(out, l)) status = MG_BAD_ARGUMENT;
   if (status != MG_OK || !out) {
@@ -132,6 +163,14 @@ INLINE mg_status grid_commit_mask(mg_grid *out, layout *l, mg_wrap wrap, plane c
     return status;
   }
   if (out->is_large) large_grid_release(out);
+  grid_start_plane(out, l, wrap, cells);
+  return MG_OK;
+}
+
+// Like grid_commit for a mask, and takes over the reference to its plane.
+INLINE mg_status grid_commit_mask(mg_grid *out, layout *l, mg_wrap wrap, plane cells) {
+  if (!small_words(l) || !out || (out->layout != l && out->layout))
+    return commit_mask_anywhere(out, l, wrap, cells);
   grid_start_plane(out, l, wrap, cells);
   return MG_OK;
 }

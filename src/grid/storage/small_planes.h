@@ -6,7 +6,9 @@
 #ifndef MOONGRID_GRID_STORAGE_SMALL_PLANES_H
 #define MOONGRID_GRID_STORAGE_SMALL_PLANES_H
 
-#include <stdlib.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "grid/storage/grid.h"
 
@@ -33,15 +35,21 @@ INLINE int64_t plane_count(const layout *l, plane cells, plane mask) {
 typedef word_pair plane;
 #define PLANES(grid) ((grid)->pairs)
 
+// Each word of `here` moved up by 0 to 63 bits, with the top bits of `before` coming in.
+INLINE plane shifted_in_pair(plane here, plane before, int bits) {
+#ifdef __SSE2__
+  return here << bits | (plane)_mm_srl_epi64((__m128i)before, _mm_cvtsi32_si128(WORD_BITS - bits));
+#else
+  // Two shifts, because one by 64 would be undefined.
+  return here << bits | before >> 1 >> (WORD_BITS - 1 - bits);
+#endif
+}
+
 INLINE plane plane_rotated(plane cells, int bits) {
   plane swapped = {cells[1], cells[0]};
-  if (bits & WORD_BITS) {
-    plane both = cells ^ swapped;
-    cells ^= both, swapped ^= both;
-  }
   int within = bits & (WORD_BITS - 1);
-  // Two shifts, because one by 64 would be undefined.
-  return cells << within | swapped >> 1 >> (WORD_BITS - 1 - within);
+  return bits & WORD_BITS ? shifted_in_pair(swapped, cells, within)
+                          : shifted_in_pair(cells, swapped, within);
 }
 
 INLINE bool plane_is_known_empty(plane cells) {
@@ -87,6 +95,10 @@ INLINE plane staying(const word *table, int distance) {
 
 // The cells that stay on the board when they move by an offset within the layout's tables.
 INLINE plane plane_staying(const layout *l, mg_point offset) {
+  if (__builtin_constant_p(offset.row) && offset.row == 0)
+    return staying(l->staying_right, offset.col);
+  if (__builtin_constant_p(offset.col) && offset.col == 0)
+    return staying(l->staying_down, offset.row);
   return staying(l->staying_down, offset.row) & staying(l->staying_right, offset.col);
 }
 
@@ -131,29 +143,26 @@ INLINE int bits_between(const layout *l, mg_point offset) {
   return offset.row * l->cols + offset.col;
 }
 
+INLINE bool is_in_table(int64_t distance, int side) {
+  return (uint64_t)(distance + MARGIN) <= 2 * (uint64_t)MARGIN ||
+         (uint64_t)(distance + side) <= 2 * (uint64_t)side;
+}
+
 INLINE plane plane_shifted_closed(const layout *l, plane cells, int64_t rows, int64_t cols) {
-  bool is_in_tables = llabs(rows) <= l->rows + MARGIN && llabs(cols) <= l->cols + MARGIN;
+  bool is_in_tables = is_in_table(rows, l->rows) && is_in_table(cols, l->cols);
   mg_point offset = is_in_tables ? (mg_point){(int)rows, (int)cols} : (mg_point){l->rows, 0};
   return plane_rotated(cells & plane_staying(l, offset), bits_between(l, offset));
 }
 
-INLINE plane planes_matching(const mg_grid *grid, const mg_point *near, int count) {
+INLINE plane planes_matching(const mg_grid *grid, mg_point offset) {
   const layout *l = grid->layout;
   plane tiles = {0}, differing = {0};
   for (int k = 0; k < grid->depth; k++) {
     plane here = PLANES(grid)[k];
     tiles |= here;
-    for (int i = 0; i < count; i++)
-      differing |= here ^ plane_rotated(here, -bits_between(l, near[i]));
+    differing |= here ^ plane_rotated(here, -bits_between(l, offset));
   }
-  return tiles & ~differing & plane_staying(l, near[count - 1]);
-}
-
-INLINE plane planes_covering(const mg_grid *grid, const mg_point *near, int count) {
-  plane matched = planes_matching(grid, near, count), covered = matched;
-  for (int i = 0; i < count; i++)
-    covered |= plane_rotated(matched, bits_between(grid->layout, near[i]));
-  return covered;
+  return tiles & ~differing & plane_staying(l, offset);
 }
 
 // A shift by one cell along one axis. What leaves over an edge that wraps is one side further back.

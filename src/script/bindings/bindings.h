@@ -17,8 +17,10 @@ void open_bindings(lua_State *L);
 
 // The calls that several files perform. Each is the function of that name in moongrid/grid.h, but
 // that a copy is also given a wrap.
-void perform_compare(lua_State *L, mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b);
-void perform_combine(lua_State *L, mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b);
+void perform_compare(lua_State *L, mg_grid *out, const mg_grid *a, mg_comparison comparison,
+                     mg_value b);
+void perform_combine(lua_State *L, mg_grid *out, const mg_grid *a, mg_logic logic,
+                     const mg_grid *b);
 void perform_invert(lua_State *L, mg_grid *out, const mg_grid *mask);
 void perform_calculate(lua_State *L, mg_grid *out, mg_value a, mg_operator op, mg_value b);
 void perform_copy(lua_State *L, mg_grid *out, const mg_grid *grid, mg_wrap wrap);

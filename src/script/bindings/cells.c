@@ -48,7 +48,8 @@ static int from_table(lua_State *L, bool is_mask) {
   int cols = rows ? check_list(L, -1, "a list of rows, each a list of cells") : 0;
   check_new_size(L, rows, cols);
   int32_t *cells = push_buffer(L, (size_t)rows * (size_t)cols, sizeof *cells);
-  for (int row = 0; row < rows; row++) read_table_row(L, row, cols, is_mask, cells + (ptrdiff_t)row * cols);
+  for (int row = 0; row < rows; row++)
+    read_table_row(L, row, cols, is_mask, cells + (ptrdiff_t)row * cols);
   push_new(L, is_mask, rows, cols, cells);
   return 1;
 }
@@ -145,7 +146,8 @@ int method_set(lua_State *L) {
   handle *self = check_method(L, 3);
   mg_point cell = check_cell(L, 2, &self->grid);
   mg_value value = check_value_for(L, 4, self);
-  perform(L, (call){run_set, &self->grid, .in = {value.grid}, .number = {cell.row, cell.col, value.number}});
+  perform(L, (call){run_set, &self->grid, .in = {value.grid},
+                    .number = {cell.row, cell.col, value.number}});
   return 0;
 }
 
@@ -224,13 +226,16 @@ static mg_status run_next_cell(const call *c, call_context *x) {
   mg_point cell = cell_in(c);
   int32_t value;
   bool is_found = mg_next_cell(c->in[0], &cell) && mg_get(c->in[0], cell, &value) == MG_OK;
-  x->seen = is_found ? (int64_t)(cell.row * mg_cols(c->in[0]) + cell.col) << CELL_BITS | (uint32_t)value : NO_CELL;
+  x->seen = is_found
+                ? (int64_t)(cell.row * mg_cols(c->in[0]) + cell.col) << CELL_BITS | (uint32_t)value
+                : NO_CELL;
   return MG_OK;
 }
 
 // Pushes its row, column and value, and moves the cursor past it. Gives how many that is.
 static int push_next_cell(lua_State *L, const handle *h, mg_point *cursor) {
-  int64_t seen = observe(L, (call){run_next_cell, .in = {&h->grid}, .number = {cursor->row, cursor->col}});
+  int64_t seen =
+      observe(L, (call){run_next_cell, .in = {&h->grid}, .number = {cursor->row, cursor->col}});
   if (seen == NO_CELL) return 0;
   int index = (int)(seen >> CELL_BITS), cols = mg_cols(&h->grid);
   *cursor = (mg_point){index / cols, index % cols + 1};
@@ -316,4 +321,5 @@ int method_to_table(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg cell_functions[] = {{"grid", new_grid}, {"mask", new_mask}, {"constant", core_constant}, {NULL, NULL}};
+const luaL_Reg cell_functions[] = {
+    {"grid", new_grid}, {"mask", new_mask}, {"constant", core_constant}, {NULL, NULL}};

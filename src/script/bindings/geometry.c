@@ -48,7 +48,8 @@ static int verb(lua_State *L, motion_reader *read) {
     move_cells(L, &how, moved[i], moved[i]);
   }
   move_cells(L, &how, grid, grid);
-  for (int i = 1; i < layers.count; i++) perform_copy(L, layers.grids[i], moved[i], mg_get_wrap(moved[i]));
+  for (int i = 1; i < layers.count; i++)
+    perform_copy(L, layers.grids[i], moved[i], mg_get_wrap(moved[i]));
   return 0;
 }
 
@@ -215,7 +216,8 @@ int method_paste(lua_State *L) {
   mg_point corner = check_cell(L, 3, &self->grid);
   check_inside(L, &self->grid,
                (mg_rect){corner.row, corner.col, mg_rows(&piece->grid), mg_cols(&piece->grid)});
-  perform(L, (call){run_paste, &self->grid, .in = {&piece->grid}, .number = {corner.row, corner.col}});
+  perform(L,
+          (call){run_paste, &self->grid, .in = {&piece->grid}, .number = {corner.row, corner.col}});
   return 0;
 }
 

@@ -12,7 +12,8 @@ typedef struct {
 } fall_arguments;
 
 // `names` are the options that this verb has.
-static void check_fall(lua_State *L, mg_grid *grid, fall_arguments *f, call_runner *run, const char *const *names) {
+static void check_fall(lua_State *L, mg_grid *grid, fall_arguments *f, call_runner *run,
+                       const char *const *names) {
   call *c = &f->call;
   *c = (call){run, grid, .number = {(int)check_direction(L, DIRECTION)}};
   f->given = check_options(L, OPTIONS, names);
@@ -26,7 +27,8 @@ static void check_fall(lua_State *L, mg_grid *grid, fall_arguments *f, call_runn
 }
 
 INLINE mg_fall fall_in(const call *c) {
-  return (mg_fall){(mg_direction)c->number[0], c->number[1], c->in[0], c->in[1], c->more, c->more_count};
+  return (mg_fall){
+      (mg_direction)c->number[0], c->number[1], c->in[0], c->in[1], c->more, c->more_count};
 }
 
 static mg_status run_gravity(const call *c, call_context *x) {
@@ -88,7 +90,8 @@ int method_slide(lua_State *L) {
   int index = option(&f.given, "prefer");
   bool is_vertical = direction_step(fall_in(&f.call).direction).row != 0;
   mg_direction prefer = index ? check_direction(L, index) : is_vertical ? MG_LEFT : MG_UP;
-  if ((direction_step(prefer).row != 0) == is_vertical) fail(L, "'prefer' must be a direction across the fall");
+  if ((direction_step(prefer).row != 0) == is_vertical)
+    fail(L, "'prefer' must be a direction across the fall");
   f.call.number[2] = (int)prefer;
   perform(L, f.call);
   return 0;

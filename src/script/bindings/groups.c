@@ -97,7 +97,8 @@ static mg_status run_totals(const call *c, call_context *x) {
   mg_groups *groups;
   mg_status status = find_groups(&groups, c);
   if (status == MG_OK) {
-    status = c->in[WEIGHTS] ? mg_groups_sums(c->out, groups, c->in[WEIGHTS]) : mg_groups_sizes(c->out, groups);
+    status = c->in[WEIGHTS] ? mg_groups_sums(c->out, groups, c->in[WEIGHTS])
+                            : mg_groups_sizes(c->out, groups);
   }
   mg_groups_free(groups);
   return status;

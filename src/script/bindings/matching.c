@@ -80,7 +80,12 @@ static int core_find(lua_State *L) {
     mg_get(values, cell, &cells[pattern.count++].value);
   }
   mg_grid *covered = push_mask(L), *corners = push_mask(L);
-  call c = {run_find, covered, &corners, {grid}, .number = {pattern.rows, pattern.cols, (int)pattern.count}, .more_count = 1};
+  call c = {run_find,
+            covered,
+            &corners,
+            {grid},
+            .number = {pattern.rows, pattern.cols, (int)pattern.count},
+            .more_count = 1};
   perform(L, with_data(c, 0, cells, pattern.count * sizeof *cells));
   return 2;
 }

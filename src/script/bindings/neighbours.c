@@ -61,7 +61,8 @@ static int cast_rays(lua_State *L, bool counting) {
       .stop_on = mask_option(L, &given, "stop_on", mask),
   };
   if (reach && path.reach == 0) shape = (mg_shape){.kind = MG_OFFSETS};
-  call c = {run_rays, push_handle(L, !counting), .in = {mask, path.stop_before, path.stop_on}, .number = {path.reach, counting}};
+  call c = {run_rays, push_handle(L, !counting), .in = {mask, path.stop_before, path.stop_on},
+            .number = {path.reach, counting}};
   perform(L, with_shape(c, shape));
   return 1;
 }

@@ -7,7 +7,8 @@ static mg_status run_calculate(const call *c, call_context *x) {
 }
 
 void perform_calculate(lua_State *L, mg_grid *out, mg_value a, mg_operator op, mg_value b) {
-  perform(L, (call){run_calculate, out, .in = {a.grid, b.grid}, .number = {a.number, b.number, (int)op}});
+  perform(L, (call){run_calculate, out, .in = {a.grid, b.grid},
+                    .number = {a.number, b.number, (int)op}});
 }
 
 static int calculate(lua_State *L, mg_operator op) {
@@ -54,7 +55,8 @@ static mg_status run_combine(const call *c, call_context *x) {
   return mg_combine(c->out, c->in[0], (mg_logic)c->number[0], c->in[1]);
 }
 
-void perform_combine(lua_State *L, mg_grid *out, const mg_grid *a, mg_logic logic, const mg_grid *b) {
+void perform_combine(lua_State *L, mg_grid *out, const mg_grid *a, mg_logic logic,
+                     const mg_grid *b) {
   perform(L, (call){run_combine, out, .in = {a, b}, .number = {(int)logic}});
 }
 
@@ -98,7 +100,8 @@ static mg_status run_equal(const call *c, call_context *x) {
 
 static int equal(lua_State *L) {
   bool are_grids = to_handle(L, 1) && to_handle(L, 2);
-  lua_pushboolean(L, are_grids && observe(L, (call){run_equal, .in = {&check_handle(L, 1)->grid, &check_handle(L, 2)->grid}}));
+  lua_pushboolean(L, are_grids && observe(L, (call){run_equal, .in = {&check_handle(L, 1)->grid,
+                                                                      &check_handle(L, 2)->grid}}));
   return 1;
 }
 

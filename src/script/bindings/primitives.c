@@ -12,7 +12,8 @@ typedef struct {
 
 static const primitive primitives[] = {
 #define IN_C(name, kind, arguments, verb, function) {name, kind, arguments, verb, function, false},
-#define NOT_COMPILED(name, kind, arguments, verb, function) {name, kind, arguments, verb, function, true},
+#define NOT_COMPILED(name, kind, arguments, verb, function) \
+  {name, kind, arguments, verb, function, true},
 #define IN_LUA(name, kind, arguments, verb) {name, kind, arguments, verb, NULL, false},
 #include "script/bindings/primitive_table.h"
 };

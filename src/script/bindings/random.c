@@ -59,7 +59,8 @@ int method_fill_random(lua_State *L) {
   call c = {run_fill_random, grid, .in = {mask}, .number = {(int)count}};
   c = with_data(c, 0, values, count * sizeof *values);
   int64_t seen;
-  mg_status status = try_call(L, with_data(c, 1, weights, weights ? count * sizeof *weights : 0), &seen);
+  mg_status status =
+      try_call(L, with_data(c, 1, weights, weights ? count * sizeof *weights : 0), &seen);
   if (status == MG_BAD_ARGUMENT) fail(L, "weights must be finite, not negative, and not all 0");
   check_status(L, status);
   return 0;

@@ -75,7 +75,8 @@ static int extreme(lua_State *L, mg_operator which) {
   }
   handle *self;
   const mg_grid *mask = check_method_within(L, &self);
-  int64_t value = observe(L, (call){run_extreme, .in = {&self->grid, mask}, .number = {(int)which}});
+  int64_t value =
+      observe(L, (call){run_extreme, .in = {&self->grid, mask}, .number = {(int)which}});
   value == NOTHING ? lua_pushnil(L) : lua_pushinteger(L, value);
   return 1;
 }

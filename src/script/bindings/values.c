@@ -7,7 +7,8 @@ static mg_status run_compare(const call *c, call_context *x) {
   return mg_compare(c->out, c->in[0], (mg_comparison)c->number[0], value_in(c, 1));
 }
 
-void perform_compare(lua_State *L, mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b) {
+void perform_compare(lua_State *L, mg_grid *out, const mg_grid *a, mg_comparison comparison,
+                     mg_value b) {
   perform(L, (call){run_compare, out, .in = {a, b.grid}, .number = {(int)comparison, b.number}});
 }
 
@@ -104,7 +105,8 @@ static mg_status run_choose(const call *c, call_context *x) {
 int method_choose(lua_State *L) {
   const mg_grid *mask = &check_method(L, 2)->grid;
   mg_value inside = check_value(L, 2, mask), outside = check_value(L, 3, mask);
-  perform(L, (call){run_choose, push_grid(L), .in = {mask, inside.grid, outside.grid}, .number = {0, inside.number, outside.number}});
+  perform(L, (call){run_choose, push_grid(L), .in = {mask, inside.grid, outside.grid},
+                    .number = {0, inside.number, outside.number}});
   return 1;
 }
 

@@ -1,8 +1,8 @@
 // A primitive's call, as data.
 //
-// A binding checks its arguments, describes the work as a `call`, and has it performed. While a hook
-// is being compiled (sim/compiler/compiler.h) the call is also kept, and later runs again on other
-// grids with no Lua in between. So a binding that may be compiled keeps to three rules:
+// A binding checks its arguments, describes the work as a `call`, and has it performed. While a
+// hook is being compiled (sim/compiler/compiler.h) the call is also kept, and later runs again on
+// other grids with no Lua in between. So a binding that may be compiled keeps to three rules:
 //
 // - It reads and writes cells, and draws numbers, only through `perform`.
 // - Whatever it tells the script about them, it learns from `seen`.
@@ -38,7 +38,8 @@ struct call {
   bool is_seen;
 };
 
-// Gives its status, and in `seen` what it found. Being inlined, this costs what the call itself does.
+// Gives its status, and in `seen` what it found. Being inlined, this costs what the call itself
+// does.
 INLINE mg_status try_call(lua_State *L, call c, int64_t *seen) {
   engine *e = engine_of(L);
   if (e->recorder) {

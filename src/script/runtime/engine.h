@@ -69,7 +69,7 @@ typedef struct {
   size_t handle_bytes;  // given to the collector since it last ran
   size_t closed_bytes;  // of the handles that the latest full collection finalized
   size_t collect_at, most_planes, most_heap;  // when to collect young garbage, and when all
-  uint64_t notes_and_clones;  // so far: what a hook can do without changing its sim
+  uint64_t notes_and_clones;                  // so far: what a hook can do without changing its sim
   uint64_t outside_reads;                     // by hooks, of things that cannot be watched
 
   // While a hook is being compiled, calls (call.h) go through this function.

@@ -22,7 +22,8 @@
 //
 // Why no result can differ:
 //
-// - All else that a hook can see is fixed, or is a branch too. There is a `program` of trees for each
+// - All else that a hook can see is fixed, or is a branch too. There is a `program` of trees for
+// each
 //   rule and set of parameters. A tree's first branch is on the board's size, the wraps and the
 //   phase. The move, a counter, the clock and a draw are each a branch where they are read.
 // - The rule's locals must be as they were when it loaded, both before and after.
@@ -40,7 +41,15 @@
 #include "sim/state/state.h"
 
 // TRY_HOOK is what decides whether a candidate move is legal, where that is not the move itself.
-typedef enum { STEP_HOOK, MOVE_HOOK, MOVES_HOOK, TRY_HOOK, SETUP_HOOK, ANSWER_HOOK, HOOK_COUNT } hook_id;
+typedef enum {
+  STEP_HOOK,
+  MOVE_HOOK,
+  MOVES_HOOK,
+  TRY_HOOK,
+  SETUP_HOOK,
+  ANSWER_HOOK,
+  HOOK_COUNT
+} hook_id;
 
 extern const char *const hook_names[HOOK_COUNT + 1];
 

@@ -25,7 +25,8 @@ static int statistics(lua_State *L) {
 }
 
 static void fill_metatable(lua_State *L) {
-  static const luaL_Reg methods[] = {{"statistics", statistics}, {"__gc", close_program}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {
+      {"statistics", statistics}, {"__gc", close_program}, {NULL, NULL}};
   engine_bind_methods(L, methods);
 }
 
@@ -38,7 +39,8 @@ static int core_program(lua_State *L) {
   p->layers = (mg_grid *)(p + 1);
   p->compiles = lua_toboolean(L, 3);
   p->explains = lua_istable(L, 4);
-  for (int hook = 0; hook < HOOK_COUNT; hook++) p->trees[hook].balance = p->explains ? 0 : FIRST_BALANCE;
+  for (int hook = 0; hook < HOOK_COUNT; hook++)
+    p->trees[hook].balance = p->explains ? 0 : FIRST_BALANCE;
   lua_newtable(L);
   lua_setiuservalue(L, -2, VOCABULARY_VALUE);
   lua_pushvalue(L, 2);

@@ -36,7 +36,8 @@ function programs.find(runner)
   local known = rule.programs[key]
   if known then return known end
   if rule.program_count == MOST_KEPT then programs.forget(rule) end
-  rule.programs[key] = core.program(1 + #rule.layers, rule.locals.initial, compiles, rule.compiler_notes)
+  rule.programs[key] =
+    core.program(1 + #rule.layers, rule.locals.initial, compiles, rule.compiler_notes)
   rule.program_count = rule.program_count + 1
   return rule.programs[key]
 end

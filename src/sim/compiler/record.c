@@ -26,7 +26,8 @@ static node *add_node(recorder *r) {
 }
 
 static bool join_stretch(recorder *r) {
-  ptrdiff_t taken = add_branch(r->parent, (branch){r->value, r->first}, &r->program->arena, r->engine->pool);
+  ptrdiff_t taken =
+      add_branch(r->parent, (branch){r->value, r->first}, &r->program->arena, r->engine->pool);
   r->tree->bytes += taken > 0 ? (size_t)taken : 0;
   r->first = NULL;
   return taken >= 0;
@@ -132,10 +133,12 @@ static const char *place_output(recorder *r, mg_grid *grid, mg_grid **place) {
 static const char *place_grids(lua_State *L, recorder *r, call *c, mg_grid **more) {
   const char *problem = NULL;
   for (int i = 0; i < CALL_INPUTS; i++) {
-    if (c->in[i] && !(c->in[i] = recorded_grid(L, r, c->in[i]))) problem = "uses a grid from outside";
+    if (c->in[i] && !(c->in[i] = recorded_grid(L, r, c->in[i])))
+      problem = "uses a grid from outside";
   }
   if (c->out && !problem) problem = place_output(r, c->out, &c->out);
-  for (int i = 0; i < c->more_count && !problem; i++) problem = place_output(r, c->more[i], &more[i]);
+  for (int i = 0; i < c->more_count && !problem; i++)
+    problem = place_output(r, c->more[i], &more[i]);
   c->more = c->more_count > 0 ? more : NULL;
   return problem;
 }
@@ -153,7 +156,8 @@ static bool keep_data(recorder *r, call *c) {
   bool is_kept = true;
   for (int i = 0; is_kept && i < 2; i++) {
     if (!c->data[i]) continue;
-    is_kept = c->data_size[i] <= MOST_DATA_BYTES && (c->data[i] = recording_copy(r, c->data[i], c->data_size[i]));
+    is_kept = c->data_size[i] <= MOST_DATA_BYTES &&
+              (c->data[i] = recording_copy(r, c->data[i], c->data_size[i]));
   }
   size_t size = (size_t)c->more_count * sizeof(mg_grid *);
   return is_kept && (!c->more || (c->more = recording_copy(r, c->more, size)));
@@ -240,7 +244,8 @@ void record_turns(lua_State *L) {
 static counter_change *change_of(recorder *r, int index) {
   int place = 0;
   while (place < r->ending.change_count && r->changes[place].index != index) place++;
-  if (place == r->ending.change_count) r->changes[r->ending.change_count++] = (counter_change){.index = index};
+  if (place == r->ending.change_count)
+    r->changes[r->ending.change_count++] = (counter_change){.index = index};
   return &r->changes[place];
 }
 
@@ -268,7 +273,8 @@ void record_count(lua_State *L, int index, int64_t amount) {
 // ---- Beginning and ending ----
 
 static recorder *recorder_of(program *p, engine *e) {
-  if (!p->registers) p->registers = arena_take(&p->arena, e->pool, MAX_REGISTERS * sizeof(mg_grid *));
+  if (!p->registers)
+    p->registers = arena_take(&p->arena, e->pool, MAX_REGISTERS * sizeof(mg_grid *));
   if (p->registers && !p->recorder) p->recorder = arena_take(&p->arena, e->pool, sizeof(recorder));
   return p->recorder;
 }

@@ -13,12 +13,14 @@ enum { NO_ROOT = -1 };
 // The value for a tree's first branch. NO_ROOT, and the tree's obstacle, if there can be none.
 INLINE int64_t root_value(hook_tree *tree, const state *s) {
   const layout *l = s->layers[0]->layout;
-  if (!l->small_words && ((l->rows | l->cols) >> SIDE_BITS || cell_count(l) > MOST_COMPILED_CELLS)) {
+  if (!l->small_words &&
+      ((l->rows | l->cols) >> SIDE_BITS || cell_count(l) > MOST_COMPILED_CELLS)) {
     tree->obstacle = "on so large a board it would gain nothing";
     return NO_ROOT;
   }
   if (s->progress.has_outcome || s->progress.shown_phase >= MOST_COMPILED_PHASES) {
-    tree->obstacle = s->progress.has_outcome ? "the game has an outcome" : "there are too many phases";
+    tree->obstacle =
+        s->progress.has_outcome ? "the game has an outcome" : "there are too many phases";
     return NO_ROOT;
   }
   int64_t value = s->progress.shown_phase << 1 | s->progress.stopped;
@@ -101,7 +103,8 @@ INLINE bool commit_replay(program *p, const ending *end, state *s, bool compares
   for (uint32_t left = end->written_layers; left; left &= left - 1) {
     mg_grid *copy = &p->layers[__builtin_ctz(left)], *layer = s->layers[__builtin_ctz(left)];
     if (copy->is_large) grid_evaluate_and_trim(copy);
-    if (compares && !has_changed) has_changed = copy->wrap != layer->wrap || !grids_equal(copy, layer);
+    if (compares && !has_changed)
+      has_changed = copy->wrap != layer->wrap || !grids_equal(copy, layer);
     grid_move(layer, copy);
   }
   release_layer_copies(p);

@@ -40,7 +40,8 @@ ptrdiff_t add_branch(branches *b, branch new_branch, arena *a, mg_pool *pool) {
   size_t slots = b->slots ? (size_t)b->last_slot + 1 : 0, taken = 0;
   if (2 * ((size_t)b->count + 1) > slots) {
     size_t more = slots ? 4 * slots : FIRST_SLOTS;
-    branches larger = {arena_take(a, pool, taken = more * sizeof(branch)), (uint32_t)more - 1, b->count};
+    branches larger = {arena_take(a, pool, taken = more * sizeof(branch)), (uint32_t)more - 1,
+                       b->count};
     if (!larger.slots) return -1;
     for (size_t i = 0; i < slots; i++) {
       if (b->slots[i].node) *find_slot(&larger, b->slots[i].value) = b->slots[i];

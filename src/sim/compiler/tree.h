@@ -52,7 +52,8 @@ typedef struct {
 
 // A call; or, if that has nothing to run, the end of a path.
 struct node {
-  node *next;  // NULL if the script sees what the call finds, and then there is a branch for each value
+  node *next;  // NULL if the script sees what the call finds, and then there is a branch for each
+               // value
   union {
     branches branches;
     const ending *ending;  // NULL where only Lua can do the rest

@@ -97,7 +97,8 @@ static void on_event(lua_State *L, lua_Debug *event) {
   } else if (event->event == LUA_HOOKLINE) {
     explain_changed_local(L, r, event);
   } else if (lua_getinfo(L, "f", event) && lua_iscfunction(L, -1) && !is_allowed(L, top + 2)) {
-    abandon_recording(L, r, r->program->explains ? lua_pushfstring(L, "calls %s", name_in_script(L)) : "");
+    abandon_recording(
+        L, r, r->program->explains ? lua_pushfstring(L, "calls %s", name_in_script(L)) : "");
   }
   lua_settop(L, top);
 }

@@ -330,15 +330,24 @@ static int stop_method(lua_State *L) {
 
 static void fill_state_metatable(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"capture", capture},         {"restore", restore},
-      {"matches", matches},         {"hash", hash},
-      {"reseed", reseed},           {"restart", restart},
-      {"note_readings", note_readings},   {"track", track},
-      {"clock", read_clock},        {"counter", read_counter},
-      {"note_clone", note_clone},   {"turns", turns},
-      {"stopped", stopped},         {"call", call_hook},
-      {"in_hook", in_hook},         {"count_method", count_method},
-      {"stop_method", stop_method}, {NULL, NULL},
+      {"capture", capture},
+      {"restore", restore},
+      {"matches", matches},
+      {"hash", hash},
+      {"reseed", reseed},
+      {"restart", restart},
+      {"note_readings", note_readings},
+      {"track", track},
+      {"clock", read_clock},
+      {"counter", read_counter},
+      {"note_clone", note_clone},
+      {"turns", turns},
+      {"stopped", stopped},
+      {"call", call_hook},
+      {"in_hook", in_hook},
+      {"count_method", count_method},
+      {"stop_method", stop_method},
+      {NULL, NULL},
   };
   engine_bind_methods(L, methods);
 }

@@ -66,8 +66,8 @@ bool layers_match(const snapshot *then, const state *s) {
 
 bool snapshot_matches(const snapshot *then, const state *s) {
   return then->progress.phase == s->progress.phase && then->has_vars == s->has_vars &&
-         then->progress.stopped == s->progress.stopped && generators_match(&then->progress.random, &s->progress.random) &&
-         layers_match(then, s);
+         then->progress.stopped == s->progress.stopped &&
+         generators_match(&then->progress.random, &s->progress.random) && layers_match(then, s);
 }
 
 bool record_matches(lua_State *L, int record) {

@@ -1,5 +1,6 @@
-// Taking one step in Lua, and finding out what it did to the sim's Lua objects. Two things depend on that:
-// whether the step changed anything, and whether it stored a grid that was lent to it (engine.h).
+// Taking one step in Lua, and finding out what it did to the sim's Lua objects. Two things depend
+// on that: whether the step changed anything, and whether it stored a grid that was lent to it
+// (engine.h).
 //
 // Small vars are compared with their record after each step. Large ones are ignored for as long as
 // each step changes something that is cheap to see: a layer, or a number directly in the vars. At
@@ -103,8 +104,8 @@ static bool mark_kept_in_locals(stepper *r) {
 static void settle_loans(stepper *r, bool has_read_outside) {
   const state *s = r->state;
   engine *e = r->engine;
-  bool are_marked = !has_read_outside && !r->run.watch.ignores_vars &&
-                    !(s->has_vars && is_opaque(r, VARS_VALUE));
+  bool are_marked =
+      !has_read_outside && !r->run.watch.ignores_vars && !(s->has_vars && is_opaque(r, VARS_VALUE));
   if (are_marked && s->has_locals) {
     bool looks = is_worth_looking(r);
     if (!looks && e->lent_count < LENT_ROOM) return;

@@ -69,7 +69,8 @@ void finish_hook(stepper *r, recorder *recorded, const void *result, size_t size
 void check_not_grid(stepper *r, hook_id hook, int index) {
   const handle *returned = to_handle(r->L, index);
   if (!returned || returned->is_mask || &returned->grid == r->state->layers[0]) return;
-  fail(r->L, "%s returned a grid, which changes nothing; write board:assign(grid)", hook_names[hook]);
+  fail(r->L, "%s returned a grid, which changes nothing; write board:assign(grid)",
+       hook_names[hook]);
 }
 
 void call_setup(stepper *r) {

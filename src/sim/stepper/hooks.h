@@ -1,5 +1,5 @@
-// Calling a hook: by a walk of its tree if that reaches an ending, and otherwise in Lua, where it may
-// be recorded. The caller says what a result means, in both cases.
+// Calling a hook: by a walk of its tree if that reaches an ending, and otherwise in Lua, where it
+// may be recorded. The caller says what a result means, in both cases.
 #ifndef MOONGRID_SIM_STEPPER_HOOKS_H
 #define MOONGRID_SIM_STEPPER_HOOKS_H
 

@@ -3,7 +3,8 @@
 #include "sim/stepper/turns.h"
 
 static void push_nth_move(stepper *r, const move_list *list, int i) {
-  list->is_from_list ? (void)lua_rawgeti(r->L, list->values_at, i + 1) : push_listed_move(r, list, &list->moves[i]);
+  list->is_from_list ? (void)lua_rawgeti(r->L, list->values_at, i + 1)
+                     : push_listed_move(r, list, &list->moves[i]);
 }
 
 static int push_moves(stepper *r, const move_list *list) {
@@ -48,8 +49,8 @@ static void push_known_moves(lua_State *L, const move_list *list, int held) {
   lua_rawseti(L, -2, KNOWN_BUFFER);
 }
 
-// stepper:moves(may_remember) gives the list, and then what find_move takes as `known`. That is only
-// where listing them again would give the same moves, and do nothing else.
+// stepper:moves(may_remember) gives the list, and then what find_move takes as `known`. That is
+// only where listing them again would give the same moves, and do nothing else.
 static int moves_task(lua_State *L) {
   stepper *r = stepper_of_task(L);
   const state *s = r->state;
@@ -62,7 +63,8 @@ static int moves_task(lua_State *L) {
   start_move_list(L, &list);
   list_moves(r, &list);
   push_moves(r, &list);
-  if (!before || !list.is_from_list || effects != r->engine->notes_and_clones || !are_all_usual(&list) || !is_at(before, s) ||
+  if (!before || !list.is_from_list || effects != r->engine->notes_and_clones ||
+      !are_all_usual(&list) || !is_at(before, s) ||
       !generators_match(&before->progress.random, &s->progress.random) || !has_only_layers(r)) {
     return 1;
   }
@@ -104,4 +106,5 @@ static int find_move_task(lua_State *L) {
   return 1 + push_moves(r, &list);
 }
 
-const luaL_Reg listing_tasks[] = {{"moves", moves_task}, {"find_move", find_move_task}, {NULL, NULL}};
+const luaL_Reg listing_tasks[] = {
+    {"moves", moves_task}, {"find_move", find_move_task}, {NULL, NULL}};

@@ -46,7 +46,8 @@ static void add_cells(move_list *list, const masked_moves *from) {
   for (size_t at = 0; from->mask->depth > 0 && at < l->words; at++) {
     for (word cells = bits[0][at]; cells; cells &= cells - 1) {
       size_t bit = at * WORD_BITS + (size_t)__builtin_ctzll(cells);
-      *next++ = (move){from->word ? 3 : 2, {(int)(bit / l->pitch) + 1, (int)(bit % l->pitch) + 1, from->word}};
+      *next++ = (move){from->word ? 3 : 2,
+                       {(int)(bit / l->pitch) + 1, (int)(bit % l->pitch) + 1, from->word}};
     }
   }
   list->count = (int)(next - list->moves);
@@ -99,7 +100,8 @@ static int read_masks(stepper *r, int table, masked_moves **masks) {
 
 static void record_masks(stepper *r, recorder *recorded, masked_moves *masks, int count) {
   bool is_placed = true;
-  for (int i = 0; i < count; i++) is_placed &= (masks[i].mask = recorded_grid(r->L, recorded, masks[i].mask)) != NULL;
+  for (int i = 0; i < count; i++)
+    is_placed &= (masks[i].mask = recorded_grid(r->L, recorded, masks[i].mask)) != NULL;
   listing result = {.mask_count = count};
   if (is_placed) result.masks = recording_copy(recorded, masks, (size_t)count * sizeof *masks);
   result.masks ? finish_hook(r, recorded, &result, sizeof result)
@@ -143,10 +145,12 @@ static void take_list(stepper *r, move_list *list, int value, recorder *recorded
   lua_State *L = r->L;
   if (lua_istable(L, value) && read_list(r, list, value)) {
     listing result = {.move_count = list->count};
-    if (recorded) result.moves = recording_copy(recorded, list->moves, (size_t)list->count * sizeof(move));
+    if (recorded)
+      result.moves = recording_copy(recorded, list->moves, (size_t)list->count * sizeof(move));
     if (result.moves) finish_hook(r, recorded, &result, sizeof result);
   } else {
-    if (recorded) abandon_recording(L, recorded, "lists a move that is not up to four words and whole numbers");
+    if (recorded)
+      abandon_recording(L, recorded, "lists a move that is not up to four words and whole numbers");
     // Such a move could hold a lent grid.
     if (r->task.is_outermost) engine_write_off(L, r->engine);
     lua_getfield(L, HOOKS, "check_list");
@@ -174,7 +178,9 @@ static void read_candidates(stepper *r, move_list *list) {
 static void list_candidates(stepper *r, move_list *list) {
   lua_State *L = r->L;
   if (r->is_trying) {
-    fail(L, "sim:moves() tries each candidate, so it cannot be called while one is tried; call it in 'step'");
+    fail(L,
+         "sim:moves() tries each candidate, so it cannot be called while one is tried; call it in "
+         "'step'");
   }
   if (lua_isnil(L, list->values_at)) {
     lua_getfield(L, HOOKS, "candidates");
@@ -206,7 +212,8 @@ static bool replay_listing(stepper *r, move_list *list, attempt *a) {
     make_room(r->L, list, 2 * count);
     return replay_listing(r, list, a);
   }
-  for (; list->count < result->move_count; list->count++) list->moves[list->count] = result->moves[list->count];
+  for (; list->count < result->move_count; list->count++)
+    list->moves[list->count] = result->moves[list->count];
   for (int i = 0; i < result->mask_count; i++) add_cells(list, &result->masks[i]);
   commit(r, end, false);
   return true;
@@ -223,7 +230,8 @@ void list_moves(stepper *r, move_list *list) {
   } else if (!replay_listing(r, list, &a)) {
     int value = lua_gettop(L) + 1;
     recorder *recorded = call_in_lua(r, MOVES_HOOK, &a, 0, 1);
-    bool are_masks = lua_istable(L, value) ? lua_rawlen(L, value) == 0 && has_masks(L, value) : is_mask(L, value);
+    bool are_masks = lua_istable(L, value) ? lua_rawlen(L, value) == 0 && has_masks(L, value)
+                                           : is_mask(L, value);
     (are_masks ? take_masks : take_list)(r, list, value, recorded);
     lua_settop(L, value - 1);
   }

@@ -89,7 +89,8 @@ static bool to_list(vocabulary v, int index, move *m) {
   bool is_usual = !lua_getmetatable(L, index);
   for (lua_pushnil(L); is_usual && lua_next(L, index); lua_settop(L, key)) {
     is_usual = m->length < MAX_MOVE_WORDS && lua_isinteger(L, key) &&
-               lua_tointeger(L, key) == m->length + 1 && to_word(v, key + 1, &m->words[m->length++]);
+               lua_tointeger(L, key) == m->length + 1 &&
+               to_word(v, key + 1, &m->words[m->length++]);
   }
   lua_settop(L, key - 1);
   return is_usual && m->length > 0;
@@ -97,7 +98,8 @@ static bool to_list(vocabulary v, int index, move *m) {
 
 move to_move(vocabulary v, int index) {
   move m = {0};
-  if (!lua_istable(v.L, index)) return to_word(v, index, m.words) ? m : (move){.length = UNUSUAL_MOVE};
+  if (!lua_istable(v.L, index))
+    return to_word(v, index, m.words) ? m : (move){.length = UNUSUAL_MOVE};
   if (!to_list(v, index, &m)) return (move){.length = UNUSUAL_MOVE};
   if (!is_rules_own(v, index)) return m;
   lua_pushvalue(v.L, index);

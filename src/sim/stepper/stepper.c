@@ -117,8 +117,8 @@ static void keep_arguments(lua_State *L) {
   }
 }
 
-// core.stepper(state, hooks, board, sim, fields, handler, report, may_skip, may_replay) must then be
-// given a program.
+// core.stepper(state, hooks, board, sim, fields, handler, report, may_skip, may_replay) must then
+// be given a program.
 static int core_stepper(lua_State *L) {
   state *s = check_state(L, 1);
   size_t arrays = snapshot_size(s);

@@ -39,7 +39,7 @@ typedef struct {
 
 // What is known of the sim's Lua objects, in changes.c.
 typedef struct {
-  bool has_started;  // a step of this run has been in Lua
+  bool has_started;   // a step of this run has been in Lua
   bool ignores_vars;  // their record is out of date, and only their fingerprint is kept
   uint64_t fingerprint;
   bool knows_locals;  // their record has been up to date at some time in this run
@@ -86,16 +86,16 @@ typedef struct {
   const move *candidates;  // NULL until they are first needed
   int candidate_count;
   int64_t lua_calls;  // of any hook
-  bool is_trying;  // a candidate
+  bool is_trying;     // a candidate
   bool may_skip;
-  bool may_replay;    // taking a step again has no effect outside the state
-  bool may_jump;  // before the next step
+  bool may_replay;  // taking a step again has no effect outside the state
+  bool may_jump;    // before the next step
   task task;
   run run;
   origin_kind origin_kind;  // a plain one has no vars, and the locals as they were at first
-  snapshot before_step;  // to tell whether the step changed anything
-  snapshot checkpoint;   // to find a repeat
-  snapshot origin;       // to find where a cycle starts
+  snapshot before_step;     // to tell whether the step changed anything
+  snapshot checkpoint;      // to find a repeat
+  snapshot origin;          // to find where a cycle starts
 } stepper;
 
 INLINE vocabulary vocabulary_of(const stepper *r) {
@@ -167,8 +167,8 @@ extern const luaL_Reg step_tasks[], step_methods[];
 // ---- stepper.c ----
 
 // For a function whose first argument is a stepper. Calls the body as a hook of the sim, with the
-// stack as above, and gives Lua true and its results. After an error it gives false, the message and
-// the name of any hook; after a run that would never settle, just false.
+// stack as above, and gives Lua true and its results. After an error it gives false, the message
+// and the name of any hook; after a run that would never settle, just false.
 int call_task(lua_State *L, lua_CFunction body);
 
 INLINE stepper *stepper_of_task(lua_State *L) {

@@ -224,5 +224,9 @@ static int cycle(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg step_tasks[] = {{"run", run_task}, {"begin", begin_task}, {"advance", advance_task}, {"rewind", rewind_task}, {NULL, NULL}};
+const luaL_Reg step_tasks[] = {{"run", run_task},
+                               {"begin", begin_task},
+                               {"advance", advance_task},
+                               {"rewind", rewind_task},
+                               {NULL, NULL}};
 const luaL_Reg step_methods[] = {{"cycle", cycle}, {NULL, NULL}};

@@ -28,7 +28,8 @@ static bool move_in_lua(stepper *r, hook_id hook, const attempt *a) {
   check_not_grid(r, hook, first);
   verdict result = {lua_isnil(L, first) ? !lua_isnil(L, second) : !lua_toboolean(L, first), 0};
   if (result.is_refused) {
-    lua_type(L, second) == LUA_TSTRING ? lua_pushvalue(L, second) : (void)lua_pushliteral(L, "the rule refuses it");
+    lua_type(L, second) == LUA_TSTRING ? lua_pushvalue(L, second)
+                                       : (void)lua_pushliteral(L, "the rule refuses it");
     lua_copy(L, -1, given);
     if (recorded) result.cause = add_word(vocabulary_of(r));
   }
@@ -51,7 +52,8 @@ INLINE bool replay_move(stepper *r, const move *m, attempt *a, bool *is_accepted
 }
 
 // A grid that is lent could be left in a part of an unusual move, where nobody would look for it.
-static bool listed_move_in_lua(stepper *r, hook_id hook, const attempt *a, const move_list *list, const move *m) {
+static bool listed_move_in_lua(stepper *r, hook_id hook, const attempt *a, const move_list *list,
+                               const move *m) {
   push_listed_move(r, list, m);
   bool is_accepted = move_in_lua(r, hook, a);
   if (m->length == UNUSUAL_MOVE && r->task.is_outermost) engine_write_off(r->L, r->engine);
@@ -62,7 +64,8 @@ static bool listed_move_in_lua(stepper *r, hook_id hook, const attempt *a, const
 bool make_listed_move(stepper *r, const move_list *list, const move *m) {
   attempt a;
   bool is_accepted;
-  return replay_move(r, m, &a, &is_accepted) ? is_accepted : listed_move_in_lua(r, MOVE_HOOK, &a, list, m);
+  return replay_move(r, m, &a, &is_accepted) ? is_accepted
+                                             : listed_move_in_lua(r, MOVE_HOOK, &a, list, m);
 }
 
 // ---- Trying a candidate ----
@@ -84,7 +87,8 @@ static int push_trial_snapshot(stepper *r, bool *is_saved) {
   return held;
 }
 
-static bool try_in_lua(stepper *r, hook_id hook, const attempt *a, const move_list *list, const move *m, bool *is_saved) {
+static bool try_in_lua(stepper *r, hook_id hook, const attempt *a, const move_list *list,
+                       const move *m, bool *is_saved) {
   lua_State *L = r->L;
   int held = push_trial_snapshot(r, is_saved);
   locals_status locals = r->task.locals;

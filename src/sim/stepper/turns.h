@@ -10,8 +10,8 @@ enum { FEW_MOVES = 256 };
 typedef struct {
   int count, room;
   move *moves;
-  int buffer_at;  // on Lua's stack: what `moves` points into, once there are many
-  int values_at;  // the Lua list that unusual moves are places in, or nil
+  int buffer_at;      // on Lua's stack: what `moves` points into, once there are many
+  int values_at;      // the Lua list that unusual moves are places in, or nil
   bool is_from_list;  // the hook returned that list, and these are all its moves in order
   move few[FEW_MOVES];
 } move_list;
@@ -26,11 +26,12 @@ void list_moves(stepper *r, move_list *list);
 
 // ---- turns.c ----
 
-// Pushes a move of a list as the `move` hook takes it. A table is a copy, unless it is the rule's own.
+// Pushes a move of a list as the `move` hook takes it. A table is a copy, unless it is the rule's
+// own.
 void push_listed_move(stepper *r, const move_list *list, const move *m);
 
-// Begins a turn with a move of the list, and takes no steps. If the rule refuses it, pushes the cause
-// and gives false; the hook may have changed the state by then.
+// Begins a turn with a move of the list, and takes no steps. If the rule refuses it, pushes the
+// cause and gives false; the hook may have changed the state by then.
 bool make_listed_move(stepper *r, const move_list *list, const move *m);
 
 // Whether the rule accepts a move, which is then taken back. `*is_saved` starts as false, and is
