@@ -37,7 +37,6 @@ local values = require "sim.values"
 ---@field needs_values boolean the next case has vars, parameters or moves to set, even if it gives none
 ---@field locals Locals|false those that it must own while its hooks run
 ---@field locals_record? core.Record
----@field steps integer|false what the case asks for
 ---@field moves moongrid.Move[]|false
 ---@field found_cycle Cycle|false
 ---@field known_moves? table the latest that were listed, for as long as the state is the same
@@ -94,7 +93,6 @@ local function new_runner(definition, options, owned)
     stepper = false,
     vars = false,
     locals = false,
-    steps = false,
     moves = false,
     undo = false,
     keeps_undo = false,
@@ -206,8 +204,7 @@ function Runner:clone(seed)
   local _ <close> = stand_ins and record and not record.base and twin:enter()
   twin.state:restore(snapshot, stand_ins)
   snapshot:discard()
-  twin.overrides, twin.steps, twin.moves = self.overrides, self.steps, self.moves
-  twin.known_moves = self.known_moves
+  twin.overrides, twin.moves, twin.known_moves = self.overrides, self.moves, self.known_moves
   if stand_ins and self.vars then
     values.track(twin, stand_ins[self.vars], stand_ins[self.own_params])
   end
@@ -260,7 +257,7 @@ local function take_extras(self, extras)
   if extras.layers then self:call("read", take_layers, self, extras.layers) end
   if self.needs_values or extras.params or extras.vars then take_values(self, extras) end
   self.moves = self.options.moves or not self.is_asked and extras.moves or false
-  if self.moves and self.steps then
+  if self.moves and self.state:steps_left() then
     errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
   end
   -- The next case must undo whatever this one has changed.
@@ -273,8 +270,7 @@ end
 ---@param extras? CaseExtras
 function Runner:start(board, steps, extras)
   if (self.locals or self.vars) and not (extras and extras.follows_reset) then self:reset() end
-  self.state:restart(self.seed, board, self.wrap)
-  self.steps = not self.is_asked and steps or self.asked_steps
+  self.state:restart(self.seed, board, self.wrap, not self.is_asked and steps or self.asked_steps)
   if extras or self.needs_values then take_extras(self, extras or NONE) end
   if self.has_setup then self:perform "setup" end
 end
@@ -286,6 +282,23 @@ function Runner:plan_cases()
   if self.needs_values or not self.rule.fields.step then return nil end
   return { seed = self.seed, wrap = self.wrap, steps = self.asked_steps }
 end
+
+---@class Remarks
+---@field hooks table<string, core.CompilerNotes> by the hook's name
+---@field readings table<string, string> where a step last read the clock or a counter
+
+---Call this before the first case. What it gives fills with the reasons why hooks are not compiled.
+---@param on_report fun(event: string, ...: any) hears all that the stepper reports
+---@return Remarks
+function Runner:take_remarks(on_report)
+  local remarks = { hooks = {}, readings = {} }
+  self.rule.compiler_notes, self.on_report = remarks.hooks, on_report
+  self.state:note_readings(remarks.readings)
+  return remarks
+end
+
+---@return boolean
+function Runner:has_step_count() return self.state:steps_left() ~= nil end
 
 -- ---- Calling hooks, and running ----
 

@@ -90,10 +90,6 @@ end
 
 -- ---- Running ----
 
----@param runner Runner
----@return integer
-local function steps_left(runner) return math.max(runner.steps - runner.state:clock(), 0) end
-
 ---The case's moves that were left when the game ended.
 ---@param runner Runner
 ---@return integer
@@ -118,7 +114,7 @@ end
 ---@param runner Runner
 ---@return string? outcome
 function running.run(runner)
-  local count = runner.steps and steps_left(runner)
+  local count = runner.state:steps_left() or false
   if not (runner.moves or runner.locals) then return take_steps(runner, count) end
   return enter_and_run(runner, count)
 end
@@ -155,7 +151,7 @@ end
 function running.begin(runner, count)
   local _ <close> = runner:enter()
   runner.is_playing, runner.keeps_undo = runner.moves ~= false and not count, false
-  begin_steps(runner, count or runner.is_playing and 0 or runner.steps and steps_left(runner))
+  begin_steps(runner, count or runner.is_playing and 0 or runner.state:steps_left())
 end
 
 ---Makes the next move or takes the next step, and gives false if there is none left.

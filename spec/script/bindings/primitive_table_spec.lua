@@ -98,7 +98,7 @@ describe("the table of primitives", function()
   it("lists exactly the methods of a grid, each once", function()
     assert.same(sorted_keys(core.methods), names)
     local text = shell.read "src/script/bindings/primitive_table.h"
-    assert.equal(#names, select(2, text:gsub("\nIN_", "")))
+    assert.equal(#names, select(2, text:gsub("\n[%u_]+%(", "")))
   end)
 
   it("gives the arguments that the type annotations give", function()

@@ -189,7 +189,8 @@ function run.run(given, operands)
   local shown = picture or given.json or given.trace or given.trace_verbs
   local run_case = shown and require("cli.display.showing").run_case(runner, given, picture)
     or runner.run
-  local explanation = given.explain and require("sim.explanation").begin(runner)
+  local explanation = given.explain
+    and require("cli.display.explanation").begin(runner, not given.no_skip)
   local report_case, run_further = case_reporter(runner, chosen, given.moves ~= nil), nil
   if given.o then core.open_file(given.o) end
   core.show_progress(not interactive)

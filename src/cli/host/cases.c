@@ -12,7 +12,7 @@ typedef enum { BY_LUA, COUNTER, THE_BOARD, ANSWER } output_kind;
 // core.CasePlan
 typedef struct {
   mg_random random;
-  mg_wrap wrap;
+  mg_wrap edges;
   int64_t steps;    // or UNTIL_SETTLED
   int steps_field;  // of the header, or MAX_FIELDS if it has no say
   output_kind output;
@@ -23,7 +23,7 @@ typedef struct {
 static plan read_plan(lua_State *L, const header_schema *schema) {
   static const char *const kinds[] = {"other", "counter", "board", "answer", NULL};
   int top = lua_gettop(L), wrap = push_field(L, PLAN, "wrap"), steps = push_field(L, PLAN, "steps");
-  plan p = {.wrap = wrap ? check_wrap(L, wrap) : MG_CLOSED,
+  plan p = {.edges = wrap ? check_wrap(L, wrap) : MG_CLOSED,
             .steps = steps ? lua_tointeger(L, steps) : UNTIL_SETTLED,
             .steps_field = MAX_FIELDS,
             .output = (output_kind)check_choice(L, push_field(L, PLAN, "output"), "output", kinds),
@@ -70,11 +70,12 @@ static int run_cases(lua_State *L) {
   plan p = read_plan(L, &input->schema);
   header h;
   while (is_as_at_first(r) && !r->engine->halted && reader_next_case(input, &h, s->layers[0])) {
-    lay_out_layers(s, p.wrap);
-    restart_progress(s, &p.random);
+    lay_out_layers(s, p.edges);
+    int64_t steps = h.given >> p.steps_field & 1 ? h.values[p.steps_field] : p.steps;
+    restart_progress(s, &p.random, steps);
     show_phase(L, s, FIELDS);
     if (r->has_hook[SETUP_HOOK]) call_setup(r);
-    if (!run_steps(r, h.given >> p.steps_field & 1 ? h.values[p.steps_field] : p.steps)) return 0;
+    if (!run_steps(r, steps)) return 0;
     if (s->progress.has_outcome || !write_output(r, &p, &input->symbols)) {
       lua_pushboolean(L, true);
       return 1;

@@ -146,9 +146,10 @@ static int reseed(lua_State *L) {
   return 0;
 }
 
-// state:restart(seed [, board, wrap])
+// state:restart(seed [, board, wrap, steps])
 static int restart(lua_State *L) {
   state *s = check_state(L, 1);
+  int64_t steps = lua_toboolean(L, 5) ? luaL_checkinteger(L, 5) : UNTIL_SETTLED;
   if (lua_gettop(L) > 2) {
     mg_wrap wrap = lua_toboolean(L, 4) ? check_wrap(L, 4) : MG_CLOSED;
     mg_copy(s->layers[0], &check_handle(L, 3)->grid);
@@ -160,10 +161,18 @@ static int restart(lua_State *L) {
   }
   mg_random random;
   mg_random_seed(&random, (uint64_t)luaL_checkinteger(L, 2));
-  restart_progress(s, &random);
+  restart_progress(s, &random, steps);
   lua_getiuservalue(L, 1, FIELDS_VALUE);
   show_phase(L, s, lua_gettop(L));
   return 0;
+}
+
+// state:steps_left() is nil for a case that gives no step count.
+static int steps_left(lua_State *L) {
+  const progress *p = &check_state(L, 1)->progress;
+  if (p->case_steps == UNTIL_SETTLED) return 0;
+  lua_pushinteger(L, p->case_steps > p->tick ? p->case_steps - p->tick : 0);
+  return 1;
 }
 
 // state:track(view, vars, locals), any of which may be nil
@@ -337,6 +346,7 @@ static void fill_state_metatable(lua_State *L) {
       {"reseed", reseed},
       {"restart", restart},
       {"note_readings", note_readings},
+      {"steps_left", steps_left},
       {"track", track},
       {"clock", read_clock},
       {"counter", read_counter},

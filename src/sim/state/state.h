@@ -10,6 +10,9 @@
 
 enum { MAX_LAYERS = 1 + MG_MAX_CARRY, MAX_COUNTERS = 64 };
 
+// In place of a number of steps.
+enum { UNTIL_SETTLED = -1 };
+
 typedef struct {
   mg_random random;
   int phase;                  // of the next step, from 0
@@ -18,6 +21,7 @@ typedef struct {
   int64_t tick;               // steps begun
   int64_t last_change;        // the last step that changed layers or vars
   int64_t turns;
+  int64_t case_steps;  // how many the case asks for, or UNTIL_SETTLED
 } progress;
 
 // The C side of a state as it was. Its grids share planes with the layers, so it copies no cells.
@@ -112,8 +116,8 @@ INLINE void lay_out_layers(state *s, mg_wrap wrap) {
 }
 
 // These two leave it to the caller to show the phase and the outcome.
-INLINE void restart_progress(state *s, const mg_random *random) {
-  s->progress = (progress){.random = *random};
+INLINE void restart_progress(state *s, const mg_random *random, int64_t case_steps) {
+  s->progress = (progress){.random = *random, .case_steps = case_steps};
   for (int i = 0; i < s->counter_count; i++, plane_by_plane()) s->counters[i] = 0;
 }
 

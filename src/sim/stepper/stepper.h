@@ -154,8 +154,6 @@ void search_for_cycle(stepper *r);
 
 // ---- steps.c ----
 
-enum { UNTIL_SETTLED = -1 };
-
 // Takes a whole run of steps. If it would never settle, gives false and notes that in the task.
 bool run_steps(stepper *r, int64_t count);
 

@@ -37,11 +37,10 @@ local function totals_of(definition, hook)
 end
 
 ---@param runner Runner
----@param hook string
+---@param notes core.CompilerNotes
 ---@param totals explanation.Totals
 ---@return string?
-local function find_cause(runner, hook, totals)
-  local notes = assert(runner.rule.compiler_notes)[hook] or {}
+local function find_cause(runner, notes, totals)
   if notes.changed_local or (notes.obstacle or ""):find "it changes a local$" then
     return string.format(
       "%sit changes %s",
@@ -59,10 +58,11 @@ end
 
 ---@param runner Runner
 ---@param hook string
+---@param notes core.CompilerNotes
 ---@return string? line nil for a hook that was never called
-local function explain_hook(runner, hook)
-  local totals = totals_of(runner.rule, hook)
-  local calls, cause = totals.replays + totals.lua_calls, find_cause(runner, hook, totals)
+local function explain_hook(runner, hook, notes)
+  local totals = totals_of(runner:definition(), hook)
+  local calls, cause = totals.replays + totals.lua_calls, find_cause(runner, notes, totals)
   if calls == 0 then return nil end
   if cause and totals.replays == 0 then
     return string.format("%s: not compiled: %s", hook, cause)
@@ -92,12 +92,13 @@ local READINGS = {
 ---@field period? integer
 ---@field obstacle? string
 ---@field difference? string what did not repeat
----@field places table<string, string> where a step last did each of READINGS
+---@field may_skip boolean
 
 ---@param runner Runner
 ---@param time explanation.Time
+---@param remarks Remarks
 ---@return string
-local function explain_time(runner, time)
+local function explain_time(runner, time, remarks)
   if time.period then
     return string.format(
       "skipped %s, in a cycle of period %d",
@@ -105,18 +106,18 @@ local function explain_time(runner, time)
       time.period
     )
   end
-  if runner.options.skip == false then return "not skipped: skipping is turned off" end
+  if not time.may_skip then return "not skipped: skipping is turned off" end
   if not time.obstacle then
-    return runner.steps and "not skipped: no repeat was found in time to save a step"
+    return runner:has_step_count() and "not skipped: no repeat was found in time to save a step"
       or "nothing to skip: without a step count, a run ends when it settles"
   end
   local reading = READINGS[time.obstacle]
   if reading then
     return "not skipped, though the board repeats: "
-      .. (time.places[time.obstacle] or "")
+      .. (remarks.readings[time.obstacle] or "")
       .. reading
   end
-  local notes = assert(runner.rule.compiler_notes).step or {}
+  local notes = remarks.hooks.step or {}
   local place = notes.changed_local and notes.latest_line
     or (notes.obstacle or ""):match "^(.*)it uses sim.vars$"
   return "not skipped, though the board repeats: " .. (place or "") .. time.difference
@@ -124,12 +125,11 @@ end
 
 ---Call this before the sim's first case. Gives a function that tells of all the cases since.
 ---@param runner Runner
+---@param may_skip boolean
 ---@return fun(): string
-function explanation.begin(runner)
-  local time = { skipped = 0, places = {} }
-  runner.rule.compiler_notes = {}
-  runner.state:note_readings(time.places)
-  function runner.on_report(event, first, second, record)
+function explanation.begin(runner, may_skip)
+  local time = { skipped = 0, may_skip = may_skip }
+  local remarks = runner:take_remarks(function(event, first, second, record)
     if event == "skipped" then
       time.skipped, time.period =
         time.skipped + math.min(first, math.maxinteger - time.skipped), second
@@ -138,13 +138,13 @@ function explanation.begin(runner)
       time.difference = event == "objects"
         and (record.opaque or record.difference .. " keeps changing")
     end
-  end
+  end)
   return function()
     local lines = {}
     for _, hook in ipairs(HOOKS) do
-      lines[#lines + 1] = explain_hook(runner, hook)
+      lines[#lines + 1] = explain_hook(runner, hook, remarks.hooks[hook] or {})
     end
-    lines[#lines + 1] = "time: " .. explain_time(runner, time)
+    lines[#lines + 1] = "time: " .. explain_time(runner, time, remarks)
     return table.concat(lines, "\n")
   end
 end
