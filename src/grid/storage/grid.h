@@ -256,6 +256,22 @@ INLINE bool grids_equal(const mg_grid *a, const mg_grid *b) {
   return a->is_large ? large_grids_equal(a, b) : small_grids_equal(a, b);
 }
 
+// Copies one small grid to another, and gives whether that changes its size, cells or wrap.
+INLINE bool small_grid_update(mg_grid *out, const mg_grid *source) {
+  bool is_alike = out->layout == source->layout && out->wrap == source->wrap;
+  if (!is_alike || out->depth != source->depth || out->is_signed != source->is_signed) {
+    is_alike = is_alike && small_grids_equal(out, source);
+    grid_start_copy(out, source);
+    return !is_alike;
+  }
+  word differing = 0;
+  for (int i = out->depth * small_words(out->layout); i-- > 0; plane_by_plane()) {
+    differing |= out->words[i] ^ source->words[i];
+    out->words[i] = source->words[i];
+  }
+  return differing;
+}
+
 // Grids that are equal hash alike, whatever their depth, signedness or wrap.
 uint64_t grid_hash(const mg_grid *grid);
 

@@ -23,8 +23,7 @@
 // Why no result can differ:
 //
 // - All else that a hook can see is fixed, or is a branch too. There is a `program` of trees for
-// each
-//   rule and set of parameters. A tree's first branch is on the board's size, the wraps and the
+//   each rule and set of parameters. A tree's first branch is on the board's size, the wraps and the
 //   phase. The move, a counter, the clock and a draw are each a branch where they are read.
 // - The rule's locals must be as they were when it loaded, both before and after.
 // - While it is recorded, a hook may call only the C functions that allowed.lua lists. Any other,
@@ -88,12 +87,12 @@ enum { MAX_REGISTERS = 512 };
 // The copies of the layers follow this in its userdata.
 typedef struct {
   bool compiles, explains;
-  bool is_walking;  // a finalizer could start another walk in the middle of one
   hook_tree trees[HOOK_COUNT];
   arena arena;
   struct recorder *recorder;
 
   // What a walk works on. A register holds the result of a query.
+  call_context context;  // has a state only during a walk, in which a finalizer must not start one
   mg_random random;
   int layer_count, register_count;
   mg_grid *layers, **registers;

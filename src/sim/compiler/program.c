@@ -35,6 +35,7 @@ static int core_program(lua_State *L) {
   int layer_count = check_int(L, 1, "the number of layers", 1, MAX_LAYERS);
   lua_settop(L, 4);
   program *p = push_zeroed(L, sizeof *p + (size_t)layer_count * sizeof(mg_grid), PROGRAM_VALUES);
+  p->context = (call_context){.pool = engine_pool(L), .random = &p->random};
   p->layer_count = layer_count;
   p->layers = (mg_grid *)(p + 1);
   p->compiles = lua_toboolean(L, 3);

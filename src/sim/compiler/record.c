@@ -145,7 +145,7 @@ static const char *place_grids(lua_State *L, recorder *r, call *c, mg_grid **mor
 
 static bool note_result(recorder *r, const mg_grid *grid) {
   if (!grid || !grid->is_large) return true;
-  r->ending.large_registers = r->register_count;
+  r->ending.has_large_grids = true;
   r->register_cells += cell_count(grid->layout);
   return r->register_cells <= MOST_REGISTER_CELLS;
 }
@@ -293,7 +293,7 @@ recording begin_recording(lua_State *L, int program_at, hook_id hook, state *s, 
   r->tree = tree;
   r->state = s;
   r->first = NULL;
-  r->ending = (ending){0};
+  r->ending = (ending){.has_large_grids = s->layers[0]->is_large};
   r->register_count = 0;
   r->register_cells = 0;
   start_watching(L, program_at, r);
@@ -313,6 +313,7 @@ bool end_calls(lua_State *L, recording which) {
 
 void finish_recording(lua_State *L, recorder *r, const void *result, size_t size, int32_t outcome) {
   ending *end = &r->ending;
+  end->register_count = r->register_count;
   end->stops = r->state->progress.stopped;
   end->outcome = outcome;
   end->changes = recording_copy(r, r->changes, (size_t)end->change_count * sizeof *r->changes);

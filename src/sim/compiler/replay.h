@@ -1,5 +1,5 @@
 // Walking a hook's tree (compiler.h). A walk that reaches an ending must be followed by
-// commit_replay or discard_replay. All of this is inline, since it is what a step now costs.
+// commit_replay or discard_replay. Most of this is inline, since it is what a step costs.
 #ifndef MOONGRID_SIM_COMPILER_REPLAY_H
 #define MOONGRID_SIM_COMPILER_REPLAY_H
 
@@ -35,13 +35,9 @@ INLINE int64_t root_value(hook_tree *tree, const state *s) {
   return value;
 }
 
-INLINE void release_registers(program *p, int count) {
-  for (int i = 0; i < count; i++) grid_release(p->registers[i]);
-}
-
-INLINE void release_layer_copies(program *p) {
-  for (int i = 0; i < p->layer_count; i++) grid_release(&p->layers[i]);
-}
+// Small grids hold no references, so a walk on those alone needs none of this.
+void release_walk(program *p, int registers);
+bool commit_large_layers(program *p, const ending *end, state *s, bool compares);
 
 INLINE bool counters_have_room(const ending *end, const state *s) {
   bool overflows = false;
@@ -53,26 +49,36 @@ INLINE bool counters_have_room(const ending *end, const state *s) {
   return !overflows;
 }
 
+// Gives the node at which the walk stops, or NULL at a value that has no branch.
+INLINE const node *walk(const node *at, call_context *x) {
+  while (at && at->call.run) {
+    for (; at->next; at = at->next) {
+      if (at->call.run(&at->call, x) != MG_OK) return at;
+    }
+    if (!at->call.run || at->call.run(&at->call, x) != MG_OK) break;
+    at = follow_branch(&at->branches, x->seen);
+  }
+  return at;
+}
+
 // Gives the path's ending, or NULL if Lua must run; `*is_new` then says whether it should record.
 INLINE const ending *replay(program *p, const node *at, const state *s, int64_t key, bool *is_new) {
-  for (int i = 0; i < s->layer_count; i++) grid_start_copy(&p->layers[i], s->layers[i]);
+  grid_start_copy(p->layers, s->layers[0]);
+  for (int i = 1; i < s->layer_count; i++) grid_start_copy(&p->layers[i], s->layers[i]);
+  p->context.state = s;
+  p->context.seen = key;
   p->random = s->progress.random;
-  call_context x = {s->layers[0]->layout->pool, &p->random, s, key};
-  p->is_walking = true;
-  while (at && at->call.run && at->call.run(&at->call, &x) == MG_OK) {
-    at = at->next ? at->next : follow_branch(&at->branches, x.seen);
-  }
-  p->is_walking = false;
+  at = walk(at, &p->context);
+  p->context.state = NULL;
   if (at && !at->call.run && at->ending && counters_have_room(at->ending, s)) return at->ending;
   *is_new = !at;
-  release_registers(p, p->register_count);
-  release_layer_copies(p);
+  release_walk(p, p->register_count);
   return NULL;
 }
 
 // A step that reads these must not be taken for one that repeats.
 INLINE void note_readings(const ending *end, state *s) {
-  if (!s->stepping) return;
+  if (!(end->counters_read || end->reads_clock) || !s->stepping) return;
   if (end->reads_clock) s->clock_read_at = s->progress.tick;
   for (uint64_t left = end->counters_read; left; left &= left - 1) {
     s->counter_uses[__builtin_ctzll(left)].read_at = s->progress.tick;
@@ -80,8 +86,7 @@ INLINE void note_readings(const ending *end, state *s) {
 }
 
 INLINE void discard_replay(program *p, const ending *end) {
-  release_registers(p, end->large_registers);
-  release_layer_copies(p);
+  if (end->has_large_grids) release_walk(p, end->register_count);
 }
 
 INLINE void commit_counters(const ending *end, state *s) {
@@ -95,19 +100,20 @@ INLINE void commit_counters(const ending *end, state *s) {
   }
 }
 
-// Stores all but the outcome in the sim. With `compares`, gives whether any layer has changed.
-INLINE bool commit_replay(program *p, const ending *end, state *s, bool compares) {
-  // With the registers gone, only the layers' planes are left to be stored.
-  release_registers(p, end->large_registers);
+INLINE bool commit_small_layers(const program *p, const ending *end, state *s, bool compares) {
   bool has_changed = false;
   for (uint32_t left = end->written_layers; left; left &= left - 1) {
-    mg_grid *copy = &p->layers[__builtin_ctz(left)], *layer = s->layers[__builtin_ctz(left)];
-    if (copy->is_large) grid_evaluate_and_trim(copy);
-    if (compares && !has_changed)
-      has_changed = copy->wrap != layer->wrap || !grids_equal(copy, layer);
-    grid_move(layer, copy);
+    const mg_grid *copy = &p->layers[__builtin_ctz(left)];
+    mg_grid *layer = s->layers[__builtin_ctz(left)];
+    compares ? (void)(has_changed |= small_grid_update(layer, copy)) : grid_start_copy(layer, copy);
   }
-  release_layer_copies(p);
+  return has_changed;
+}
+
+// Stores all but the outcome in the sim. With `compares`, gives whether any layer has changed.
+INLINE bool commit_replay(program *p, const ending *end, state *s, bool compares) {
+  bool has_changed = end->has_large_grids ? commit_large_layers(p, end, s, compares)
+                                          : commit_small_layers(p, end, s, compares);
   s->progress.random = p->random;
   s->progress.stopped = end->stops;
   commit_counters(end, s);

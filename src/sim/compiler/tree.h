@@ -41,11 +41,11 @@ typedef struct {
 // What a hook has done by the end of a path, besides its calls.
 typedef struct {
   uint32_t written_layers;  // a bit for each
-  int large_registers;      // how many of the first may hold a large grid
+  int register_count;
   int change_count;
   const counter_change *changes;
   uint64_t counters_read;  // a bit for each
-  bool reads_clock, stops;
+  bool has_large_grids, reads_clock, stops;
   int32_t outcome;     // a word of the vocabulary, or 0
   const void *result;  // what it returned, in a form that its caller chose
 } ending;

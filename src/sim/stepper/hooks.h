@@ -28,7 +28,7 @@ void earn_credit(hook_tree *tree);
 // A debug hook, such as a coverage tool's or the one for a time limit, needs the real Lua.
 INLINE bool may_walk(const stepper *r, hook_id hook) {
   const program *p = r->program;
-  return p->compiles && !p->is_walking && !lua_gethook(r->L) && !r->engine->halted &&
+  return p->compiles && !p->context.state && !lua_gethook(r->L) && !r->engine->halted &&
          r->state->stepping == (hook == STEP_HOOK);
 }
 
