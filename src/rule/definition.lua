@@ -23,7 +23,7 @@ local proxy = require "script.runtime.proxy"
 ---@field hooks? core.Hooks
 ---@field programs table<string|false, core.Program> by the parameters that are set
 ---@field program_count integer
----@field compiler_notes? table<string, table> by hook, if someone wants to know why it is not compiled
+---@field compiler_notes? table<string, core.CompilerNotes> by hook, if someone wants to know why it is not compiled
 ---@field shown_moves? function the hook that `rule.moves` gives, which lists even masks and candidates
 ---@field shown_vars table the copy that `rule.vars` gives, so no script can change the initial vars
 

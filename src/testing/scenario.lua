@@ -32,6 +32,7 @@ scenario.KEYS = {
 ---@field moves? string|moongrid.Move[]
 ---@field seed? integer
 ---@field skip? boolean
+---@field compile? boolean
 ---@field header? boolean
 ---@field style? Style
 ---@field omits_passing_answers? boolean nobody will see the answer of a scenario that passes

@@ -6,6 +6,7 @@
 ---@field kind "verb"|"query"
 ---@field arguments string their names, separated by spaces; an optional one ends in "?"
 ---@field verb string? for a query, the verb that makes the same change in place
+---@field is_never_compiled true? a hook that calls it runs in Lua
 
 ---@class core.Input
 ---@field case fun(self: self, into: moongrid.Grid): found: boolean, steps: integer?, params: table<string, integer>?
@@ -46,15 +47,16 @@
 
 ---@class core.State
 ---@field capture fun(self: self, into: core.Snapshot?): core.Snapshot, core.Record?
----@field restore fun(self: self, from: core.Snapshot, stand_ins: table?): had_vars: boolean
+---@field restore fun(self: self, from: core.Snapshot, stand_ins: table?)
 ---@field matches fun(self: self, snapshot: core.Snapshot): boolean
 ---@field hash fun(self: self): integer
 ---@field track fun(self: self, view: core.View?, vars: table?, locals: table?) the last two are records, or tables with only a view
 ---@field call fun(self: self, handler: function, hook: function, ...): boolean, ...
 ---@field in_hook fun(self: self): boolean
 ---@field reseed fun(self: self, seed: integer)
----@field restart fun(self: self, seed: integer, board: moongrid.Grid?, wrap: moongrid.Wrap?) a board also empties the layers
----@field begin_turn fun(self: self)
+---@field restart fun(self: self, seed: integer, board: moongrid.Grid?, wrap: moongrid.Wrap?, steps: integer|false|nil) a board also empties the layers
+---@field steps_left fun(self: self): integer? nil if the case gives no step count
+---@field note_readings fun(self: self, places: table<string, string>) receives "file:line: " under "clock", "counter" or "clone" when a step reads that
 ---@field note_clone fun(self: self)
 ---@field clock fun(self: self): tick: integer, steps: integer, last_change: integer
 ---@field counter fun(self: self, index: integer): integer
@@ -63,15 +65,56 @@
 ---@field count_method fun(self: self, counters: table): function
 ---@field stop_method fun(self: self, fields: table): function
 
----Without a count, a run goes on until the sim settles. `advance` and `run` give true after a step that
----may not be the last, and nil and any outcome at the end. They give false and a message if a step failed, and false
----alone if the run would never settle.
+---The compiled hooks of a rule, for one set of parameters. See src/sim/compiler/compiler.h.
+---@class core.Program
+---@field statistics fun(self: self, hook: string): replays: integer, lua_calls: integer, paths: integer, obstacle: string?
+
+---Why one hook was left to Lua, for --explain. A place is "file:line: ".
+---@class core.CompilerNotes
+---@field obstacle? string the place and cause of the first recording that was given up
+---@field variety? string the place where a known path first met a new value, and a remark on that
+---@field changed_local? string names the first local that the hook changed
+---@field latest_line? string the place that changed it, or else the last that ran
+
+---A rule's hooks for its steppers, in the order of `hook_id` in compiler.h. A missing one is false.
+---@class core.Hooks
+---@field [1] function|false step
+---@field [2] function|false move
+---@field [3] function|false moves
+---@field [4] function|false try
+---@field [5] function|false setup
+---@field [6] function|string|false answer, which counts only if it is a function
+---@field candidates? moongrid.Move[]
+---@field prepare_fields fun(fields: table) readies the sim's fields for a recording
+---@field check_list fun(list: any): moongrid.Move[] refuses what `moves` returned, or makes a plain list of it
+---@field prepare_move fun(move: moongrid.Move): moongrid.Move as the `move` hook takes it
+
+---How `run_cases` starts each case, and what it writes.
+---@class core.CasePlan
+---@field seed integer
+---@field wrap moongrid.Wrap
+---@field steps integer|false in place of the header's
+---@field output? "counter"|"board"|"answer"|"other" the last is left to Lua
+---@field counter? integer its index
+---@field to_file? boolean
+
+---Calls a sim's hooks. See src/sim/stepper/stepper.h.
+---
+---All but `use` and `cycle` are tasks, for Runner:perform. A task gives true and the results below.
+---After an error it gives false, the message and the name of any hook, and after a run that would
+---never settle, false alone. Without a count, a run goes on until the sim settles.
 ---@class core.Stepper
----@field begin fun(self: self, count: integer|false|nil, is_observed: boolean?)
----@field advance fun(self: self, only_one: boolean, may_jump: boolean): boolean?, string?
----@field run fun(self: self, count: integer|false|nil): boolean?, string?
----@field cycle fun(self: self): period: integer?, inside: integer
----@field rewind fun(self: self): had_vars: boolean
+---@field use fun(self: self, program: core.Program)
+---@field cycle fun(self: self): period: integer?, inside: integer of the cycle that the latest run met
+---@field run fun(self: self, count: integer|false|nil): ok: boolean, outcome: string?
+---@field begin fun(self: self, count: integer|false|nil): ok: boolean starts a run that `advance` takes
+---@field advance fun(self: self, only_one: boolean, may_jump: boolean): ok: boolean, goes_on: boolean?
+---@field rewind fun(self: self): ok: boolean, could: true? to the start of a run that met a cycle
+---@field setup fun(self: self): ok: boolean
+---@field answer fun(self: self): ok: boolean, ...: any
+---@field move fun(self: self, move: moongrid.Move): ok: boolean, why_refused: string?
+---@field moves fun(self: self, may_remember: boolean): ok: boolean, legal: moongrid.Move[], known: table?
+---@field find_move fun(self: self, move: moongrid.Move, known: table?): ok: boolean, listed: moongrid.Move?, legal: moongrid.Move[]? the list, if the move is not found
 
 ---@class core
 ---@field version string
@@ -89,6 +132,7 @@
 ---@field find fun(grid: moongrid.Grid, values: moongrid.Grid, wanted: moongrid.Mask): moongrid.Mask, moongrid.Mask
 ---@field kind fun(value: any): "grid"|"mask"|nil
 ---@field check_encodable fun(grid: moongrid.Grid, symbols: string?)
+---@field constant fun(grid: moongrid.Grid): moongrid.Grid a copy, whose cells a compiled hook keeps as they are
 ---@field random function
 ---@field seed fun(seed: integer)
 ---@field location fun(): string "file:line: " in the user's script, or ""
@@ -104,7 +148,10 @@
 ---@field proxy_state_key lightuserdata
 ---@field run_file fun(chunk: function, handler: function, may_draw: boolean?): boolean, any
 ---@field state fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer): core.State
----@field stepper fun(state: core.State, step: function, board: moongrid.Grid, sim: moongrid.Sim, handler: function, report: function, may_skip: boolean, may_replay: boolean): core.Stepper
+---@field stepper fun(state: core.State, hooks: core.Hooks, board: moongrid.Grid, sim: moongrid.Sim, fields: table, handler: function, report: function, may_skip: boolean, may_replay: boolean): core.Stepper it must then `use` a program
+---@field program fun(layer_count: integer, initial_locals: core.Record, compiles: boolean, notes: table<string, core.CompilerNotes>?): core.Program
+---@field function_id fun(f: function): integer the same for all closures of one C function
+---@field stop_recording fun(why: string) leaves the running hook to Lua; `why` completes "it ..."
 ---@field capture fun(view: core.View): core.Record
 ---@field restore fun(record: core.Record, stand_ins: table?)
 ---@field matches fun(record: core.Record): boolean
@@ -151,6 +198,9 @@ local core = {}
 ---@field receive fun(socket: integer): string?
 ---@field wait fun(descriptors: integer[], seconds: number): table<integer, true>
 ---@field cores fun(): integer
+---@field derive_seed fun(seed: integer, ...: integer): integer nearby numbers give unrelated seeds
+---@field play_game fun(stepper: core.Stepper, budget: integer, seed: integer, goal: integer?, played: moongrid.Move[]?): ok: boolean, ending: string|false|nil, refused: moongrid.Move?, cause: string? a task; see src/explore/players.c
+---@field run_cases fun(stepper: core.Stepper, input: core.Input, plan: core.CasePlan): ok: boolean, needs_output: any a task; see src/cli/host/cases.c
 ---@field join fun(...: string|number): string
 ---@field byte_replacer fun(replacements: table<integer, string>): fun(text: string): string?
 ---@field pack_messages fun(...: string): string

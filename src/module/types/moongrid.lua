@@ -201,6 +201,7 @@
 ---@field moves? moongrid.Move[]|string
 ---@field seed? integer
 ---@field skip? boolean false to take every step
+---@field compile? boolean false to run every hook in Lua
 ---@field header? boolean false for a bare board
 
 ---@class moongrid.Pattern
@@ -231,6 +232,16 @@
 ---@field moves? moongrid.Move[]|string
 
 ---@alias moongrid.Hook fun(board: moongrid.Grid, sim: moongrid.Sim): any
+---@alias moongrid.MoveHook fun(board: moongrid.Grid, sim: moongrid.Sim, move: any): boolean?, string?
+
+---Each cell of a mask is the move { row, col, word }. Words go in sorted order, and cells row by row.
+---@alias moongrid.MoveMasks table<string, moongrid.Mask|false>
+---@alias moongrid.MovesHook fun(board: moongrid.Grid, sim: moongrid.Sim): moongrid.Move[]|moongrid.Mask|moongrid.MoveMasks
+
+---Moves that may be legal. Those are legal which `try`, or without it `move`, does not refuse.
+---@class moongrid.Candidates
+---@field [integer] moongrid.Move
+---@field try? moongrid.MoveHook whatever it changes is taken back
 
 ---@class moongrid.RuleDefinition
 ---@field extends? string|moongrid.Rule
@@ -247,8 +258,8 @@
 ---@field read? fun(input: moongrid.Input): moongrid.Case|moongrid.Grid|nil
 ---@field setup? moongrid.Hook
 ---@field step? moongrid.Hook
----@field move? fun(board: moongrid.Grid, sim: moongrid.Sim, move: any): false?, string?
----@field moves? fun(board: moongrid.Grid, sim: moongrid.Sim): moongrid.Move[]|moongrid.Mask
+---@field move? moongrid.MoveHook false, and perhaps a reason, refuses the move
+---@field moves? moongrid.MovesHook|moongrid.Candidates
 ---@field view? moongrid.Hook
 ---@field generate? fun(board: moongrid.Grid, params: table<string, any>, kinds: integer): string?
 ---@field colours? table<string|integer, string>
@@ -257,6 +268,7 @@
 ---@field outputs? table<string, moongrid.Hook>
 
 ---@class moongrid.Rule: moongrid.RuleDefinition
+---@field moves? fun(board: moongrid.Grid, sim: moongrid.Sim): moongrid.Move[]|moongrid.Mask Masks under words, and candidates, come as a list.
 ---@field sim fun(self: self, board: moongrid.Board, options?: moongrid.SimOptions): moongrid.Sim
 ---@field run fun(self: self, board: moongrid.Board, options?: moongrid.SimOptions): answer: any, sim: moongrid.Sim
 
