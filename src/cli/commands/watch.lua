@@ -26,8 +26,8 @@ Plays the first case of FILE, or of standard input, in the terminal, a step at a
   --speed N    steps a second at first (default 4)
   --paused     start paused
 
---steps, --moves, --set, --seed, --no-header, --no-skip and --max-memory are as in moongrid
-run, and --timeout is for each step.]],
+--steps, --moves, --set, --seed, --no-header, --no-skip, --no-compile and --max-memory are as in
+moongrid run, and --timeout is for each step.]],
   options = options.with_sim_flags {
     ["--speed"] = { read = options.between(1, 1024) },
     ["--paused"] = {},

@@ -35,8 +35,8 @@ with --rule, a judge's X.in with X.out or X.ans, or input/input00.txt with outpu
   --timeout SECONDS  for each scenario (default 10)
   --max-memory SIZE  for each scenario (default 2G)
 
---steps, --moves, --set, --seed, --no-header and --no-skip are as in moongrid run, and apply
-where a scenario does not say otherwise.]],
+--steps, --moves, --set, --seed, --no-header, --no-skip and --no-compile are as in moongrid run,
+and apply where a scenario does not say otherwise.]],
   options = options.with_sim_flags {
     ["--rule"] = { read = options.text },
     ["--format"] = { read = options.choice("format", FORMATS) },

@@ -29,7 +29,7 @@ differ. A program gets each case on its standard input, in the judge's format.
   -o FILE                save the case, as an input that moongrid run accepts
   --timeout SECONDS      for each run (default 2)
 
---steps, --moves, --no-header, --no-skip and --max-memory are as in moongrid run.]],
+--steps, --moves, --no-header, --no-skip, --no-compile and --max-memory are as in moongrid run.]],
   options = options.with_sim_flags {
     ["--cmd"] = { read = options.text },
     ["--runs"] = { read = options.between(1, math.maxinteger) },

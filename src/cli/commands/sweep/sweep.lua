@@ -38,7 +38,8 @@ parameters, and summarises each counter and outcome.
   --shard I/N        make only part I of N; --combine joins the parts' JSONL
   --timeout SECONDS  for each run (default 10)
 
---steps, --moves, --seed, --no-header, --no-skip, --no-compile and --max-memory are as in moongrid run.]],
+--steps, --moves, --seed, --no-header, --no-skip, --no-compile and --max-memory are as in
+moongrid run.]],
   options = options.with_sim_flags {
     ["--runs"] = { read = options.between(1, MOST_RUNS) },
     ["--size"] = { read = options.size },
