@@ -32,7 +32,7 @@ end
 ---@return core.Program
 function programs.find(runner)
   local rule, compiles = runner.rule, not programs.obstacle(runner)
-  ---@type string|false
+  ---@type string|boolean
   local key = compiles and (runner.overrides and key_of(runner.overrides) or "")
   local known = rule.programs[key]
   if known then return known end
