@@ -87,24 +87,27 @@ INLINE void fall_by_digits(mg_grid *grid, const mg_fall *fall, int digits, bool 
   }
 }
 
-OUT_OF_LINE void fall_anyhow(mg_grid *grid, const mg_fall *fall) {
-  int side = is_vertical(fall->direction) ? grid->layout->rows : grid->layout->cols;
-  fall_by_digits(grid, fall, side > 1 ? width_of_number(side - 1).depth : 1, true);
+// The usual numbers of digits are passed as constants, so that their loops are unrolled.
+INLINE void fall_up_to_16(mg_grid *grid, const mg_fall *fall, int side, bool has_extras) {
+  if (side > 8) {
+    fall_by_digits(grid, fall, 4, has_extras);
+  } else if (side > 4) {
+    fall_by_digits(grid, fall, 3, has_extras);
+  } else {
+    fall_by_digits(grid, fall, 2, has_extras);
+  }
 }
 
-// mg_gravity, for valid arguments without holes. The usual numbers of digits are passed as
-// constants, so that their loops are unrolled.
+OUT_OF_LINE void fall_anyhow(mg_grid *grid, const mg_fall *fall, int side) {
+  side > 16 ? fall_by_digits(grid, fall, width_of_number(side - 1).depth, true)
+            : fall_up_to_16(grid, fall, side, true);
+}
+
+// mg_gravity, for valid arguments without holes.
 INLINE mg_status fall_straight(mg_grid *grid, const mg_fall *fall) {
   int side = is_vertical(fall->direction) ? grid->layout->rows : grid->layout->cols;
-  if (side > 16 || fall->limit > 0 || !carries_nothing(fall)) {
-    fall_anyhow(grid, fall);
-  } else if (side > 8) {
-    fall_by_digits(grid, fall, 4, false);
-  } else if (side > 4) {
-    fall_by_digits(grid, fall, 3, false);
-  } else {
-    fall_by_digits(grid, fall, 2, false);
-  }
+  bool is_plain = side <= 16 && fall->limit == 0 && carries_nothing(fall);
+  is_plain ? fall_up_to_16(grid, fall, side, false) : fall_anyhow(grid, fall, side);
   return MG_OK;
 }
 

@@ -60,8 +60,8 @@ INLINE void finish_layers(layer_copies *copies, mg_grid *grid, const mg_fall *fa
 
 // Once the tiles have fallen, those that merge into the one ahead. In a line of tiles that each
 // equal the one ahead, these are the first, the third and so on: a parity, whose span doubles in
-// each pass.
-INLINE plane merging_tiles(const mg_grid *grid, const mg_grid *fixed, mg_point way) {
+// each pass. Starts `sums` as the mask of the tiles that they merge into.
+INLINE plane merging_tiles(const mg_grid *grid, const mg_grid *fixed, mg_point way, mg_grid *sums) {
   layout *l = grid->layout;
   plane odd = planes_matching(grid, way);
   if (fixed) {
@@ -71,60 +71,76 @@ INLINE plane merging_tiles(const mg_grid *grid, const mg_grid *fixed, mg_point w
     plane_release(l, staying);
   }
   plane unbroken = plane_retain(odd);
-  for (int span = 1; span < (way.row ? l->rows : l->cols) - 1; span *= 2) {
+  int side = way.row ? l->rows : l->cols;
+  for (int span = 1; span < side - 1 && plane_any(l, unbroken); span *= 2) {
     plane ahead = plane_shifted(l, odd, way, -span, MG_CLOSED);
     plane_apply_gate(l, &odd, GATE_A ^ (GATE_B & GATE_C), ahead, unbroken);
     plane_release(l, ahead);
     plane_absorb(l, &unbroken, MG_AND, plane_shifted(l, unbroken, way, -span, MG_CLOSED));
-    if (!small_words(l) && !plane_any(l, unbroken)) break;
   }
   plane_release(l, unbroken);
+  grid_start_plane(sums, l, grid->wrap, plane_shifted(l, odd, way, 1, MG_CLOSED));
   return odd;
 }
 
-// Doubling moves each digit up by a plane.
-INLINE mg_status double_and_clear(mg_grid *grid, plane doubled, plane cleared) {
+// Doubling moves each digit up by a plane. The grid may become too deep.
+INLINE void double_and_clear(mg_grid *grid, plane doubled, plane cleared) {
   layout *l = grid->layout;
-  mg_grid result;
-  grid_start(&result, l, grid->wrap);
-  plane changed = plane_logic(l, doubled, MG_OR, cleared), lower = plane_zero(l);
-  for (int k = 0, depth = grid->depth; k <= depth; k++) {
-    plane digit = grid_bit(grid, k), kept = plane_logic(l, digit, MG_AND_NOT, changed);
-    PLANES(&result)[k] = plane_gate(l, GATE_A | (GATE_B & GATE_C), kept, lower, doubled);
-    plane_release(l, kept);
-    lower = digit;
+  int depth = grid->depth;
+  PLANES(grid)[depth] = plane_retain(grid_bit(grid, depth));
+  grid->depth++;
+  plane changed = plane_logic(l, doubled, MG_OR, cleared);
+  for (int k = depth; k >= 0; k--) {
+    plane *digit = &PLANES(grid)[k];
+    plane_apply(l, digit, MG_AND_NOT, changed);
+    if (k > 0) plane_apply_gate(l, digit, GATE_A | (GATE_B & GATE_C), digit[-1], doubled);
   }
-  result.depth = grid->depth + 1;
-  result.is_signed = grid->is_signed;
   plane_release(l, changed);
-  return grid_commit(grid, &result);
+  if (is_too_deep(grid)) grid_evaluate(grid);
+  grid_trim(grid);
 }
 
-// The tiles fall, the pairs merge, and the tiles fall again. The mask of the sums falls with them.
+// The tiles fall, the pairs merge, and the tiles fall again. The mask of the sums is started, and
+// falls with them: it follows the layers in the list of those to carry.
+INLINE mg_status merge_tiles(mg_grid *tiles, mg_fall fall) {
+  layout *l = tiles->layout;
+  mg_grid *sums = fall.carry[fall.carry_count];
+  mg_status status = let_fall(tiles, &fall);
+  mg_point way = direction_step(fall.direction);
+  plane merging = way.row ? merging_tiles(tiles, fall.fixed, (mg_point){way.row, 0}, sums)
+                          : merging_tiles(tiles, fall.fixed, (mg_point){0, way.col}, sums);
+  if (status == MG_OK && plane_any(l, merging)) {
+    double_and_clear(tiles, PLANES(sums)[0], merging);
+    fall.carry_count++;
+    status = is_too_deep(tiles) ? MG_OVERFLOW : let_fall(tiles, &fall);
+  }
+  plane_release(l, merging);
+  return status;
+}
+
+OUT_OF_LINE mg_status merge_copies(mg_grid *grid, const mg_fall *fall, mg_grid *merged) {
+  layer_copies copies;
+  copy_layers(&copies, grid, fall);
+  mg_fall own = *fall;
+  own.carry = copies.layer + 1;
+  mg_status status = merge_tiles(copies.layer[0], own);
+  if (pool_status(grid->layout->pool) != MG_OK) status = MG_NO_MEMORY;
+  finish_layers(&copies, grid, fall, status);
+  return grid_finish(merged, copies.layer[copies.count], status);
+}
+
 static mg_status grid_merge(mg_grid *grid, const mg_fall *fall, mg_grid *merged) {
   layout *l = grid->layout;
   if (fall->limit != 0 || !can_receive(merged, l)) return MG_BAD_ARGUMENT;
   mg_status status = validate_fall(grid, fall);
   if (status != MG_OK) return status;
   if (fall->holes) return merge_by_lines(grid, fall, merged);
-  layer_copies copies;
-  copy_layers(&copies, grid, fall);
-  mg_grid *tiles = &copies.storage[0], *sums = &copies.storage[copies.count];
-  mg_fall own = {fall->direction, .fixed = fall->fixed, .carry = copies.layer + 1,
-                 .carry_count = fall->carry_count};
-  status = let_fall(tiles, &own);
-  mg_point way = direction_step(fall->direction);
-  plane merging = merging_tiles(tiles, fall->fixed, way);
-  grid_start_plane(sums, l, grid->wrap, plane_shifted(l, merging, way, 1, MG_CLOSED));
-  if (status == MG_OK && plane_any(l, merging)) {
-    status = double_and_clear(tiles, PLANES(sums)[0], merging);
-    own.carry_count++;
-    if (status == MG_OK) status = let_fall(tiles, &own);
-  }
-  plane_release(l, merging);
-  if (pool_status(l->pool) != MG_OK) status = MG_NO_MEMORY;
-  finish_layers(&copies, grid, fall, status);
-  return grid_finish(merged, sums, status);
+  bool cannot_fail = small_words(l) && grid->depth < CELL_BITS - 1;
+  if (!cannot_fail || fall->carry_count > 0 || fall->fixed == grid)
+    return merge_copies(grid, fall, merged);
+  mg_grid sums;
+  merge_tiles(grid, (mg_fall){fall->direction, .fixed = fall->fixed, .carry = &(mg_grid *){&sums}});
+  return grid_commit_mask(merged, l, grid->wrap, PLANES(&sums)[0]);
 }
 
 // ---- Closing up ----

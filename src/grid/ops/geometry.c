@@ -87,9 +87,28 @@ static void write_mirrored(const layout *to, word *out, const layout *from, cons
   }
 }
 
+// The rows of a pair of words, if they are shorter than one, leave at one end and enter at the
+// other.
+static void write_short_rows_upside_down(const layout *l, word *out, const word *in) {
+  word low = in[0], high = l->small_words > 1 ? in[1] : 0, new_low = 0, new_high = 0;
+  int cols = l->cols, rest = WORD_BITS - cols;
+  for (int row = 0; row < l->rows; row++) {
+    new_high = new_high << cols | new_low >> rest;
+    new_low = new_low << cols | (low << rest >> rest);
+    low = low >> cols | high << rest;
+    high >>= cols;
+  }
+  out[l->small_words - 1] = new_high;
+  out[0] = new_low;
+}
+
 static void write_upside_down(const layout *to, word *out, const layout *from, const word *in,
                               mg_point corner) {
   (void)corner;
+  if (to->small_words && to->cols < WORD_BITS) {
+    write_short_rows_upside_down(to, out, in);
+    return;
+  }
   for (int row = 0; row < to->rows; row++) {
     for (int col = 0; col < to->cols; col += WORD_BITS) {
       word cells = plane_read_word(from, in, (mg_point){from->rows - 1 - row, col});
@@ -151,6 +170,15 @@ static word position_digits(mg_point first, mg_axis axis, int k) {
   return -(word)((axis == MG_HORIZONTAL ? first.col : first.row) >> k & 1);
 }
 
+static void write_position_digit(const layout *l, word *restrict bits, mg_axis axis, int k) {
+  for (mg_point at = {0, 0}; at.row < l->rows; at.row++) {
+    if (axis == MG_VERTICAL && !(at.row >> k & 1)) continue;
+    for (at.col = 0; at.col < l->cols; at.col += WORD_BITS) {
+      plane_put_cells(l, bits, at, position_digits(at, axis, k));
+    }
+  }
+}
+
 mg_status mg_positions(mg_grid *out, const mg_grid *like, mg_axis axis, int32_t first) {
   if (axis != MG_HORIZONTAL && axis != MG_VERTICAL) return MG_BAD_ARGUMENT;
   layout *l = like->layout;
@@ -159,13 +187,7 @@ mg_status mg_positions(mg_grid *out, const mg_grid *like, mg_axis axis, int32_t 
   grid_start(&result, l, like->wrap);
   grid_widen(&result, width_of_number((axis == MG_HORIZONTAL ? l->cols : l->rows) - 1));
   if (!grid_edit(&result, bits)) return grid_commit(out, &result);
-  for (int k = 0; k < result.depth; k++) {
-    for (mg_point at = {0, 0}; at.row < l->rows; at.row++) {
-      for (at.col = 0; at.col < l->cols; at.col += WORD_BITS) {
-        plane_put_cells(l, bits[k], at, position_digits(at, axis, k));
-      }
-    }
-  }
+  for (int k = 0; k < result.depth; k++) write_position_digit(l, bits[k], axis, k);
   return grid_finish(out, &result, mg_add(&result, NULL, (mg_value){.number = first}));
 }
 

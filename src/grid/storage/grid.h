@@ -133,6 +133,10 @@ INLINE bool grid_sizes_match(const mg_grid *grid, const mg_grid *other) {
   return !other || other->layout == grid->layout;
 }
 
+INLINE bool grid_has_cell(const mg_grid *grid, uint64_t row, uint64_t col) {
+  return row < (uint64_t)grid->layout->rows && col < (uint64_t)grid->layout->cols;
+}
+
 // Whether `out` may be given planes of this layout. It may not if it belongs to another pool,
 // because it could then outlive the pool that owns the planes.
 INLINE bool can_receive(const mg_grid *out, const layout *l) {

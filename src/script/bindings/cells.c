@@ -109,7 +109,7 @@ int method_contains(lua_State *L) {
   const mg_grid *grid = &check_method(L, 2)->grid;
   lua_Integer row = check_integer(L, 2, "the row", LUA_MININTEGER, LUA_MAXINTEGER);
   lua_Integer col = check_integer(L, 3, "the column", LUA_MININTEGER, LUA_MAXINTEGER);
-  lua_pushboolean(L, row >= 1 && row <= mg_rows(grid) && col >= 1 && col <= mg_cols(grid));
+  lua_pushboolean(L, grid_has_cell(grid, (uint64_t)row - 1, (uint64_t)col - 1));
   return 1;
 }
 

@@ -173,13 +173,20 @@ mg_value check_value_for(lua_State *L, int index, const handle *target) {
   return (mg_value){.number = check_int(L, index, "a mask's cell", 0, 1)};
 }
 
-mg_point check_cell(lua_State *L, int index, const mg_grid *grid) {
+// Says what is wrong with a cell.
+__attribute__((cold)) _Noreturn static void fail_cell(lua_State *L, int index,
+                                                      const mg_grid *grid) {
   lua_Integer row = check_integer(L, index, "the row", LUA_MININTEGER, LUA_MAXINTEGER);
   lua_Integer col = check_integer(L, index + 1, "the column", LUA_MININTEGER, LUA_MAXINTEGER);
-  if (row < 1 || row > mg_rows(grid) || col < 1 || col > mg_cols(grid)) {
-    fail(L, "row %I, column %I is outside the %dx%d grid; both count from 1", row, col,
-         mg_rows(grid), mg_cols(grid));
-  }
+  fail(L, "row %I, column %I is outside the %dx%d grid; both count from 1", row, col, mg_rows(grid),
+       mg_cols(grid));
+}
+
+mg_point check_cell(lua_State *L, int index, const mg_grid *grid) {
+  // Whatever is not a whole number gives 0, and so is outside.
+  lua_Integer row = lua_type(L, index) == LUA_TNUMBER ? lua_tointeger(L, index) : 0;
+  lua_Integer col = lua_type(L, index + 1) == LUA_TNUMBER ? lua_tointeger(L, index + 1) : 0;
+  if (!grid_has_cell(grid, (uint64_t)row - 1, (uint64_t)col - 1)) fail_cell(L, index, grid);
   return (mg_point){(int)row - 1, (int)col - 1};
 }
 

@@ -32,6 +32,34 @@ static int core_anchored(lua_State *L) {
   return 1;
 }
 
+// Moves the key on top down to its place among the sorted ones from `first` on.
+static void sink_key(lua_State *L, int first) {
+  int top = lua_gettop(L), place = top;
+  while (place > first && lua_compare(L, top, place - 1, LUA_OPLT)) place--;
+  if (place < top) lua_insert(L, place);
+}
+
+// core.few_sorted_keys(t) gives a sorted list if t has only a few keys, all strings or all numbers.
+static int core_few_sorted_keys(lua_State *L) {
+  enum { MOST_KEYS = 16, FIRST_KEY = 2 };
+  luaL_checktype(L, 1, LUA_TTABLE);
+  lua_settop(L, 1);
+  luaL_checkstack(L, 2 * MOST_KEYS, NULL);
+  int count = 0, kind = LUA_TNONE;
+  for (lua_pushnil(L); lua_next(L, 1); lua_copy(L, -2, -1)) {
+    int type = lua_type(L, -2);
+    if (count++ == 0 && (type == LUA_TSTRING || type == LUA_TNUMBER)) kind = type;
+    if (type != kind || count > MOST_KEYS) return 0;
+  }
+  lua_createtable(L, count, 0);
+  for (int i = 0; i < count; i++) {
+    lua_pushvalue(L, FIRST_KEY + i);
+    sink_key(L, FIRST_KEY + count + 1);
+  }
+  for (int i = count; i > 0; i--) lua_rawseti(L, FIRST_KEY + count, i);
+  return 1;
+}
+
 static int core_in_hook(lua_State *L) {
   lua_pushboolean(L, engine_of(L)->context.board != NULL);
   return 1;
@@ -83,11 +111,17 @@ static int core_run_file(lua_State *L) {
 }
 
 static const luaL_Reg engine_functions[] = {
-    {"location", core_location},   {"kind", core_kind},
-    {"anchored", core_anchored},   {"in_hook", core_in_hook},
-    {"is_nested", core_is_nested}, {"note_outside_read", core_note_outside_read},
-    {"quiet", core_quiet},         {"is_disabled", core_is_disabled},
-    {"run_file", core_run_file},   {NULL, NULL},
+    {"location", core_location},
+    {"kind", core_kind},
+    {"anchored", core_anchored},
+    {"in_hook", core_in_hook},
+    {"is_nested", core_is_nested},
+    {"note_outside_read", core_note_outside_read},
+    {"quiet", core_quiet},
+    {"is_disabled", core_is_disabled},
+    {"run_file", core_run_file},
+    {"few_sorted_keys", core_few_sorted_keys},
+    {NULL, NULL},
 };
 
 void open_runtime(lua_State *L) {

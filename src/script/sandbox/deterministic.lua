@@ -1,10 +1,13 @@
 -- Deterministic replacements for the library functions whose results can vary from run to run.
+local core = require "core"
 local errors = require "script.runtime.errors"
 
 local deterministic = {}
 
 local RANKS = { number = 1, string = 2, boolean = 3 }
 local OBJECT_RANK = 4
+
+local few_sorted_keys, metatable_of, rawget = core.few_sorted_keys, debug.getmetatable, rawget
 
 ---@param a any
 ---@param b any
@@ -27,23 +30,33 @@ local function check_table(name, value)
   end
 end
 
----Numbers ascending, then strings, then false and true.
 ---@param t table
----@return function, any, any
-function deterministic.pairs(t)
-  local metatable = debug.getmetatable(t)
-  if metatable and rawget(metatable, "__pairs") then return pairs(t) end
-  check_table("pairs", t)
-  local keys, index = {}, 0
+---@return any[]
+local function sorted_keys(t)
+  local keys = {}
   for key in next, t do
     keys[#keys + 1] = key
   end
   table.sort(keys, key_before)
+  return keys
+end
+
+---Numbers ascending, then strings, then false and true.
+---@param t table
+---@return function, any, any
+function deterministic.pairs(t)
+  local metatable = metatable_of(t)
+  if metatable and rawget(metatable, "__pairs") then return pairs(t) end
+  if type(t) ~= "table" then check_table("pairs", t) end
+  local keys, index = few_sorted_keys(t) or sorted_keys(t), 0
   local function step()
-    repeat
+    while true do
       index = index + 1
-    until keys[index] == nil or rawget(t, keys[index]) ~= nil
-    if keys[index] ~= nil then return keys[index], rawget(t, keys[index]) end
+      local key = keys[index]
+      if key == nil then return end
+      local value = rawget(t, key)
+      if value ~= nil then return key, value end
+    end
   end
   return step, t, nil
 end

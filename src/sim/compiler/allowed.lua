@@ -27,7 +27,7 @@ allow(debug.getmetatable "")
 -- What the sandbox's own functions are built on. A pcall that catches an error goes on to ask for the
 -- error's kind, which is not allowed.
 allow { next, pairs, pcall, xpcall, rawset, tostring, getmetatable, setmetatable }
-allow { debug.getmetatable, string.format, table.sort, core.anchored(allow) }
+allow { debug.getmetatable, string.format, table.sort, core.few_sorted_keys, core.anchored(allow) }
 
 -- ---- Grids ----
 

@@ -23,8 +23,8 @@
 // Why no result can differ:
 //
 // - All else that a hook can see is fixed, or is a branch too. There is a `program` of trees for
-//   each rule and set of parameters. A tree's first branch is on the board's size, the wraps and the
-//   phase. The move, a counter, the clock and a draw are each a branch where they are read.
+//   each rule and set of parameters. A tree's first branch is on the board's size, the wraps and
+//   the phase. The move, a counter, the clock and a draw are each a branch where they are read.
 // - The rule's locals must be as they were when it loaded, both before and after.
 // - While it is recorded, a hook may call only the C functions that allowed.lua lists. Any other,
 //   such as `print` or the one behind `sim.vars`, ends its path with a node that says "run Lua".

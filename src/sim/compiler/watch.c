@@ -65,7 +65,7 @@ static const char *name_in_script(lua_State *L) {
   return name ? name : "a function";
 }
 
-// Before each line, sees whether the one before it changed a local.
+// Before each line and each return, sees whether the latest line changed a local.
 static void explain_changed_local(lua_State *L, recorder *r, lua_Debug *event) {
   lua_getinfo(L, "S", event);
   if (is_engine_source(event->source)) return;
@@ -94,7 +94,7 @@ static void on_event(lua_State *L, lua_Debug *event) {
   recorder *r = p ? p->recorder : NULL;
   if (!r || r->engine->recorder != r) {
     lua_sethook(L, NULL, 0, 0);  // a coroutine has inherited it
-  } else if (event->event == LUA_HOOKLINE) {
+  } else if (event->event == LUA_HOOKLINE || event->event == LUA_HOOKRET) {
     explain_changed_local(L, r, event);
   } else if (lua_getinfo(L, "f", event) && lua_iscfunction(L, -1) && !is_allowed(L, top + 2)) {
     abandon_recording(
@@ -109,7 +109,7 @@ void start_watching(lua_State *L, int program_at, recorder *r) {
   set_recording_program(L, program_at);
   r->L = L;
   bool follows_lines = r->program->explains && r->state->has_locals;
-  lua_sethook(L, on_event, LUA_MASKCALL | (follows_lines ? LUA_MASKLINE : 0), 0);
+  lua_sethook(L, on_event, LUA_MASKCALL | (follows_lines ? LUA_MASKLINE | LUA_MASKRET : 0), 0);
 }
 
 bool is_watching(const recorder *r) {
