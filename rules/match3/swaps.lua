@@ -17,8 +17,8 @@ local function completing(tiles, down, right)
       tiles:shifted(-down * (1 + ahead) - right * aside, -right * (1 + ahead) - down * aside)
     )
   end
-  local in_line = same(1, 0) & same(2, 0)
-  local across = same(0, 1) & (same(0, 2) | same(0, -1)) | same(0, -1) & same(0, -2)
+  local in_line, one_side, other_side = same(1, 0) & same(2, 0), same(0, 1), same(0, -1)
+  local across = one_side & (same(0, 2) | other_side) | other_side & same(0, -2)
   return (in_line | across) & ~same(0, 0) & tiles:ne(0) & tiles:shifted(-down, -right):ne(0)
 end
 

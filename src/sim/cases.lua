@@ -155,4 +155,23 @@ function cases.start_one(runner, given, name)
   input:close()
 end
 
+---Gives a function that starts any runner of one rule on the same case, as `start_one` does. Unless
+---the rule has a part in reading it, the text is read only for the first.
+---@param text string
+---@param name string
+---@return fun(runner: Runner)
+function cases.starter(text, name)
+  local board, steps, params
+  return function(runner)
+    if board then return cases.start_encoded(runner, board, steps, params) end
+    cases.start_one(runner, text, name)
+    local fields = runner.rule.fields
+    if fields.read or fields.case_count or not runner.MAY_REUSE then return end
+    local input, grid = select(2, cases.open(runner, text, name)), core.grid(1, 1)
+    steps, params = select(2, input:case(grid))
+    board = grid
+    input:close()
+  end
+end
+
 return cases

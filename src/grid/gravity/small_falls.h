@@ -44,9 +44,10 @@ INLINE plane moved_by_digit(const small_fall *f, plane cells, int d) {
   return (cells ^ leaving) | plane_rotated(leaving, f->step * (1 << d));
 }
 
+// Each digit must wait for the one before. Few boards need a fourth, so it pays to look first.
 INLINE void find_moves(small_fall *f, plane gaps) {
   for (int d = 0; d < f->digits; d++) {
-    f->moving[d] = odd_gaps(f, gaps);
+    f->moving[d] = d >= 3 && plane_is_known_empty(gaps) ? gaps : odd_gaps(f, gaps);
     gaps &= ~f->moving[d];
   }
 }

@@ -1,6 +1,6 @@
 #include "sim/compiler/tree.h"
 
-enum { CHUNK_BYTES = 8 << 10, FIRST_SLOTS = 4 };
+enum { CHUNK_BYTES = 8 << 10, FIRST_SLOTS = 4, MOST_SLOTS_EACH = 8 };
 
 typedef struct chunk {
   struct chunk *next;
@@ -36,9 +36,16 @@ void arena_free(arena *a, mg_pool *pool) {
   *a = (arena){0};
 }
 
+// A second probe is a jump that cannot be predicted, so a table also grows to avoid one.
+static bool should_grow(const branches *b, int64_t value) {
+  size_t slots = (size_t)b->last_slot + 1, count = (size_t)b->count + 1;
+  if (!b->slots || 2 * count > slots) return true;
+  return b->slots[first_slot(value) & b->last_slot].node && slots < MOST_SLOTS_EACH * count;
+}
+
 ptrdiff_t add_branch(branches *b, branch new_branch, arena *a, mg_pool *pool) {
   size_t slots = b->slots ? (size_t)b->last_slot + 1 : 0, taken = 0;
-  if (2 * ((size_t)b->count + 1) > slots) {
+  if (should_grow(b, new_branch.value)) {
     size_t more = slots ? 4 * slots : FIRST_SLOTS;
     branches larger = {arena_take(a, pool, taken = more * sizeof(branch)), (uint32_t)more - 1,
                        b->count};

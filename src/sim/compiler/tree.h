@@ -61,8 +61,13 @@ struct node {
   call call;
 };
 
+// Most values are small counts, and those keep their own order.
+INLINE uint32_t first_slot(int64_t value) {
+  return (uint32_t)value + (uint32_t)(((uint64_t)value >> 6) * GOLDEN_STEP >> 48);
+}
+
 INLINE branch *find_slot(const branches *b, int64_t value) {
-  for (uint32_t i = (uint32_t)((uint64_t)value * GOLDEN_STEP >> 48);; i++) {
+  for (uint32_t i = first_slot(value);; i++) {
     branch *slot = &b->slots[i & b->last_slot];
     if (slot->value == value || !slot->node) return slot;
   }

@@ -37,6 +37,7 @@ INLINE const ending *try_replay(stepper *r, hook_id hook, int64_t key, attempt *
   hook_tree *tree = &r->program->trees[hook];
   a->records = false;
   if (tree->balance < 0) earn_credit(tree);
+  if (key == NO_KEY) tree->obstacle = "a move is not up to four words and small whole numbers";
   if (tree->balance < 0 || key == NO_KEY || !may_walk(r, hook)) return NULL;
   int64_t root = root_value(tree, r->state);
   if (root == NO_ROOT) return NULL;

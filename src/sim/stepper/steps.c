@@ -122,9 +122,14 @@ INLINE void begin_run(stepper *r, int64_t count, bool is_observed) {
   state *s = r->state;
   bool open_ended = count == UNTIL_SETTLED;
   drop_origin(r, STEPPER);
-  r->run = (run){.last_tick = open_ended ? INT64_MAX : s->progress.tick + count,
-                 .open_ended = open_ended,
-                 .is_observed = is_observed};
+  // Part by part, since for the whole GCC uses a string instruction that takes as long as a step.
+  r->run.search = (cycle_search){0};
+  r->run.watch = (object_watch){0};
+  r->run.last_tick = open_ended ? INT64_MAX : s->progress.tick + count;
+  r->run.open_ended = open_ended;
+  r->run.is_observed = is_observed;
+  r->run.is_over = r->run.has_ended = r->run.step_is_unsearched = false;
+  r->run.quiet_steps = 0;
   s->clock_read_at = s->outside_read_at = s->cloned_at = 0;
   for (int i = 0; i < s->counter_count; i++, plane_by_plane()) s->counter_uses[i].read_at = 0;
   start_search(r);

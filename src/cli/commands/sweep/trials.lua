@@ -23,6 +23,7 @@ local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 ---@field given table<string, any> the flags, with their defaults
 ---@field combinations Combination[]
 ---@field level? string the text of a case
+---@field start_level? fun(runner: Runner)
 ---@field new_strategy? fun(): Strategy for one game; nil unless a player makes the moves
 ---@field names string[] of the measures
 
@@ -43,7 +44,8 @@ function trials.run(sweep, runner, run, trial)
   trial.seed = core.derive_seed(given.seed, SIM_SEED, run)
   runner:set_seed(trial.seed)
   if sweep.level then
-    cases.start_one(runner, sweep.level, given.level)
+    sweep.start_level = sweep.start_level or cases.starter(sweep.level, given.level)
+    sweep.start_level(runner)
   else
     trial.sample =
       samples.draw(runner, given.size, given.kinds, core.derive_seed(given.seed, BOARD_SEED, run))
