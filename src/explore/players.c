@@ -121,6 +121,7 @@ static int play_game(lua_State *L) {
     if (turn == budget) return end_game(L, "out of moves");
     list_moves(r, &legal);
     if (legal.count == 0) return end_game(L, "stuck");
+    if (r->state->progress.stopped) break;  // by the `moves` hook
     uint64_t seed = short_enough_to_type(derive_seed(game_seed, (uint64_t)turn));
     if (goal >= 0 && !keep_best(r, &legal, goal, seed)) return end_with_failure(L, r);
     const move *chosen = &legal.moves[seed % (uint64_t)legal.count];

@@ -137,6 +137,7 @@
 ---@field seed fun(seed: integer)
 ---@field location fun(): string "file:line: " in the user's script, or ""
 ---@field anchored fun(f: function): function
+---@field few_sorted_keys fun(t: table): any[]? nil if there are many, or of several types
 ---@field in_hook fun(): boolean
 ---@field note_outside_read fun()
 ---@field is_nested fun(): boolean some hook is running, even if it is now loading a file

@@ -69,6 +69,7 @@ typedef struct {
   branches roots;
   int64_t balance;
   bool has_grant;
+  bool is_plain;  // so is each ending that does not stop the sim
   size_t bytes;
   int64_t replays, lua_calls, paths;
   const char *obstacle;  // why it was last not even tried, for --explain

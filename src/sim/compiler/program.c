@@ -41,7 +41,7 @@ static int core_program(lua_State *L) {
   p->compiles = lua_toboolean(L, 3);
   p->explains = lua_istable(L, 4);
   for (int hook = 0; hook < HOOK_COUNT; hook++)
-    p->trees[hook].balance = p->explains ? -1 : FIRST_BALANCE;
+    p->trees[hook] = (hook_tree){.balance = p->explains ? -1 : FIRST_BALANCE, .is_plain = true};
   lua_newtable(L);
   lua_setiuservalue(L, -2, VOCABULARY_VALUE);
   lua_pushvalue(L, 2);

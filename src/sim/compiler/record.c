@@ -1,4 +1,5 @@
 #include "sim/compiler/recorder.h"
+#include "sim/compiler/replay.h"
 
 // Limits on one tree, and on what a walk holds at once.
 enum { MOST_TREE_BYTES = 2 << 20, MOST_DATA_BYTES = 64 << 10, MOST_REGISTER_CELLS = 1 << 23 };
@@ -287,6 +288,7 @@ recording begin_recording(lua_State *L, int program_at, hook_id hook, state *s, 
   if (!r) return (recording){0};
   tree->balance -= RECORDING_COST;
   r->serial++;
+  r->root = root;
   r->engine = e;
   r->program = p;
   r->hook = hook;
@@ -311,11 +313,19 @@ bool end_calls(lua_State *L, recording which) {
   return has_seen_all;
 }
 
+static bool is_plain(const recorder *r) {
+  const ending *end = &r->ending;
+  return !end->has_large_grids && !end->outcome && !end->counters_read && !end->reads_clock &&
+         (end->stops || root_value(r->tree, r->state) == r->root);
+}
+
 void finish_recording(lua_State *L, recorder *r, const void *result, size_t size, int32_t outcome) {
   ending *end = &r->ending;
   end->register_count = r->register_count;
   end->stops = r->state->progress.stopped;
   end->outcome = outcome;
+  end->is_plain = is_plain(r);
+  r->tree->is_plain &= end->is_plain || end->stops;
   end->changes = recording_copy(r, r->changes, (size_t)end->change_count * sizeof *r->changes);
   end->result = recording_copy(r, result, size);
   const ending *kept = end->changes && end->result ? recording_copy(r, end, sizeof *end) : NULL;

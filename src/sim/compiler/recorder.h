@@ -8,7 +8,7 @@ struct recorder {
   engine *engine;
   program *program;
   lua_State *L;  // the thread that has the debug hook
-  int64_t serial;
+  int64_t serial, root;
   hook_id hook;
   hook_tree *tree;
   state *state;

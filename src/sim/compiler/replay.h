@@ -61,13 +61,17 @@ INLINE const node *walk(const node *at, call_context *x) {
   return at;
 }
 
-// Gives the path's ending, or NULL if Lua must run; `*is_new` then says whether it should record.
-INLINE const ending *replay(program *p, const node *at, const state *s, int64_t key, bool *is_new) {
+INLINE void copy_state(program *p, const state *s) {
   grid_start_copy(p->layers, s->layers[0]);
   for (int i = 1; i < s->layer_count; i++) grid_start_copy(&p->layers[i], s->layers[i]);
+  p->random = s->progress.random;
+}
+
+// The program must hold copies of the state, as it still does after a plain ending is committed.
+// Gives the path's ending, or NULL if Lua must run; `*is_new` then says whether it should record.
+INLINE const ending *replay(program *p, const node *at, const state *s, int64_t key, bool *is_new) {
   p->context.state = s;
   p->context.seen = key;
-  p->random = s->progress.random;
   at = walk(at, &p->context);
   p->context.state = NULL;
   if (at && !at->call.run && at->ending && counters_have_room(at->ending, s)) return at->ending;
@@ -108,6 +112,15 @@ INLINE bool commit_small_layers(const program *p, const ending *end, state *s, b
     compares ? (void)(has_changed |= small_grid_update(layer, copy)) : grid_start_copy(layer, copy);
   }
   return has_changed;
+}
+
+// The same as commit_replay, for a plain ending while there is no checkpoint. The generator is left
+// to the caller.
+INLINE bool commit_plain_replay(const program *p, const ending *end, state *s) {
+  for (int i = 0; i < end->change_count; i++)
+    s->counters[end->changes[i].index] += end->changes[i].total;
+  s->progress.stopped = end->stops;
+  return commit_small_layers(p, end, s, true);
 }
 
 // Stores all but the outcome in the sim. With `compares`, gives whether any layer has changed.

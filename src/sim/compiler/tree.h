@@ -46,6 +46,9 @@ typedef struct {
   const counter_change *changes;
   uint64_t counters_read;  // a bit for each
   bool has_large_grids, reads_clock, stops;
+  // It has no large grid and no outcome, reads no counter and no clock, and another walk can
+  // follow from the same root unless it stops the sim.
+  bool is_plain;
   int32_t outcome;     // a word of the vocabulary, or 0
   const void *result;  // what it returned, in a form that its caller chose
 } ending;

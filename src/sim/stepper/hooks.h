@@ -29,7 +29,12 @@ void earn_credit(hook_tree *tree);
 INLINE bool may_walk(const stepper *r, hook_id hook) {
   const program *p = r->program;
   return p->compiles && !p->context.state && !lua_gethook(r->L) && !r->engine->halted &&
-         r->state->stepping == (hook == STEP_HOOK);
+         (hook == STEP_HOOK || !r->state->stepping);
+}
+
+INLINE void count_replay(hook_tree *tree) {
+  if (tree->balance < MOST_BALANCE) tree->balance += REPLAY_GAIN;
+  tree->replays++;
 }
 
 // `key` is the move's, or 0 for a hook that takes none. An ending must be committed or discarded.
@@ -42,10 +47,10 @@ INLINE const ending *try_replay(stepper *r, hook_id hook, int64_t key, attempt *
   int64_t root = root_value(tree, r->state);
   if (root == NO_ROOT) return NULL;
   bool is_new = false;
+  copy_state(r->program, r->state);
   const ending *end = replay(r->program, follow_branch(&tree->roots, root), r->state, key, &is_new);
   if (end && has_initial_locals(r, tree)) {
-    if (tree->balance < MOST_BALANCE) tree->balance += REPLAY_GAIN;
-    tree->replays++;
+    count_replay(tree);
     return end;
   }
   if (end) discard_replay(r->program, end);

@@ -89,6 +89,50 @@ INLINE bool next_step(stepper *r) {
   return true;
 }
 
+// ---- A streak of plain steps ----
+//
+// Most runs on a small board are a few steps with plain endings (tree.h), before the first
+// checkpoint. No Lua runs between those, so what next_step checks for each is here checked once.
+
+INLINE const node *root_of_streak(stepper *r, hook_tree *tree) {
+  const state *s = r->state;
+  if (!tree->is_plain || tree->balance < 0 || s->phases > 1 || s->progress.stopped) return NULL;
+  if (r->run.is_over || r->run.search.has_checkpoint || r->run.watch.ignores_vars) return NULL;
+  const node *root = follow_branch(&tree->roots, root_value(tree, s));
+  return root && may_walk(r, STEP_HOOK) && has_initial_locals(r, tree) ? root : NULL;
+}
+
+// Stops before any step that needs more. Being short, a streak does not hold up an interrupt.
+INLINE void take_streak(stepper *r) {
+  program *compiled = r->program;
+  hook_tree *tree = &compiled->trees[STEP_HOOK];
+  state *s = r->state;
+  progress *p = &s->progress;
+  run *now = &r->run;
+  int64_t last = now->search.next_checkpoint;
+  if (now->last_tick < last) last = now->last_tick;
+  const node *root =
+      p->tick < last && last - p->tick <= FIRST_WINDOW ? root_of_streak(r, tree) : NULL;
+  if (!root) return;
+  copy_state(compiled, s);
+  do {
+    bool is_new;
+    const ending *end = replay(compiled, root, s, 0, &is_new);
+    if (end && !end->is_plain) discard_replay(compiled, end);
+    if (!end || !end->is_plain) break;
+    count_replay(tree);
+    p->tick++;
+    bool changed = commit_plain_replay(compiled, end, s);
+    if (changed) p->last_change = p->tick;
+    now->is_over = now->open_ended && !changed && !end->stops &&
+                   generators_match(&compiled->random, &p->random);
+    p->random = compiled->random;
+    now->step_is_unsearched = !now->is_over && !end->stops;
+  } while (now->step_is_unsearched && p->tick < last);
+  if (r->task.is_outermost) r->engine->tick = p->tick;
+  if (now->is_over) report_unrest(r);
+}
+
 // ---- Beginning and ending ----
 
 INLINE bool has_cycle(const stepper *r) {
@@ -166,7 +210,9 @@ bool run_steps(stepper *r, int64_t count) {
   if (!r->has_hook[STEP_HOOK]) return true;
   begin_run(r, count, false);
   resume_run(r, true);
-  while (next_step(r)) continue;
+  do {
+    take_streak(r);
+  } while (next_step(r));
   return finish_run(r);
 }
 
