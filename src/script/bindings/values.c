@@ -132,6 +132,12 @@ static int cellwise_max(lua_State *L) {
   return cellwise(L, MG_MAX);
 }
 
+static mg_status run_map(const call *c, call_context *x) {
+  (void)x;
+  const int32_t *keys = c->data[0];
+  return mg_map(c->out, c->in[0], keys, keys + c->number[0], (size_t)c->number[0]);
+}
+
 // core.map(grid, keys, values), with the keys ascending.
 static int core_map(lua_State *L) {
   const mg_grid *grid = &check_handle(L, 1)->grid;
@@ -143,7 +149,8 @@ static int core_map(lua_State *L) {
     keys[i] = check_cell_value(L, -2);
     values[i] = check_cell_value(L, -1);
   }
-  check_status(L, mg_map(push_grid(L), grid, keys, values, count));
+  call c = {run_map, push_grid(L), .in = {grid}, .number = {(int32_t)count}};
+  perform(L, with_data(c, 0, keys, 2 * count * sizeof *keys));
   return 1;
 }
 
