@@ -21,6 +21,7 @@ describe("a random rule", function()
         table.insert(ways, prefix .. "moongrid run r.lua --seed 5 --steps 201")
       end
     end
+    table.insert(ways, "moongrid run r.lua --seed 5 --steps 201 --no-compile")
     return table.move(
       { shell.lua .. " main.lua", shell.lua .. " main.lua skip" },
       1,
@@ -31,7 +32,7 @@ describe("a random rule", function()
   end
 
   it(
-    "gives one result with and without skipping, on every instruction set, in the host and the module",
+    "gives one result with and without skipping and compiling, on every instruction set, in the host and the module",
     function()
       here:write(
         "main.lua",
@@ -90,7 +91,7 @@ describe("a random rule that keeps state", function()
 
   it("agrees with a plain model", function() run_trials("", 1, TRIALS) end)
 
-  for i, disabled in ipairs { "bytecode", "lending", "replay", "bytecode,lending,replay" } do
+  for i, disabled in ipairs { "bytecode", "lending", "replay", "compile", "bytecode,lending,replay" } do
     local first = i * TRIALS // 6 + 1
     it(
       "agrees with it without " .. disabled,
