@@ -18,8 +18,10 @@ function moves.legal(runner)
   if not runner.rule.fields.moves then
     errors.fail "the rule has no 'moves' hook to list its legal moves"
   end
+  -- The program around a rule could change a global that the hook reads, and nobody would know.
+  local may_remember = MAY_REUSE and runner.rule.locals.is_isolated
   local list
-  list, runner.known_moves = runner:perform("moves", MAY_REUSE)
+  list, runner.known_moves = runner:perform("moves", may_remember)
   return list
 end
 

@@ -232,6 +232,7 @@ end
 ---@param extras CaseExtras
 local function take_values(self, extras)
   values.take(self, extras)
+  self.known_moves = nil -- they were listed with other parameters
   if self.stepper then self.stepper:use(programs.find(self)) end
 end
 
