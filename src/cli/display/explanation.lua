@@ -41,12 +41,9 @@ end
 ---@param totals explanation.Totals
 ---@return string?
 local function find_cause(runner, notes, totals)
-  if notes.changed_local or (notes.obstacle or ""):find "it changes a local$" then
-    return string.format(
-      "%sit changes %s",
-      notes.latest_line or "",
-      notes.changed_local or "a local"
-    )
+  -- A local that the hook changes and then puts back is noted too, but is no obstacle.
+  if notes.changed_local and (notes.obstacle or ""):find "it changes a local$" then
+    return string.format("%sit changes %s", notes.latest_line or "", notes.changed_local)
   end
   local is_in_vain = totals.lua_calls > math.max(totals.replays, FEW_CALLS)
   return programs.obstacle(runner)
@@ -94,6 +91,18 @@ local READINGS = {
 ---@field difference? string what did not repeat
 ---@field may_skip boolean
 
+---The line that the compiler noted, if it has to do with what did not repeat.
+---@param difference string
+---@param notes core.CompilerNotes
+---@return string?
+local function place_of(difference, notes)
+  if difference:find "^sim%.vars" then
+    return (notes.obstacle or ""):match "^(.*)it uses sim.vars$"
+  end
+  local is_same = notes.changed_local and difference:find(notes.changed_local, 1, true)
+  return is_same and notes.latest_line or nil
+end
+
 ---@param runner Runner
 ---@param time explanation.Time
 ---@param remarks Remarks
@@ -117,9 +126,7 @@ local function explain_time(runner, time, remarks)
       .. (remarks.readings[time.obstacle] or "")
       .. reading
   end
-  local notes = remarks.hooks.step or {}
-  local place = notes.changed_local and notes.latest_line
-    or (notes.obstacle or ""):match "^(.*)it uses sim.vars$"
+  local place = place_of(time.difference, remarks.hooks.step or {})
   return "not skipped, though the board repeats: " .. (place or "") .. time.difference
 end
 
