@@ -1,7 +1,7 @@
 // The C API of grids when things go wrong: wrong arguments, and each allocation failing in turn.
 // Every failure must be reported, change nothing and leak nothing; and the first run that is left
-// alone must match an ordinary one. Also grid_hash and the kernels for text, which only C can
-// call.
+// alone must match an ordinary one. Also what only C can reach: grid_hash, the kernels for text,
+// and small grids against the same ones stored as large.
 #include <string.h>
 
 #include "grid/storage/grid.h"
@@ -48,6 +48,74 @@ static void fail_each_allocation(int which) {
     }
   }
   report(primitives[which].name, "survives each failed allocation", problem);
+}
+
+static mg_pool *new_pool(budget *b, bool has_small_forms) {
+  mg_pool *pool;
+  require(mg_pool_new(&pool, &(mg_pool_options){allocate, b, getenv("MOONGRID_SIMD")}) == MG_OK);
+  pool->has_small_forms = has_small_forms;
+  return pool;
+}
+
+enum { MOST_COMPARED_CELLS = 2 * WORD_BITS + 4 };
+
+// The grids belong to different pools, so mg_equal cannot compare them.
+static bool have_same_cells(const mg_grid *a, const mg_grid *b) {
+  int32_t cells[2][MOST_COMPARED_CELLS] = {0};
+  mg_get_cells(a, cells[0]);
+  mg_get_cells(b, cells[1]);
+  return mg_rows(a) == mg_rows(b) && mg_cols(a) == mg_cols(b) && mg_count(a) == mg_count(b) &&
+         memcmp(cells[0], cells[1], sizeof cells[0]) == 0;
+}
+
+static bool forms_agree(int which, setting s, mg_pool *small, mg_pool *large) {
+  operands a = operands_new(small, s), b = operands_new(large, s);
+  require(b.grid->is_large && a.grid->is_large == (s.rows * s.cols > 2 * WORD_BITS));
+  bool agree = primitives[which].run(&a) == primitives[which].run(&b) &&
+               have_same_cells(a.grid, b.grid) && have_same_cells(a.layer, b.layer) &&
+               have_same_cells(a.extra, b.extra) &&
+               mg_random_bits(&a.random) == mg_random_bits(&b.random);
+  operands_free(&a);
+  operands_free(&b);
+  return agree;
+}
+
+// Every size that fits in one word or in two, and the first few that do not.
+static void compare_forms(int which) {
+  budget b = {.granted_before_failing = -1};
+  mg_pool *small = new_pool(&b, true), *large = new_pool(&b, false);
+  char problem[64] = "";
+  for (int rows = 1; rows <= MOST_COMPARED_CELLS; rows++) {
+    for (int cols = 1; rows * cols <= MOST_COMPARED_CELLS; cols++) {
+      mg_wrap wrap = (mg_wrap)(MG_WRAP_HORIZONTAL + (rows + cols) % 3);
+      if (!forms_agree(which, (setting){rows, cols, MG_CLOSED}, small, large) ||
+          !forms_agree(which, (setting){rows, cols, wrap}, small, large))
+        snprintf(problem, sizeof problem, "not at %dx%d", rows, cols);
+    }
+  }
+  mg_pool_free(small);
+  mg_pool_free(large);
+  report(primitives[which].name, "gives the same in a small form", *problem ? problem : NULL);
+}
+
+// The first call may take working memory or the layout of a new size, both of which a pool keeps.
+static bool allocates(int which, setting s) {
+  budget b = {.granted_before_failing = -1};
+  mg_pool *pool = new_pool(&b, true);
+  operands first = operands_new(pool, s), o = operands_new(pool, s);
+  require(primitives[which].run(&first) == MG_OK);
+  b.granted_before_failing = 0;
+  bool has_failed = primitives[which].run(&o) != MG_OK || b.has_failed;
+  operands_free(&first);
+  operands_free(&o);
+  mg_pool_free(pool);
+  return has_failed;
+}
+
+static void check_no_allocation(int which) {
+  bool does = allocates(which, (setting){8, 8, MG_CLOSED}) ||
+              allocates(which, (setting){11, 11, MG_WRAP_BOTH});
+  report(primitives[which].name, "allocates nothing on a small grid", does ? "it does" : NULL);
 }
 
 #define REFUSED(call) CHECK((call) == MG_BAD_ARGUMENT)
@@ -210,7 +278,11 @@ static void text_of_any_size(void) {
 }
 
 int main(void) {
-  for (int which = 0; which < PRIMITIVE_COUNT; which++) fail_each_allocation(which);
+  for (int which = 0; which < PRIMITIVE_COUNT; which++) {
+    fail_each_allocation(which);
+    compare_forms(which);
+    check_no_allocation(which);
+  }
   mg_pool *pool;
   CHECK(mg_pool_new(&pool, &(mg_pool_options){.simd = "none"}) == MG_BAD_SIMD && !pool);
   require(mg_pool_new(&pool, NULL) == MG_OK);
