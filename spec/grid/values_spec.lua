@@ -140,6 +140,14 @@ describe("arithmetic", function()
       case:expect(model.map(a, function(v) return lookup[v] or default or v end), grid)
     end)
   end)
+
+  it("asks a table only about the values that occur, and through its metatable", function()
+    local grid = moongrid.grid "1 2"
+    assert.equal("5 2", tostring(grid:mapped { 5, nil, "word", 1 << 40, [1 << 40] = 1 }))
+    assert.equal("5 6", tostring(grid:mapped({ 5, 6 }, "word")))
+    assert.equal("5 7", tostring(grid:mapped(setmetatable({ 5 }, { __index = { 0, 7 } }))))
+    assert.is_false(pcall(grid.mapped, grid, { 1 << 31 }))
+  end)
 end)
 
 describe("verbs", function()

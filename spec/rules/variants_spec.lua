@@ -124,6 +124,39 @@ describe("a variant", function()
     function() assert.same({ "right" }, moongrid.load("2048").moves(moongrid.grid "2 0")) end
   )
 
+  it("is told its own line when it misuses its base's moves", function()
+    here:rule(
+      "extends = base, moves = function(_, sim)\nlocal list = base.moves(3, sim); return list end",
+      'local base = moongrid.load "2048"'
+    )
+    here:fails(3, "moongrid run r.lua --moves left", "2 0", "r.lua:4: ")
+  end)
+
+  it("is compiled though it calls its base's moves", function()
+    here:write(
+      "base.lua",
+      'return require("moongrid").rule { move = function() end, moves = function() return { 1 } end }'
+    )
+    local hooks = "extends = base, moves = function(board, sim) return base.moves(board, sim) end"
+    here:rule(hooks, 'local base = moongrid.load "base.lua"')
+    local _, err = here:output("moongrid run r.lua --moves 1,1,1 --explain", "0")
+    assert.matches("moves: compiled, in 1 path; 1 of 3 calls", err)
+  end)
+
+  it("has its own copy of the locals that its base's moves change", function()
+    here:write(
+      "base.lua",
+      [[local n = 0
+      local function count() n = n + 1; return { n } end
+      return require("moongrid").rule { move = function() end, moves = count }]]
+    )
+    local above = 'local base = moongrid.load "base.lua"; local moves = base.moves'
+    local rule = compiled.rule(here, "move = function() end, moves = moves", above)
+    local sim, other = rule:sim "0", rule:sim "0"
+    assert.same({ { 1 }, { 2 }, { 1 } }, { sim:moves(), sim:clone():moves(), other:moves() })
+    assert.same({ 2 }, sim:moves())
+  end)
+
   it("of match3 gets the swaps as a list from swaps.list", function()
     local hooks = 'extends = "match3", moves = function(board) return swaps.list(board) end'
     local rule = compiled.rule(here, hooks, 'local swaps = require "match3.swaps"')

@@ -294,3 +294,16 @@ describe("play, after the moves were listed,", function()
     end
   end)
 end)
+
+describe("a sweep", function()
+  local here = shell.scratch(before_each, after_each)
+
+  it("makes no move once 'moves' has stopped the game", function()
+    here:rule [[counters = { "c" }, move = function(_, sim) sim:count "c" end,
+      moves = function(_, sim) if sim.turns == 2 then sim:stop "lost" end return { "a" } end]]
+    for _, player in ipairs { "random", "greedy" } do
+      local out = here:output("moongrid sweep r.lua --runs 12 -j 1 --player " .. player)
+      assert.matches("lost: 100.*c: mean 2 ", out)
+    end
+  end)
+end)

@@ -108,7 +108,12 @@ local GRAMMAR = {
     "board:transpose { carry = sim.layers }",
     '<layer>:wrap "vertical"',
   },
-  block = { "<statement>;\n    <statement>;", "<statement>;\n    <statement>;\n    <statement>;" },
+  block = {
+    "<statement>;\n    <statement>;",
+    "<statement>;\n    <statement>;\n    <statement>;",
+    "<statement>;\n    <statement>;\n    <statement>;",
+    '<statement>;\n    if <rare> then sim:count("total", #sim:moves()) end',
+  },
   moves = {
     '{ "left", "right", "up", "down" }',
     '{ "up", 2, "1 1 down", try = function(board, sim, move) <statement>; return <condition> or move == 2 end }',

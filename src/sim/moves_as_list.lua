@@ -63,6 +63,7 @@ proxy.publish(helpers)
 
 -- The base's locals must be reached through the hook that a variant holds. The search for locals
 -- does not look into the engine's own functions, so these two are loaded as a script's would be.
+-- They are stripped of their lines, so that a message names the variant's line.
 local CLOSURES = [[
   local helper, hook, base = ...
   if base then return function(board, sim) return helper(base, hook, board, sim) end end
@@ -73,7 +74,8 @@ local CLOSURES = [[
 ---@param object moongrid.Rule
 ---@return function?
 function moves_as_list.new(definition, object)
-  local fields, make = definition.fields, assert(load(CLOSURES, "=moves", "t", {}))
+  local stripped = string.dump(assert(load(CLOSURES)), true)
+  local fields, make = definition.fields, assert(load(stripped, nil, "b", {}))
   if not definition.candidates then return make(helpers.from_masks, fields.moves) end
   return make(helpers.from_candidates, fields.moves.try or fields.move, object)
 end

@@ -96,8 +96,11 @@ end
 ---@return Definition
 local function find_base(base)
   if type(base) == "string" then base = loader.load(base) end
-  return proxy.inner(base, "rule")
+  local found = proxy.inner(base, "rule")
     or errors.fail "'extends' must be a rule, a rule's name or a path"
+  -- This is made on first use, which would stop a hook that is being recorded.
+  local _ = base.moves
+  return found
 end
 
 ---Until a file has returned it, a rule shares its locals with the code around it. Only those that it

@@ -40,13 +40,10 @@ describe("run --explain", function()
   it(
     "says what is turned off",
     function()
-      assert.same(
-        {
-          step = "not compiled: compiling is turned off",
-          time = "not skipped: skipping is turned off",
-        },
-        explain("board:add(1)", nil, "--steps 100 --no-compile --no-skip")
-      )
+      assert.same({
+        step = "not compiled: compiling is turned off",
+        time = "not skipped: skipping is turned off",
+      }, explain("board:add(1)", nil, "--steps 100 --no-compile --no-skip"))
     end
   )
 

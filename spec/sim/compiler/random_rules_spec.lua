@@ -143,4 +143,20 @@ describe("a random rule gives the same compiled as in Lua", function()
     end
     assert.is_true(replayed > COUNT / 3, "too few rules were replayed to show anything")
   end)
+
+  it("in sweeps, with either player", function()
+    local finished = 0
+    for seed = 1, COUNT do
+      local label, size = write_rule(1000000 + seed), model.pick(SIZES)
+      local command = ("moongrid sweep r.lua --size %dx%d --player %s "):format(
+        size[1],
+        size[2],
+        model.pick { "random", "greedy" }
+      ) .. "--set game=true --set n=1,2 --runs 8 --budget 4 --format jsonl -j 1"
+      local expected = { here:run(command .. " --no-compile") }
+      assert.same(expected, { here:run(command) }, command .. ", " .. label)
+      if expected[1] == 0 then finished = finished + 1 end
+    end
+    assert.is_true(finished > COUNT / 8, "too few sweeps ran to their end to show anything")
+  end)
 end)
