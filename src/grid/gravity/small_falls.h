@@ -21,12 +21,6 @@ INLINE void find_open_cells(small_fall *f) {
   }
 }
 
-// For each cell, the parity of the gaps from there to the floor or a fixed cell.
-INLINE plane odd_gaps(const small_fall *f, plane gaps) {
-  for (int d = 0; d < f->digits; d++) gaps ^= plane_rotated(gaps, -f->step * (1 << d)) & f->open[d];
-  return gaps;
-}
-
 // The `limit` gaps of each stretch that are nearest its floor.
 INLINE plane lowest_gaps(const small_fall *f, plane gaps, int limit) {
   plane higher = gaps;
@@ -44,11 +38,19 @@ INLINE plane moved_by_digit(const small_fall *f, plane cells, int d) {
   return (cells ^ leaving) | plane_rotated(leaving, f->step * (1 << d));
 }
 
-// Each digit must wait for the one before. Few boards need a fourth, so it pays to look first.
+// Counts the gaps from each cell to the floor or a fixed cell, over a span that doubles in each
+// pass. A parity for each digit would be no more work, but each would have to wait for the one
+// before.
 INLINE void find_moves(small_fall *f, plane gaps) {
+  f->moving[0] = gaps;
   for (int d = 0; d < f->digits; d++) {
-    f->moving[d] = d >= 3 && plane_is_known_empty(gaps) ? gaps : odd_gaps(f, gaps);
-    gaps &= ~f->moving[d];
+    plane carry = {0};
+    for (int k = 0; k <= d; k++) {
+      plane own = f->moving[k], further = plane_rotated(own, -f->step * (1 << d)) & f->open[d];
+      f->moving[k] = own ^ further ^ carry;
+      carry = (own & further) | (carry & (own ^ further));
+    }
+    if (d + 1 < f->digits) f->moving[d + 1] = carry;
   }
 }
 
