@@ -2,6 +2,7 @@
 local model = require "spec.support.model"
 local shell = require "spec.support.shell"
 
+-- MOONGRID_ROUNDS multiplies the number of random cases.
 local ROUNDS = tonumber(os.getenv "MOONGRID_ROUNDS") or 1
 local pick = model.pick
 

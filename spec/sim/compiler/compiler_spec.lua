@@ -40,6 +40,30 @@ describe("a compiled hook", function()
     end
   end)
 
+  it("reads a counter that it has just added to", function()
+    local rule = stepping 'sim:count "c"\nboard:add(sim.counters.c)'
+    for _ = 1, 10 do
+      assert.equal(15, rule:run("0", { steps = 5 }):sum())
+    end
+    assert.is_true(compiled.calls(rule, "step") > 30)
+  end)
+
+  -- A copy of a grid takes its edges as they were when the hook was recorded.
+  it("tells the edges of a layer apart", function()
+    local rule = compiled.rule(
+      here,
+      'layers = { "marks" }, step = function(board, sim) board:assign(sim.layers.marks:copy():shifted "left") end'
+    )
+    for i = 1, 30 do
+      local sim = rule:sim "0 0"
+      sim.layers.marks:fill(1)
+      sim.layers.marks:wrap(i % 2 == 0)
+      sim:step()
+      assert.equal(i % 2 == 0 and "1 1" or "1 0", tostring(sim))
+    end
+    assert.is_true(compiled.calls(rule, "step") > 15)
+  end)
+
   it("tells parameters apart by type, however many sets there are", function()
     local rule = compiled.rule(
       here,

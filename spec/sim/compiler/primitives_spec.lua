@@ -6,6 +6,7 @@ local shell = require "spec.support.shell"
 
 local core = debug.getregistry()["moongrid.require"] "core"
 
+-- MOONGRID_ROUNDS multiplies the number of random cases.
 local ROUNDS = tonumber(os.getenv "MOONGRID_ROUNDS") or 1
 local SIZES = { { 3, 4 }, { 8, 8 }, { 5, 13 }, { 8, 16 }, { 3, 43 } }
 local RANGES = { { 0, 0 }, { 0, 1 }, { 0, 2 }, { 0, 3 }, { -2, 2 }, { 1, 2 }, { 0, 300 } }
