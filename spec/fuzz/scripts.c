@@ -25,7 +25,7 @@ static int open_parsers(lua_State *L) {
   return 1;
 }
 
-static void call(lua_State *L, int arguments, int results) {
+static void call_script(lua_State *L, int arguments, int results) {
   if (lua_pcall(L, arguments, results, 0) != LUA_OK) claim(false, lua_tostring(L, -1));
 }
 
@@ -34,11 +34,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (!L) {
     L = lua_newstate(capped_allocator, NULL);
     lua_pushcfunction(L, open_parsers);
-    call(L, 0, 1);
+    call_script(L, 0, 1);
     lua_sethook(L, count_line, LUA_MASKLINE, 0);
   }
   lua_pushvalue(L, 1);
   lua_pushlstring(L, (const char *)data, size);
-  call(L, 1, 0);
+  call_script(L, 1, 0);
   return 0;
 }

@@ -42,6 +42,10 @@ typedef struct {
   int64_t count;
 } merit;
 
+static bool is_better(merit a, merit b) {
+  return a.wins != b.wins ? a.wins : a.count > b.count;
+}
+
 static merit merit_now(const stepper *r, int goal) {
   merit found = {false, r->state->counters[goal]};
   if (!r->state->progress.has_outcome) return found;
@@ -72,7 +76,7 @@ static bool keep_best(stepper *r, move_list *legal, int goal, uint64_t seed) {
   locals_status locals = r->task.locals;
   mg_random draws;
   seed_generator(&draws, short_enough_to_type(derive_seed(seed, 1)));
-  merit best = {false, INT64_MIN};
+  merit best = {0};
   int kept = 0;
   for (int i = 0; i < legal->count; i++) {
     s->progress.random = draws;
@@ -80,9 +84,13 @@ static bool keep_best(stepper *r, move_list *legal, int goal, uint64_t seed) {
     merit found = merit_now(r, goal);
     if (r->lua_calls != lua_calls) r->task.locals = locals;
     go_back(r, saved, &lua_calls);
-    if (found.wins != best.wins ? found.wins : found.count > best.count) best = found, kept = 0;
-    legal->moves[kept] = legal->moves[i];
-    kept += found.wins == best.wins && found.count == best.count;
+    if (i == 0 || is_better(found, best)) {
+      best = found;
+      kept = 0;
+    } else if (is_better(best, found)) {
+      continue;
+    }
+    legal->moves[kept++] = legal->moves[i];
   }
   legal->count = kept;
   return true;
@@ -120,7 +128,7 @@ static int play_game(lua_State *L) {
   for (int64_t turn = 0; !r->state->progress.stopped; turn++) {
     if (turn == budget) return end_game(L, "out of moves");
     list_moves(r, &legal);
-    if (legal.count == 0) return end_game(L, "stuck");
+    if (legal.count < 1) return end_game(L, "stuck");
     if (r->state->progress.stopped) break;  // by the `moves` hook
     uint64_t seed = short_enough_to_type(derive_seed(game_seed, (uint64_t)turn));
     if (goal >= 0 && !keep_best(r, &legal, goal, seed)) return end_with_failure(L, r);

@@ -3,18 +3,17 @@
 typedef enum { QUERY, VERB } primitive_kind;
 
 typedef struct {
-  const char *name;
-  primitive_kind kind;
-  const char *arguments, *verb;
+  const char *name, *arguments, *verb;
   lua_CFunction function;  // NULL if it is written in Lua
+  primitive_kind kind;
   bool is_never_compiled;
 } primitive;
 
 static const primitive primitives[] = {
-#define IN_C(name, kind, arguments, verb, function) {name, kind, arguments, verb, function, false},
+#define IN_C(name, kind, arguments, verb, function) {name, arguments, verb, function, kind, false},
 #define NOT_COMPILED(name, kind, arguments, verb, function) \
-  {name, kind, arguments, verb, function, true},
-#define IN_LUA(name, kind, arguments, verb) {name, kind, arguments, verb, NULL, false},
+  {name, arguments, verb, function, kind, true},
+#define IN_LUA(name, kind, arguments, verb) {name, arguments, verb, NULL, kind, false},
 #include "script/bindings/primitive_table.h"
 };
 
