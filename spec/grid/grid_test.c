@@ -90,7 +90,7 @@ static void compare_forms(int which) {
       mg_wrap wrap = (mg_wrap)(MG_WRAP_HORIZONTAL + (rows + cols) % 3);
       if (!forms_agree(which, (setting){rows, cols, MG_CLOSED}, small, large) ||
           !forms_agree(which, (setting){rows, cols, wrap}, small, large))
-        snprintf(problem, sizeof problem, "not at %dx%d", rows, cols);
+        (void)snprintf(problem, sizeof problem, "not at %dx%d", rows, cols);
     }
   }
   mg_pool_free(small);

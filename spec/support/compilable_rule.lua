@@ -1,5 +1,6 @@
 -- Writes rules at random whose hooks can mostly be compiled. They branch on all that a hook can see,
 -- and now and then do something that needs Lua, or fail.
+local grammar = require "spec.support.grammar"
 local pick = require("spec.support.model").pick
 
 -- A name in angle brackets is replaced by one of its choices. Past some depth, by one of the first two.
@@ -133,15 +134,7 @@ local GRAMMAR = {
   },
 }
 
-local function expand(text, depth)
-  return (
-    text:gsub("<(%a+)>", function(name)
-      local choices = GRAMMAR[name]
-      local is_deep = depth > 3 and (name == "grid" or name == "mask" or name == "statement")
-      return expand(is_deep and choices[math.random(2)] or pick(choices), depth + 1)
-    end)
-  )
-end
+local function expand(text) return grammar.expand(GRAMMAR, text, 3) end
 
 -- In a game, a move gives fuel for three steps, so that each turn settles.
 local TEMPLATE = [[
@@ -173,5 +166,5 @@ return moongrid.rule {
 ]]
 
 return function()
-  return expand(TEMPLATE:format(math.random(3), pick { "none", "none", "horizontal", "both" }), 0)
+  return expand(TEMPLATE:format(math.random(3), pick { "none", "none", "horizontal", "both" }))
 end

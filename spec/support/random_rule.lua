@@ -1,5 +1,6 @@
 -- Writes rules at random, from most of the API and from every kind of state. Values stay below 4, so
 -- that nothing overflows and many rules fall into cycles.
+local grammar = require "spec.support.grammar"
 local pick = require("spec.support.model").pick
 
 -- A name in angle brackets is replaced by one of its choices. Past some depth, by one of the first two.
@@ -86,15 +87,7 @@ local GRAMMAR = {
   },
 }
 
-local function expand(text, depth)
-  return (
-    text:gsub("<(%a+)>", function(name)
-      local choices = GRAMMAR[name]
-      local is_deep = depth > 2 and (name == "grid" or name == "mask" or name == "statement")
-      return expand(is_deep and choices[math.random(2)] or pick(choices), depth + 1)
-    end)
-  )
-end
+local function expand(text) return grammar.expand(GRAMMAR, text, 2) end
 
 local TEMPLATE = [[
 local moongrid = require "moongrid"
@@ -115,7 +108,7 @@ return moongrid.rule {
 return function()
   local lines = {}
   for i = 1, math.random(2, 6) do
-    lines[i] = expand("<statement>;", 0)
+    lines[i] = expand("<statement>;")
   end
   local wrap = pick { "none", "none", "horizontal", "both" }
   return TEMPLATE:format(math.random(3), wrap, table.concat(lines, "\n    "))

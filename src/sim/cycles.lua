@@ -103,6 +103,7 @@ function cycles.start(runner, cycle) return runner:aside(errors.quietly, find_st
 ---Raises the error for a run that would never settle.
 ---@param runner Runner
 function cycles.refuse_endless(runner)
+  runner.found_cycle = false
   local cycle = assert(runner:cycle())
   local where = cycle.start or (cycle.inside .. " or earlier")
   local advice = runner.state:turns() > 0 and "" or "; give a step count, such as --steps 100"

@@ -15,6 +15,13 @@ describe("sweep", function()
     assert.equal("ok\n", (here:output(command .. " --format jsonl | python3 check.py && echo ok")))
   end
 
+  it("says at which step a turn that never settles enters its cycle", function()
+    here:rule [[vars = { n = 0 }, moves = { "wait" }, move = function() end,
+      step = function(_, sim) sim.vars.n = sim.vars.n < 5 and sim.vars.n + 1 or 3 end]]
+    local said = here:output "moongrid sweep r.lua --player random --runs 3 2>&1 || true"
+    assert.matches("run 1: r.lua: .* cycle of period 3 at step 3;", said)
+  end)
+
   it("tries every combination, and gets its statistics right", function()
     here:rule [[params = { sides = 6, bonus = 0 }, counters = { "roll" },
       step = function(_, sim) sim:count("roll", math.random(sim.params.sides) + sim.params.bonus)

@@ -33,16 +33,24 @@ typedef struct {
   size_t count;
 } choices;
 
+// So many of the lowest digits are gathered in registers, where a draw need not wait for the last.
+enum { HELD_DIGITS = 3 };
+
 // Draws for each of `cells`, and adds the value's digits to word `at` of each plane.
 INLINE void draw_cells(word *const *bits, int depth, size_t at, word cells, choices from,
                        mg_random *random) {
+  word held[HELD_DIGITS] = {0};
   while (cells) {
     size_t index = from.totals ? draw_weighted(random, from.totals, from.count)
                                : draw_candidate(random, from.count - 1);
     word accepted = -(word)(index < from.count), cell = cells & -cells & accepted;
     uint32_t value = (uint32_t)from.values[index & accepted];
-    for (int k = 0; k < depth; k++) bits[k][at] |= cell & -(word)(value >> k & 1);
+    EACH(k, HELD_DIGITS) held[k] |= cell * (value >> k & 1);
+    for (int k = HELD_DIGITS; k < depth; k++) bits[k][at] |= cell * (value >> k & 1);
     cells ^= cell;
+  }
+  EACH(k, HELD_DIGITS) {
+    if (k < depth) bits[k][at] |= held[k];
   }
 }
 

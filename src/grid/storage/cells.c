@@ -25,7 +25,12 @@ void plane_set_range(const layout *l, word *bits, mg_point first, int count, boo
 // Word `at` of plane `k` of an evaluated grid.
 static inline word word_of(const mg_grid *grid, int k, size_t at) {
   return grid->is_large ? grid->plane[k]->bits[at]
-                        : grid->words[(size_t)k * grid->layout->words + at];
+                        : grid->words[(size_t)(k * grid->layout->small_words) + at];
+}
+
+static inline word *word_to_write(mg_grid *grid, int k, size_t at) {
+  return grid->is_large ? &grid->plane[k]->bits[at]
+                        : &grid->words[(size_t)(k * grid->layout->small_words) + at];
 }
 
 static inline word occupied_word(const mg_grid *grid, size_t at) {
@@ -47,24 +52,46 @@ mg_status mg_get(const mg_grid *grid, mg_point cell, int32_t *value) {
   return MG_OK;
 }
 
-// Makes the grid wide enough for `width`, and gives its bits to write in.
-static bool prepare_to_write(mg_grid *grid, cell_width width, word *bits[MAX_DEPTH]) {
+static inline void widen_for(mg_grid *grid, cell_width width) {
   if (width.is_signed || width.depth > grid->depth - grid->is_signed) {
     grid_widen(grid, width_of_both(width_of_grid(grid), width));
   }
+}
+
+// Makes the grid wide enough for `width`, and gives its bits to write in.
+static bool prepare_to_write(mg_grid *grid, cell_width width, word *bits[MAX_DEPTH]) {
+  widen_for(grid, width);
+  return grid_edit(grid, bits);
+}
+
+// Readies a large grid for word_to_write. False when out of memory.
+OUT_OF_LINE bool own_planes(mg_grid *grid) {
+  word *bits[MAX_DEPTH];
   return grid_edit(grid, bits);
 }
 
 // Does not trim, since a scan of the board for each cell would make a loop of these quadratic.
 mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value) {
   if (!on_board(grid->layout, cell)) return MG_OUT_OF_BOUNDS;
-  word *bits[MAX_DEPTH];
-  if (!prepare_to_write(grid, width_of_number(value), bits)) return pool_status(grid->layout->pool);
+  widen_for(grid, width_of_number(value));
+  if (grid->is_large && !own_planes(grid)) return pool_status(grid->layout->pool);
   size_t at = bit_index(grid->layout, cell);
   word bit = (word)1 << at % WORD_BITS;
-  for (int k = 0; k < grid->depth; k++) {
-    word *cells = bits[k] + at / WORD_BITS;
+  for (int k = 0; k < grid->depth; k++, plane_by_plane()) {
+    word *cells = word_to_write(grid, k, at / WORD_BITS);
     *cells = (*cells & ~bit) | (bit & -(word)((uint32_t)value >> k & 1));
+  }
+  return MG_OK;
+}
+
+OUT_OF_LINE mg_status swap_bits(mg_grid *grid, size_t i, size_t j) {
+  if (grid->is_large && !own_planes(grid)) return pool_status(grid->layout->pool);
+  for (int k = 0; k < grid->depth; k++, plane_by_plane()) {
+    word *first = word_to_write(grid, k, i / WORD_BITS);
+    word *second = word_to_write(grid, k, j / WORD_BITS);
+    word differs = (*first >> i % WORD_BITS ^ *second >> j % WORD_BITS) & 1;
+    *first ^= differs << i % WORD_BITS;
+    *second ^= differs << j % WORD_BITS;
   }
   return MG_OK;
 }
@@ -72,16 +99,7 @@ mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value) {
 mg_status mg_swap(mg_grid *grid, mg_point a, mg_point b) {
   const layout *l = grid->layout;
   if (!on_board(l, a) || !on_board(l, b)) return MG_OUT_OF_BOUNDS;
-  word *bits[MAX_DEPTH];
-  if (!grid_edit(grid, bits)) return pool_status(l->pool);
-  size_t i = bit_index(l, a), j = bit_index(l, b);
-  for (int k = 0; k < grid->depth; k++) {
-    word *first = bits[k] + i / WORD_BITS, *second = bits[k] + j / WORD_BITS;
-    word differs = (*first >> i % WORD_BITS ^ *second >> j % WORD_BITS) & 1;
-    *first ^= differs << i % WORD_BITS;
-    *second ^= differs << j % WORD_BITS;
-  }
-  return MG_OK;
+  return grid->depth == 0 ? MG_OK : swap_bits(grid, bit_index(l, a), bit_index(l, b));
 }
 
 bool mg_next_cell(const mg_grid *mask, mg_point *cell) {

@@ -43,7 +43,7 @@ static inline mg_point cell_at(const layout *l, int32_t index) {
 }
 
 static inline bool on_board(const layout *l, mg_point cell) {
-  return cell.row >= 0 && cell.row < l->rows && cell.col >= 0 && cell.col < l->cols;
+  return (unsigned)cell.row < (unsigned)l->rows && (unsigned)cell.col < (unsigned)l->cols;
 }
 
 // ---- The bits of a plane of any form ----

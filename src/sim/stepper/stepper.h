@@ -69,7 +69,7 @@ typedef struct {
   bool is_in_trial;    // so a failure must restore TRIAL_SNAPSHOT
   bool never_settles;  // is how it has failed
   // Nobody but the rule sees the sim until the task ends. So grids can be lent to every hook, and
-  // finding where an endless cycle starts is not worth a capture of the vars at each turn.
+  // finding where an endless cycle starts is not worth a capture at each turn.
   bool is_unattended;
 } task;
 

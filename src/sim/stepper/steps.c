@@ -149,7 +149,7 @@ INLINE void take_origin(stepper *r) {
   if (!s->has_vars && (!s->has_locals || r->task.locals == LOCALS_INITIAL)) {
     snapshot_take(&r->origin, s);
     r->origin_kind = PLAIN_ORIGIN;
-  } else if (!r->task.is_unattended) {
+  } else {
     state_capture(r->L, STATE, &r->origin);
     lua_setiuservalue(r->L, STEPPER, ORIGIN_RECORD);
     r->origin_kind = RECORDED_ORIGIN;
@@ -177,7 +177,7 @@ INLINE void begin_run(stepper *r, int64_t count, bool is_observed) {
   s->clock_read_at = s->outside_read_at = s->cloned_at = 0;
   for (int i = 0; i < s->counter_count; i++, plane_by_plane()) s->counter_uses[i].read_at = 0;
   start_search(r);
-  if (open_ended || is_observed) take_origin(r);
+  if ((open_ended || is_observed) && !r->task.is_unattended) take_origin(r);
 }
 
 // The origin outlives a run that has met a cycle.

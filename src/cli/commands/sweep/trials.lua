@@ -81,6 +81,21 @@ local function send(message)
   core.flush()
 end
 
+---A game whose moves are not listed cannot say where an endless cycle starts, so it is then played
+---again with them.
+---@param sweep Sweep
+---@param runner Runner
+---@param run integer
+---@return boolean ok
+---@return any measures or the failure
+---@return string? outcome
+local function try_run(sweep, runner, run)
+  local given, name = sweep.given, sweep.definition.name .. ", in run " .. run
+  local ok, measures, outcome = limits.try(given, name, trials.run, sweep, runner, run, {})
+  if ok or measures.kind ~= "endless" then return ok, measures, outcome end
+  return limits.try(given, name, trials.run, sweep, runner, run, { played = {} })
+end
+
 ---In a worker: makes every `stride`th run from `first`, and sends each combination's summary. It
 ---stops at a run that fails.
 ---@param sweep Sweep
@@ -91,15 +106,7 @@ local function run_share(sweep, first, stride)
   for index, combination in ipairs(sweep.combinations) do
     local runner, tally = Runner.new(sweep.definition, combination.options), statistics.new_tally()
     for run = first, given.runs, stride do
-      local ok, measures, outcome = limits.try(
-        given,
-        sweep.definition.name .. ", in run " .. run,
-        trials.run,
-        sweep,
-        runner,
-        run,
-        {}
-      )
+      local ok, measures, outcome = try_run(sweep, runner, run)
       if not ok then
         return send { index = index, run = run, failure = { limits.explain(measures) } }
       end
