@@ -83,8 +83,9 @@ size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set) {
   return write_any(room, cells, grid, row, set);
 }
 
-// ---- Small grids. These loops go by whole pieces, each of which becomes a few vector operations
-// ----
+// ---- Small grids ----
+//
+// These loops go by whole pieces, each of which becomes a few vector operations.
 
 enum { PIECE = 16 };
 

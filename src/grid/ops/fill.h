@@ -18,8 +18,9 @@ INLINE mg_status choose_cells(mg_grid *out, layout *l, mg_wrap wrap, plane withi
   mg_grid spare, *result = start_result(out, &spare, l);
   if (!result) return MG_BAD_ARGUMENT;
   for (int k = width.depth - 1; k >= 0; k--) {
-    PLANES(result)
-    [k] = plane_gate(l, B_IF_A_ELSE_C, within, value_bit(l, inside, k), value_bit(l, outside, k));
+    plane digit =
+        plane_gate(l, B_IF_A_ELSE_C, within, value_bit(l, inside, k), value_bit(l, outside, k));
+    PLANES(result)[k] = digit;
   }
   return finish_result(out, result, wrap, width);
 }

@@ -5,8 +5,9 @@
 #include "grid/ops/compare.h"
 #include "grid/ops/neighbours.h"
 
-// ---- A large closed board: a list of words to spread from, so that time is linear on any maze
-// ----
+// ---- A large closed board ----
+//
+// It keeps a list of words to spread from, so that time is linear on any maze.
 
 typedef struct {
   const word *open;

@@ -117,8 +117,9 @@ INLINE plane plane_rect(const layout *l, mg_rect rect) {
   return plane_staying(l, (mg_point){-rect.row, -rect.col}) & plane_staying(l, to_far_corner);
 }
 
-// ---- Gates, whose tables are constants, so that the compiler reduces them to a few operations
-// ----
+// ---- Gates ----
+//
+// Their tables are constants, so the compiler reduces them to a few operations.
 
 INLINE plane either(plane condition, plane yes, plane no) {
   return no ^ (condition & (yes ^ no));

@@ -55,8 +55,8 @@ typedef struct {
 
 // A call; or, if that has nothing to run, the end of a path.
 struct node {
-  node *next;  // NULL if the script sees what the call finds, and then there is a branch for each
-               // value
+  // NULL if the script sees what the call finds, and then there is a branch for each value.
+  node *next;
   union {
     branches branches;
     const ending *ending;  // NULL where only Lua can do the rest

@@ -43,8 +43,7 @@ enum {
   LAYERS_VALUE = 1,
   FIELDS_VALUE,  // the table behind the sim, which shows the phase and the outcome
   VIEW_VALUE,    // of all its objects
-  VARS_VALUE,  // records of its vars and of its rule's locals, which stepper/changes.c keeps up to
-               // date
+  VARS_VALUE,    // records of vars and locals, which stepper/changes.c keeps up to date
   LOCALS_VALUE,
   READINGS_VALUE,  // nil, unless someone wants to know where steps read the clock or a counter
   STATE_VALUES = READINGS_VALUE
