@@ -88,7 +88,7 @@ end
 ---@param run integer
 ---@return boolean ok
 ---@return any measures or the failure
----@return string? outcome
+---@return any outcome
 local function try_run(sweep, runner, run)
   local given, name = sweep.given, sweep.definition.name .. ", in run " .. run
   local ok, measures, outcome = limits.try(given, name, trials.run, sweep, runner, run, {})
