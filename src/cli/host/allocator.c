@@ -8,7 +8,7 @@
 #include "cli/host/host.h"
 
 // Sizes are counted in units of UNIT bytes, the step between the sizes that malloc gives.
-enum { UNIT = 16, FREE_LISTS = 33, REFILL_UNITS = 256, MOST_FREE_UNITS = 1 << 17 };
+enum { UNIT = 16, FREE_LISTS = 65, REFILL_UNITS = 256, MOST_FREE_UNITS = 1 << 20 };
 
 // A sanitizer finds a use after free only if the block really is freed.
 #ifdef MOONGRID_SANITIZE

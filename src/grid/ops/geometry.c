@@ -170,9 +170,21 @@ static word position_digits(mg_point first, mg_axis axis, int k) {
   return -(word)((axis == MG_HORIZONTAL ? first.col : first.row) >> k & 1);
 }
 
-static void write_position_digit(const layout *l, word *restrict bits, mg_axis axis, int k) {
+// The digit changes at each multiple of its value, and the layout has the cells from there on.
+static void write_small_position_digit(const layout *l, word *bits, mg_axis axis, int k) {
+  const word *staying = axis == MG_HORIZONTAL ? l->staying_right : l->staying_down;
+  int side = axis == MG_HORIZONTAL ? l->cols : l->rows, words = l->small_words;
+  word first = 0, last = 0;
+  for (int from = 1 << k; from < side; from += 1 << k) {
+    first ^= staying[(ptrdiff_t)-from * words];
+    last ^= staying[(ptrdiff_t)-from * words + words - 1];
+  }
+  bits[0] = first;
+  bits[words - 1] = last;
+}
+
+static void write_large_position_digit(const layout *l, word *bits, mg_axis axis, int k) {
   for (mg_point at = {0, 0}; at.row < l->rows; at.row++) {
-    if (axis == MG_VERTICAL && !(at.row >> k & 1)) continue;
     for (at.col = 0; at.col < l->cols; at.col += WORD_BITS) {
       plane_put_cells(l, bits, at, position_digits(at, axis, k));
     }
@@ -187,7 +199,9 @@ mg_status mg_positions(mg_grid *out, const mg_grid *like, mg_axis axis, int32_t 
   grid_start(&result, l, like->wrap);
   grid_widen(&result, width_of_number((axis == MG_HORIZONTAL ? l->cols : l->rows) - 1));
   if (!grid_edit(&result, bits)) return grid_commit(out, &result);
-  for (int k = 0; k < result.depth; k++) write_position_digit(l, bits[k], axis, k);
+  for (int k = 0; k < result.depth; k++) {
+    (l->small_words ? write_small_position_digit : write_large_position_digit)(l, bits[k], axis, k);
+  }
   return grid_finish(out, &result, mg_add(&result, NULL, (mg_value){.number = first}));
 }
 

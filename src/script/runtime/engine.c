@@ -7,7 +7,7 @@
 enum { LEAST_GARBAGE = 512 << 10, LARGE_HEAP = 2 << 20, HUGE_IN_HEAPS = 16 };
 
 // A step looks through every old table that has gained a value, so larger heaps take fewer.
-enum { HEAP_PER_GARBAGE = 48 };
+enum { HEAP_PER_GARBAGE = 32 };
 
 const char handle_tag, proxy_state_key;
 
