@@ -8,7 +8,11 @@
 #include "cli/host/host.h"
 
 // Sizes are counted in units of UNIT bytes, the step between the sizes that malloc gives.
-enum { UNIT = 16, FREE_LISTS = 65, REFILL_UNITS = 256, MOST_FREE_UNITS = 1 << 20 };
+enum { UNIT = 16, FREE_LISTS = 65, REFILL_UNITS = 256, MOST_FREE_UNITS = 1 << 17 };
+
+// The collector lets garbage grow with the heap, and the lists must be able to hold one round of
+// it.
+enum { USED_PER_FREE = 24 };
 
 // A sanitizer finds a use after free only if the block really is freed.
 #ifdef MOONGRID_SANITIZE
@@ -66,7 +70,8 @@ static void *allocate(size_t size) {
 }
 
 static void release(void *block, size_t size) {
-  bool keeps = is_small(size) && heap.free_units <= MOST_FREE_UNITS;
+  bool keeps =
+      is_small(size) && heap.free_units <= MOST_FREE_UNITS + heap.used / UNIT / USED_PER_FREE;
   keeps ? add_free(block, units_for(size)) : free(block);
 }
 
