@@ -11,6 +11,8 @@ enum { MOST_DIGITS = 7 };
 typedef struct {
   int step;  // the rotation that moves a tile one cell
   int digits;
+  bool skips_fixed;
+  plane loose;
   plane open[MOST_DIGITS];    // the cells from which 2^d cells towards the floor have nothing fixed
   plane moving[MOST_DIGITS];  // the cells that move by each digit; a gap is 0, so it may as well
 } small_fall;
@@ -58,6 +60,8 @@ INLINE void find_moves(small_fall *f, plane gaps) {
 INLINE void move_layer(const small_fall *f, mg_grid *layer, plane gaps) {
   for (int k = 0, depth = layer->depth; k < depth; k++) {
     plane cells = PLANES(layer)[k] & ~gaps;
+    // Walls often have a digit to themselves. Moving one word costs no more than looking at it.
+    if (f->skips_fixed && plane_is_known_empty(PLANES(layer)[k] & f->loose)) continue;
     for (int d = 0; d < f->digits; d++) cells = moved_by_digit(f, cells, d);
     PLANES(layer)[k] = cells;
   }
@@ -79,6 +83,8 @@ INLINE void fall_by_digits(mg_grid *grid, const mg_fall *fall, int digits, bool 
   small_fall f;
   f.step = bits_between(grid->layout, way);
   f.digits = digits;
+  f.skips_fixed = SMALL_WORDS > 1 && fall->fixed;
+  f.loose = loose;
   f.open[0] = loose & plane_rotated(loose, -f.step) & plane_staying(grid->layout, way);
   if (plane_is_known_empty(f.open[0] & ~gaps & plane_rotated(gaps, -f.step)) && !has_extras) return;
   find_open_cells(&f);
