@@ -34,16 +34,11 @@ end
 ---@param input core.Input
 ---@return StartNext
 local function standard_reader(runner, input)
-  local board, alphabet = core.grid(1, 1), runner.rule.alphabet
-  local read_case, start = input.case, runner.start
+  local board, read_case = core.grid(1, 1), input.case
   return function()
     local found, steps, params = read_case(input, board)
     if not found then return nil end
-    if alphabet then
-      cases.start_encoded(runner, board, steps, params)
-    else
-      start(runner, board, steps, params and { params = params })
-    end
+    cases.start_encoded(runner, board, steps, params)
     return true
   end
 end

@@ -183,10 +183,11 @@ __attribute__((cold)) _Noreturn static void fail_cell(lua_State *L, int index,
 }
 
 mg_point check_cell(lua_State *L, int index, const mg_grid *grid) {
-  // Whatever is not a whole number gives 0, and so is outside.
-  lua_Integer row = lua_type(L, index) == LUA_TNUMBER ? lua_tointeger(L, index) : 0;
-  lua_Integer col = lua_type(L, index + 1) == LUA_TNUMBER ? lua_tointeger(L, index + 1) : 0;
-  if (!grid_has_cell(grid, (uint64_t)row - 1, (uint64_t)col - 1)) fail_cell(L, index, grid);
+  lua_Integer row, col;
+  if (!to_integer(L, index, &row) || !to_integer(L, index + 1, &col) ||
+      !grid_has_cell(grid, (uint64_t)row - 1, (uint64_t)col - 1)) {
+    fail_cell(L, index, grid);
+  }
   return (mg_point){(int)row - 1, (int)col - 1};
 }
 
