@@ -1,5 +1,5 @@
 ---@meta
--- The globals of a *.scenario.lua file, for editors. docs/batch.md gives them in full.
+-- The globals of a *.scenario.lua file, for editors. docs/scenarios.md gives them in full.
 
 ---@class moongrid.Scenario
 ---@field name? string
