@@ -4,6 +4,7 @@
 # make install   copy all that under PREFIX, or DESTDIR/PREFIX; make uninstall undoes it
 # make dist      pack the source as a tarball; make rock, as a rock
 # make bench     compare the rules with C, NumPy, Golly and plain Lua; make bench-quick, with C alone
+# V=1 shows whole commands.
 # The other checks are in scripts/checks.mk. They, run, test and bench install the packages that they
 # lack, and say so first.
 
@@ -17,10 +18,18 @@ JSON_CFLAGS ?= $(shell pkg-config --cflags jansson)
 JSON_LIBS ?= $(shell pkg-config --libs jansson)
 PICTURE_CFLAGS ?= $(shell pkg-config --cflags libpng)
 PICTURE_LIBS ?= $(shell pkg-config --libs libpng) -lgif
-LUA_SHARED_LIBS ?= $(shell pkg-config --libs $(LUA_PACKAGE))
-# Calls into a static Lua are quicker, and the program starts sooner.
-LUA_ARCHIVE = $(wildcard $(shell pkg-config --variable=libdir $(LUA_PACKAGE))/lib$(LUA_PACKAGE).a)
-LUA_LIBS ?= $(if $(LUA_ARCHIVE),$(LUA_ARCHIVE) -lm -ldl,$(LUA_SHARED_LIBS))
+
+# Lua's library is looked for in LUA_LIBDIR, and then beside the interpreter. A static one comes first:
+# calls into it are quicker, the program starts sooner, and libmoongrid can keep it to itself.
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+LUA_LIBDIR ?= $(shell pkg-config --silence-errors --variable=libdir $(LUA_PACKAGE))
+LUA_PREFIX := $(abspath $(dir $(realpath $(shell command -v $(LUA))))..)
+LUA_LIBRARY := $(firstword $(wildcard \
+  $(foreach folder,$(LUA_LIBDIR) $(addprefix $(LUA_PREFIX)/,lib/$(subst -pc-,-,$(MACHINE)) lib64 lib), \
+    $(foreach name,$(LUA_PACKAGE) lua54 lua-5.4 lua,$(folder)/lib$(name).a $(folder)/lib$(name).so))))
+LUA_ARCHIVE = $(filter %.a,$(LUA_LIBRARY))
+LUA_RPATH = $(patsubst %,-Xlinker -rpath=%,$(filter-out /usr/lib% /lib%,$(dir $(filter %.so,$(LUA_LIBRARY)))))
+LUA_LIBS ?= $(or $(LUA_LIBRARY),$(shell pkg-config --libs $(LUA_PACKAGE))) $(LUA_RPATH) -lm -ldl
 
 VERSION := $(shell sed -n 's/.*define MG_VERSION "\(.*\)"/\1/p' include/moongrid/grid.h)
 ABI := 0
@@ -28,14 +37,19 @@ ABI := 0
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(JSON_CFLAGS) $(PICTURE_CFLAGS))
 LINKAGE := -fPIC -fno-plt -fno-semantic-interposition -fvisibility=hidden
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LINKAGE) -MMD -MP $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
+
+# $(call show,VERB) starts a command, and prints a short line in its place. make -s prints neither.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+QUIET := $(if $(filter 1,$(V)),,@)
+show = $(if $(QUIET),@$(if $(SILENT),,printf '  %-5s %s\n' $(1) $@;))
+COMPILE = $(call show,CC) $(CC) $(LANGUAGE) $(WARNINGS) $(LINKAGE) -MMD -MP $(CPPFLAGS) $(CFLAGS)
+LINK = $(call show,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 
 # The kernels are compiled once more for each instruction set, and one is chosen at run time.
 AVX2_FLAGS := -DTARGET_AVX2 -mavx2 -mpopcnt -mbmi -mbmi2
 AVX512_FLAGS := -DTARGET_AVX512 -mavx512f -mavx512bw -mavx512vl -mavx512vpopcntdq \
   -mavx512vbmi -mavx512vbmi2 -mpopcnt -mbmi -mbmi2
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
+ifneq ($(filter x86_64-%,$(MACHINE)),)
 VECTOR_OBJECTS := $(BUILD)/grid/kernels/avx2.o $(BUILD)/grid/kernels/avx512.o \
   $(BUILD)/grid/forms/word_avx2.o $(BUILD)/grid/forms/pair_avx2.o
 endif
@@ -67,25 +81,38 @@ $(BUILD)/moongrid: $(HOST_OBJECTS)
 	$(LINK) $(HOST_LIBS)
 
 # Not linked with Lua: the interpreter that loads it brings its own.
-$(BUILD)/moongrid.so: $(MODULE_OBJECTS) src/module/exports.map
+$(BUILD)/moongrid.so: $(BUILD)/moongrid-module.o src/module/exports.map
 	$(LINK) -shared -Wl,--version-script=src/module/exports.map $(JSON_LIBS) -ldl
 
-$(BUILD)/libmoongrid.a $(BUILD)/libmoongrid.so.$(ABI): $(EMBED_OBJECTS)
-$(BUILD)/libmoongrid-grid.a $(BUILD)/libmoongrid-grid.so.$(ABI): $(GRID_OBJECTS)
-$(BUILD)/libmoongrid.so.$(ABI): NEEDED = $(LUA_SHARED_LIBS) $(JSON_LIBS) -ldl
+# Lua's names are weak in the module, so that a Lua that lacks some can load it and be told why not.
+$(BUILD)/moongrid-module.o: $(MODULE_OBJECTS)
+	$(call show,JOIN) $(CC) -r -nostdlib -o $@ $^
+	$(QUIET)$(OBJCOPY) --wildcard --weaken-symbol='lua_*' --weaken-symbol='luaL_*' $@
 
-$(BUILD)/lib%.so.$(ABI):
+# Each library is one object, whose inner names cannot clash with a program's. Lua's are among them,
+# since the program may have another Lua.
+$(BUILD)/libmoongrid.o: $(EMBED_OBJECTS) $(if $(LUA_ARCHIVE),$(BUILD)/private-lua.a)
+$(BUILD)/libmoongrid-grid.o: $(GRID_OBJECTS)
+$(LIBRARIES:%=$(BUILD)/lib%.o):
+	$(call show,JOIN) $(CC) -r -nostdlib -o $@ $^
+	$(QUIET)$(OBJCOPY) --localize-hidden --wildcard --localize-symbol='lua*' $@
+
+# src/embed/lua_streams.c says why.
+$(BUILD)/private-lua.a: $(LUA_ARCHIVE) $(BUILD)/.ready
+	$(call show,COPY) $(OBJCOPY) $(foreach name,stdin stdout stderr,--redefine-sym $(name)=lua_$(name)) $< $@
+
+LIBRARY_LUA_LIBS = $(if $(LUA_ARCHIVE),-lm -ldl,$(LUA_LIBS))
+$(BUILD)/libmoongrid.so.$(ABI): NEEDED = $(LIBRARY_LUA_LIBS) $(JSON_LIBS)
+
+$(BUILD)/lib%.so.$(ABI): $(BUILD)/lib%.o
 	$(LINK) -shared -Wl,-soname,$(@F) -Wl,-Bsymbolic $(NEEDED)
 
-# As one object, whose inner names cannot clash with a program's.
-$(BUILD)/lib%.a:
-	$(CC) -r -nostdlib -o $(@:.a=.o) $^
-	$(OBJCOPY) --localize-hidden $(@:.a=.o)
-	$(AR) rcs $@ $(@:.a=.o)
+$(BUILD)/lib%.a: $(BUILD)/lib%.o
+	$(call show,AR) $(AR) rcs $@ $<
 
 # All find the bundled rules beside themselves.
 $(BUILD)/rules: | $(BUILD)/.ready
-	ln -sfn "$$(realpath --relative-to=$(BUILD) rules)" $@
+	$(call show,LN) ln -sfn "$$(realpath --relative-to=$(BUILD) rules)" $@
 
 $(BUILD)/.ready: Makefile
 	@scripts/packages.sh --check build
@@ -118,7 +145,7 @@ $(BUILD)/command_files.c: $(call files,testing explore cli,*.lua) $(call files,c
 $(BUILD)/embed_files.c: $(call files,embed,*.lua)
 $(patsubst %,$(BUILD)/%_files.c,engine module command embed): scripts/embed.lua scripts/strip_names.lua \
   | $(BUILD)/.ready
-	@$(LUA) scripts/embed.lua $(basename $(@F)) $(filter src/%,$^) > $@
+	$(call show,LUA) $(LUA) scripts/embed.lua $(basename $(@F)) $(filter src/%,$^) > $@
 
 $(BUILD)/%_files.o: $(BUILD)/%_files.c
 	$(COMPILE) -c -o $@ $<

@@ -22,6 +22,7 @@ build = {
     CFLAGS = "$(CFLAGS) -O3",
     LUA = "$(LUA)",
     LUA_CFLAGS = "-I$(LUA_INCDIR)",
+    LUA_LIBDIR = "$(LUA_LIBDIR)",
     BINDIR = "$(BINDIR)",
     MODULEDIR = "$(LIBDIR)",
     SHAREDIR = "$(LUADIR)/moongrid",

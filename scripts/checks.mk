@@ -1,7 +1,7 @@
 # The Makefile's tests and measurements, which docs/architecture.md describes. Each installs what it
 # lacks first, and only then starts a make that looks for what was installed.
 
-.PHONY: test check lint format sanitize browser fuzz cross installcheck
+.PHONY: test check lint format sanitize browser golly fuzz cross installcheck
 .PHONY: bench bench-quick bench-release scaling
 
 BUSTED = MOONGRID_BUILD=$(BUILD) $(LUA) "$$(command -v busted)"
@@ -55,6 +55,11 @@ browser:
 	@scripts/packages.sh build test browser
 	@$(MAKE) --silent program
 	@$(BUSTED) spec/browser
+
+golly:
+	@scripts/packages.sh build test golly
+	@$(MAKE) --silent program
+	@LUA_CPATH="$(BUILD)/?.so;;" $(BUSTED) spec/golly
 
 fuzz:
 	@scripts/packages.sh build fuzz

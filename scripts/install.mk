@@ -16,6 +16,12 @@ HEADERS = $(DESTDIR)$(PREFIX)/include/moongrid
 LIB = $(DESTDIR)$(LIBDIR)
 SHARE = $(DESTDIR)$(SHAREDIR)
 
+# The files outside docs/ that its pages link to are installed below the pages.
+PAGES = $(wildcard docs/*.md)
+PICTURES = $(filter-out %.md %.1,$(wildcard docs/*))
+LINK_TARGETS = $$(grep -oh '][(]\.\./[[:alnum:]_./-]*' $(PAGES) | cut -c6-)
+LINKED = $(sort $(shell find scripts/examples $(LINK_TARGETS) -type f))
+
 install-program: program
 	@case "$(BINDIR)" in /*) ;; *) echo "PREFIX must start with a slash; for ~, write \$$HOME" >&2; exit 1 ;; esac
 	install -D $(BUILD)/moongrid "$(DESTDIR)$(BINDIR)/moongrid"
@@ -26,13 +32,15 @@ install-program: program
 install: all install-program
 	$(COPY) docs/moongrid.1 "$(MANUAL)"
 	$(COPY) scripts/completion.bash "$(COMPLETION)"
-	$(COPY) -t "$(DOCS)" docs/*.md
+	$(COPY) -t "$(DOCS)" $(PAGES) $(PICTURES)
+	cd "$(DOCS)" && sed -i 's|](\.\./|](|g' $(notdir $(PAGES))
+	for file in $(LINKED); do $(COPY) $$file "$(DOCS)/$$file" || exit; done
 	$(COPY) -t "$(HEADERS)" include/moongrid/*.h
 	set -e; for name in $(LIBRARIES); do \
 	  $(COPY) -t "$(LIB)" $(BUILD)/lib$$name.a $(BUILD)/lib$$name.so.$(ABI); \
 	  ln -sf lib$$name.so.$(ABI) "$(LIB)/lib$$name.so"; \
 	  sed -e "s|@UP@|$$(realpath -ms --relative-to="$(LIBDIR)/pkgconfig" "$(PREFIX)")|" \
-	    -e 's|@VERSION@|$(VERSION)|; s|@LUA@|$(LUA_PACKAGE)|' src/embed/$$name.pc.in | \
+	    -e 's|@VERSION@|$(VERSION)|; s|@LUA_LIBS@|$(LIBRARY_LUA_LIBS)|' src/embed/$$name.pc.in | \
 	    $(COPY) /dev/stdin "$(LIB)/pkgconfig/$$name.pc"; \
 	done
 
@@ -44,7 +52,7 @@ uninstall:
 	rm -f $(foreach file,$(wildcard rules/*.lua rules/*/*.lua),"$(SHARE)/$(file)")
 	$(call remove,src/module/types/moongrid*.lua,$(SHARE)/types)
 	$(call remove,include/moongrid/*.h,$(HEADERS))
-	$(call remove,docs/*.md,$(DOCS))
+	rm -f $(foreach file,$(notdir $(PAGES) $(PICTURES)) $(LINKED),"$(DOCS)/$(file)")
 	rm -f $(foreach name,$(LIBRARIES),"$(LIB)/pkgconfig/$(name).pc" \
 	  $(foreach ending,a so so.$(ABI),"$(LIB)/lib$(name).$(ending)"))
 	for folder in "$(SHARE)" "$(HEADERS)" "$(DOCS)"; do \

@@ -3,13 +3,16 @@
 # It says so first. With --check, or where there is no apt-get, it only names what is missing.
 set -eu
 
+lua_cflags=${LUA_CFLAGS-$(pkg-config --cflags "${LUA_PACKAGE:-lua5.4}" 2>/dev/null || true)}
+
 # A job, a Debian package, and a command that succeeds if it is there.
 needs() {
   cat <<NEEDS
 build gcc command -v ${CC:-cc}
 build libc6-dev echo '#include <stdio.h>' | ${CC:-cc} -E -
+build binutils command -v ${OBJCOPY:-objcopy}
 build pkg-config command -v pkg-config
-build liblua5.4-dev pkg-config --exists ${LUA_PACKAGE:-lua5.4}
+build liblua5.4-dev echo '#include <lua.h>' | ${CC:-cc} $lua_cflags -E -
 build lua5.4 command -v ${LUA:-lua5.4}
 build libjansson-dev pkg-config --exists jansson
 build libpng-dev pkg-config --exists libpng
@@ -18,14 +21,20 @@ test tmux command -v tmux
 test netpbm command -v giftopnm
 test lua-busted ${LUA:-lua5.4} -e 'require "busted.runner"'
 test lua-unit ${LUA:-lua5.4} -e 'require "luaunit"'
-test golly command -v bgolly
 test bsdutils command -v script
 test parallel parallel --version | grep GNU
 test perl command -v prove
 test python3 command -v python3
 test procps command -v pkill
 test time test -x /usr/bin/time
-test binutils command -v nm
+test luajit command -v luajit
+test lua5.1 command -v lua5.1
+test lua5.3 command -v lua5.3
+test locales test -f /usr/share/i18n/locales/de_DE
+test lua-inspect test -f /usr/share/lua/5.1/inspect.lua
+test lua-binaryheap test -f /usr/share/lua/5.1/binaryheap.lua
+test lua-fifo test -f /usr/share/lua/5.1/fifo.lua
+golly golly command -v bgolly
 lint gcc command -v gcc
 lint clang command -v clang
 lint clang-format command -v clang-format
@@ -44,6 +53,7 @@ installcheck unzip command -v unzip
 installcheck git command -v git
 installcheck g++ command -v c++
 installcheck groff-base command -v groff
+bench golly command -v bgolly
 bench hyperfine command -v hyperfine
 bench python3-numpy ${PYTHON:-/usr/bin/python3} -c 'import numpy'
 NEEDS
@@ -72,7 +82,21 @@ if ! $may_install || ! command -v apt-get >/dev/null; then
   exit 1
 fi
 
+# A new machine often runs apt by itself. apt's own option to wait covers only one of its locks.
+apt_get() {
+  tries=300
+  until said=$($as_root env LC_ALL=C DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" 2>&1); do
+    case $tries:$said in
+      300:*"Could not get lock"*) echo "Waiting up to ten minutes for another apt to finish" >&2 ;;
+      [1-9]*"Could not get lock"*) ;;
+      *) echo "$said" >&2 && exit 1 ;;
+    esac
+    tries=$((tries - 1))
+    sleep 2
+  done
+}
+
 echo "Installing the Debian packages that are missing:$missing" >&2
-$as_root apt-get update -qq
+apt_get update
 # shellcheck disable=SC2086 # one word for each package
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+apt_get install -y --no-install-recommends $missing

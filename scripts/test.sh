@@ -36,7 +36,7 @@ for simd in portable avx2 avx512; do
   if MOONGRID_SIMD=$simd "$1/moongrid" --version >/dev/null 2>&1; then
     suite "Grids from C, $simd" env MOONGRID_SIMD=$simd "$1/grid_test"
     suite "Primitives, $simd" env MOONGRID_SIMD=$simd $lua spec/script/bindings/primitives.lua
-    suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted spec/grid spec/script/bindings
+    suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted --run properties
   else
     echo "ok - # SKIP this processor has no $simd" | tee -a "$log"
   fi
@@ -45,8 +45,7 @@ suite "Sims from C" "$1/sim_test"
 # The sanitizers make a run slow, so there only some of its allocations fail.
 suite "Failed allocations in a run" "$1/allocation_test" "$([ -n "${MOONGRID_PRELOAD-}" ] && echo 11 || echo 1)"
 # shellcheck disable=SC2086
-suite "Rules, sims, the command line and the docs" $busted \
-  spec/format spec/script/runtime spec/script/sandbox spec/sim spec/cli spec/rules spec/release spec/*_spec.lua
+suite "Rules, sims, the command line and the docs" $busted --run others
 
 skipped=$(grep -c '^ok [0-9 ]*- # SKIP' "$log" || true)
 failed=$(grep -c '^not ok' "$log" || true)

@@ -7,8 +7,25 @@ extern const embedded_file module_files[];
 
 #define EXPORT __attribute__((visibility("default")))
 
+// The Makefile makes all of Lua's names weak. This one, new in 5.4, is NULL under an older Lua.
+#pragma weak lua_newuserdatauv
+
+// Calls only what every Lua that has it defines alike. Even the registry's index differs in 5.5.
+static void check_lua_version(lua_State *L) {
+  const char *needs = "moongrid needs Lua 5.4";
+  if (!lua_newuserdatauv) {
+    luaL_error(L, "%s, and this is an older Lua or LuaJIT; LuaJIT can call libmoongrid by its FFI",
+               needs);
+  }
+  int version = (int)lua_version(L);
+  if (version != LUA_VERSION_NUM) {
+    luaL_error(L, "%s, and this is Lua %d.%d", needs, version / 100, version % 100);
+  }
+}
+
 // Busted forgets loaded modules between spec files, but the state keeps its one engine.
 static int open_public(lua_State *L, const char *name) {
+  check_lua_version(L);
   if (lua_getfield(L, LUA_REGISTRYINDEX, ENGINE_REQUIRE_KEY) == LUA_TNIL) {
     Dl_info library;
     module_open(L, dladdr(engine_files, &library) ? library.dli_fname : ".", module_files, NULL);
