@@ -1,6 +1,7 @@
 -- Finds rule files, and runs them and their helpers in the sandbox.
 local core = require "core"
 local errors = require "script.runtime.errors"
+local metatables = require "script.sandbox.metatables"
 local sandbox = require "script.sandbox.sandbox"
 local proxy = require "script.runtime.proxy"
 
@@ -121,8 +122,9 @@ end
 ---@param path string
 ---@param environment table
 ---@param may_draw? boolean whether the file may draw random numbers
+---@param module? string the name that it is required by, which it gets in `...` with its path
 ---@return any
-function loader.run(text, path, environment, may_draw)
+function loader.run(text, path, environment, may_draw, module)
   if #running >= MOST_NESTED then
     errors.fail("files load each other more than %d deep; is there a circle?", MOST_NESTED)
   end
@@ -135,8 +137,11 @@ function loader.run(text, path, environment, may_draw)
     return core.raise(core.error_kind(problem), path .. cause)
   end
   running[#running + 1], loader.texts[path] = path, text
-  local ok, result = core.run_file(chunk, errors.locate, may_draw)
+  local body = module and function() return chunk(module, path) end or chunk
+  local ok, result = core.run_file(body, errors.locate, may_draw)
   running[#running] = nil
+  local weak = metatables.problem()
+  if ok and weak then error(path .. ": " .. weak, 0) end
   if ok then return result end
   local kind = core.error_kind(result)
   core.raise(kind, kind == "memory" and errors.located(result, path) or result)
@@ -144,17 +149,38 @@ end
 
 ---Looks in the rule's own folder, `beside`, and then in the folders of named rules, so that a copy
 ---of a bundled rule still finds its helpers.
----@param file string
+---@param name string as `require` takes it
 ---@param beside string
----@return string
-local function find_helper(file, beside)
-  for _, folder in ipairs(core.file_kind(beside .. "/" .. file) and {} or loader.folders()) do
-    if core.file_kind(folder .. "/" .. file) then return folder .. "/" .. file end
+---@return string? path
+local function find_helper(name, beside)
+  local stem = name:gsub("%.", "/")
+  local function find_in(prefix)
+    for _, path in ipairs { prefix .. stem .. ".lua", prefix .. stem .. "/init.lua" } do
+      if core.file_kind(path) then return path end
+    end
   end
-  return beside == "." and file or beside .. "/" .. file
+  local path = find_in(beside == "." and "" or beside .. "/")
+  for _, folder in ipairs(path and {} or loader.folders()) do
+    path = path or find_in(folder .. "/")
+  end
+  return path
 end
 
----Globals whose `require` finds "moongrid", and helper files in and below the folder of `path`.
+---@param name string
+---@param beside string
+---@param environment table
+---@return any
+local function load_helper(name, beside, environment)
+  local path = find_helper(name, beside)
+  if not path and type(sandbox.globals[name]) == "table" then return sandbox.globals[name] end
+  path = path or (beside == "." and "" or beside .. "/") .. name:gsub("%.", "/") .. ".lua"
+  local text, problem = loader.read(path)
+  if not text then errors.fail("require: %s", problem) end
+  return loader.run(text --[[@as string]], path, environment, false, name) or true
+end
+
+---Globals whose `require` finds "moongrid", helper files in and below the folder of `path`, and the
+---standard libraries.
 ---@param path string
 ---@param extras table<string, any>
 ---@return table
@@ -163,17 +189,14 @@ function loader.environment(path, extras)
   function extras.require(name)
     if name == "moongrid" then return loader.api end
     if core.in_hook() then errors.fail "require: call it at the top of the file, not in a hook" end
-    if type(name) ~= "string" or not ("." .. name):gsub("%.[%w_-]+", ""):find "^$" then
+    if type(name) ~= "string" or not ("." .. name):gsub("[./][%w_-]+", ""):find "^$" then
       errors.fail(
         "require: %s is not the name of a file beside the rule, such as 'helpers' or 'lib.shapes'",
         errors.show(name)
       )
     end
     if loaded[name] == nil then
-      local file = find_helper(name:gsub("%.", "/") .. ".lua", loader.folder_of(path))
-      local text, problem = loader.read(file)
-      if not text then errors.fail("require: %s", problem) end
-      loaded[name] = loader.run(text --[[@as string]], file, extras._G) or true
+      loaded[name] = load_helper(name, loader.folder_of(path), extras._G)
     end
     return loaded[name]
   end

@@ -22,7 +22,8 @@ describe("the sandbox", function()
   end
 
   for code, says in pairs {
-    ['return ("").dump'] = "unknown name in string 'dump'",
+    ["return string.dump"] = "unknown name in string 'dump'",
+    ['("").dump(print)'] = "a nil value (field 'dump')",
     ['getmetatable("").__index = {}'] = "a nil value",
     ["getmetatable(board).__index = {}"] = "string",
     ['rawset(_G, "x", 1)'] = "read-only",

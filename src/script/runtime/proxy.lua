@@ -71,18 +71,24 @@ end
 ---A read-only view of a library, whose functions are stateless.
 ---@param name string
 ---@param contents table
+---@param is_absent? fun(key: any): boolean whether a name that it lacks is nil, and not an error
 ---@return any
-function proxy.library(name, contents)
+function proxy.library(name, contents, is_absent)
   proxy.publish(contents)
   setmetatable(contents, {
     __index = function(_, key)
+      if is_absent and is_absent(key) then return nil end
       errors.fail("%s", errors.unknown("name in " .. name, key, errors.names(contents)))
     end,
   })
   return proxy.new({
     __index = contents,
     __pairs = proxy.lister(contents),
-    __newindex = function() errors.fail("%s is read-only; keep state in sim.vars", name) end,
+    __newindex = function(_, key, value)
+      -- As in `table.unpack = table.unpack or unpack`, which changes nothing.
+      if rawequal(rawget(contents, key), value) then return end
+      errors.fail("%s is read-only; keep state in sim.vars", name)
+    end,
   }, "library", true)
 end
 

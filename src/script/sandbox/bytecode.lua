@@ -55,6 +55,8 @@ local function reads(instruction, register)
     or false
 end
 
+bytecode.set_of, bytecode.reads = set_of, reads
+
 ---Gives the inner functions that have one of the registers or upvalues of `f` as an upvalue.
 ---@param f dump.Function
 ---@param is_local boolean

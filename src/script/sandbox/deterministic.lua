@@ -9,6 +9,10 @@ local OBJECT_RANK = 4
 
 local few_sorted_keys, metatable_of, rawget = core.few_sorted_keys, debug.getmetatable, rawget
 
+local function refuse_unordered()
+  errors.fail "keys that are tables, functions or grids have no repeatable order; keep them in a list"
+end
+
 ---@param a any
 ---@param b any
 ---@return boolean
@@ -17,8 +21,7 @@ local function key_before(a, b)
   if rank_a ~= rank_b then return rank_a < rank_b end
   if rank_a == RANKS.boolean then return b and not a end
   if rank_a ~= OBJECT_RANK then return a < b end
-  if rawequal(a, b) then return false end
-  errors.fail "keys that are tables, functions or grids have no repeatable order; keep them in a list"
+  if not rawequal(a, b) then refuse_unordered() end
   return false
 end
 
@@ -61,17 +64,28 @@ function deterministic.pairs(t)
   return step, t, nil
 end
 
----In the order of `pairs`. Each call reads the whole table.
+---In the order of `pairs`. Each call reads the whole table. Where that order ends, any key will do
+---for a caller that only asks whether there is one.
 ---@param t table
 ---@param after any
 ---@return any, any
 function deterministic.next(t, after)
   check_table("next", t)
-  local found
+  local found, object, objects = nil, nil, 0
   for key in next, t do
-    if (after == nil or key_before(after, key)) and (found == nil or key_before(key, found)) then
-      found = key
+    if after == nil or key_before(after, key) then
+      if not RANKS[type(key)] then
+        object, objects = key, objects + 1
+      elseif found == nil or key_before(key, found) then
+        found = key
+      end
     end
+  end
+  if found == nil then
+    if objects > 1 and not require("script.sandbox.probes").result_is_only_tested() then
+      refuse_unordered()
+    end
+    found = object
   end
   if found == nil then return nil end
   return found, rawget(t, found)

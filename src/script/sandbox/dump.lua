@@ -25,6 +25,8 @@ end
 ---@field b integer
 ---@field c integer
 ---@field k boolean for some opcodes, `c` is a constant and not a register
+---@field bx integer `k`, `b` and `c` as one operand
+---@field jump integer all the operands as one signed distance, for JMP
 
 ---@class dump.Function
 ---@field code dump.Instruction[]
@@ -119,6 +121,8 @@ local function read_code(cursor)
       k = bits & 0x8000 ~= 0,
       b = bits >> 16 & 0xFF,
       c = bits >> 24,
+      bx = bits >> 15,
+      jump = (bits >> 7) - 0xFFFFFF,
     }
   end
   return code

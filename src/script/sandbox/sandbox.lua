@@ -3,6 +3,7 @@
 local core = require "core"
 local errors = require "script.runtime.errors"
 local deterministic = require "script.sandbox.deterministic"
+local metatables = require "script.sandbox.metatables"
 local proxy = require "script.runtime.proxy"
 
 local sandbox = {}
@@ -18,6 +19,24 @@ local ALLOWED = {
 }
 
 local WITHHELD = "collectgarbage debug dofile io load loadfile os package warn"
+
+-- What other versions and hosts of Lua have. Portable code looks for these, so they read as nil.
+local ABSENT = {
+  _G = "bit bit32 ffi gcinfo getfenv jit loadstring love module newproxy ngx setfenv unpack vim",
+  math = "atan2 cosh frexp ldexp log10 mod pow sinh tanh",
+  string = "gfind",
+  table = "clear create foreach foreachi getn maxn new setn",
+}
+
+---@param names? string separated by spaces
+---@param name any
+---@return boolean
+local function lists(names, name)
+  for listed in (names or ""):gmatch "%S+" do
+    if listed == name then return true end
+  end
+  return false
+end
 
 ---@param protected function
 ---@return function
@@ -46,16 +65,7 @@ local REPLACED = {
     end,
     -- Strings share one metatable with the whole state.
     getmetatable = function(value) return type(value) ~= "string" and getmetatable(value) or nil end,
-    -- These two fields would let a script see when the collector runs.
-    setmetatable = function(t, metatable)
-      if
-        type(metatable) == "table"
-        and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__mode") ~= nil)
-      then
-        errors.fail "setmetatable: __gc and __mode are not available to rules"
-      end
-      return setmetatable(t, metatable)
-    end,
+    setmetatable = metatables.set,
     rawset = function(t, key, value)
       if proxy.state(t) then
         errors.fail "rawset: this table is read-only; keep state in sim.vars"
@@ -92,16 +102,24 @@ for _, member in pairs(globals) do
   if type(member) == "function" then proxy.stateless[member] = true end
 end
 for library in pairs(ALLOWED) do
-  if library ~= "_G" then globals[library] = proxy.library(library, members(library)) end
+  if library ~= "_G" then
+    local function is_absent(name) return lists(ABSENT[library], name) end
+    globals[library] = proxy.library(library, members(library), is_absent)
+  end
 end
 
 ---The sandbox's globals, by name.
 sandbox.globals = globals
 
 ---Makes method calls on strings, such as `s:format()`, use the sandbox's string library. This
----affects the whole Lua state, so it is only for a state that Moongrid created.
+---affects the whole Lua state, so it is only for a state that Moongrid created. Any other field
+---of a string is nil, since code that takes values of several types looks for fields in them all.
 function sandbox.take_over_strings()
-  debug.getmetatable("").__index = debug.getmetatable(globals.string).__index
+  local methods = {}
+  for name, method in next, debug.getmetatable(globals.string).__index do
+    methods[name] = method
+  end
+  debug.getmetatable("").__index = methods
 end
 
 ---@param name any
@@ -114,9 +132,11 @@ end
 
 ---@param visible table
 ---@param name any
-local function refuse_read(visible, name)
-  for withheld in WITHHELD:gmatch "%S+" do
-    if name == withheld then errors.fail("'%s' is not available in the sandbox", name) end
+local function read_missing(visible, name)
+  if lists(ABSENT._G, name) then return end
+  if lists(WITHHELD, name) then
+    if require("script.sandbox.probes").global_is_tested(name) then return end
+    errors.fail("'%s' is not available in the sandbox", name)
   end
   if name == "moongrid" then
     errors.fail "unknown global 'moongrid'; start with: local moongrid = require \"moongrid\""
@@ -128,7 +148,7 @@ end
 ---@param extras table<string, any>
 ---@return table
 function sandbox.environment(extras)
-  local visible = setmetatable(extras, { __index = refuse_read })
+  local visible = setmetatable(extras, { __index = read_missing })
   for name, value in pairs(globals) do
     visible[name] = value
   end
