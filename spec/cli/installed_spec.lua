@@ -35,6 +35,17 @@ describe("an installed Moongrid", function()
     assert.equal("", (here:output "find usr -type f"))
   end)
 
+  it("has docs whose links all lead somewhere", function()
+    local links = 0
+    for page in here:output("find usr/share/doc -name '*.md'"):gmatch "[^\n]+" do
+      for target in here:read(page):gmatch "%]%(([%w./_-]+)[#)]" do
+        here:output("test -e " .. page:gsub("[^/]*$", "") .. target)
+        links = links + 1
+      end
+    end
+    assert.is_true(links > 0)
+  end)
+
   it("serves a user's Busted specs", function()
     here:write("spec/first_spec.lua", 'require("moongrid.busted").scenarios "tests"')
     here:write(

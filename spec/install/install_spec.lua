@@ -56,6 +56,11 @@ describe("Moongrid", function()
     end
     run "cc embed.c $(pkg-config --cflags --libs --static moongrid | sed s/-lmoongrid/-l:libmoongrid.a/)"
     assert.equal(printed, run "MOONGRID_PATH=$(pkg-config --variable=rulesdir moongrid) ./a.out")
+    run "cc embed.c -Wl,--no-as-needed -l:libluajit-5.1.so.2 $(pkg-config --cflags --libs moongrid)"
+    assert.equal(printed, run "./a.out")
+    for _, command in ipairs { "luajit embed_luajit.lua", "python3 embed.py" } do
+      assert.matches("4 removed", run("cd tree/share/doc/moongrid/scripts/examples; " .. command))
+    end
     here:write(
       "grid.c",
       "#include <moongrid/grid.h>\nint main(void) { mg_pool *p; return mg_pool_new(&p, 0); }"
@@ -104,6 +109,12 @@ describe("Moongrid", function()
     check_use()
     run(ROCKS .. "remove moongrid")
     assert.equal("", run "find tree -type f ! -name 'manifest*'")
+  end)
+
+  it("installs from a rock where pkg-config does not know Lua", function()
+    run "mkdir pc; for name in jansson libpng zlib; do cp $(pkg-config --path $name) pc; done"
+    run("cd checkout; export PKG_CONFIG_LIBDIR=$HOME/pc; " .. ROCKS .. "make")
+    check_use()
   end)
 
   it("installs from a git URL", function()

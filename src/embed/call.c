@@ -112,7 +112,9 @@ mg_status embed_call(mg_engine *e, const request *r) {
     return refuse(e, "the grid is not from this engine's pool");
   }
   e->busy = true;
+  e->host_locale = c_locale_enter();
   mg_status status = call_protected(e, r);
+  c_locale_leave(e->host_locale);
   e->busy = e->core->halted = false;
   if (status == MG_OK) e->error = "";
   return status;

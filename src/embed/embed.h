@@ -6,6 +6,7 @@
 
 #include "module/module.h"
 #include "moongrid/sim.h"
+#include "script/runtime/c_locale.h"
 
 struct mg_engine {
   lua_State *L;
@@ -13,6 +14,7 @@ struct mg_engine {
   mg_engine_options options;
   const char *error;
   bool busy;
+  locale_t host_locale;  // while a call runs in the "C" locale; callbacks get it back
 };
 
 // The C handle of a rule or a sim: a userdata whose user value is the Lua object. It is stored in

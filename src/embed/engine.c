@@ -20,7 +20,9 @@ static mg_engine **owner_of(lua_State *L) {
 // keeps the rule from catching it. The engine's own Lua code runs on, since it has to clean up.
 static void poll_keep_going(lua_State *L, lua_Debug *event) {
   mg_engine *e = *owner_of(L);
+  locale_t ours = uselocale(e->host_locale);
   if (!e->core->halted) e->core->halted = !e->options.keep_going(e->options.context);
+  uselocale(ours);
   lua_sethook(L, poll_keep_going, LUA_MASKCOUNT, e->core->halted ? 1 : POLL_INTERVAL);
   if (!e->core->halted || !lua_getinfo(L, "S", event) || is_engine_source(event->source)) return;
   push_script_location(L);
@@ -30,8 +32,11 @@ static void poll_keep_going(lua_State *L, lua_Debug *event) {
 }
 
 static int core_note(lua_State *L) {
-  const mg_engine_options *given = &(*owner_of(L))->options;
-  if (given->note) given->note(given->context, luaL_checkstring(L, 1));
+  const mg_engine *e = *owner_of(L);
+  const char *line = luaL_checkstring(L, 1);
+  locale_t ours = uselocale(e->host_locale);
+  if (e->options.note) e->options.note(e->options.context, line);
+  uselocale(ours);
   return 0;
 }
 
@@ -62,9 +67,10 @@ static mg_status start(mg_engine *e) {
   if (!e->L) return MG_NO_MEMORY;
   *owner_of(e->L) = e;
   lua_pushcfunction(e->L, open_engine);
-  if (lua_pcall(e->L, 0, 0, 0) != LUA_OK) {
-    return kernels_choose(simd_wanted()) ? MG_NO_MEMORY : MG_BAD_SIMD;
-  }
+  e->host_locale = c_locale_enter();
+  int result = lua_pcall(e->L, 0, 0, 0);
+  c_locale_leave(e->host_locale);
+  if (result != LUA_OK) return kernels_choose(simd_wanted()) ? MG_NO_MEMORY : MG_BAD_SIMD;
   if (e->options.keep_going) lua_sethook(e->L, poll_keep_going, LUA_MASKCOUNT, POLL_INTERVAL);
   return MG_OK;
 }
