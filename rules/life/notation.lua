@@ -35,11 +35,23 @@ local UNSUPPORTED_FAMILIES = {
 ---@param cause string
 local function refuse(text, cause) moongrid.refuse(("the rule '%s' %s"):format(text, cause)) end
 
+---Where only one of birth and survival has its letter, as in B3/23, the other is the one left.
+---@param body string
+---@return string
+local function with_both_letters(body)
+  local first, a, second, b, rest = body:match "^([bs]?)(%d*)[/_]([bs]?)(%d*)(.*)$"
+  if not first or not (rest == "" or rest:find "^/") then return body end
+  if first == "" then first = second == "s" and "b" or "s" end
+  if second == "" then second = first == "s" and "b" or "s" end
+  return first .. a .. "/" .. second .. b .. rest
+end
+
 ---Gives the digits of survival, birth and the number of states; or nothing.
 ---@param body string
 ---@return string?, string?, string?
 local function split(body)
-  if not body:find "%a" then return body:match "^(%d*)[/_](%d*)/?(%d*)$" end
+  body = with_both_letters(body)
+  if not body:find "^%a" then return nil end
   local parts = {}
   local rest = body:gsub("([bscg])(%d*)[/_]?", function(letter, digits)
     letter = letter == "g" and "c" or letter

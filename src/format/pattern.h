@@ -1,4 +1,4 @@
-// The pattern files of cellular automata: RLE and plaintext (.cells), told apart by content.
+// The pattern files of cellular automata: RLE, and pictures such as .cells, told apart by content.
 #ifndef MOONGRID_FORMAT_PATTERN_H
 #define MOONGRID_FORMAT_PATTERN_H
 
