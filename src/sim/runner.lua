@@ -152,6 +152,9 @@ end
 ---@param seed integer of the cases to come
 function Runner:set_seed(seed) self.seed = seed end
 
+---@param seed integer of the random draws to come in this case
+function Runner:reseed(seed) self.state:reseed(seed) end
+
 -- ---- The state ----
 
 ---@param snapshot core.Snapshot
