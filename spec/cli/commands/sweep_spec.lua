@@ -167,4 +167,71 @@ print(rows[0]["params"], [r["name"] for r in rows if r["kind"] == "measure"][:3]
     assert.equal("status 3\nstopped\n", out)
     assert.equal("moongrid: a process of the sweep ended early: Killed\n", err)
   end)
+
+  describe("before play on a random board", function()
+    -- Each step takes 1 from every cell and scores it. A move puts 1 in a corner.
+    local DRAINING = [[counters = { "score" }, vars = { drained = 0 }, moves = { "put" },
+      move = function(board) board:set(1, 1, board:get(1, 1) + 1) end,
+      step = function(board, sim)
+        local full = board:gt(0)
+        sim:count("score", full:count())
+        sim.vars.drained = sim.vars.drained + full:count()
+        board:add(full, -1)
+        if sim.vars.drained > 3 then sim:stop "won" end
+      end, ]]
+    local SWEEP = "moongrid sweep r.lua --runs 20 --player random --budget 2"
+
+    it("settles it, and keeps no counter, var, step or outcome from that", function()
+      here:rule(DRAINING)
+      here:write("empty.txt", "0 0\n0 0\n")
+      local out, err = here:output(SWEEP)
+      assert.matches("out of moves: 100.00%%.*score: mean 2 ", out)
+      assert.equal(here:output(SWEEP .. " empty.txt"), out)
+      assert.equal("", err)
+      assert.matches("score: mean 1 ", (here:output "moongrid sweep r.lua --runs 20 --moves put"))
+    end)
+
+    it("replays the settled board", function()
+      local command = "moongrid sweep match3 --set colours=3 --player random --budget 2 --replay 1"
+      local score, replay = here:output(command):match "score: (%d+).-\n(.*)\n"
+      assert.equal(score .. "\n", (here:output(replay .. " --print score")))
+      local unplayed = replay:gsub("%-%-moves.*", "--print score")
+      assert.equal("0\n", (here:output(unplayed)))
+    end)
+
+    local MOVES = 'moves = { "go" }, move = function(_, sim) sim.vars.moved = true end, '
+    for cause, fields in pairs {
+      ["cycle of period 2"] = MOVES
+        .. "step = function(b, sim) if not sim.vars.moved then b:set(1, 1, b:get(1, 1) ~ 1) end end",
+      ["no move yet"] = MOVES
+        .. 'step = function(_, sim) assert(sim.vars.moved, "no move yet") end',
+      ["'setup' changes"] = DRAINING .. "setup = function(board) board:set(1, 1, 1) end",
+      ["gives text"] = DRAINING .. 'generate = function() return "1 1" end',
+      ["'step' changes"] = MOVES .. [[step = function(board, sim)
+        if not sim.vars.grown then board:set(1, 1, board:get(1, 1) + 1) end
+        sim.vars.grown = true
+      end]],
+    } do
+      it("says that it cannot: " .. cause, function()
+        here:rule(fields)
+        here:fails(0, SWEEP, nil, "20 of 20 random boards were played as dealt", cause)
+      end)
+    end
+
+    it("does not combine a shard that settled with one that did not", function()
+      here:output(GAME .. "--format jsonl --shard 1/2 > new.jsonl")
+      local other = here:output(GAME .. "--format jsonl --shard 2/2")
+      here:write("old.jsonl", (other:gsub('"settled": ?true, ?', "")))
+      here:fails(2, "moongrid sweep --combine new.jsonl old.jsonl", nil, "settled its boards")
+    end)
+  end)
+
+  it("says when a rule's moves are not played, or the default budget ends games", function()
+    local function notes(flags) return select(2, here:output("moongrid sweep --runs 9 " .. flags)) end
+    assert.matches("has moves, but none was played: give %-%-player", notes "match3")
+    assert.matches("9 of 9 games were cut short .* of 20 moves", notes "2048 --set spawn=true -j2")
+    assert.equal("", notes "2048 --set spawn=true --budget 20")
+    assert.equal("", notes "2048 --moves left --size 1x9 --runs 1")
+    assert.equal("", notes "friends4")
+  end)
 end)

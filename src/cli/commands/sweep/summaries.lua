@@ -187,6 +187,9 @@ local function merge(merged, result)
   if result.version ~= FORMAT_VERSION then
     errors.refuse "this is not a line of sweep --format jsonl, or is from a later version"
   end
+  if result.sweep.settled ~= first.sweep.settled then
+    errors.refuse "this is from another sweep: only one of the two settled its boards before play"
+  end
   if escape.json(result.sweep) ~= escape.json(first.sweep) or result.shard[2] ~= first.shard[2] then
     errors.refuse "this is from another sweep: its rule, flags or number of shards differ"
   end

@@ -108,10 +108,11 @@ local function apply_defaults(given, definition)
   if given.player and (given.steps or given.moves) then
     errors.refuse "a player makes its own moves, so --steps and --moves do not go with one"
   end
-  if given.level and (given.size or given.kinds) then
+  if given.file and (given.size or given.kinds) then
     errors.refuse "give a level, or --size and --kinds for random boards, not both"
   end
-  given.size = not given.level and (given.size or { rows = 8, cols = 8 }) or nil
+  given.size = not given.file and (given.size or { rows = 8, cols = 8 }) or nil
+  given.has_default_budget = not given.budget
   given.runs, given.kinds, given.budget, given.seed =
     given.runs or 1000, given.kinds or 4, given.budget or 20, given.seed or 0
   given.timeout, given.j, given.shard =
@@ -125,7 +126,7 @@ local function prepare(given, operands)
   if #operands < 1 or #operands > 2 then
     errors.refuse "sweep takes a rule and at most one level; see moongrid sweep --help"
   end
-  given.rule, given.level = operands[1], operands[2]
+  given.rule, given.file = operands[1], operands[2]
   limits.impose(given.timeout or 10, given.max_memory, given.rule)
   local definition = loader.definition(given.rule)
   limits.lift()
@@ -136,7 +137,8 @@ local function prepare(given, operands)
     definition = definition,
     given = given,
     combinations = combine_settings(definition, given),
-    level = given.level and loader.decode(files.open(given.level), given.level),
+    file_text = given.file and loader.decode(files.open(given.file), given.file),
+    settles = (given.size and definition.fields.step and (given.player or given.moves)) ~= nil,
     new_strategy = given.player and strategies.new(definition, given.player, given.goal),
     names = names,
   }
@@ -160,7 +162,7 @@ end
 ---@return string
 local function run_command(job, runner, combination, trial)
   local given, quoted = job.given, options.quoted
-  local text, bare = job.level, given.no_header
+  local text, bare = job.file_text, given.no_header
   if trial.sample then
     trial.sample.steps = combination.options.steps
     text, bare = samples.text(job.definition, trial.sample, runner:sim().params)
@@ -236,9 +238,10 @@ local function describe(job)
   return {
     rule = given.rule:match "[^/]*$",
     script_text = scripts,
-    level_text = fingerprint(job.level),
+    level_text = fingerprint(job.file_text),
     size = given.size and given.size.rows .. "x" .. given.size.cols,
     kinds = given.size and given.kinds,
+    settled = job.settles or nil, -- absent from shards that were played on boards as dealt
     runs = given.runs,
     seed = given.seed,
     steps = job.combinations[1].options.steps,
@@ -251,8 +254,44 @@ local function describe(job)
   }
 end
 
+---What the figures alone would hide.
+---@param job Sweep
+---@param state trials.State
+---@return string[]
+local function notes_on(job, state)
+  local given, fields, caveats, notes, runs = job.given, job.definition.fields, state.caveats, {}, 0
+  local function add(...) notes[#notes + 1] = string.format(...) end
+  for _, tally in ipairs(state.tallies) do
+    runs = runs + tally.runs
+  end
+  if fields.move and runs > 0 and caveats.with_moves == 0 then
+    local advice = (given.player or given.moves) and "every game was over before its first move"
+      or fields.moves and "give --player random, --player greedy or --moves"
+      or "give --moves"
+    add("%s has moves, but none was played: %s", job.definition.name, advice)
+  end
+  if given.has_default_budget and caveats.cut_short > 0 then
+    add(
+      "%d of %d games were cut short by the default budget of %d moves; --budget N changes it",
+      caveats.cut_short,
+      runs,
+      given.budget
+    )
+  end
+  if caveats.unsettled > 0 then
+    add(
+      "%d of %d random boards were played as dealt, since they could not be settled: %s",
+      caveats.unsettled,
+      runs,
+      caveats.cause
+    )
+  end
+  return notes
+end
+
 ---@param job Sweep
 ---@return Result[]
+---@return string[] notes
 local function measure(job)
   limits.impose(job.given.timeout, job.given.max_memory, job.given.player or job.definition.name)
   local about = describe(job)
@@ -276,7 +315,7 @@ local function measure(job)
       shard = { job.given.shard.index, job.given.shard.count },
     })
   end
-  return results
+  return results, notes_on(job, state)
 end
 
 ---@param given table<string, any>
@@ -299,8 +338,16 @@ function sweep.run(given, operands)
   local job = not given.combine and prepare(given, operands)
   if job and given.replay then return replay(job, given.replay) end
   local extension = given.o and given.o:lower():match "%.(%w+)$"
-  local results = job and measure(job) or summaries.combine(operands)
+  local results, notes
+  if job then
+    results, notes = measure(job)
+  else
+    results, notes = summaries.combine(operands), {}
+  end
   core.write(summaries[given.format or "text"](results))
+  for _, note in ipairs(notes) do
+    core.note("moongrid: " .. note)
+  end
   if not given.o then return end
   local report = extension == "html" and require("cli.commands.sweep.plots").page(results)
     or summaries[FORMATS[extension] and extension or "text"](results)

@@ -6,12 +6,13 @@ local core = require "core"
 local escape = require "cli.display.escape"
 local limits = require "cli.limits"
 local samples = require "explore.samples"
+local settling = require "explore.settling"
 local statistics = require "explore.statistics"
 local workers = require "cli.host.workers"
 
 local trials = {}
 
-local BOARD_SEED, SIM_SEED, PLAYER_SEED = 1, 2, 3
+local BOARD_SEED, SIM_SEED, PLAYER_SEED, SETTLING_SEED = 1, 2, 3, 4
 local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 
 ---@class Combination
@@ -22,16 +23,34 @@ local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 ---@field definition Definition
 ---@field given table<string, any> the flags, with their defaults
 ---@field combinations Combination[]
----@field level? string the text of a case
----@field start_level? fun(runner: Runner)
+---@field file_text? string holds the case, unless boards are random
+---@field start_case? fun(runner: Runner)
+---@field settles boolean random boards are settled before moves are made on them
 ---@field new_strategy? fun(): Strategy for one game; nil unless a player makes the moves
 ---@field names string[] of the measures
 
----What --replay needs to repeat a run.
+---What --replay needs to repeat a run, and what the user may need to be told of it.
 ---@class Trial
 ---@field seed integer the sim's
 ---@field sample? Sample
 ---@field played? moongrid.Move[] the moves are listed only if this is given
+---@field unsettled? string why its random board could not be settled
+---@field was_cut_short? boolean by the budget
+
+---@param sweep Sweep
+---@param runner Runner
+---@param run integer
+---@param trial Trial
+local function start_random(sweep, runner, run, trial)
+  local given = sweep.given
+  trial.sample =
+    samples.draw(runner, given.size, given.kinds, core.derive_seed(given.seed, BOARD_SEED, run))
+  if sweep.settles then
+    trial.sample, trial.unsettled =
+      settling.settle(runner, trial.sample, core.derive_seed(given.seed, SETTLING_SEED, run))
+  end
+  samples.start(runner, trial.sample, sweep.definition)
+end
 
 ---@param sweep Sweep
 ---@param runner Runner
@@ -43,20 +62,18 @@ function trials.run(sweep, runner, run, trial)
   local given = sweep.given
   trial.seed = core.derive_seed(given.seed, SIM_SEED, run)
   runner:set_seed(trial.seed)
-  if sweep.level then
-    sweep.start_level = sweep.start_level or cases.starter(sweep.level, given.level)
-    sweep.start_level(runner)
+  if sweep.file_text then
+    sweep.start_case = sweep.start_case or cases.starter(sweep.file_text, given.file)
+    sweep.start_case(runner)
   else
-    trial.sample =
-      samples.draw(runner, given.size, given.kinds, core.derive_seed(given.seed, BOARD_SEED, run))
-    samples.start(runner, trial.sample, sweep.definition)
+    start_random(sweep, runner, run, trial)
   end
   local outcome
   if sweep.new_strategy then
     local seed = core.derive_seed(given.seed, PLAYER_SEED, run)
     outcome = sweep.new_strategy()(runner, given.budget, seed, trial.played)
-      or runner:outcome()
-      or "stopped"
+    trial.was_cut_short = outcome == "out of moves"
+    outcome = outcome or runner:outcome() or "stopped"
   else
     runner:run()
   end
@@ -67,11 +84,31 @@ function trials.run(sweep, runner, run, trial)
   return measures, outcome or runner:outcome() or "none"
 end
 
+---Numbers of runs, for the notes that follow a sweep's results.
+---@class trials.Caveats
+---@field with_moves integer
+---@field cut_short integer
+---@field unsettled integer
+---@field cause? string why one of them was not settled
+
+---@return trials.Caveats
+local function no_caveats() return { with_moves = 0, cut_short = 0, unsettled = 0 } end
+
+---Keeps the cause that sorts first, so that it does not depend on the number of workers.
+---@param caveats trials.Caveats
+---@param count integer
+---@param cause string
+local function add_unsettled(caveats, count, cause)
+  caveats.unsettled = caveats.unsettled + count
+  if not caveats.cause or cause < caveats.cause then caveats.cause = cause end
+end
+
 ---A worker's reply: the runs `done` since it last said, or one combination's summary or failure.
 ---@class trials.Message
 ---@field done? integer
 ---@field index? integer of the combination
 ---@field summary? Summary
+---@field caveats? trials.Caveats comes with a summary
 ---@field run? integer the one that failed
 ---@field failure? any[] its exit status and its message
 
@@ -86,12 +123,13 @@ end
 ---@param sweep Sweep
 ---@param runner Runner
 ---@param run integer
+---@param trial table
 ---@return boolean ok
 ---@return any measures or the failure
 ---@return any outcome
-local function try_run(sweep, runner, run)
+local function try_run(sweep, runner, run, trial)
   local given, name = sweep.given, sweep.definition.name .. ", in run " .. run
-  local ok, measures, outcome = limits.try(given, name, trials.run, sweep, runner, run, {})
+  local ok, measures, outcome = limits.try(given, name, trials.run, sweep, runner, run, trial)
   if ok or measures.kind ~= "endless" then return ok, measures, outcome end
   return limits.try(given, name, trials.run, sweep, runner, run, { played = {} })
 end
@@ -103,34 +141,50 @@ end
 ---@param stride integer
 local function run_share(sweep, first, stride)
   local given, done, report_at = sweep.given, 0, 0
+  local has_moves = sweep.definition.fields.move ~= nil
   for index, combination in ipairs(sweep.combinations) do
     local runner, tally = Runner.new(sweep.definition, combination.options), statistics.new_tally()
+    local caveats = no_caveats()
     for run = first, given.runs, stride do
-      local ok, measures, outcome = try_run(sweep, runner, run)
+      local trial = {}
+      local ok, measures, outcome = try_run(sweep, runner, run, trial)
       if not ok then
         return send { index = index, run = run, failure = { limits.explain(measures) } }
       end
       statistics.add(tally, run, measures, outcome)
+      if has_moves and runner:sim().turns > 0 then caveats.with_moves = caveats.with_moves + 1 end
+      if trial.was_cut_short then caveats.cut_short = caveats.cut_short + 1 end
+      if trial.unsettled then add_unsettled(caveats, 1, trial.unsettled) end
       done = done + 1
       if core.now() > report_at then
         send { done = done }
         done, report_at = 0, core.now() + REPORT_EVERY_SECONDS
       end
     end
-    send { index = index, summary = statistics.summarise(tally, sweep.names) }
+    send { index = index, summary = statistics.summarise(tally, sweep.names), caveats = caveats }
   end
 end
 
 ---@class trials.State
 ---@field tallies Tally[] for each combination
 ---@field done integer runs so far
+---@field caveats trials.Caveats of all combinations
 ---@field failure? trials.Message the earliest, so that it does not depend on the number of workers
+
+---@param total trials.Caveats
+---@param part trials.Caveats
+local function add_caveats(total, part)
+  total.with_moves = total.with_moves + part.with_moves
+  total.cut_short = total.cut_short + part.cut_short
+  if part.cause then add_unsettled(total, part.unsettled, part.cause) end
+end
 
 ---@param state trials.State
 ---@param message trials.Message
 local function add_message(state, message)
   state.done = state.done + (message.done or 0)
   if message.summary then statistics.merge(state.tallies[message.index], message.summary) end
+  if message.caveats then add_caveats(state.caveats, message.caveats) end
   local known = state.failure
   if
     message.failure
@@ -167,7 +221,8 @@ end
 ---@param sweep Sweep
 ---@return trials.State
 function trials.run_all(sweep)
-  local given, shard, state = sweep.given, sweep.given.shard, { tallies = {}, done = 0 }
+  local given, shard = sweep.given, sweep.given.shard
+  local state = { tallies = {}, done = 0, caveats = no_caveats() }
   local runs = math.max((given.runs - shard.index) // shard.count + 1, 0)
   local tasks = math.max(math.min(given.j, runs), 1)
   for index in ipairs(sweep.combinations) do
