@@ -182,4 +182,46 @@ describe("diff", function()
     here:output "moongrid diff r.lua --cmd cat --runs 20"
     here:fails(1, "moongrid diff r.lua --cmd 'echo 0'")
   end)
+
+  describe("on given files", function()
+    local ADDING = [[params = { most = 1000 }, moves = { "add" }, step = function() end,
+      move = function(board, sim) board:set(1, 1, math.min(board:get(1, 1) + 1, sim.params.most)) end, ]]
+    local DIFF = "moongrid diff r.lua r.lua case.txt --runs 50"
+    before_each(function() here:write("case.txt", "0 0\n0 0\n") end)
+
+    for name, reader in pairs {
+      ["the board reader"] = "",
+      ["a rule's reader"] = "read = function(input) return { board = input:board() } end",
+    } do
+      it("plays random moves on a case from " .. name, function()
+        here:rule(ADDING .. reader)
+        local out = here:fails(1, DIFF .. " --set-other most=8 -o found.txt")
+        assert.matches("found in random moves on case 1", out)
+        local ours, theirs = out:match "To run it:\n(.-)\n(.-)\n"
+        assert.not_equal(here:output(ours), (here:output(theirs)))
+      end)
+    end
+
+    it("says what it compared", function()
+      here:rule(ADDING)
+      local out, err = here:output(DIFF)
+      assert.equal("No difference in 1 case.\n", out)
+      assert.matches("boards of 1 case as given, and of 50 games with %d+ random moves", err)
+      here:fails(0, DIFF .. " --steps 1", nil, "No moves were compared: --steps")
+      here:fails(0, "moongrid diff r.lua --cmd cat case.txt", nil, "a program gets only the case")
+    end)
+
+    it("refuses a file with no case, or with another number than it promises", function()
+      here:rule 'case_count = true, header = { "rows", "cols" }, step = function() end'
+      here:write("short.txt", "2\n1 2\n0 0\n")
+      here:fails(2, "moongrid diff r.lua r.lua short.txt", nil, "promises 2 case(s) and has 1")
+      here:write("empty.txt", "")
+      here:fails(
+        2,
+        "moongrid diff match3 match3 case.txt empty.txt",
+        nil,
+        "empty.txt: the input is empty"
+      )
+    end)
+  end)
 end)

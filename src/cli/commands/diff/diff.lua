@@ -18,10 +18,11 @@ Usage: moongrid diff RULE OTHER [FILE]... [OPTION]...
        moongrid diff RULE --cmd 'PROGRAM' [FILE]... [OPTION]...
 
 Runs both on random cases, or on those in the files, and shrinks the first on which they
-differ. A program gets each case on its standard input, in the judge's format.
+differ. Two rules also play random moves on each. A program gets each case on its standard
+input, in the judge's format.
 
   --cmd 'PROGRAM'        a shell command; crashing or hanging counts as a difference
-  --runs N               how many cases to try (default 2000, or as many as 5 seconds allow)
+  --runs N               how many random cases or games (default 2000, or what 5 seconds allow)
   --size ROWSxCOLS       keep to this size, in shrinking too
   --seed N               seed the cases and the rules (default 0)
   --set KEY=VALUE        change a parameter of both rules
@@ -92,32 +93,20 @@ local function new_duel(given, operands)
   return Duel.new(duel)
 end
 
+---Calls `try` with 1, 2 and so on, for as long as --runs or the time allows.
 ---@param duel Duel
----@param paths string[]
----@return fun(): Sample?
-local function samples_of(duel, paths)
-  local number, deadline, from_file = 0, core.now() + SEARCH_SECONDS, nil
-  if paths[1] then
-    return function()
-      local sample = from_file and from_file()
-      while not sample and paths[number + 1] do
-        number = number + 1
-        from_file = hunt.file(duel, paths[number])
-        sample = from_file()
-      end
-      return sample
-    end
+---@param least integer calls to make, whatever they allow
+---@param try fun(number: integer): boolean gives true to stop
+---@return boolean stopped by `try`
+local function search(duel, least, try)
+  local given = duel.given
+  local deadline = given.runs and math.huge or core.now() + SEARCH_SECONDS
+  for number = 1, math.max(given.runs or DEFAULT_RUNS, least) do
+    if number > least and core.now() > deadline then break end
+    limits.impose(given.timeout, given.max_memory, duel.definition.name)
+    if try(number) then return true end
   end
-  return function()
-    number = number + 1
-    if
-      number > (duel.given.runs or DEFAULT_RUNS) or not duel.given.runs and core.now() > deadline
-    then
-      return nil
-    end
-    limits.impose(duel.given.timeout, duel.given.max_memory, duel.definition.name)
-    return hunt.random(duel, number)
-  end
+  return false
 end
 
 ---The flags with which `moongrid run` runs a saved sample as it was run here.
@@ -198,54 +187,152 @@ local function minimise(duel, sample, finding, from_file)
   return smallest, finding.text, finished
 end
 
+---What has been tried so far.
+---@class diff.Counts
+---@field compared integer cases
+---@field skipped integer cases that could not be run
+---@field games integer of random moves on the cases in files
+---@field moves integer in those games
+---@field failed_games integer further games, in which both rules failed
+---@field problem? Error why the last case or game could not be run
+
+---Shrinks a sample on which the sides differ, and reports it.
+---@param duel Duel
+---@param sample Sample
+---@param finding Finding
+---@param from_file boolean
+---@param place string
+local function report_difference(duel, sample, finding, from_file, place)
+  local smallest, last, finished = minimise(duel, sample, finding, from_file)
+  local shrunk = not sample.board and ""
+    or finished and ", and shrunk to this"
+    or ", and shrunk for as long as time allowed"
+  report(duel, smallest, last, string.format("A difference was found in %s%s:", place, shrunk))
+end
+
+---@param duel Duel
+---@param sample Sample
+---@param counts diff.Counts
+---@param from_file boolean
+---@return boolean differs
+local function try_case(duel, sample, counts, from_file)
+  if duel.command and select(2, duel:text(sample)) then
+    errors.refuse(
+      "%s has a reader or a header that a random board cannot fill; \z
+        give files, or a 'generate' hook that returns text",
+      duel.definition.name
+    )
+  end
+  local finding, problem = duel:compare(sample)
+  if problem then
+    counts.skipped, counts.problem = counts.skipped + 1, problem
+  else
+    counts.compared = counts.compared + 1
+  end
+  if finding then
+    report_difference(duel, sample, finding, from_file, "case " .. counts.compared + counts.skipped)
+  end
+  return finding ~= nil
+end
+
+---Plays games of random moves on each case in turn. Every case gets one, whatever the time.
+---@param duel Duel
+---@param cases Sample[]
+---@param counts diff.Counts
+---@return boolean differs
+local function try_games(duel, cases, counts)
+  return search(duel, #cases, function(number)
+    local index = (number - 1) % #cases + 1
+    local game = hunt.game(duel, cases[index], number)
+    if not game then return false end
+    local finding, problem = duel:compare(game)
+    if finding then
+      report_difference(duel, game, finding, true, "random moves on case " .. index)
+    elseif problem then
+      counts.failed_games, counts.problem = counts.failed_games + 1, problem
+    else
+      counts.games, counts.moves = counts.games + 1, counts.moves + #game.moves
+    end
+    return finding ~= nil
+  end)
+end
+
+---@param duel Duel
+---@param paths string[]
+---@param counts diff.Counts
+---@return boolean differs
+local function try_files(duel, paths, counts)
+  local cases, plays = {}, not hunt.why_no_games(duel)
+  for _, path in ipairs(paths) do
+    for sample in hunt.file(duel, path) do
+      if try_case(duel, sample, counts, true) then return true end
+      if plays then cases[#cases + 1] = sample end
+    end
+  end
+  return plays and try_games(duel, cases, counts)
+end
+
+---@param count integer
+---@param noun string
+---@return string
+local function counted(count, noun) return count .. " " .. noun .. (count == 1 and "" or "s") end
+
+---@param duel Duel
+---@param counts diff.Counts
+---@return string
+local function describe_files(duel, counts)
+  local text = string.format(
+    "Compared the %s of %s as given",
+    duel.other and "answers and final boards" or "answers",
+    counted(counts.compared, "case")
+  )
+  if counts.games > 0 then
+    local games, moves = counted(counts.games, "game"), counted(counts.moves, "random move")
+    return string.format("%s, and of %s with %s in all.", text, games, moves)
+  end
+  if not duel.definition.fields.move or duel.given.moves then return text .. "." end
+  local cause = hunt.why_no_games(duel)
+    or counts.failed_games > 0 and "both rules fail on them"
+    or "none is legal"
+  return string.format("%s. No moves were compared: %s.", text, cause)
+end
+
+---@param counts diff.Counts
+local function check_enough_compared(counts)
+  local problem = counts.problem
+  if counts.compared > 0 and counts.skipped <= counts.compared then return end
+  errors.raise {
+    kind = problem and problem.kind == "input" and "input" or "rule",
+    message = string.format(
+      "only %d of %d cases could be compared: %s",
+      counts.compared,
+      counts.compared + counts.skipped,
+      problem and problem.message
+    ),
+  }
+end
+
 ---@param given table<string, any>
 ---@param operands string[]
 ---@return integer
 function diff.run(given, operands)
   given.timeout = given.timeout or RUN_SECONDS
   core.quiet(true)
-  local duel, compared, skipped, last_problem = new_duel(given, operands), 0, 0, nil
-  for sample in samples_of(duel, operands) do
-    if duel.command and select(2, duel:text(sample)) then
-      errors.refuse(
-        "%s has a reader or a header that a random board cannot fill; \z
-          give files, or a 'generate' hook that returns text",
-        duel.definition.name
-      )
-    end
-    local finding, problem = duel:compare(sample)
-    compared, skipped, last_problem =
-      compared + (problem and 0 or 1), skipped + (problem and 1 or 0), problem or last_problem
-    if finding then
-      local smallest, last, finished = minimise(duel, sample, finding, operands[1] ~= nil)
-      local shrunk = not sample.board and ""
-        or finished and ", and shrunk to this"
-        or ", and shrunk for as long as time allowed"
-      report(
-        duel,
-        smallest,
-        last,
-        string.format("A difference was found in case %d%s:", compared + skipped, shrunk)
-      )
-      return 1
-    end
+  local duel = new_duel(given, operands)
+  local counts = { compared = 0, skipped = 0, games = 0, failed_games = 0, moves = 0 }
+  local function try_random(number) return try_case(duel, hunt.random(duel, number), counts, false) end
+  if operands[1] then
+    if try_files(duel, operands, counts) then return 1 end
+  elseif search(duel, 1, try_random) then
+    return 1
   end
-  if compared == 0 or skipped > compared then
-    local message = string.format(
-      "only %d of %d cases could be compared: %s",
-      compared,
-      compared + skipped,
-      last_problem and last_problem.message
-    )
-    errors.raise {
-      kind = last_problem and last_problem.kind == "input" and "input" or "rule",
-      message = message,
-    }
-  end
-  core.write(string.format("No difference in %d case%s.", compared, compared == 1 and "" or "s"))
-  if skipped > 0 then
+  check_enough_compared(counts)
+  core.write(string.format("No difference in %s.", counted(counts.compared, "case")))
+  if operands[1] then core.note(describe_files(duel, counts)) end
+  if counts.problem then
+    local failed = counts.skipped + counts.failed_games
     core.note(
-      string.format("%d more could not be run, the last since: %s", skipped, last_problem.message)
+      ("%d more could not be run, the last since: %s"):format(failed, counts.problem.message)
     )
   end
   return 0

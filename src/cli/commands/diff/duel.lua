@@ -52,9 +52,9 @@ end
 ---@return any result or an Error
 function Duel:try(side, sample, body)
   -- A sample with a board holds its own steps and moves, so that they can be shrunk. Only a sample
-  -- that is text takes them from the flags.
+  -- that is text takes them from the flags, unless it has been given random moves.
   self.options[side].steps = not sample.board and self.given.steps or nil
-  self.options[side].moves = not sample.board and self.given.moves or nil
+  self.options[side].moves = not sample.board and (sample.moves or self.given.moves) or nil
   local runner = self:runner(side)
   local ok, result = limits.try(self.given, runner:definition().name, function()
     samples.start(runner, sample, self.definition)

@@ -9,6 +9,7 @@ local samples = require "explore.samples"
 local hunt = {}
 
 local MOST_SIDE, RARE_SIDE, STEPS_TO_SETTLE = 12, 40, 200
+local SHORT_GAME, LONG_GAME = 6, 60 -- the most moves
 
 ---@param definition Definition
 ---@param name string
@@ -48,15 +49,26 @@ local function settles(duel, sample)
   return result.kind ~= "endless"
 end
 
----Plays a few legal moves at random.
+---@param seed integer
+---@return fun(most: integer): integer pick gives a random number from 1 to `most`
+local function picker(seed)
+  local draws = 0
+  return function(most)
+    draws = draws + 1
+    return core.derive_seed(seed, draws) % most + 1
+  end
+end
+
+---Plays legal moves at random.
 ---@param duel Duel
 ---@param sample Sample
 ---@param pick fun(most: integer): integer
+---@param most integer
 ---@return moongrid.Move[]
-local function random_moves(duel, sample, pick)
+local function random_moves(duel, sample, pick, most)
   local played = {}
   duel:try(1, sample, function(runner)
-    for _ = 1, pick(6) do
+    for _ = 1, pick(most) do
       local legal = runner:sim():moves()
       if not legal[1] then return end
       table.insert(played, legal[pick(#legal)])
@@ -81,7 +93,7 @@ local function choose_timing(duel, sample, pick)
     and definition.fields.moves
     and (not definition.fields.step or pick(2) == 1)
   then
-    sample.moves = random_moves(duel, sample, pick)
+    sample.moves = random_moves(duel, sample, pick, SHORT_GAME)
   elseif duel.other and not settles(duel, sample) then
     sample.steps = steps
   end
@@ -91,11 +103,8 @@ end
 ---@param number integer of the sample, from 1; later samples have larger boards
 ---@return Sample
 function hunt.random(duel, number)
-  local seed, draws = core.derive_seed(duel.given.seed or 0, number), 0
-  local function pick(most)
-    draws = draws + 1
-    return core.derive_seed(seed, draws) % most + 1
-  end
+  local seed = core.derive_seed(duel.given.seed or 0, number)
+  local pick = picker(seed)
   local side = number > 200 and pick(20) == 1 and RARE_SIDE or math.min(2 + number // 16, MOST_SIDE)
   local size = duel.given.size
     or { rows = math.max(pick(side), pick(side)), cols = math.max(pick(side), pick(side)) }
@@ -105,6 +114,28 @@ function hunt.random(duel, number)
   local sample = samples.draw(duel:runner(1), size, kinds, seed, uneven_fill(count))
   choose_timing(duel, sample, pick)
   return sample
+end
+
+---Why random moves are not played on the cases in files, if they are not.
+---@param duel Duel
+---@return string?
+function hunt.why_no_games(duel)
+  return duel.command and "a program gets only the case"
+    or (duel.given.steps or duel.given.moves) and "--steps or --moves was given"
+    or not duel.definition.fields.moves and duel.definition.name .. " does not list its legal moves"
+    or nil
+end
+
+---A case from a file, with random moves in place of any steps or moves that it gives.
+---@param duel Duel
+---@param case Sample
+---@param number integer of the game, from 1
+---@return Sample? game nil if no move is legal
+function hunt.game(duel, case, number)
+  local pick = picker(core.derive_seed(duel.given.seed or 0, number))
+  local game = { board = case.board, text = case.text, params = case.params, moves = {} }
+  game.moves = random_moves(duel, game, pick, pick(4) == 1 and LONG_GAME or SHORT_GAME)
+  return game.moves[1] and game or nil
 end
 
 ---@param duel Duel
@@ -136,12 +167,17 @@ function hunt.file(duel, path)
     duel.given.no_header and {} or definition.header,
     duel.given.steps ~= nil
   )
-  if definition.fields.case_count and not duel.given.no_header and input:number() < 1 then
-    errors.refuse("%s: there is no case", path)
-  end
+  local promised = definition.fields.case_count and not duel.given.no_header and input:number()
+  local seen = 0
   return function()
     local board = core.grid(1, 1)
-    return as_sample(duel, board, input:case(board))
+    local sample = as_sample(duel, board, input:case(board))
+    seen = seen + (sample and 1 or 0)
+    if seen == 0 then errors.refuse("%s: there is no case", path) end
+    if promised and not sample and seen ~= promised then
+      errors.refuse("%s: the file promises %d case(s) and has %d", path, promised, seen)
+    end
+    return sample
   end
 end
 
