@@ -9,6 +9,8 @@ local errors = require "script.runtime.errors"
 ---@field definition Definition
 ---@field symbols string[] by index, from 0
 ---@field offset integer added to the values from 0 up that have no symbol
+---@field empty integer the code of a cell that is 0 on the board and on every layer
+---@field symbol_colours integer[] by index, from 0
 local Palette = {}
 Palette.__index = Palette
 
@@ -54,23 +56,84 @@ local function parse_colour(text)
   return NAMED[text] or math.tointeger(tonumber(digits, 16))
 end
 
+---@param value integer
+---@return integer rgb
+local function default_colour(value)
+  if value == 0 then return Palette.EMPTY end
+  return DEFAULT_COLOURS[(value > 0 and value - 1 or value) % #DEFAULT_COLOURS + 1]
+end
+
+---@param self Palette
+---@param code integer
+---@return integer? rgb if the rule's `colours` has one
+local function chosen_colour(self, code)
+  local named = self.definition.fields.colours
+  return parse_colour(named[self.symbols[code] or false] or named[self:value(code)])
+end
+
+---@param self Palette
+---@param index integer
+---@return boolean
+local function sets_a_layer(self, index)
+  local alphabet = self.definition.alphabet
+  for name, value in pairs(alphabet and alphabet.meanings[index] or {}) do
+    if name ~= "board" and value ~= 0 then return true end
+  end
+  return false
+end
+
+---@param taken table<integer, true>
+---@return integer? rgb
+local function first_unused(taken)
+  for _, rgb in ipairs(DEFAULT_COLOURS) do
+    if not taken[rgb] then return rgb end
+  end
+end
+
+---Keeps symbols apart for as long as there are colours. The rule's choices are served first, then
+---each plain symbol gets the colour of its value if that is free, and the rest get what is left.
+---@param self Palette
+---@param count integer of symbols
+---@return integer[] colours by index, from 0
+local function colour_symbols(self, count)
+  local colours, taken = {}, {}
+  local function assign(choose)
+    for index = 0, count - 1 do
+      colours[index] = colours[index] or choose(index)
+      if colours[index] then taken[colours[index]] = true end
+    end
+  end
+  assign(function(index) return chosen_colour(self, index) end)
+  assign(function(index)
+    local rgb = not sets_a_layer(self, index) and default_colour(self:value(index))
+    return (rgb == Palette.EMPTY or not taken[rgb]) and rgb or nil
+  end)
+  assign(function(index) return first_unused(taken) or default_colour(math.max(index, 1)) end)
+  return colours
+end
+
 ---@param definition Definition
 ---@return Palette
 function Palette.new(definition)
   local symbols, count = Alphabet.split(definition.chars)
-  return setmetatable(
-    { definition = definition, symbols = symbols, offset = definition.alphabet and count or 0 },
-    Palette
-  )
+  local offset = definition.alphabet and count or 0
+  local self = { definition = definition, symbols = symbols, offset = offset, empty = offset }
+  setmetatable(self, Palette)
+  for index = count - 1, 0, -1 do
+    if self:value(index) == 0 and not sets_a_layer(self, index) then self.empty = index end
+  end
+  self.symbol_colours = colour_symbols(self, count)
+  return self
 end
 
 ---@param definition Definition
 function Palette.check(definition)
+  local is_symbol = {}
+  for _, symbol in pairs((Alphabet.split(definition.chars))) do
+    is_symbol[symbol] = true
+  end
   for key, colour in pairs(definition.fields.colours) do
-    local is_symbol = type(key) == "string"
-      and utf8.len(key) == 1
-      and (definition.chars or ""):find(key, 1, true)
-    if not is_symbol and math.type(key) ~= "integer" then
+    if not is_symbol[key] and math.type(key) ~= "integer" then
       errors.fail("colours: %s is neither a symbol nor a value", errors.show(key))
     end
     if not parse_colour(colour) then
@@ -106,14 +169,17 @@ end
 ---@return string
 function Palette:label(code) return self.symbols[code] or tostring(self:value(code)) end
 
+---The characters that a reader sees in a label. A symbol is one, however many code points it has.
+---@param code integer
+---@return integer
+function Palette:label_length(code) return self.symbols[code] and 1 or #self:label(code) end
+
 ---@param code integer
 ---@return integer rgb
 function Palette:colour(code)
-  local named = self.definition.fields.colours
-  local chosen = parse_colour(named[self.symbols[code] or false] or named[self:value(code)])
-  return chosen
-    or self:value(code) == 0 and (code == 0 or not self.symbols[code]) and Palette.EMPTY
-    or DEFAULT_COLOURS[(code > 0 and code - 1 or code) % #DEFAULT_COLOURS + 1]
+  return self.symbol_colours[code]
+    or chosen_colour(self, code)
+    or default_colour(code == self.offset and 0 or code)
 end
 
 ---Whether text on this colour should be dark.
@@ -130,12 +196,11 @@ function Palette:text(codes)
   end
   local rows, width = codes:to_table(), 1
   for code in pairs(codes:tally()) do
-    width = math.max(width, utf8.len(self:label(code)) or 1)
+    width = math.max(width, self:label_length(code))
   end
   for row, cells in ipairs(rows) do
     for col, code in ipairs(cells) do
-      local label = self:label(code)
-      cells[col] = (" "):rep(width - (utf8.len(label) or 1)) .. label
+      cells[col] = (" "):rep(width - self:label_length(code)) .. self:label(code)
     end
     rows[row] = table.concat(cells, " ") --[[@as any]]
   end
