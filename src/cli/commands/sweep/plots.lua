@@ -1,5 +1,6 @@
 -- A sweep's results as one HTML page: a table for each measure, with an interval and a histogram in
 -- each row, drawn on scales that the rows share.
+local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 local summaries = require "cli.commands.sweep.summaries"
 local statistics = require "explore.statistics"
@@ -25,7 +26,7 @@ local function svg(shapes, axis_y)
   local axis =
     string.format('<line x2="%d" y1="%d" y2="%d" stroke="#343b4a"/>', WIDTH, axis_y, axis_y)
   return string.format(
-    '<svg width="%d" height="%d" role="img">%s%s</svg>',
+    '<svg viewBox="0 0 %d %d" role="img">%s%s</svg>',
     WIDTH,
     HEIGHT,
     axis,
@@ -83,17 +84,34 @@ local function histogram(measure, least, most)
   return svg(table.concat(bars), HEIGHT)
 end
 
+---The heading of a column of plots: what they show, and the value at each end of their scale.
+---@param name string
+---@param least string|integer
+---@param most string|integer
+---@return string
+local function range_heading(name, least, most)
+  return string.format(
+    '%s<div class="range"><span>%s</span> <span>%s</span></div>',
+    name,
+    least,
+    most
+  )
+end
+
 ---@param title string
 ---@param headings string[]
----@param rows string[][] of markup
+---@param rows string[][] of markup; the first of each is the row's label
 ---@return string
 local function panel(title, headings, rows)
   local lines = { "<tr><th>" .. table.concat(headings, "</th><th>") .. "</th></tr>" }
   for i, row in ipairs(rows) do
-    lines[i + 1] = "<tr><td>" .. table.concat(row, "</td><td>") .. "</td></tr>"
+    lines[i + 1] = ('<tr><th scope="row">%s</th><td>%s</td></tr>'):format(
+      row[1],
+      table.concat(row, "</td><td>", 2)
+    )
   end
   return string.format(
-    '<section class="panel"><h2>%s</h2><table>\n%s\n</table></section>\n',
+    '<section class="panel"><h2>%s</h2><div class="scroller"><table>\n%s\n</table></div></section>\n',
     escape.xml(title),
     table.concat(lines, "\n")
   )
@@ -129,13 +147,13 @@ local function measure_panel(results, index)
     }
   end
   local headings = {
-    "",
+    "parameters",
     "mean",
-    number(low) .. " to " .. number(high),
+    range_heading("mean and its 95% interval", number(low), number(high)),
     "p5",
     "median",
     "p95",
-    "runs, from " .. least .. " to " .. most,
+    range_heading("number of runs at each value", least, most),
   }
   return panel(results[1].measures[index].name, headings, rows)
 end
@@ -145,36 +163,98 @@ end
 local function outcome_panel(results)
   local rows = {}
   for _, result in ipairs(results) do
-    for i, o in ipairs(summaries.outcomes(result, results)) do
+    for _, o in ipairs(summaries.outcomes(result, results)) do
       rows[#rows + 1] = {
-        i == 1 and escape.xml(summaries.title(result)) or "",
-        escape.xml(o.name),
+        escape.xml(summaries.title(result)) .. ": <b>" .. escape.xml(o.name) .. "</b>",
         summaries.rate_text(o),
         interval(scale(0, 1), o.rate, o.low, o.high),
       }
     end
   end
-  return rows[1] and panel("outcomes", { "", "", "rate", "0 to 100%" }, rows) or ""
+  local headings =
+    { "parameters: outcome", "rate", range_heading("rate and its 95% interval", "0%", "100%") }
+  return rows[1] and panel("outcomes", headings, rows) or ""
+end
+
+-- What a result's `sweep` holds besides settings.
+local NOT_SETTINGS =
+  { rule = true, script_text = true, level_text = true, measures = true, combinations = true }
+
+---The settings that the results record, under the names of their flags.
+---@param result Result
+---@return string[]
+local function recorded_settings(result)
+  local sweep, shard = result.sweep, result.shard
+  local list = {}
+  for _, name in ipairs(errors.names(sweep)) do
+    if not NOT_SETTINGS[name] then list[#list + 1] = string.format("--%s %s", name, sweep[name]) end
+  end
+  if shard and shard[2] > 1 then
+    list[#list + 1] = string.format("--shard %d/%d", shard[1], shard[2])
+  end
+  return list
+end
+
+---Where the boards came from. Results record a level only as a fingerprint of its text.
+---@param result Result
+---@param job? Sweep
+---@param path? string
+---@return string[]
+local function board_settings(result, job, path)
+  if result.sweep.size then return { "random" } end
+  local list = { path and path ~= "-" and path:match "[^/]*$" or "one level" }
+  for _, option in ipairs(job and job.given.as_typed or {}) do
+    if option.flag == "--level" or option.flag == "--no-header" then
+      list[#list + 1] = option.flag .. (option.text and " " .. option.text or "")
+    end
+  end
+  return list
+end
+
+---The parameters that no row names, with the rule's defaults.
+---@param job Sweep
+---@return string[]
+local function default_params(job)
+  local is_set, list = {}, {}
+  for _, setting in ipairs(job.combinations[1].settings) do
+    is_set[setting.name] = true
+  end
+  for _, name in ipairs(errors.names(job.definition.params)) do
+    if not is_set[name] then
+      list[#list + 1] = name .. "=" .. errors.show(job.definition.params[name])
+    end
+  end
+  return list
+end
+
+---@param label string
+---@param items string[]
+---@return string markup
+local function settings_line(label, items)
+  local spans = {}
+  for i, item in ipairs(items) do
+    spans[i] = "<span>" .. escape.xml(item) .. "</span>"
+  end
+  return items[1]
+      and string.format('<p class="faint">%s: %s</p>\n', label, table.concat(spans, ", "))
+    or ""
 end
 
 ---@param results Result[]
+---@param job? Sweep nil for results that were combined from shards
+---@param path? string of the job's level
 ---@return string
-function plots.page(results)
-  local sweep, panels = results[1].sweep, { outcome_panel(results) }
+function plots.page(results, job, path)
+  local panels = { outcome_panel(results) }
   for index in ipairs(results[1].measures) do
     panels[index + 1] = measure_panel(results, index)
   end
-  local facts = {
-    results[1].runs .. " runs each",
-    sweep.size and "random boards of " .. sweep.size or "one level",
-    "seed " .. sweep.seed,
-  }
-  facts[#facts + 1] = sweep.player
-    and string.format("the player %s, with %d moves", sweep.player, sweep.budget)
   return escape.fill(require "cli.display.pages.sweep.html", {
-    TITLE = escape.xml(sweep.rule),
+    TITLE = escape.xml(results[1].sweep.rule),
     STYLE = require "cli.display.pages.style.css",
-    FACTS = escape.xml(table.concat(facts, ", ")),
+    SETTINGS = settings_line("Boards", board_settings(results[1], job, path))
+      .. settings_line("Settings", recorded_settings(results[1]))
+      .. settings_line("Default parameters", job and default_params(job) or {}),
     PANELS = table.concat(panels),
   })
 end
