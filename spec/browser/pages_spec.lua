@@ -1,104 +1,236 @@
--- Opens the HTML pages in headless Chromium. A script is appended to a copy of each, which works the
--- page as a reader would and leaves what it saw in the document.
+-- Works the HTML pages in headless Chromium, as a reader would.
+local Browser = require "spec.browser.chromium"
 local shell = require "spec.support.shell"
 
+local DESKTOP, PHONE = 1100, 320
+local BOMBS = "2 3 9\nO..\n...\n"
+local ORANGE, EMPTY, WHITE = "230,159,0", "35,40,51", "255,255,255"
+
 describe("in a browser", function()
+  local browser
+  setup(function()
+    browser = Browser.start(shell.scratch(function(make) make() end, function() end))
+  end)
+  teardown(function()
+    browser:stop()
+    os.execute("rm -rf " .. shell.quoted(browser.folder.path))
+  end)
   local here = shell.scratch(before_each, after_each)
 
-  local function chromium(arguments)
-    local as_root = here:output "id -u" == "0\n" and "--no-sandbox " or ""
-    return here:output(
-      "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \z
-      --disable-component-update --disable-sync --user-data-dir=profile --window-size=1100,800 "
-        .. as_root
-        .. arguments
+  local function open(command, input, width)
+    local _, notes = here:output("moongrid " .. command .. " -o page.html", input)
+    browser:open(here.path .. "/page.html", width or DESKTOP)
+    return notes
+  end
+
+  local function pixel(x, y)
+    return browser:value(
+      ("$('#board').getContext('2d').getImageData(%s, %s, 1, 1).data.slice(0, 3)"):format(x, y)
     )
   end
 
-  local function observe(page, script)
-    local probe = [[<script>
-      const seen = [], see = (...what) => seen.push(what.join(" "));
-      const text = (selector) => document.querySelector(selector).textContent;
-      const press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
-      const wait = (ms) => new Promise((go) => setTimeout(go, ms));
-      (async () => { %s })().catch(see).then(() => (document.body.dataset.seen = encodeURIComponent(seen.join("\n"))));
-    </script>]]
-    here:write("probe.html", here:read(page) .. probe:format(script))
-    local seen =
-      chromium('--virtual-time-budget=20000 --dump-dom "file://$PWD/probe.html"'):match 'data%-seen="(.-)"'
-    return (seen:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end))
-  end
-
-  local function screenshot(page)
-    here:output("mkdir -p " .. shell.build .. "/screenshots")
-    chromium(
-      ('--screenshot=%s/screenshots/%s.png "file://$PWD/%s"'):format(
-        shell.build,
-        page:match "%w+",
-        page
+  local function scrub(frame)
+    browser:value(
+      ("Object.assign($('#scrubber'), { value: %d }).dispatchEvent(new Event('input'))"):format(
+        frame
       )
     )
   end
 
-  it("a replay steps, scrubs, plays, and describes its cells", function()
-    here:output("moongrid run bomberman -o replay.html", "2 3 9\nO..\n...\n")
-    screenshot "replay.html"
-    assert.not_matches(
-      "https?://",
-      (here:read("replay.html"):gsub("http://www.w3.org/2000/svg", ""))
-    )
-    local seen = observe(
-      "replay.html",
-      [[
-      const board = document.querySelector("#board"), scrubber = document.querySelector("#scrubber");
-      const pixel = (x, y) => [...board.getContext("2d").getImageData(x, y, 1, 1).data].slice(0, 3);
-      see(text("#step"), text("#cycle"), document.querySelector("#band").hidden, pixel(8, 8), pixel(64, 8));
-      press("ArrowRight"); document.querySelector("#forward").click();
-      see(text("#step"), pixel(64, 8), "outlines", pixel(1, 20), pixel(57, 20));
-      const box = board.getBoundingClientRect();
-      board.dispatchEvent(new PointerEvent("pointermove", { clientX: box.left + 60, clientY: box.top + 60 }));
-      see(text("#hover"), text("#plots h2"));
-      scrubber.value = 7; scrubber.dispatchEvent(new Event("input")); press("ArrowLeft");
-      see(text("#step"));
-      press(" "); see(text("#play")); await wait(5000); see(text("#step"), text("#play"));]]
-    )
-    assert.equal(
-      "step 0 of 9 A cycle of period 4 from step 1 false 230,159,0 35,40,51\n\z
-      step 2 of 9 230,159,0 outlines 230,159,0 255,255,255\n\z
-      row 2, column 2: O, board = 3 cells changed5\n\z
-      step 6 of 9\nPause\nstep 9 of 9 Play",
-      seen
-    )
+  local function changed() return browser:text "#plots section:last-child h2 span" end
+
+  local function width_of(selector)
+    return tonumber(browser:value(("$('%s').offsetWidth"):format(selector)))
+  end
+
+  local function frame_count() return browser:value "$('#scrubber').max" + 1 end
+
+  describe("a replay", function()
+    it("steps, scrubs, plays, and describes its cells", function()
+      open("run bomberman", BOMBS)
+      browser:screenshot "replay"
+      assert.not_matches(
+        "https?://",
+        (here:read("page.html"):gsub("http://www.w3.org/2000/svg", ""))
+      )
+      assert.same(
+        { "step 0 of 9", "A cycle of period 4 from step 1", "false", ORANGE, EMPTY },
+        {
+          browser:text "#step",
+          browser:text "#cycle",
+          browser:value "$('#band').hidden",
+          pixel(8, 8),
+          pixel(64, 8),
+        }
+      )
+      browser:press "ArrowRight"
+      browser:value "$('#forward').click()"
+      assert.same(
+        { "step 2 of 9", "5", ORANGE, ORANGE, WHITE },
+        { browser:text "#step", changed(), pixel(64, 8), pixel(1, 20), pixel(57, 20) }
+      )
+      browser:hover("#board", 0.5, 0.75)
+      assert.equal("row 2, column 2: O, board = 3", browser:text "#hover")
+      scrub(7)
+      browser:press "ArrowLeft"
+      assert.equal("step 6 of 9", browser:text "#step")
+      browser:press " "
+      browser:value "new Promise((go) => setInterval(() => $('#play').innerText === 'Play' && go(), 50))"
+      assert.equal("step 9 of 9", browser:text "#step")
+    end)
+
+    it("plots its counters, and keeps a user's words as text", function()
+      local name = "<img src=x onerror=document.title=1>{{DATA}}"
+      here:write(
+        name .. ".lua",
+        [[return require("moongrid").rule {
+        symbols = ".<&", counters = { "n" }, params = { word = "</script><b id=planted>" },
+        step = function(_, sim) sim:count("n", (1 << 62) + 1); sim:stop "<!--<script><i id=planted>" end }]]
+      )
+      open("run " .. shell.quoted(name .. ".lua"), "<&")
+      browser:press "End"
+      assert.same(
+        { name, "null", "<&", "4611686018427387905", "outcome: <!--<script><i id=planted>" },
+        {
+          browser:text "h1",
+          browser:value "$('img, #planted')",
+          browser:text "#legend",
+          browser:text "#plots span",
+          browser:text "#notes",
+        }
+      )
+      assert.matches("'</script><b id=planted>'$", browser:text "#settings")
+    end)
+
+    it("holds a cycle once, and compares nothing across the gap", function()
+      for _, steps in ipairs { "503", "1000000000000000003" } do
+        assert.matches("repeats the cycle", open("run bomberman --steps " .. steps, BOMBS))
+        assert.equal(7, frame_count())
+        scrub(5)
+        assert.equal("5", changed())
+        browser:press "End"
+        assert.same({ "not known", EMPTY }, { changed(), pixel(1, 20) })
+      end
+    end)
+
+    it("marks a small cell without hiding its colour", function()
+      here:rule "step = function(board) board:set(1, 1, 1); board:set(1, 2, 2) end"
+      for _, cols in ipairs { 200, 300 } do
+        open("run r.lua --steps 1", ("0 "):rep(cols))
+        local cell = width_of "#board" // cols
+        assert.equal(cols == 200 and 3 or 2, cell)
+        browser:press "End"
+        for at = 0, cell - 1 do
+          assert.matches("^23%d,17%d,5%d$", pixel(at, at)) -- a lighter orange
+          assert.matches("^1[12]%d,19%d,23%d$", pixel(cell + at, at)) -- a lighter sky
+        end
+      end
+    end)
+
+    it("zooms, and still knows which cell is where", function()
+      here:rule "step = function(board) board:set(51, 101, 1) end"
+      open("run r.lua --steps 1", (("0 "):rep(201) .. "\n"):rep(101))
+      local fitted = width_of "#world"
+      browser:press("End", "+", "+")
+      browser:value "$('#zoom-in').click()"
+      assert.equal(8 * fitted, width_of "#world")
+      browser:hover "#board"
+      assert.equal("row 51, column 101: 1", browser:text "#hover")
+      assert.equal(ORANGE, pixel("$('#board').width / 2 - 8", "$('#board').height / 2"))
+      browser:press("-", "-", "-", "-")
+      assert.same({ fitted, fitted }, { width_of "#world", width_of "#board" })
+    end)
+
+    it("leaves Space to the control that has the focus", function()
+      open("run bomberman", BOMBS)
+      for _, control in ipairs { "#highlight", "#forward" } do
+        browser:value(("$('%s').focus()"):format(control))
+        browser:press " "
+      end
+      assert.same(
+        { "false", "step 1 of 9", "Play" },
+        { browser:value "$('#highlight').checked", browser:text "#step", browser:text "#play" }
+      )
+      browser:value "($('#speed').value = 1, $('#play').focus())"
+      browser:press " "
+      assert.equal("Pause", browser:text "#play")
+    end)
+
+    it("shows a cell's value from the keyboard", function()
+      open("run bomberman", BOMBS)
+      browser:press "Tab"
+      assert.matches("^row 1, column 1: O", browser:text "#hover")
+      browser:press("ArrowRight", "ArrowDown", "ArrowDown")
+      assert.matches("^row 2, column 2: %.", browser:text "#hover")
+      browser:press(".", ".")
+      assert.matches("^row 2, column 2: O", browser:text "#hover")
+    end)
+
+    it("is worked by taps on a phone", function()
+      open("run bomberman", BOMBS, PHONE)
+      assert.equal("320", browser:value "document.documentElement.scrollWidth")
+      assert.is_true(width_of "#scrubber" >= 260)
+      browser:tap("#scrubber", 0.66)
+      browser:tap("#board", 0.9, 0.9)
+      assert.equal("step 6 of 9", browser:text "#step")
+      assert.matches("^row 2, column 3: O", browser:text "#hover")
+      browser:screenshot "replay-phone"
+    end)
+
+    it("shows each turn's move", function()
+      open("run 2048 --moves left,down", "0 2\n0 0")
+      assert.equal("true", browser:value "$('#move').hidden")
+      browser:press "ArrowRight"
+      assert.equal("Played: left", browser:text "#move")
+      browser:press "End"
+      assert.equal("Played: down", browser:text "#move")
+    end)
   end)
 
-  it("a replay plots its counters, and keeps a user's words as text", function()
-    local name = "<img src=x onerror=document.title=1>{{DATA}}"
-    here:write(
-      name .. ".lua",
-      [[return require("moongrid").rule {
-      symbols = ".<&", counters = { "n" }, params = { word = "</script><b id=planted>" },
-      step = function(_, sim) sim:count("n", (1 << 62) + 1); sim:stop "<!--<script><i id=planted>" end }]]
-    )
-    here:output("moongrid run " .. shell.quoted(name .. ".lua") .. " -o replay.html", "<&")
-    local seen = observe(
-      "replay.html",
-      [[press("End");
-      see(text("h1"), document.querySelectorAll("img, #planted").length, text("#legend"), text("#plots h2"));
-      see(text("#settings").endsWith("'<\/script><b id=planted>'"), text("#notes").length);]]
-    )
-    assert.equal(name .. " 0 <& n4611686018427387905\ntrue 35", seen)
-  end)
+  describe("a sweep's report", function()
+    local SWEEP = "sweep r.lua --runs 300 --set colours=4,5,6 --set 'label=<b id=planted>'"
+    before_each(function() here:rule 'extends = "match3", params = { label = "" }' end)
 
-  it("a sweep's report has a row and two plots for each combination", function()
-    here:rule 'extends = "match3", params = { label = "" }'
-    here:output "moongrid sweep r.lua --runs 300 --set colours=4,5,6 --set 'label=<b id=planted>' -o sweep.html"
-    screenshot "sweep.html"
-    local seen = observe(
-      "sweep.html",
-      [[
-      const count = (selector) => document.querySelector("section").querySelectorAll(selector).length;
-      see(text("h2"), count("svg"), count("circle"), count("rect") > 20, count("#planted"), text("td"));]]
-    )
-    assert.equal("score 6 3 true 0 colours=4 label=<b id=planted>", seen)
+    it("has a row and two plots for each combination, and labels their ranges", function()
+      open(SWEEP)
+      browser:screenshot "sweep"
+      local function count(selector)
+        return tonumber(
+          browser:value(("$('section').querySelectorAll('%s').length"):format(selector))
+        )
+      end
+      assert.same({ 6, 3, 0 }, { count "svg", count "circle", count "#planted" })
+      assert.is_true(count "rect" > 20)
+      assert.same(
+        { "score", "colours=4 label=<b id=planted>" },
+        { browser:text "h2", browser:text "[scope=row]" }
+      )
+      assert.matches("^mean and its 95%% interval\n[%d.]+\n[%d.]+$", browser:text "th:nth-child(3)")
+      assert.matches("^number of runs at each value\n%d+\n%d+$", browser:text "th:nth-child(7)")
+    end)
+
+    it("names its settings", function()
+      for _, flags in ipairs {
+        "--runs 9 --size 5x6 --kinds 3 --seed 7 --steps 2 --shard 1/2",
+        "--runs 9 --player greedy --goal score --budget 2",
+      } do
+        open("sweep r.lua " .. flags)
+        for setting in flags:gmatch "%S+ %S+" do
+          assert.matches(setting, browser:text "#settings", 1, true)
+        end
+      end
+    end)
+
+    it("keeps its rows' labels in view on a phone", function()
+      open(SWEEP .. " --set target=60", nil, PHONE)
+      local before = browser:point "[scope=row]"
+      assert.is_true(
+        tonumber(browser:value "($('.scroller').scrollLeft = 9999, $('.scroller').scrollLeft)")
+          > 100
+      )
+      assert.equal(before, browser:point "[scope=row]")
+      assert.equal("320", browser:value "document.documentElement.scrollWidth")
+      browser:screenshot "sweep-phone"
+    end)
   end)
 end)

@@ -93,6 +93,18 @@ function outputs.view(runner)
   return is_board and shown == runner.board and runner.board or shown
 end
 
+---The vars themselves. Unlike `sim.vars`, this does not give vars to a sim that has none.
+---@param runner Runner
+---@return table?
+function outputs.vars(runner) return runner.vars or nil end
+
+---The move that began the present turn, if the case has moves.
+---@param runner Runner
+---@return moongrid.Move?
+function outputs.latest_move(runner)
+  return runner.moves and runner.moves[runner.state:turns()] or nil
+end
+
 ---Gives a function that finds an output in whatever case the runner then runs.
 ---@param runner Runner
 ---@param name string

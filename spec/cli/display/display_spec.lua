@@ -24,7 +24,7 @@ describe("seeing a run", function()
     it("shows moves, and cells that have no symbol", function()
       here:rule 'symbols = { ["."] = 0, X = 5 }, move = function(board, _, n) board:set(1, 2, n) end'
       assert.matches(
-        "move 1, step 0\n X 12\n\nmove 2, step 0\nXX\n",
+        'move 1, step 0  played="12"\n X 12\n\nmove 2, step 0  played="5"\nXX\n',
         select(2, here:output("moongrid run r.lua --trace --moves 12,5", "X."))
       )
     end)
@@ -83,6 +83,55 @@ describe("seeing a run", function()
     end)
   end)
 
+  describe("vars", function()
+    local function json_of(setup)
+      here:rule(
+        "step = function() end, setup = function(board, sim) local vars = sim.vars; "
+          .. setup
+          .. " end"
+      )
+      return (
+        here
+          :output(
+            "moongrid run r.lua --json | tee out | python3 -m json.tool >&2 && cat out",
+            "1 0"
+          )
+          :match '"vars":(.*)}\n'
+      )
+    end
+
+    for setup, json in pairs {
+      [""] = "{}",
+      ["vars.a = { 1, 2.5, { b = 'x' }, {} }; vars.on = false"] = '{"a":[1,2.5,{"b":"x"},[]],"on":false}',
+      ["vars.grid, vars.mask = board * 7, board:eq(0)"] = '{"grid":[[7,0]],"mask":[[0,1]]}',
+      ["vars.n = { 0 / 0, 1 / 0, -1 / 0, math.maxinteger }"] = '{"n":["(nan)","(inf)","(-inf)",9223372036854775807]}',
+      ["vars.a = { print, sim, coroutine.create(print) }"] = '{"a":["(function)","(sim)","(thread)"]}',
+      ["vars[1] = { [5] = 1, ['5'] = 2, [true] = 3 }"] = '{"[1]":{"5":2,"[5]":1,"[true]":3}}',
+      ["vars[{}], vars[{}] = 5, 4"] = '{"[(table)]":4,"[(table)] 2":5}',
+      ["vars.a = { all = vars }; vars.a.me = vars.a"] = '{"a":{"all":"(same as vars)","me":"(same as vars.a)"}}',
+      ["vars.a = { 1 }; vars.b = vars.a"] = '{"a":[1],"b":[1]}',
+      ["vars.a = setmetatable({ 1 }, { __index = error, __pairs = error, __len = error })"] = '{"a":[1]}',
+    } do
+      it("are in --json as " .. json, function() assert.equal(json, json_of(setup)) end)
+    end
+
+    it("stay small in --json, however deep and shared they are", function()
+      local json = json_of "for _ = 1, 1000 do vars.a = { vars.a or 0, vars.a or 0 } end"
+      assert.matches('[["(table of 2)","(same as vars.a[1][1]', json, 1, true)
+    end)
+
+    it("are in a trace, with large ones given by their size", function()
+      here:rule [[vars = { lives = 3, map = moongrid.grid(20, 20), log = { ("x"):rep(101):byte(1, -1) } },
+        step = function(_, sim) sim.vars.lives = sim.vars.lives - 1 end]]
+      local line =
+        'step %d  vars={"lives":%d,"log":"(table of 101)","map":"(grid of 20x20)"}\n0\n\n'
+      assert.equal(
+        line:format(0, 3) .. line:format(1, 2),
+        select(2, here:output("moongrid run r.lua --steps 1 --trace", "0"))
+      )
+    end)
+  end)
+
   describe("pictures", function()
     -- The colour at a pixel, as an independent decoder sees it.
     local function pixel(decoder, x, y)
@@ -108,6 +157,34 @@ describe("seeing a run", function()
       })
     end)
 
+    local function colours_of(rule, board)
+      here:rule(rule .. ", step = function() end")
+      here:output("moongrid run r.lua -o board.png", board)
+      local colours = {}
+      for col = 1, #board do
+        colours[col] = pixel("pngtopnm board.png", 24 * col - 12, 5)
+      end
+      return table.concat(colours, " ")
+    end
+
+    it("colour a table of symbols by their values, as they do a string", function()
+      assert.equal(
+        "232833 e69f00 56b4e9",
+        colours_of('symbols = { ["-"] = 0, ["#"] = 1, ["!"] = 2 }', "-#!")
+      )
+      assert.equal("232833 e69f00 56b4e9", colours_of('symbols = "-#!"', "-#!"))
+    end)
+
+    it("keep symbols apart whose values, or chosen colours, would give them one colour", function()
+      local goal =
+        'layers = { "goal" }, symbols = { ["-"] = 0, ["."] = { goal = 1 }, A = 1, B = 12 }'
+      assert.equal("232833 56b4e9 e69f00 009e73", colours_of(goal, "-.AB"))
+      assert.equal(
+        "232833 56b4e9 e69f00",
+        colours_of('symbols = ".#O", colours = { O = "orange" }', ".#O")
+      )
+    end)
+
     it("animate each step", function()
       here:output("moongrid run bomberman -o run.gif", BOMBS)
       assert.equal("7\n", (here:output "giftopnm -image=all run.gif | pamfile -allimages | wc -l"))
@@ -120,15 +197,18 @@ describe("seeing a run", function()
     it("are bounded, and say what they leave out", function()
       local _, note = here:output("moongrid run bomberman --steps 1e18 -o run.gif", BOMBS)
       assert.equal(
-        "run.gif: what lies between step 499 and step 1000000000000000000 is left out\n",
+        "run.gif: what lies between step 5 and step 1000000000000000000 repeats the cycle, and is left out\n",
         note
       )
+      here:rule "step = function(board) board:add(1) end"
+      _, note = here:output("moongrid run r.lua --steps 5000 -o run.gif", "0")
+      assert.equal("run.gif: what lies between step 1199 and step 5000 is left out\n", note)
       _, note = here:output(
-        "moongrid run bomberman --steps 100 -o run.html",
-        (("."):rep(300) .. "\n"):rep(300)
+        "moongrid run r.lua --steps 100 -o run.html",
+        (("0 "):rep(1100) .. "\n"):rep(100)
       )
-      assert.matches("is left out\n.*the board is 300x300, and only its first 256", note)
-      assert.is_true(#here:read "run.html" < 8 << 20)
+      assert.matches("is left out\n.*the board is 100x1100, and only its first 1024", note)
+      assert.is_true(#here:read "run.html" < 10 << 20)
     end)
 
     it("show a run that fails as far as it got", function()
@@ -144,7 +224,7 @@ describe("seeing a run", function()
       here:fails(2, "moongrid run bomberman -o run.gif", "1 1 1\n?")
       here:fails(
         2,
-        "ulimit -f 1; moongrid run bomberman --steps 300 -o run.gif",
+        "ulimit -f 1; moongrid run bomberman --steps 100 -o run.gif",
         BOMBS,
         "cannot write"
       )

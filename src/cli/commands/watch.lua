@@ -51,7 +51,7 @@ local DRAW_EVERY_SECONDS, IDLE_SECONDS = 1 / 60, 0.25
 ---@field due number the time at which to show the next frame
 ---@field drawn number the time at which the screen was last drawn
 ---@field size? string the screen's size at that time
----@field top integer the first row on show
+---@field top integer the first row on show, from 0
 ---@field left integer
 ---@field keys string pressed, and not yet acted on
 ---@field ending? string how the run ended, once it has
@@ -127,7 +127,7 @@ function Viewer:draw()
   local status = frames.caption(self.history[self.at], self.definition) .. "  [" .. state .. "]"
   local help = self.note or "space pause  , . step  + - speed  w a s d pan  0 rewind  q quit"
   self.top, self.left = terminal_view.draw(
-    self.history[self.at].codes,
+    self.history[self.at],
     self.palette,
     self.top,
     self.left,
@@ -180,7 +180,7 @@ local function new_viewer(runner, given)
     history = {},
     keys = "",
   }
-  viewer.first, viewer.last, viewer.at, viewer.cells, viewer.top, viewer.left = 1, 0, 0, 0, 1, 1
+  viewer.first, viewer.last, viewer.at, viewer.cells, viewer.top, viewer.left = 1, 0, 0, 0, 0, 0
   viewer.paused, viewer.speed, viewer.drawn = given.paused or false, given.speed or 4, 0
   viewer.due = core.now() + 1 / viewer.speed
   return setmetatable(viewer, Viewer)

@@ -1,13 +1,22 @@
 -- Snapshots of a sim as it would be printed, for traces, pictures and comparisons.
 local core = require "core"
 local errors = require "script.runtime.errors"
+local escape = require "cli.display.escape"
+local move_text = require "rule.move_text"
 local outputs = require "sim.outputs"
 
 local frames = {}
 
+---How far a board's top left corner lies below, and to the right of, where it was at first.
+---@class Origin
+---@field down integer
+---@field right integer
+
 ---@class Frame
 ---@field step integer
 ---@field turn integer
+---@field move? string the one that began the turn
+---@field origin? Origin of what is shown, if the rule keeps one
 ---@field codes moongrid.Grid what is shown; see rule/palette.lua
 ---@field layers table<string, moongrid.Grid> the board as "board", and the other layers
 ---@field counters integer[]
@@ -35,9 +44,11 @@ function frames.take(runner, palette)
   for i, name in ipairs(runner:definition().fields.counters) do
     counters[i] = runner:counter(name)
   end
+  local move = outputs.latest_move(runner)
   return {
     step = sim.steps,
     turn = sim.turns,
+    move = move and move_text.format(move, errors.fail),
     codes = palette:codes(shown or sim.board, not shown and runner:named_layers() or nil),
     layers = layers,
     counters = counters,
@@ -61,13 +72,14 @@ function frames.counts(frame, definition)
   return table.concat(parts, "  ")
 end
 
----The title and the counters.
+---The title, the counters and the turn's move.
 ---@param frame Frame
 ---@param definition Definition
 ---@return string
 function frames.caption(frame, definition)
   return frames.title(frame)
     .. (frame.counters[1] and "  " .. frames.counts(frame, definition) or "")
+    .. (frame.move and "  played=" .. escape.json(frame.move) or "")
 end
 
 return frames

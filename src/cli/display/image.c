@@ -1,5 +1,5 @@
 // Writes PNG and GIF, through libpng and giflib, from grids whose cells are indexes into a palette.
-// recording.lua describes the table that both functions take, and opens the file before the call.
+// picture.lua describes the table that both functions take. The file is open before the call.
 #include <gif_lib.h>
 #include <png.h>
 #include <string.h>

@@ -1,27 +1,38 @@
--- Records a run within bounds, and writes it as an HTML replay, a GIF or a PNG.
-local Palette = require "rule.palette"
+-- Records a run within bounds: chooses the frames to keep and places them in one picture, for
+-- replay_page.lua or picture.lua to write.
+local boxes = require "cli.display.boxes"
 local core = require "core"
 local errors = require "script.runtime.errors"
-local escape = require "cli.display.escape"
 local frames = require "cli.display.frames"
+local picture = require "cli.display.picture"
+local replay_page = require "cli.display.replay_page"
 
----The limits of each format. The run's last frame is always kept, even beyond them.
+---The limits of each format. The run's last frame is always kept, even beyond them. `filled` counts
+---the cells that are not empty, which decide the size of the file, and `cells` those of the whole
+---picture in every frame, which decide the time and memory.
 local BOUNDS = {
-  html = { side = 256, frames = 1000, cells = 3000000 },
-  gif = { side = 512, frames = 500, cells = 20000000 },
-  png = { side = 4096, frames = 0, cells = 0 },
+  html = { side = 1024, frames = 2000, filled = 3000000, cells = 1000000000 },
+  gif = { side = 1024, frames = 1200, filled = 10000000, cells = 350000000 },
+  png = { side = 4096, frames = 0, filled = 0, cells = 0 },
 }
 
-local PICTURE_SIDE, LARGEST_CELL, FRAME_CENTISECONDS = 480, 24, 25
+-- A run of up to this many frames is kept whole, even if it repeats.
+local SHORT_RUN = 101
+
+---@class RecordedFrame: Frame
+---@field box Box where it is drawn
+---@field follows_gap? boolean the frame before it is not that of the step before
 
 ---@class Recording
 ---@field format "html"|"gif"|"png"
 ---@field runner Runner
 ---@field palette Palette
----@field frames Frame[]
----@field cells integer in all frames
+---@field frames RecordedFrame[]
+---@field extent Box holds every frame, if there is one
+---@field has_origin boolean the rule says where its board lies
+---@field filled integer cells in all frames
 ---@field full boolean
----@field cropped? string the size of the largest board, if some were cropped
+---@field cropped? string the size of the latest board that was cropped
 local Recording = {}
 Recording.__index = Recording
 
@@ -35,7 +46,8 @@ function Recording.new(format, runner, palette)
     runner = runner,
     palette = palette,
     frames = {},
-    cells = 0,
+    has_origin = false,
+    filled = 0,
     full = format == "png",
   }, Recording)
 end
@@ -47,10 +59,11 @@ function Recording:crop(grid)
   return grid:cropped(1, 1, math.min(grid:rows(), side), math.min(grid:cols(), side))
 end
 
----Records the current frame. Layers are kept only for HTML, which shows their values on hover. An
----empty layer is left out, as is one of another size, and the board if it equals the picture.
-function Recording:add_frame()
-  local frame = frames.take(self.runner, self.palette)
+---Layers are kept only for HTML, which shows their values. An empty layer is left out, as is one of
+---another size, and the board if it equals the picture.
+---@return RecordedFrame
+function Recording:take_frame()
+  local frame = frames.take(self.runner, self.palette) --[[@as RecordedFrame]]
   local whole, layers = frame.codes, {}
   frame.codes = self:crop(whole)
   if frame.codes ~= whole then self.cropped = string.format("%dx%d", whole:size()) end
@@ -60,136 +73,97 @@ function Recording:add_frame()
       layers[name] = self:crop(layer)
     end
   end
-  frame.layers = layers
-  self.cells = self.cells + frame.codes:rows() * frame.codes:cols() * (1 + #errors.names(layers))
-  table.insert(self.frames, frame)
+  frame.layers, frame.box = layers, boxes.of(frame)
+  self.has_origin = self.has_origin or frame.origin ~= nil
+  return frame
 end
 
 ---@return boolean wants_more
 function Recording:observe()
-  if not self.full then self:add_frame() end
-  local bounds = BOUNDS[self.format]
-  self.full = self.full or #self.frames >= bounds.frames or self.cells >= bounds.cells
+  if self.full then return false end
+  local bounds, frame = BOUNDS[self.format], self:take_frame()
+  local extent = boxes.union(self.extent or frame.box, frame.box)
+  self.full = math.max(extent.rows, extent.cols) > bounds.side
+  if self.full then return false end
+  table.insert(self.frames, frame)
+  self.extent, self.filled = extent, self.filled + frame.codes:ne(self.palette.empty):count()
+  for _, layer in pairs(frame.layers) do
+    self.filled = self.filled + layer:ne(0):count()
+  end
+  self.full = #self.frames >= bounds.frames
+    or self.filled >= bounds.filled
+    or #self.frames * extent.rows * extent.cols >= bounds.cells
   return not self.full
 end
 
----Adds the last frame, and says what was left out.
+---Drops the frames after the first period of a cycle. A cycle that moves the origin, as a spaceship
+---does, shows something new in each frame, so it is kept if the whole run was recorded.
+---@return boolean has_dropped
+function Recording:drop_repeats()
+  local list = self.frames
+  local cycle = list[1] and (self.full or #list > SHORT_RUN) and self.runner:cycle()
+  if not cycle then return false end
+  local last_step, kept = (cycle.start or cycle.inside) + cycle.period, #list
+  while kept > 1 and list[kept - 1].step >= last_step do
+    kept = kept - 1
+  end
+  if kept == #list then return false end
+  local now, before = list[kept].box, list[kept - cycle.period].box
+  if not self.full and (now.top ~= before.top or now.left ~= before.left) then return false end
+  self.frames = table.move(list, 1, kept, 1, {})
+  return true
+end
+
+---@return RecordedFrame? frame nil if the end of the run was recorded already
+function Recording:add_last_frame()
+  local sim, previous = self.runner:sim(), self.frames[#self.frames]
+  local missing = previous and sim.steps - previous.step + sim.turns - previous.turn
+  if missing == 0 then return nil end
+  local frame = self:take_frame()
+  frame.follows_gap = previous and missing > 1
+  table.insert(self.frames, frame)
+  return frame
+end
+
+---Finds the extent of the picture. Without an origin, boards of different sizes are centred. So is a
+---last frame that lies away from the rest, since it may be any distance away.
+---@param last? RecordedFrame if it was added beyond the bounds
+function Recording:place_frames(last)
+  local extent = self.frames[1].box
+  for _, frame in ipairs(self.frames) do
+    if frame == last and not boxes.overlap(frame.box, extent) then
+      frame.box = boxes.centred(frame.box, extent)
+    end
+    extent = boxes.union(extent, frame.box)
+  end
+  for _, frame in ipairs(self.has_origin and {} or self.frames) do
+    frame.box = boxes.centred(frame.box, extent)
+  end
+  self.extent = extent
+end
+
+---Settles which frames there are and where they lie, and says what was left out.
 ---@return string[]
 function Recording:finish()
-  local omissions, last, step = {}, self.frames[#self.frames], self.runner:sim().steps
-  if self.full and not (last and last.step == step and last.turn == self.runner:sim().turns) then
-    self:add_frame()
-    if last and (step > last.step + 1 or self.runner:sim().turns > last.turn + 1) then
-      omissions[1] = string.format(
-        "what lies between %s and %s is left out",
-        frames.title(last),
-        frames.title(self.frames[#self.frames])
-      )
-    end
+  local omissions, repeats = {}, self:drop_repeats()
+  local last = (self.full or repeats) and self:add_last_frame() or nil
+  self:place_frames(last)
+  if last and last.follows_gap then
+    omissions[1] = string.format(
+      "what lies between %s and %s %s",
+      frames.title(self.frames[#self.frames - 1]),
+      frames.title(last),
+      repeats and "repeats the cycle, and is left out" or "is left out"
+    )
   end
   if self.cropped then
-    local side = BOUNDS[self.format].side
     omissions[#omissions + 1] = string.format(
       "the board is %s, and only its first %d rows and columns are shown",
       self.cropped,
-      side
+      BOUNDS[self.format].side
     )
   end
   return omissions
-end
-
----@class Picture
----@field frames moongrid.Grid[] of indices into the palette, all of one size
----@field palette string three bytes a colour; the first is the background
----@field scale integer pixels per cell
----@field delay integer hundredths of a second per frame
-
----A board that is smaller than the largest is centred.
----@return Picture
-function Recording:picture()
-  local colours, indices, rows, cols = { string.pack(">I3", Palette.BACKGROUND) }, {}, 1, 1
-  local function index_of(code)
-    local rgb = self.palette:colour(code)
-    if not indices[rgb] and #colours == 256 then
-      errors.refuse "a picture has at most 255 colours"
-    end
-    if not indices[rgb] then
-      indices[rgb], colours[#colours + 1] = #colours, string.pack(">I3", rgb)
-    end
-    return indices[rgb]
-  end
-  for _, frame in ipairs(self.frames) do
-    rows, cols = math.max(rows, frame.codes:rows()), math.max(cols, frame.codes:cols())
-  end
-  local canvases = {}
-  for i, frame in ipairs(self.frames) do
-    canvases[i] = core.grid(rows, cols, index_of(0))
-    canvases[i]:paste(
-      frame.codes:mapped(index_of),
-      (rows - frame.codes:rows()) // 2 + 1,
-      (cols - frame.codes:cols()) // 2 + 1
-    )
-  end
-  local scale = math.max(1, math.min(LARGEST_CELL, PICTURE_SIDE // math.max(rows, cols)))
-  return {
-    frames = canvases,
-    palette = table.concat(colours),
-    scale = scale,
-    delay = FRAME_CENTISECONDS,
-  }
-end
-
----Large integers go as strings, since JavaScript would round them.
----@param frame Frame
----@param palette table<string, string[]> receives the label and the colour of each code
----@return table
-function Recording:frame_data(frame, palette)
-  for code in pairs(frame.codes:tally()) do
-    palette[tostring(code)] = palette[tostring(code)]
-      or { self.palette:label(code), string.format("#%06x", self.palette:colour(code)) }
-  end
-  local layers, counters = {}, {}
-  for name, layer in pairs(frame.layers) do
-    layers[name] = layer:to_text()
-  end
-  for i, count in ipairs(frame.counters) do
-    counters[i] = tostring(count)
-  end
-  return {
-    step = tostring(frame.step),
-    title = frames.title(frame),
-    codes = frame.codes:to_text(),
-    layers = escape.object(layers),
-    counters = counters,
-  }
-end
-
----@param notes string[]
----@return string
-function Recording:page(notes)
-  local runner, palette, list, settings = self.runner, {}, {}, {}
-  for i, frame in ipairs(self.frames) do
-    list[i] = self:frame_data(frame, palette)
-  end
-  for i, name in ipairs(errors.names(runner:definition().params)) do
-    settings[i] = name .. " = " .. errors.show(runner:sim().params[name])
-  end
-  local title = runner:definition().name:match("[^/]*$"):gsub("%.lua$", "")
-  local cycle = runner:cycle()
-  local data = {
-    settings = settings,
-    notes = notes,
-    counters = runner:definition().fields.counters,
-    cycle = cycle and { start = cycle.start, period = cycle.period },
-    palette = palette,
-    frames = list,
-  }
-  return escape.fill(require "cli.display.pages.replay.html", {
-    TITLE = escape.xml(title),
-    STYLE = require "cli.display.pages.style.css",
-    DATA = escape.json(data),
-    SCRIPT = require "cli.display.pages.replay.js",
-  })
 end
 
 ---@param path string
@@ -201,9 +175,9 @@ function Recording:write(path, ending)
   end
   notes[#notes + 1] = ending
   if self.format == "html" then
-    core.write(self:page(notes), true)
+    core.write(replay_page.text(self, notes), true)
   else
-    core["write_" .. self.format](self:picture())
+    core["write_" .. self.format](picture.of(self))
   end
   core.close_file()
 end

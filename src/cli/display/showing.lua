@@ -4,6 +4,7 @@ local core = require "core"
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 local outputs = require "sim.outputs"
+local vars = require "cli.display.vars"
 
 local showing = {}
 
@@ -40,6 +41,7 @@ function showing.json(runner)
     answer = as_data(runner, outputs.value(runner, "answer")),
     board = as_data(runner, outputs.value(runner, "board")),
     counters = escape.object(counters),
+    vars = vars.data(runner) or escape.EMPTY_OBJECT,
     steps = sim.steps,
     last_change = sim.last_change,
     turns = sim.turns,

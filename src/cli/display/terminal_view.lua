@@ -1,6 +1,7 @@
 -- Draws a window of a board on the terminal, in colour, with two lines of text beneath.
 local Palette = require "rule.palette"
 local ansi = require "cli.display.ansi"
+local boxes = require "cli.display.boxes"
 local core = require "core"
 local escape = require "cli.display.escape"
 
@@ -23,15 +24,15 @@ local function background(rgb)
   return "48;5;" .. 16 + 36 * cube_level(red) + 6 * cube_level(green) + cube_level(blue)
 end
 
----The columns that a label takes. Emoji and the scripts of East Asia take two a character.
----@param label string
----@return integer
-local function columns_of(label)
-  local code = utf8.len(label) == 1 and utf8.codepoint(label) or 0
-  local wide = code >= 0x2E80 and code < 0xD7A4
+---Whether a symbol takes two columns, as emoji, flags and the scripts of East Asia do.
+---@param symbol string
+---@return boolean
+local function is_wide(symbol)
+  local code = utf8.len(symbol) and utf8.codepoint(symbol) or 0
+  return code >= 0x2E80 and code < 0xD7A4
     or code >= 0xFF01 and code < 0xFF61
-    or code >= 0x1F300
-  return wide and 2 or utf8.len(label) or #label
+    or code >= 0x1F1E6
+    or symbol:find("\u{FE0F}", 1, true) ~= nil
 end
 
 ---@param palette Palette
@@ -40,9 +41,10 @@ end
 ---@return string
 local function cell(palette, code, width)
   local label = escape.one_line(palette:label(code))
-  local text = (" "):rep(math.max(width - 1 - columns_of(label), 0))
+  local columns = is_wide(label) and 2 or palette:label_length(code)
+  local text = (" "):rep(math.max(width - 1 - columns, 0))
     .. label
-    .. (columns_of(label) < width and " " or "")
+    .. (columns < width and " " or "")
   if not ansi.wants_colour() then return text end
   local rgb = palette:colour(code)
   local foreground = rgb == Palette.EMPTY and "38;5;241"
@@ -51,42 +53,75 @@ local function cell(palette, code, width)
   return "\27[" .. background(rgb) .. ";" .. foreground .. "m" .. text
 end
 
+---A board without an origin is all that there is to see, so the window stays inside it.
+---@param board Box
+---@param window Box
+---@return Box
+local function keep_inside(board, window)
+  local rows, cols = math.min(board.rows, window.rows), math.min(board.cols, window.cols)
+  return {
+    top = math.max(0, math.min(window.top, board.rows - rows)),
+    left = math.max(0, math.min(window.left, board.cols - cols)),
+    rows = rows,
+    cols = cols,
+  }
+end
+
+---The window stands still while a board moves across it. It jumps to the board when that crosses its
+---edge or, if the board is too large to fit, when none of it is left in view.
+---@param board Box
+---@param window Box
+---@return Box
+local function follow(board, window)
+  local seen, fits =
+    boxes.overlap(board, window), board.rows <= window.rows and board.cols <= window.cols
+  local is_in_view = seen and (not fits or seen.rows == board.rows and seen.cols == board.cols)
+  return is_in_view and window or boxes.centred(window, board)
+end
+
 ---@param codes moongrid.Grid
 ---@param palette Palette
----@param top integer
----@param left integer
----@param status string
----@param help string
----@return integer top
----@return integer left kept within the board
-function terminal_view.draw(codes, palette, top, left, status, help)
-  local height, screen_width = core.screen_size()
-  local width = math.max(
-    utf8.len(palette:label(codes:min())) or 1,
-    utf8.len(palette:label(codes:max())) or 1
-  ) + 1
-  local rows, cols =
-    math.min(codes:rows(), math.max(height - TEXT_LINES, 1)),
-    math.min(codes:cols(), math.max(screen_width // width, 1))
-  top, left =
-    math.max(1, math.min(top, codes:rows() - rows + 1)),
-    math.max(1, math.min(left, codes:cols() - cols + 1))
+---@param width integer of a cell
+---@return string[]
+local function lines_of(codes, palette, width)
   local lines, drawn = {}, {}
-  for row, cells in ipairs(codes:cropped(top, left, rows, cols):to_table()) do
+  for row, cells in ipairs(codes:to_table()) do
     for col, code in ipairs(cells) do
       drawn[code] = drawn[code] or cell(palette, code, width)
       cells[col] = drawn[code]
     end
     lines[row] = table.concat(cells) .. "\27[0m"
   end
-  if rows < codes:rows() or cols < codes:cols() then
+  return lines
+end
+
+---@param frame Frame
+---@param palette Palette
+---@param top integer of the window, from 0
+---@param left integer
+---@param status string
+---@param help string
+---@return integer top of the window that was drawn
+---@return integer left
+function terminal_view.draw(frame, palette, top, left, status, help)
+  local codes, board, height, screen_width = frame.codes, boxes.of(frame), core.screen_size()
+  local width = math.max(palette:label_length(codes:min()), palette:label_length(codes:max())) + 1
+  local window = (frame.origin and follow or keep_inside)(board, {
+    top = top,
+    left = left,
+    rows = math.max(height - TEXT_LINES, 1),
+    cols = math.max(screen_width // width, 1),
+  })
+  local lines = lines_of(boxes.seen_through(window, codes, board, palette.empty), palette, width)
+  if window.rows ~= board.rows or window.cols ~= board.cols then
     status = string.format(
-      "%s  rows %d-%d, columns %d-%d of %dx%d",
+      frame.origin and "%s  rows %d to %d, columns %d to %d"
+        or "%s  rows %d-%d, columns %d-%d of %dx%d",
       status,
-      top,
-      top + rows - 1,
-      left,
-      left + cols - 1,
+      window.top + 1,
+      window.top + window.rows,
+      window.left + 1,
+      window.left + window.cols,
       codes:size()
     )
   end
@@ -95,7 +130,7 @@ function terminal_view.draw(codes, palette, top, left, status, help)
   -- column.
   core.write_bytes("\27[H\27[K" .. table.concat(lines, "\n\27[K") .. "\27[J")
   core.flush()
-  return top, left
+  return window.top, window.left
 end
 
 return terminal_view

@@ -1,14 +1,16 @@
 -- run --trace and --trace-verbs: each step's board, and each verb's changes, on standard error.
 local core = require "core"
 local errors = require "script.runtime.errors"
+local escape = require "cli.display.escape"
 local frames = require "cli.display.frames"
 local loader = require "rule.loader"
 local proxy = require "script.runtime.proxy"
+local vars = require "cli.display.vars"
 
 local trace = {}
 
 -- Every step up to this one is shown, even if it could be skipped.
-local UNSKIPPED_STEPS, MOST_CELLS_LISTED = 1000, 12
+local UNSKIPPED_STEPS, MOST_CELLS_LISTED, LARGEST_VAR = 1000, 12, 100
 
 ---@type string[]
 local VERBS = {}
@@ -34,9 +36,9 @@ function trace.steps(runner, palette)
       )
     end
     previous = frame.step
-    errors.note(
-      frames.caption(frame, runner:definition()) .. "\n" .. palette:text(frame.codes) .. "\n"
-    )
+    local caption, data = frames.caption(frame, runner:definition()), vars.data(runner, LARGEST_VAR)
+    if data then caption = caption .. "  vars=" .. escape.json(data) end
+    errors.note(caption .. "\n" .. palette:text(frame.codes) .. "\n")
     return frame.step < UNSKIPPED_STEPS
   end
 end
