@@ -1,4 +1,5 @@
 // The moongrid program: a Lua state with limits, in which main.lua reads the command line.
+#include <fcntl.h>
 #include <lualib.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -35,7 +36,16 @@ static int run_command(lua_State *L) {
   return 1;
 }
 
+// If a standard descriptor is closed, the next file or socket would get its number, and with it
+// whatever is printed. An O_PATH descriptor holds the number, and still fails every read and write.
+static void reserve_standard_descriptors(void) {
+  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+    if (fcntl(descriptor, F_GETFD) < 0) (void)open("/", O_PATH);
+  }
+}
+
 int main(int count, char **arguments) {
+  reserve_standard_descriptors();
   lua_State *L = lua_newstate(limited_allocator, NULL);
   if (!L) {
     (void)fputs("moongrid: not enough memory\n", stderr);

@@ -33,6 +33,10 @@ void output_abandon(void);
 // Whether a write is under way. Ending the process now could leave half a result in the output.
 bool output_is_busy(void);
 
+// For a signal handler: makes room in the pipes that are written to, so that what is left to write
+// need not wait for a slow reader.
+void output_enlarge_pipes(void);
+
 // Retries until everything is written. Safe in a signal handler.
 bool write_all(int descriptor, const char *bytes, size_t count);
 
@@ -51,8 +55,8 @@ double monotonic_seconds(void);
 void limits_start(lua_State *L, engine *e);
 
 // In a child just forked: resets the timer, the progress line and the count of memory, and ignores
-// Ctrl-C. If it has to be ended at its time limit, it prints why only with `prints_timeout`;
-// otherwise its parent explains the exit status.
+// Ctrl-C. Its time limits leave out time spent waiting for a core. If it has to be ended at one, it
+// prints why only with `prints_timeout`; otherwise its parent explains the exit status.
 void limits_enter_child(bool prints_timeout);
 
 // An interrupt that comes during a write is put off. This ends the process if one has been.

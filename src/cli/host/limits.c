@@ -4,11 +4,14 @@
 // then and raises an error at the script's own line. Some things run no hook: a long primitive, a
 // backtracking pattern, a coroutine, an error handler. So if the script is still running a moment
 // later, the handler reports the limit itself and ends the process.
+//
+// Only the ticks read a clock, so a limit costs no system call, and is counted from its first tick.
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,12 +22,13 @@ enum { TICK_MICROSECONDS = 50000, TEXT_ROOM = 600 };
 
 static const lua_Integer DEFAULT_MEMORY = (lua_Integer)2 << 30;
 
-static const double GRACE_SECONDS = 0.4, PROGRESS_AFTER_SECONDS = 2;
+static const double GRACE_SECONDS = 0.4, PROGRESS_AFTER_SECONDS = 2, SLOW_READER_SECONDS = 10;
 
 static struct {
   lua_State *L;
   engine *engine;
-  volatile double deadline;       // 0 for none
+  volatile double allowed;        // seconds; 0 for no limit
+  volatile double deadline;       // by limit_clock; 0 until the limit's first tick
   char subject[TEXT_ROOM];        // what is running, such as a rule's name
   char message[TEXT_ROOM];        // says that the time limit is reached
   volatile double progress_from;  // when the run began; 0 for no progress line
@@ -33,6 +37,9 @@ static struct {
   volatile double interrupted_at;
   bool silent;  // whether end_process prints nothing
   bool timer_runs;
+  bool is_worker;
+  long sleeps;  // how often a worker had blocked, and how it had spent its time, at the latest tick
+  double seconds_computing, seconds_asleep;
   double message_seconds;  // the limit that `message` names
   lua_Integer bytes;       // the latest limit on memory, which outlasts its lifting
 } limits;
@@ -41,6 +48,24 @@ double monotonic_seconds(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static double seconds_of(struct timeval time) {
+  return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+// The clock of time limits, to be read once a tick. A worker's stands still while the worker waits
+// for a core, so that a result does not depend on how many others run. It does count time spent
+// blocked, or a worker that reads from a silent pipe would never be stopped.
+static double limit_clock(void) {
+  struct rusage usage;
+  if (!limits.is_worker || getrusage(RUSAGE_SELF, &usage) != 0) return monotonic_seconds();
+  double computing = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+  double idle = TICK_MICROSECONDS / 1e6 - (computing - limits.seconds_computing);
+  if (usage.ru_nvcsw != limits.sleeps && idle > 0) limits.seconds_asleep += idle;
+  limits.sleeps = usage.ru_nvcsw;
+  limits.seconds_computing = computing;
+  return computing + limits.seconds_asleep;
 }
 
 // ---- Text for signal handlers, which may not call printf ----
@@ -130,17 +155,30 @@ static void raise_timeout(lua_State *L, lua_Debug *event) {
   lua_error(L);
 }
 
-static void on_tick(int signal_number) {
-  (void)signal_number;
-  int saved_errno = errno;
-  double time = monotonic_seconds(), deadline = limits.deadline, from = limits.progress_from;
-  if (limits.interrupt && time > limits.interrupted_at + GRACE_SECONDS)
-    (void)raise(limits.interrupt);
-  if (deadline > 0 && time > deadline + GRACE_SECONDS) end_process();
-  if (deadline > 0 && time > deadline) {
+// Ends the process by the signal that interrupted it, so that the shell sees which that was.
+static void raise_interrupt(void) {
+  (void)signal(limits.interrupt, SIG_DFL);
+  (void)raise(limits.interrupt);
+}
+
+static void check_deadline(void) {
+  double time = limit_clock();
+  if (limits.allowed <= 0) return;
+  if (limits.deadline <= 0) limits.deadline = time + limits.allowed;
+  if (time > limits.deadline + GRACE_SECONDS) end_process();
+  if (time > limits.deadline) {
     limits.engine->halted = true;
     lua_sethook(limits.L, raise_timeout, LUA_MASKCOUNT, 1);  // Lua allows this call in a handler
   }
+}
+
+static void on_tick(int signal_number) {
+  (void)signal_number;
+  int saved_errno = errno;
+  double time = monotonic_seconds(), from = limits.progress_from;
+  double patience = limits.is_worker ? GRACE_SECONDS : SLOW_READER_SECONDS;
+  if (!limits.interrupt) check_deadline();
+  if (limits.interrupt && time > limits.interrupted_at + patience) raise_interrupt();
   if (from > 0 && time - from > PROGRESS_AFTER_SECONDS) show_progress(time - from);
   errno = saved_errno;
 }
@@ -151,22 +189,25 @@ static void start_timer(void) {
   limits.timer_runs = true;
 }
 
-// SA_RESETHAND has restored the signal's default action, so raising it again ends the process, and
-// the shell sees which signal did.
 void limits_resume_interrupt(void) {
   if (!limits.interrupt) return;
   tidy_up();
-  (void)raise(limits.interrupt);
+  raise_interrupt();
 }
 
-// A write that is under way may finish first. If it blocks because nobody reads the output, on_tick
-// ends the process after the grace period.
+// A write that is under way finishes first. If it still blocks, on_tick gives up on the reader, and
+// so does a later interrupt. One that follows at once does not: timeout(1) sends its signal twice.
 static void on_interrupt(int signal_number) {
   int saved_errno = errno;
-  limits.interrupted_at = monotonic_seconds();
-  limits.interrupt = signal_number;
-  start_timer();
-  if (!output_is_busy()) limits_resume_interrupt();
+  if (!limits.interrupt) {
+    limits.interrupted_at = monotonic_seconds();
+    limits.interrupt = signal_number;
+    start_timer();
+    output_enlarge_pipes();
+    if (!output_is_busy()) limits_resume_interrupt();
+  } else if (monotonic_seconds() > limits.interrupted_at + GRACE_SECONDS) {
+    raise_interrupt();
+  }
   errno = saved_errno;
 }
 
@@ -188,13 +229,15 @@ void limits_start(lua_State *L, engine *e) {
   handle_signal(SIGXFSZ, SIG_IGN, 0);
   const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
   for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-    handle_signal(endings[i], on_interrupt, (int)(SA_RESETHAND | SA_NODEFER));
+    handle_signal(endings[i], on_interrupt, SA_NODEFER);
   }
 }
 
 void limits_enter_child(bool prints_timeout) {
   limits.silent = !prints_timeout;
+  limits.is_worker = true;
   limits.timer_runs = false;
+  limits.deadline = 0;  // it was by the parent's clock
   limits.progress_shown = false;
   allocator_enter_child();
   handle_signal(SIGINT, SIG_IGN, 0);
@@ -208,11 +251,12 @@ static void start_clock(double seconds, const char *subject) {
                    seconds);
     limits.message_seconds = seconds;
   }
-  limits.deadline = monotonic_seconds() + seconds;
+  limits.allowed = seconds;
   start_timer();
 }
 
 static void stop_clock(void) {
+  limits.allowed = 0;
   limits.deadline = 0;
   limits.engine->halted = false;
 }

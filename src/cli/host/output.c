@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +15,10 @@
 #include "format/writer.h"
 #include "script/bindings/bindings.h"
 
-enum { BUFFER_BYTES = 64 << 10, SMALL_ROW_ROOM = 2048 };
+enum { BUFFER_BYTES = 64 << 10, SMALL_ROW_ROOM = 2048, MOST_LINKS = 40 };
+
+// The most that Linux lets any user ask for, by default.
+enum { LARGEST_PIPE_BYTES = 1 << 20 };
 
 typedef struct {
   int descriptor;
@@ -31,6 +35,10 @@ static char file_path[PATH_MAX], temporary_path[PATH_MAX + sizeof ".XXXXXX"];
 bool write_all(int descriptor, const char *bytes, size_t count) {
   while (count > 0) {
     ssize_t written = write(descriptor, bytes, count);
+    if (written < 0 && errno == EAGAIN) {  // whoever opened it made it non-blocking
+      poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+      continue;
+    }
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) return false;
     bytes += written;
@@ -41,6 +49,16 @@ bool write_all(int descriptor, const char *bytes, size_t count) {
 
 bool output_is_busy(void) {
   return busy;
+}
+
+static void enlarge_if_pipe(int descriptor) {
+  int size = fcntl(descriptor, F_GETPIPE_SZ);
+  if (size > 0 && size < LARGEST_PIPE_BYTES) fcntl(descriptor, F_SETPIPE_SZ, LARGEST_PIPE_BYTES);
+}
+
+void output_enlarge_pipes(void) {
+  enlarge_if_pipe(STDOUT_FILENO);
+  if (file.descriptor > 0) enlarge_if_pipe(file.descriptor);
 }
 
 // Clears `complete` before it writes, so that output_abandon cannot write the same bytes again.
@@ -195,17 +213,48 @@ static int open_temporary(const struct stat *existing) {
   return descriptor;
 }
 
-// core.open_file(path) writes to a temporary file, which core.close_file renames. A device or a
-// pipe cannot be replaced, and is written directly. For a symbolic link, its target is replaced.
-static int core_open_file(lua_State *L) {
-  const char *path = luaL_checkstring(L, 1);
+// For a link such as /dev/fd/1, gives the descriptor of this process that it stands for; else -1.
+static int descriptor_behind(const char *link) {
+  const char *name = basename(link);
+  char *end;
+  long number = strtol(name, &end, 10);
+  struct stat named, opened;
+  bool is_open = end != name && !*end && number >= 0 && number <= INT_MAX &&
+                 fstat((int)number, &opened) == 0 && stat(link, &named) == 0;
+  return is_open && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino ? (int)number
+                                                                                   : -1;
+}
+
+// Opens `file_path`, which it first follows through any links; the last may lead to no file yet.
+// Only a regular file is replaced. A device, a pipe or a descriptor is written directly.
+static int open_destination(void) {
   struct stat about;
-  bool exists = stat(path, &about) == 0, is_special = exists && !S_ISREG(about.st_mode);
-  if (!exists || is_special || !realpath(path, file_path)) {
-    (void)snprintf(file_path, sizeof file_path, "%s", path);
+  char target[PATH_MAX];
+  bool exists = stat(file_path, &about) == 0;
+  if (!exists && errno != ENOENT) return -1;
+  bool is_special = exists && !S_ISREG(about.st_mode);
+  char path[PATH_MAX];
+  memcpy(path, file_path, sizeof path);
+  for (int links = 0; links < MOST_LINKS; links++) {
+    ssize_t length = readlink(path, target, sizeof target - 1);
+    if (length < 0) break;
+    int descriptor = descriptor_behind(path);
+    if (descriptor >= 0) return dup(descriptor);
+    target[length] = '\0';
+    size_t folder_length = target[0] == '/' ? 0 : (size_t)(basename(path) - path);
+    if (folder_length + (size_t)length >= sizeof path) return errno = ENAMETOOLONG, -1;
+    memcpy(path + folder_length, target, (size_t)length + 1);
   }
+  if (is_special) return open(file_path, O_WRONLY);
+  memcpy(file_path, path, sizeof path);
+  return open_temporary(exists ? &about : NULL);
+}
+
+// core.open_file(path) writes to a temporary file, which core.close_file renames.
+static int core_open_file(lua_State *L) {
+  (void)snprintf(file_path, sizeof file_path, "%s", luaL_checkstring(L, 1));
   file.used = 0;
-  file.descriptor = is_special ? open(path, O_WRONLY) : open_temporary(exists ? &about : NULL);
+  file.descriptor = open_destination();
   file.error = file.descriptor < 0 ? errno : 0;
   return check_written(L, &file);
 }
@@ -213,6 +262,7 @@ static int core_open_file(lua_State *L) {
 static int core_close_file(lua_State *L) {
   flush(&file);
   if (close(file.descriptor) != 0 && !file.error) file.error = errno;
+  file.descriptor = -1;
   if (!file.error && temporary_path[0] && rename(temporary_path, file_path) != 0)
     file.error = errno;
   if (!file.error) temporary_path[0] = '\0';
