@@ -90,15 +90,15 @@ function scenario_files.find(paths, judging, strict)
   return walk.found
 end
 
----Parses one line of JSONL as a scenario.
----@param line string
+---Parses the JSON of one scenario.
+---@param text string
 ---@return any
-function scenario_files.parse_json(line)
-  local spec, problem, column = core.parse_json(line)
-  if spec == nil then
-    errors.refuse("%s%s", column and "column " .. column .. ": " or "", problem)
-  end
-  return spec
+function scenario_files.parse_json(text)
+  local spec, problem, column, line = core.parse_json(text)
+  if spec ~= nil then return spec end
+  local place = column and "column " .. column .. ": " or ""
+  if line and line > 1 then place = "line " .. line .. " of the scenario, " .. place end
+  errors.refuse("%s%s", place, problem)
 end
 
 local MOST_NESTED = 20

@@ -12,7 +12,7 @@
 
 #include "cli/host/host.h"
 
-enum { RECEIVE_BYTES = 64 << 10 };
+enum { RECEIVE_BYTES = 64 << 10, MOST_CORES = 8192 };
 
 static void become_child(int socket, pid_t parent, bool prints_timeout) {
   dup2(socket, STDOUT_FILENO);
@@ -102,9 +102,11 @@ static int core_wait(lua_State *L) {
   return 1;
 }
 
+// core.cores() gives the number of cores on which this process may be scheduled.
 static int core_cores(lua_State *L) {
-  cpu_set_t allowed;
-  lua_pushinteger(L, sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1);
+  cpu_set_t allowed[MOST_CORES / CPU_SETSIZE];
+  bool is_known = sched_getaffinity(0, sizeof allowed, allowed) == 0;
+  lua_pushinteger(L, is_known ? CPU_COUNT_S(sizeof allowed, allowed) : 1);
   return 1;
 }
 

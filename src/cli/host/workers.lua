@@ -8,10 +8,23 @@
 -- No worker outlives this process. Workers ignore Ctrl-C, which ends their parent, and the system
 -- then ends them (process.c).
 local core = require "core"
+local cpu_quota = require "cli.host.cpu_quota"
 
 local workers = {}
 
+workers.MOST = 512
+
+---The default of -j: one for each core that this process can keep busy.
+---@return integer
+function workers.default_count()
+  return math.min(core.cores(), cpu_quota.cores "" or workers.MOST, workers.MOST)
+end
+
 -- ---- One worker ----
+
+-- A worker's memory limit starts from the heap that it inherits, so garbage there would raise it.
+local MOST_UNCOLLECTED_KIB = 2048
+local collected_kib = 0
 
 ---@class Worker
 ---@field socket integer the parent's end; the other end is the worker's standard output
@@ -25,6 +38,10 @@ Worker.__index = Worker
 ---@param prints_timeout? boolean whether it then also says so on standard error
 ---@return Worker
 function workers.spawn(body, prints_timeout)
+  if collectgarbage "count" > collected_kib + MOST_UNCOLLECTED_KIB then
+    collectgarbage()
+    collected_kib = collectgarbage "count"
+  end
   local socket, pid = core.fork(prints_timeout)
   if not pid then core.exit(pcall(body) and 0 or 1) end
   return setmetatable({ socket = socket, pid = pid }, Worker)
@@ -83,6 +100,7 @@ end
 ---The callbacks run in the parent, during `Pool:wait`. Either of the last two ends the task.
 ---@class Task
 ---@field request string
+---@field needs_new_worker? boolean whether it must be its worker's first task
 ---@field on_reply? fun(reply: string)
 ---@field on_replies? fun(replies: string[], bytes: integer) in its place, takes all that came together
 ---@field on_done? fun()
@@ -116,10 +134,15 @@ end
 function Pool:has_room() return self.busy < self.size end
 
 ---@private
+---@param must_be_new? boolean it then replaces an idle one, if there is any
 ---@return PoolWorker
-function Pool:idle_worker()
-  for _, worker in ipairs(self.workers) do
-    if not worker.task then return worker end
+function Pool:idle_worker(must_be_new)
+  for index, worker in ipairs(self.workers) do
+    if not worker.task then
+      if not must_be_new then return worker end
+      table.remove(self.workers, index):reap(true)
+      break
+    end
   end
   local worker = workers.spawn(function() serve_requests(self.serve) end, self.prints_timeout)
   ---@cast worker PoolWorker
@@ -132,7 +155,7 @@ end
 ---@param task Task
 function Pool:submit(task)
   assert(self:has_room(), "every worker is busy")
-  local worker = self:idle_worker()
+  local worker = self:idle_worker(task.needs_new_worker)
   worker.task, self.busy = task, self.busy + 1
   core.send(worker.socket, pack_messages(task.request))
 end

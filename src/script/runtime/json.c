@@ -44,7 +44,7 @@ static int convert(lua_State *L) {
   return 1;
 }
 
-// Gives the value; or nil, the cause and the column.
+// Gives the value; or nil, the cause, the column and the line.
 static int core_parse_json(lua_State *L) {
   size_t length;
   const char *text = luaL_checklstring(L, 1, &length);
@@ -54,7 +54,8 @@ static int core_parse_json(lua_State *L) {
     lua_pushnil(L);
     lua_pushfstring(L, "bad JSON: %s", error.text);
     lua_pushinteger(L, error.column);
-    return 3;
+    lua_pushinteger(L, error.line);
+    return 4;
   }
   lua_pushcfunction(L, convert);
   lua_pushlightuserdata(L, value);

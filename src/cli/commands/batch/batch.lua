@@ -3,15 +3,15 @@ local Feed = require "cli.commands.batch.feed"
 local Report = require "cli.commands.batch.report"
 local Scheduler = require "cli.commands.batch.scheduler"
 local ansi = require "cli.display.ansi"
-local core = require "core"
 local errors = require "script.runtime.errors"
 local formats = require "cli.commands.batch.formats"
 local loader = require "rule.loader"
 local options = require "cli.options"
 local scenario_files = require "testing.scenario_files"
 local sim_options = require "rule.options"
+local workers = require "cli.host.workers"
 
-local DEFAULT_SECONDS, MOST_JOBS, LONGEST_ECHO = 10, 512, 2000
+local DEFAULT_SECONDS, LONGEST_ECHO = 10, 2000
 
 local FORMATS = { text = true, jsonl = true, csv = true, tap = true, junit = true }
 
@@ -45,7 +45,7 @@ and apply where a scenario does not say otherwise.]],
     ["--fail-fast"] = {},
     ["--strict"] = {},
     ["--update"] = {},
-    ["-j"] = { read = options.between(1, MOST_JOBS) },
+    ["-j"] = { read = options.between(1, workers.MOST) },
     ["--shard"] = { read = options.shard },
   },
 }
@@ -114,7 +114,7 @@ function batch.run(given, paths)
   local report = Report.new(format, given.fail_fast)
   local job =
     { given = given, settings = settings, format = format, replay = replayer(given.as_typed) }
-  local scheduler <close> = Scheduler.new(job, feed, given.j or math.min(core.cores(), MOST_JOBS))
+  local scheduler <close> = Scheduler.new(job, feed, given.j or workers.default_count())
   scheduler:run(report)
   report:close()
   -- A shard may be left with nothing when the batch as a whole is not empty.

@@ -1,6 +1,7 @@
 -- Turns a batch's sources into parcels of work, reading no further than it is asked to.
 -- A user's code never runs in this process: a worker runs each .scenario.lua file, and sends back
 -- its scenarios as lines.
+local JsonSplitter = require "testing.json_splitter"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
@@ -16,6 +17,9 @@ local MOST_BYTES = 64 << 10
 ---@field bytes integer so far
 ---@field size? integer in bytes, if it is known
 ---@field file? file* of JSONL
+---@field splitter? JsonSplitter until the file proves to have a scenario on each line
+---@field split? { texts: string[], numbers: integer[], taken: integer } what the splitter has found
+---@field has_ended? boolean
 ---@field worker? Worker which lists a .scenario.lua file
 
 ---@class Feed
@@ -91,6 +95,11 @@ function Feed:open(source)
     stream.file = files.open(source.path)
     local kind, size = core.file_kind(source.path)
     if kind == "file" and source.path ~= "-" then stream.size = size end
+    stream.split = { texts = {}, numbers = {}, taken = 0 }
+    stream.splitter = JsonSplitter.new(function(text, line)
+      table.insert(stream.split.texts, text)
+      table.insert(stream.split.numbers, line)
+    end)
   end
   stream.input = core.input(stream.file or stream.worker.socket, source.path, nil, {})
   self.stream = stream
@@ -133,6 +142,34 @@ function Feed:select(parcel, first)
   end
 end
 
+---Gives the splitter the next line that has arrived, or tells it that there are no more.
+---@param stream Stream
+local function split_line(stream)
+  local splitter, texts, numbers = assert(stream.splitter), {}, {}
+  local bytes = stream.input:append_lines(texts, numbers, 1, 0)
+  stream.bytes, stream.split = stream.bytes + bytes, { texts = {}, numbers = {}, taken = 0 }
+  if texts[1] then splitter:add_line(texts[1], numbers[1]) end
+  if bytes == 0 then splitter:finish() end
+  if bytes == 0 or splitter.layout == "lines" then stream.splitter = nil end
+  stream.has_ended = bytes == 0
+end
+
+---Reads at least one line, which must have arrived.
+---@param stream Stream
+---@param parcel Parcel
+---@param most integer
+local function read_more(stream, parcel, most)
+  if stream.splitter then return split_line(stream) end
+  if stream.worker and not stream.size then
+    local line = stream.input:raw_line()
+    stream.size, stream.has_ended = line and math.tointeger(tonumber(line)), not line
+    return
+  end
+  local skipped = stream.worker and 1 or 0
+  local bytes = stream.input:append_lines(parcel.texts, parcel.numbers, most, skipped)
+  stream.bytes, stream.has_ended = stream.bytes + bytes, bytes == 0
+end
+
 ---@param parcel Parcel
 ---@param most integer
 ---@return "ended"|integer|nil state a descriptor, if the next line has not arrived
@@ -140,19 +177,19 @@ function Feed:read_lines(parcel, most)
   local stream = assert(self.stream)
   local input, start = stream.input, stream.bytes
   while #parcel.texts < most and stream.bytes - start < MOST_BYTES do
-    local awaited = input:awaited()
-    if awaited then return awaited end
-    if stream.worker and not stream.size then
-      local line = input:raw_line()
-      if not line then return "ended" end
-      stream.size = math.tointeger(tonumber(line))
+    local first, split = #parcel.texts + 1, stream.split
+    if split and split.taken < #split.texts then
+      split.taken = split.taken + 1
+      parcel.texts[first], parcel.numbers[first] =
+        split.texts[split.taken], split.numbers[split.taken]
+    elseif stream.has_ended then
+      return "ended"
     else
-      local first, skipped = #parcel.texts + 1, stream.worker and 1 or 0
-      local bytes = input:append_lines(parcel.texts, parcel.numbers, most, skipped)
-      if bytes == 0 then return "ended" end
-      stream.bytes = stream.bytes + bytes
-      self:select(parcel, first)
+      local awaited = input:awaited()
+      if awaited then return awaited end
+      read_more(stream, parcel, most)
     end
+    self:select(parcel, first)
   end
 end
 

@@ -49,4 +49,9 @@ function fields.csv()
   end
 end
 
+---Why a scenario failed, and how to run it again.
+---@param record Record
+---@return string
+function fields.explanation(record) return record.message .. "\nreplay: " .. record.replay end
+
 return fields

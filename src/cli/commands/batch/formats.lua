@@ -4,8 +4,9 @@ local core = require "core"
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 local fields = require "cli.commands.batch.fields"
+local junit = require "cli.commands.batch.junit"
 
-local join = core.join
+local explanation, join = fields.explanation, core.join
 
 local formats = {}
 
@@ -31,10 +32,6 @@ end
 local function location_of(record)
   return record.line and join(record.file, ":", record.line) or record.file
 end
-
----@param record Record
----@return string
-local function explanation(record) return record.message .. "\nreplay: " .. record.replay end
 
 -- ---- Text ----
 
@@ -145,68 +142,6 @@ function formats.tap()
   }
 end
 
--- ---- JUnit ----
-
----@param record Record
----@param xml fun(text: string): string
----@return string
-local function junit_record(record, xml)
-  local body = ""
-  if record.message then
-    local tag = record.status == "failed" and "failure" or "error"
-    body = string.format(
-      '<%s message="%s">%s</%s>',
-      tag,
-      xml(record.message:match "[^\n]*"),
-      xml(explanation(record)):gsub("&#10;", "\n"),
-      tag
-    )
-  elseif record.status ~= "passed" then
-    body = string.format(
-      '<skipped message="%s"/><system-out>%s</system-out>',
-      record.status,
-      xml(join(record.answer))
-    )
-  end
-  local file, line = xml(record.file), record.line and join(' line="', record.line, '"') or ""
-  -- stylua: ignore
-  return join(
-    '<testcase name="', xml(record.name), '" classname="', file, '" file="', file, '"', line,
-    ' time="', record.seconds, '">', body, "</testcase>\n"
-  )
-end
-
----A <testsuite> starts with its counts, so its records must be held back until those are known. To
----bound memory, each thousand records make a suite of their own.
----@return Format
-function formats.junit()
-  local HEAD, MOST_HELD = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites%s>\n', 1000
-  local held, by_status, opened = {}, {}, false
-  local xml = fields.bytewise(escape.xml)
-  local function flush_suite(is_last)
-    local skipped = (by_status.unchecked or 0) + (by_status.updated or 0)
-    local counts = string.format(
-      ' name="moongrid" tests="%d" failures="%d" errors="%d" skipped="%d"',
-      #held,
-      by_status.failed or 0,
-      by_status.error or 0,
-      skipped
-    )
-    local head = opened and "" or string.format(HEAD, is_last and counts or "")
-    local suite = held[1]
-        and "<testsuite" .. counts .. ">\n" .. table.concat(held) .. "</testsuite>\n"
-      or ""
-    held, by_status, opened = {}, {}, true
-    return head .. suite
-  end
-  return {
-    record = function(record) return junit_record(record, xml) end,
-    emit = function(text, _, status)
-      held[#held + 1], by_status[status] = text, (by_status[status] or 0) + 1
-      return #held == MOST_HELD and flush_suite(false) or nil
-    end,
-    closing = function() return flush_suite(true) .. "</testsuites>\n" end,
-  }
-end
+formats.junit = junit.format
 
 return formats

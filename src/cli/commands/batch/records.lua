@@ -49,6 +49,7 @@ records.OMITTED_PASS = CODES.passed[0]
 
 ---@class Record: Verdict
 ---@field name string
+---@field is_name_unique? boolean whether it is a place that no other scenario of its file has
 ---@field file string
 ---@field line? integer
 ---@field seconds number
@@ -106,6 +107,7 @@ end
 ---@return integer exit
 ---@return string|integer|nil answer
 ---@return string? message
+---@return boolean? is_out_of_memory
 local function run_within_limits(job, parcel, spec, is_checked)
   local given, path = job.given, parcel.path
   local ok, result, answer, message
@@ -125,7 +127,7 @@ local function run_within_limits(job, parcel, spec, is_checked)
     loaded_rules.forget()
     collectgarbage()
   end
-  return "error", exit, nil, explanation
+  return "error", exit, nil, explanation, failure.kind == "memory"
 end
 
 ---@param parcel Parcel
@@ -155,6 +157,7 @@ end
 ---@param death? string why its worker died; the scenario is then not run again, and this is its error
 ---@return string record
 ---@return number finished the time
+---@return boolean? is_out_of_memory
 function records.make(job, parcel, index, started, death)
   local filter = job.given.filter
   local plain = READS_PLAIN and parcel.kind == "jsonl" and parse_plain(parcel.texts[index]) or nil
@@ -166,20 +169,23 @@ function records.make(job, parcel, index, started, death)
   if filter and not problem and not matches(filter, names_of(parcel, spec, line)) then
     return CODES.filtered[0], now()
   end
-  local status, answer, message = "error", nil, problem or death
+  local status, answer, message, is_out_of_memory = "error", nil, problem or death, nil
   if message then
     exit = problem and (exit or 2) or 3
   else
-    status, exit, answer, message = run_within_limits(job, parcel, spec, plain ~= nil)
+    status, exit, answer, message, is_out_of_memory =
+      run_within_limits(job, parcel, spec, plain ~= nil)
   end
   local finished = now()
   if status == "passed" and job.format.omits_passes then return records.OMITTED_PASS, finished end
   record.name, record.file = names_of(parcel, spec, line)
+  record.is_name_unique = parcel.kind == "judge"
+    or parcel.kind == "jsonl" and not (type(spec) == "table" and spec.name)
   record.status, record.answer, record.message, record.line = status, answer, message, line
   record.seconds, record.replay = finished - started, exit > 0 and job.replay(parcel, index) or nil
   local text = job.format.record(record)
   record.name, record.answer, record.message, record.replay = "", nil, nil, nil
-  return CODES[status][exit] .. text, finished
+  return CODES[status][exit] .. text, finished, is_out_of_memory
 end
 
 ---@param encoded string as `records.make` gives it

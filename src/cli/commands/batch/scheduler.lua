@@ -3,6 +3,10 @@
 -- A parcel stays in a linked queue until it and every one before it are done. The queue is bounded,
 -- so memory does not grow with the batch. A parcel's size adapts: large while scenarios are quick,
 -- to save on messages, and one at a time while they are slow, to keep every core busy.
+--
+-- What earlier scenarios left in a worker, such as caches and spare planes, counts towards the
+-- memory limit. So a scenario that reaches the limit is run again, alone in a new worker, and only
+-- that result is reported.
 local core = require "core"
 local limits = require "cli.limits"
 local parcels = require "cli.commands.batch.parcels"
@@ -13,7 +17,11 @@ local MOST_IN_PARCEL, MOST_QUEUED_PARCELS, MOST_QUEUED_BYTES = 512, 4096, 4 << 2
 local RECORD_OVERHEAD = 16 -- the bytes of its place in a list
 local QUICK_SECONDS, SLOW_SECONDS, REFRESH_SECONDS = 0.01, 0.05, 0.2
 
+-- A reply that follows the record of a scenario which reached the memory limit. No record is this.
+local OUT_OF_MEMORY = "\0"
+
 ---@class QueuedParcel: Parcel
+---@field is_isolated? boolean whether it is one scenario, for a new worker
 ---@field records? string[] encoded; nil until it is done
 ---@field bytes integer in its records
 ---@field next? QueuedParcel
@@ -39,9 +47,10 @@ local function run_parcel(job, parcel)
   local make, reply, time = records.make, workers.reply, core.now()
   local deadline = time + SLOW_SECONDS
   for index = 1, #parcel.texts do
-    local record
-    record, time = make(job, parcel, index, time)
+    local record, is_out_of_memory
+    record, time, is_out_of_memory = make(job, parcel, index, time)
     reply(record)
+    if is_out_of_memory then return reply(OUT_OF_MEMORY) end
     if time > deadline then break end
   end
 end
@@ -127,15 +136,29 @@ function Scheduler:recover(parcel, finished, status, signal)
 end
 
 ---@param parcel QueuedParcel
+---@param finished string[] records, of which the last is of a scenario that ran out of memory
+function Scheduler:isolate_last(parcel, finished)
+  if parcel.is_isolated then return self:finish(parcel, finished, 1) end
+  table.remove(finished)
+  self:finish(parcel, finished, 1)
+  parcel.next.is_isolated = true
+end
+
+---@param parcel QueuedParcel
 function Scheduler:submit(parcel)
-  local finished, started = {}, core.now()
+  local finished, started, is_out_of_memory = {}, core.now(), false
   self.pool:submit {
     request = parcels.encode(parcel),
+    needs_new_worker = parcel.is_isolated,
     on_replies = function(replies, bytes)
+      if replies[#replies] == OUT_OF_MEMORY then
+        is_out_of_memory, replies[#replies] = true, nil
+      end
       table.move(replies, 1, #replies, #finished + 1, finished)
       parcel.bytes = parcel.bytes + bytes + #replies * RECORD_OVERHEAD
     end,
     on_done = function()
+      if is_out_of_memory then return self:isolate_last(parcel, finished) end
       self:adapt_parcel_size(#finished, core.now() - started)
       self:finish(parcel, finished, self.parcel_size)
     end,
