@@ -69,6 +69,7 @@ function scenario_files.find(paths, judging, strict)
     local kind = kind_of(path)
       or file_kind == "other" and "jsonl"
       or judging and not path:lower():find "%.lua$" and "judge"
+      or path:lower():find "%.n?d?json$" and "jsonl"
     if file_kind == "folder" then
       walk_folder(walk, path)
     elseif kind and (file_kind or path == "-") then
