@@ -1,7 +1,7 @@
 local shell = require "spec.support.shell"
 local support = require "spec.support.batch"
 
-local FAIL, PASS, contains, line = support.FAIL, support.PASS, support.contains, support.line
+local FAIL, PASS, contains = support.FAIL, support.PASS, support.contains
 
 describe("a batch's report", function()
   local here = shell.scratch(before_each, after_each)
