@@ -1,7 +1,7 @@
 -- Turns a batch's sources into parcels of work, reading no further than it is asked to.
 -- A user's code never runs in this process: a worker runs each .scenario.lua file, and sends back
 -- its scenarios as lines.
-local JsonSplitter = require "testing.json_splitter"
+local JsonSplitter = require "cli.commands.batch.json_splitter"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
