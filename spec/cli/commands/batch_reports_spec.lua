@@ -144,6 +144,14 @@ print(sum(int(s.get("tests")) for s in x.parse("report").getroot()))']]))
     )
   end)
 
+  it("tells apart in JUnit the scenarios that begin on one line", function()
+    local list = ("[" .. PASS .. "," .. PASS .. "]"):gsub("\n", "")
+    assert.equal(
+      "standard input:1\nstandard input:1 (test 2)\n",
+      check_junit("-", list, "for c in root[0]: print(c.get('name'))")
+    )
+  end)
+
   it("keeps JUnit names unique when there are too many to remember", function()
     local lines = {}
     for i = 1, 2400 do

@@ -12,8 +12,8 @@ local HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites%s>\n'
 local MOST_HELD, MOST_REMEMBERED_BYTES, NAME_OVERHEAD = 1000, 16 << 20, 80
 
 -- Only the parent can add up times and see that a name is repeated. So a worker sends the seconds,
--- whether the name can be trusted to be unique, the name and the class, and then the rest as XML.
-local PREFIX = "dBs4s4"
+-- the line that a test is named after (or 0), the name and the class, and then the rest as XML.
+local PREFIX = "djs4s4"
 
 local join, pack, unpack, sub = core.join, string.pack, string.unpack, string.sub
 
@@ -56,7 +56,7 @@ local function new_encoder()
     local line = record.line and join(' line="', record.line, '"') or ""
     -- stylua: ignore
     return join(
-      pack(PREFIX, record.seconds, record.is_name_unique and 1 or 0, xml(record.name), class),
+      pack(PREFIX, record.seconds, record.named_line or 0, xml(record.name), class),
       '" file="', file, '"', line, ' time="', record.seconds, '">', body_of(record, xml),
       "</testcase>\n"
     )
@@ -64,21 +64,23 @@ local function new_encoder()
 end
 
 ---CI servers merge the tests that share a class and a name, so repeats become "name (2)" and so on.
----Once no more names can be remembered, one that might be a repeat gets its number in the report.
----@return fun(name: string, class: string, is_unique: boolean, number: integer): string
+---Once no more names can be remembered, each gets its number in the report instead. Names that
+---end in a line need no remembering, since they differ for as long as the lines rise.
+---@return fun(name: string, class: string, line: integer, number: integer): string
 local function new_namer()
-  local uses_by_class, bytes = {}, 0
-  return function(name, class, is_unique, number)
+  local uses_by_class, last_lines, bytes = {}, {}, 0
+  return function(name, class, line, number)
+    if line > (last_lines[class] or 0) then
+      last_lines[class] = line
+      return name
+    end
+    if line > 0 or bytes > MOST_REMEMBERED_BYTES then return join(name, " (test ", number, ")") end
     local uses, unused = uses_by_class[class] or {}, name
     while uses[unused] do
       uses[name] = uses[name] + 1
       unused = join(name, " (", uses[name], ")")
     end
-    if bytes < MOST_REMEMBERED_BYTES then
-      uses_by_class[class], uses[unused], bytes = uses, 1, bytes + #unused + NAME_OVERHEAD
-    elseif not is_unique then
-      return join(name, " (test ", number, ")")
-    end
+    uses_by_class[class], uses[unused], bytes = uses, 1, bytes + #unused + NAME_OVERHEAD
     return unused
   end
 end
@@ -105,8 +107,8 @@ function junit.format()
   return {
     record = new_encoder(),
     emit = function(text, number, status)
-      local seconds, is_unique, name, class, rest = unpack(PREFIX, text)
-      name = unique_name(name, class, is_unique == 1, number)
+      local seconds, line, name, class, rest = unpack(PREFIX, text)
+      name = unique_name(name, class, line, number)
       held[#held + 1] = join('<testcase name="', name, '" classname="', class, sub(text, rest))
       by_status[status], total_seconds = (by_status[status] or 0) + 1, total_seconds + seconds
       return #held == MOST_HELD and flush_suite(false) or nil

@@ -49,7 +49,7 @@ records.OMITTED_PASS = CODES.passed[0]
 
 ---@class Record: Verdict
 ---@field name string
----@field is_name_unique? boolean whether it is a place that no other scenario of its file has
+---@field named_line? integer for a scenario of JSONL that has no name, and so is named by its line
 ---@field file string
 ---@field line? integer
 ---@field seconds number
@@ -179,8 +179,8 @@ function records.make(job, parcel, index, started, death)
   local finished = now()
   if status == "passed" and job.format.omits_passes then return records.OMITTED_PASS, finished end
   record.name, record.file = names_of(parcel, spec, line)
-  record.is_name_unique = parcel.kind == "judge"
-    or parcel.kind == "jsonl" and not (type(spec) == "table" and spec.name)
+  local is_named = type(spec) == "table" and spec.name
+  record.named_line = parcel.kind == "jsonl" and not is_named and line or nil
   record.status, record.answer, record.message, record.line = status, answer, message, line
   record.seconds, record.replay = finished - started, exit > 0 and job.replay(parcel, index) or nil
   local text = job.format.record(record)
