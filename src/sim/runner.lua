@@ -8,6 +8,7 @@ local core = require "core"
 local errors = require "script.runtime.errors"
 local hooks = require "sim.hooks"
 local locals = require "sim.state.locals"
+local misspelt_vars = require "sim.misspelt_vars"
 local programs = require "sim.compiler.programs"
 local running = require "sim.running"
 local sim_object = require "sim.sim_object"
@@ -31,6 +32,7 @@ local values = require "sim.values"
 ---@field board moongrid.Grid
 ---@field layers table<string, moongrid.Grid>
 ---@field vars table|false until they are used
+---@field vars_check table|false closing it notes any misspelt var
 ---@field params table<string, any> in effect
 ---@field overrides table<string, any>|false of the rule's parameters
 ---@field own_params? table<string, any> this sim's copies of the overrides that are objects
@@ -92,6 +94,7 @@ local function new_runner(definition, options, owned)
     object = false,
     stepper = false,
     vars = false,
+    vars_check = false,
     locals = false,
     moves = false,
     undo = false,
@@ -106,7 +109,7 @@ local function new_runner(definition, options, owned)
   end
   self.state =
     core.state(grids, self.fields, definition.fields.phases or 1, #definition.fields.counters)
-  self.object = sim_object.new(self)
+  self.object, self.vars_check = sim_object.new(self), misspelt_vars.check_on_close(self)
   take_rule(self, definition, owned)
   self:set_options(options)
   return self
@@ -235,6 +238,7 @@ end
 ---@param extras CaseExtras
 local function take_values(self, extras)
   values.take(self, extras)
+  if extras.vars then misspelt_vars.check(self) end
   self.known_moves = nil -- they were listed with other parameters
   if self.stepper then self.stepper:use(programs.find(self)) end
 end
@@ -314,6 +318,8 @@ Runner.call = hooks.call
 ---@param ... any
 ---@return any ...
 function Runner:perform(task, ...)
+  -- A function of the core plays whole games. The named tasks are parts of a run, which checks once.
+  local _ <close> = self.vars and type(task) == "function" and self.vars_check
   local _ <close> = self.locals and self:enter()
   local stepper = self.stepper or steppers.new(self)
   return hooks.results_of_task(self, (stepper[task] or task)(stepper, ...))
@@ -326,5 +332,7 @@ Runner.begin = running.begin
 Runner.advance = running.advance
 Runner.cycle = running.cycle
 Runner.unplayed = running.unplayed
+Runner.unplayed_note = running.unplayed_note
+Runner.play_unplayed = running.play_unplayed
 
 return Runner

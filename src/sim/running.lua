@@ -97,10 +97,31 @@ function running.unplayed(runner)
   return runner.moves and math.max(#runner.moves - runner.state:turns(), 0) or 0
 end
 
+---What to tell the user if the run ended before the case's moves did.
+---@param runner Runner
+---@param was_refused? boolean it ended as the next move was refused
+---@return string?
+function running.unplayed_note(runner, was_refused)
+  if not runner.moves then return nil end
+  local tried = was_refused and 1 or 0
+  local unplayed = running.unplayed(runner) - tried
+  if unplayed <= 0 then return nil end
+  local ending = was_refused and "move %d was refused" or "the game ended at move %d"
+  return (ending .. ", with %d more left unplayed"):format(runner.state:turns() + tried, unplayed)
+end
+
+---Plays the first of the moves that were left when the game ended, if any, and so has it refused.
+---@param runner Runner
+function running.play_unplayed(runner)
+  local move = runner.moves and runner.moves[runner.state:turns() + 1]
+  if move then running.play(runner, move) end
+end
+
 ---@param runner Runner
 ---@param count integer|false
 ---@return string? outcome
 local function enter_and_run(runner, count)
+  local _ <close> = runner.vars_check
   local _ <close> = runner:enter()
   if not runner.moves then return take_steps(runner, count) end
   runner.keeps_undo = false
@@ -115,13 +136,14 @@ end
 ---@return string? outcome
 function running.run(runner)
   local count = runner.state:steps_left() or false
-  if not (runner.moves or runner.locals) then return take_steps(runner, count) end
+  if not (runner.moves or runner.locals or runner.vars) then return take_steps(runner, count) end
   return enter_and_run(runner, count)
 end
 
 ---@param runner Runner
 ---@param count? integer|false nothing to settle
 function running.step(runner, count)
+  local _ <close> = runner.vars_check
   local _ <close> = runner.locals and runner:enter()
   take_steps(runner, count)
 end
@@ -130,6 +152,7 @@ end
 ---@param runner Runner
 ---@param move moongrid.Move
 function running.play(runner, move)
+  local _ <close> = runner.vars_check
   local _ <close> = runner.locals and runner:enter()
   make_move(runner, move)
   take_steps(runner)
@@ -159,6 +182,7 @@ end
 ---@param pace? "jump"|"rush" go past steps that only repeat earlier ones; or past all up to the next move
 ---@return boolean
 function running.advance(runner, pace)
+  local _ <close> = runner.vars_check
   local _ <close> = runner:enter()
   if runner:perform("advance", pace ~= "rush", pace == "jump") then return true end
   local has_moved = runner.is_playing == true and make_next_move(runner)

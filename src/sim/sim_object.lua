@@ -50,7 +50,9 @@ function methods.clone(sim, seed)
 end
 
 function methods.output(sim, name)
-  local value = outputs.value(runner_of(sim), name)
+  local runner = runner_of(sim)
+  local _ <close> = runner.vars_check
+  local value = outputs.value(runner, name)
   return core.kind(value) and value:copy() or value
 end
 
@@ -58,6 +60,7 @@ function methods.answer(sim) return methods.output(sim, "answer") end
 
 function methods.text(sim, name)
   local runner = runner_of(sim)
+  local _ <close> = runner.vars_check
   return outputs.text(runner, outputs.value(runner, name or "answer"))
 end
 
