@@ -7,7 +7,7 @@ local errors = require "script.runtime.errors"
 local loaded_rules = require "testing.loaded_rules"
 local loader = require "rule.loader"
 local outputs = require "sim.outputs"
-local scenario = require "testing.scenario"
+local scenario_start = require "testing.scenario_start"
 
 local judge = {}
 
@@ -87,11 +87,14 @@ local function run_cases(path, settings)
   local definition = loaded_rules.get(
     settings.rule or errors.refuse "a judge's file needs --rule" --[[@as string]]
   ).definition
-  local runner, answers = Runner.new(definition, scenario.options(definition, {}, settings)), {}
+  local runner = Runner.new(definition, scenario_start.options(definition, {}, settings))
+  local answers = {}
   local file <close> = cases.open_file(path)
   for _ in (cases.open(runner, file, path)) do
     runner:run()
     answers[#answers + 1] = judge.answer(runner, "answer")
+    local note = runner:unplayed_note()
+    if note then errors.note(string.format("%s: case %d: %s", path, #answers, note)) end
   end
   return answers, definition.chars
 end

@@ -1,13 +1,11 @@
 -- A scenario: a rule, a board, how to run it, and what is expected. None can affect another.
-local Runner = require "sim.runner"
-local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local expectation = require "testing.expectation"
 local loaded_rules = require "testing.loaded_rules"
 local outputs = require "sim.outputs"
-local params = require "rule.params"
-local sim_options = require "rule.options"
+local scenario_start = require "testing.scenario_start"
+local sim_expectations = require "testing.sim_expectations"
 
 local scenario = {}
 
@@ -16,6 +14,8 @@ scenario.KEYS = {
   rule = true,
   board = true,
   input = true,
+  file = true,
+  level = true,
   steps = true,
   params = true,
   seed = true,
@@ -31,6 +31,7 @@ scenario.KEYS = {
 ---@field steps? integer|string
 ---@field moves? string|moongrid.Move[]
 ---@field seed? integer
+---@field level? integer|string
 ---@field skip? boolean
 ---@field compile? boolean
 ---@field header? boolean
@@ -41,44 +42,11 @@ scenario.KEYS = {
 ---@field status "passed"|"failed"|"unchecked"|"updated"|"error"
 ---@field answer? integer|string
 ---@field message? string
+---@field note? string
 
-local NONE, MAY_REUSE = {}, Runner.MAY_REUSE
+local NONE, READERS, start = {}, sim_expectations.READERS, scenario_start.start
 
 local next, type, number_type = next, type, math.type
-
----@param definition Definition
----@param spec table
----@param settings Settings
----@return any
-local function merged_params(definition, spec, settings)
-  if not (settings.set or settings.params) or type(spec.params or NONE) ~= "table" then
-    return spec.params
-  end
-  local merged = params.parse_all(definition.params, settings.set or NONE)
-  for _, layer in ipairs { settings.params or NONE, spec.params or NONE } do
-    for name, value in pairs(layer) do
-      merged[name] = value
-    end
-  end
-  return merged
-end
-
----@param definition Definition
----@param spec table
----@param settings Settings
----@return Options
-function scenario.options(definition, spec, settings)
-  local timing = (spec.steps ~= nil or spec.moves ~= nil) and spec or settings
-  return sim_options.check_values(definition, {
-    params = merged_params(definition, spec, settings),
-    seed = (spec.seed ~= nil and spec or settings).seed,
-    steps = timing.steps,
-    moves = timing.moves,
-    skip = settings.skip,
-    compile = settings.compile,
-    header = settings.header,
-  }, errors.refuse)
-end
 
 ---Whether a scenario names anything to compare.
 ---@param spec any
@@ -87,9 +55,42 @@ function scenario.expects(spec)
   for key, value in
     pairs(type(spec) == "table" and type(spec.expect) == "table" and spec.expect or {})
   do
-    if key ~= "counters" or type(value) ~= "table" or next(value) ~= nil then return true end
+    local is_group = (key == "counters" or key == "vars") and type(value) == "table"
+    if not is_group or next(value) ~= nil then return true end
   end
   return false
+end
+
+---@param rule LoadedRule
+---@param expect table
+local function refuse_unknown_key(rule, expect)
+  local known = {}
+  for _, set in ipairs { rule.expectable, READERS } do
+    for name in next, set do
+      known[name] = true
+    end
+  end
+  errors.check_keys(expect, known, "key in 'expect'", errors.refuse)
+end
+
+---A name of the rule's own, such as a counter called `moves`, comes before the general meaning.
+---@param rule LoadedRule
+---@param expect table
+---@return table<string, any> values of outputs
+---@return SimExpectations? of_sim
+local function split_expectations(rule, expect)
+  local values, of_sim = {}, nil
+  for name, value in next, expect do
+    if rule.expectable[name] then
+      values[name] = value
+    elseif READERS[name] then
+      of_sim = of_sim or {}
+      of_sim[name] = READERS[name](value, rule.definition)
+    else
+      refuse_unknown_key(rule, expect)
+    end
+  end
+  return values, of_sim and next(of_sim) and of_sim
 end
 
 ---Checks what is expected, and brings the counters up beside the other outputs.
@@ -97,12 +98,9 @@ end
 ---@param expect table
 ---@return string[] names
 ---@return table<string, any> values
+---@return SimExpectations? of_sim
 local function merge_expectations(rule, expect)
-  local definition, values = rule.definition, {}
-  errors.check_keys(expect, rule.expectable, "key in 'expect'", errors.refuse)
-  for name, value in next, expect do
-    values[name] = value
-  end
+  local definition, values, of_sim = rule.definition, split_expectations(rule, expect)
   values.counters = nil
   if expect.counters ~= nil and type(expect.counters) ~= "table" then
     errors.refuse "'counters' must be a table of names and numbers"
@@ -114,7 +112,7 @@ local function merge_expectations(rule, expect)
     if values[name] ~= nil then errors.refuse("'%s' is expected twice", name) end
     values[name] = value
   end
-  return errors.names(values), values
+  return errors.names(values), values, of_sim
 end
 
 ---The outputs to compare, in order, and their expected values. Most scenarios expect just one,
@@ -123,6 +121,7 @@ end
 ---@param expect any
 ---@return string[] names
 ---@return table<string, any> values
+---@return SimExpectations? of_sim
 local function read_expectations(rule, expect)
   if type(expect) ~= "table" then
     errors.refuse("'expect' must be a table such as { answer = 6 }, not %s", errors.show(expect))
@@ -137,81 +136,6 @@ local function read_expectations(rule, expect)
     if is_alone and rule.lists_of_one[name] then return rule.lists_of_one[name], counters end
   end
   return merge_expectations(rule, expect)
-end
-
----Setting a runner's options takes as long as running a small board. So most scenarios share one
----table of options, which must not be changed, and give their steps and parameters with the board, as
----a header would. Options override a header, so that needs the settings to leave those open.
----@param rule LoadedRule
----@param spec table
----@param settings Settings
----@return Options
----@return integer? steps
----@return table<string, any>? params
-local function split_options(rule, spec, settings)
-  local steps, own_params = spec.steps, spec.params
-  local can_share = MAY_REUSE
-    and spec.moves == nil
-    and spec.seed == nil
-    and (steps == nil or settings.steps == nil and settings.moves == nil)
-    and (own_params == nil or not (settings.set or settings.params))
-  if not can_share then return scenario.options(rule.definition, spec, settings) end
-  if own_params ~= nil then params.check(rule.definition.params, own_params, errors.refuse) end
-  if rule.settings ~= settings then
-    rule.options, rule.settings = scenario.options(rule.definition, NONE, settings), settings
-  end
-  return rule.options,
-    steps ~= nil and sim_options.check_steps(steps, errors.refuse) or nil,
-    own_params
-end
-
----A board is bare, unless a header could not be taken for a row. Text that only the rule's own
----reader understands, such as RLE, goes to that.
----@param rule LoadedRule
----@param spec table
----@param settings Settings
----@return ReusableRunner
-local function start_with_reader(rule, spec, settings)
-  local definition = rule.definition
-  local has_only_input = spec.board == nil and spec.steps == nil and spec.params == nil
-  -- The options are changed below for a board, so only an input can share them.
-  local options = has_only_input and split_options(rule, spec, settings)
-    or scenario.options(definition, spec, settings)
-  if (spec.board == nil) == (spec.input == nil) then
-    errors.refuse "a scenario needs a 'board' or an 'input', and not both"
-  end
-  local name = spec.board and "the board" or "the input"
-  local given = cases.text_or_grid(spec.board or spec.input, name)
-  local taken = loaded_rules.take_runner(rule, options)
-  if spec.board and definition.fields.case_count then options.header = false end
-  if
-    spec.board and (definition.fields.read or not definition.chars or definition.chars:find "%d")
-  then
-    local is_bare = not definition.fields.read
-      or type(given) ~= "string"
-      or errors.attempt(expectation.board, given, definition.chars, name)
-    options.header = not is_bare
-  end
-  cases.start_one(taken.runner, given, name)
-  return taken
-end
-
----@param rule LoadedRule
----@param spec table
----@param settings Settings
----@return ReusableRunner
-local function start(rule, spec, settings)
-  local board = spec.input == nil and spec.board
-  local encoded = cases.plain_board(board, rule.definition)
-  if not (encoded or core.kind(board)) then return start_with_reader(rule, spec, settings) end
-  local options, steps, own_params = split_options(rule, spec, settings)
-  local taken = loaded_rules.take_runner(rule, options)
-  if encoded then
-    cases.start_encoded(taken.runner, encoded, steps, own_params)
-  else
-    taken.runner:start(spec.board, steps, own_params and { params = own_params })
-  end
-  return taken
 end
 
 ---An expected grid was written as rows of integers, and is shown so beside a value that is no grid.
@@ -278,28 +202,109 @@ local function check_spec(spec, settings)
   return rule_name
 end
 
----Raises on bad input, and on a rule that fails.
+---@param body function
+---@param ... any
+---@return string? refusal
+---@return any result
+local function catch_refusal(body, ...)
+  local ok, result = errors.try(body, ...)
+  if ok then return nil, result end
+  if result.kind ~= "input" then errors.raise(result) end
+  return result.message
+end
+
+---@param runner Runner
+local function run_all_moves(runner)
+  runner:run()
+  runner:play_unplayed()
+end
+
+---A refused move changes nothing, so the sim is left as it stood before that move.
+---@param start_case fun(): ReusableRunner
+---@return ReusableRunner? taken nil if the input was refused
+---@return string? refusal
+local function run_until_refused(start_case)
+  local refusal, taken = catch_refusal(start_case)
+  return taken, refusal or (catch_refusal(run_all_moves, taken.runner))
+end
+
+---@param problems string[]
+---@param names string[] of the outputs that are expected
+---@param of_sim SimExpectations
+local function report_nothing_to_compare(problems, names, of_sim)
+  local unmet = table.move(names, 1, #names, 1, {})
+  unmet[#unmet + 1] = of_sim.moves and "moves"
+  unmet[#unmet + 1] = of_sim.vars and "vars"
+  if not unmet[1] then return end
+  problems[#problems + 1] = table.concat(unmet, ", ") .. ": not compared, as the input was refused"
+end
+
+---@param problems string[]
+---@param answer? integer|string
+---@param note? string
+---@return "passed"|"failed" status
+---@return integer|string|nil answer
+---@return string? message
+---@return string? note
+local function conclude(problems, answer, note)
+  if not problems[1] then return "passed", answer, nil, note end
+  return "failed", answer, table.concat(problems, "\n"), note
+end
+
+---`evaluate`, for a scenario that expects more than outputs.
+---@param rule LoadedRule
+---@param spec table
+---@param folder string
+---@param settings Settings
+local function evaluate_sim(rule, spec, folder, settings)
+  local names, values, of_sim = merge_expectations(rule, spec.expect)
+  ---@cast of_sim -nil
+  local problems = {}
+  local taken, refusal
+  if of_sim.refused then
+    taken, refusal = run_until_refused(scenario_start.prepare(rule, spec, folder, settings))
+  else
+    taken = start(rule, spec, folder, settings)
+    taken.runner:run()
+  end
+  sim_expectations.compare_refusal(problems, of_sim.refused, refusal)
+  if not taken then
+    report_nothing_to_compare(problems, names, of_sim)
+    return conclude(problems)
+  end
+  local runner = taken.runner
+  sim_expectations.compare_state(problems, of_sim, runner, settings.style)
+  local differences, answer = compare_all(rule, taken, names, values, settings.style)
+  problems[#problems + 1] = differences
+  if number_type(answer) ~= "integer" then answer = outputs.text(runner, answer) end
+  if not refusal then loaded_rules.return_runner(rule, taken) end
+  return conclude(problems, answer, runner:unplayed_note(refusal ~= nil))
+end
+
+---Raises on bad input, unless a refusal is expected, and on a rule that fails.
 ---@param spec any
----@param folder string what a rule's path is relative to
+---@param folder string what the paths of a rule and a file are relative to
 ---@param settings Settings
 ---@param is_checked? boolean it is known to have only `KEYS`, and any name or rule to be a string
 ---@return "passed"|"failed"|"unchecked" status
 ---@return integer|string|nil answer
 ---@return string? message
+---@return string? note for the caller to give, with the place of the scenario
 function scenario.evaluate(spec, folder, settings, is_checked)
   local rule_name = is_checked and (spec.rule or settings.rule) or check_spec(spec, settings)
   local rule = loaded_rules.get(rule_name, spec.rule and folder)
-  local names, values = read_expectations(rule, spec.expect == nil and NONE or spec.expect)
-  local taken = start(rule, spec, settings)
-  taken.runner:run()
+  local names, values, of_sim = read_expectations(rule, spec.expect == nil and NONE or spec.expect)
+  if of_sim then return evaluate_sim(rule, spec, folder, settings) end
+  local taken = start(rule, spec, folder, settings)
+  local runner = taken.runner
+  runner:run()
   local problems, answer = compare_all(rule, taken, names, values, settings.style)
   local status = problems and "failed" or names[1] and "passed" or "unchecked"
   if number_type(answer) ~= "integer" then
-    answer =
-      answer_text(taken.runner, answer, status == "passed" and settings.omits_passing_answers)
+    answer = answer_text(runner, answer, status == "passed" and settings.omits_passing_answers)
   end
   loaded_rules.return_runner(rule, taken)
-  return status, answer, problems
+  return status, answer, problems, runner:unplayed_note()
 end
 
 ---The same, with the results in a table.
@@ -308,8 +313,8 @@ end
 ---@param settings Settings
 ---@return Verdict
 function scenario.run(spec, folder, settings)
-  local status, answer, message = scenario.evaluate(spec, folder, settings)
-  return { status = status, answer = answer, message = message }
+  local status, answer, message, note = scenario.evaluate(spec, folder, settings)
+  return { status = status, answer = answer, message = message, note = note }
 end
 
 scenario.forget_rules = loaded_rules.forget
