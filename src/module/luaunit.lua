@@ -1,6 +1,19 @@
 -- require "moongrid.luaunit": assertions for boards, and scenarios as a test class.
 local suite = require "module.suite"
 
+-- LuaUnit reads a dot as "class.method", and writes names into its XML without escaping them.
+local REPLACEMENTS = { ["."] = "_", ['"'] = "'", ["<"] = "_", ["&"] = "_" }
+
+---LuaUnit runs methods in the order of their names, so each starts with its number.
+---@param name string
+---@param index integer
+---@param count integer
+---@return string
+local function method_name(name, index, count)
+  local format = "test %0" .. #tostring(count) .. "d %s"
+  return format:format(index, (name:gsub(".", REPLACEMENTS)))
+end
+
 ---@param user_require fun(name: string): any
 ---@return table
 return function(user_require)
@@ -23,23 +36,16 @@ return function(user_require)
     end
   end
 
-  ---LuaUnit runs methods in the order of their names, and reads a dot as "class.method".
   ---@param path string
   ---@param options? table
   ---@return table<string, function>
   function helper.scenarios(path, options)
     local class, tests = {}, suite.tests(path, options)
     for index, test in ipairs(tests) do
-      class[string.format(
-        "test %0" .. #tostring(#tests) .. "d %s",
-        index,
-        (test.name:gsub("[.%c]", "_"))
-      )] = function()
+      class[method_name(test.name, index, #tests)] = function()
         local failure, verdict = test.run()
         if failure then return luaunit.fail(failure) end
-        if verdict.status == "unchecked" then
-          luaunit.skip("nothing is expected; the answer is " .. verdict.answer)
-        end
+        if verdict.status == "unchecked" then luaunit.skip(suite.unchecked_reason(verdict)) end
       end
     end
     return class

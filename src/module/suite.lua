@@ -49,7 +49,9 @@ function suite.compare(expected, actual, symbols)
 end
 
 ---@class suite.Test
----@field name string
+---@field name string on one line, and unlike the others
+---@field path string
+---@field line? integer
 ---@field expects boolean false if it expects nothing, and so can only be unchecked or an error
 ---@field run fun(): string?, Verdict gives the failure, if there is one
 
@@ -101,10 +103,37 @@ local OPTIONS = {
   steps = true,
   moves = true,
   seed = true,
+  level = true,
   skip = true,
   header = true,
   strict = true,
 }
+
+---Neither framework escapes what XML forbids: control characters, and bytes that are not UTF-8.
+---@param text string
+---@return string
+local function printable(text)
+  local parts, at = {}, 1
+  while true do
+    local _, invalid = utf8.len(text, at)
+    parts[#parts + 1] = text:sub(at, invalid and invalid - 1)
+    if not invalid then break end
+    at = invalid + 1
+  end
+  return (table.concat(parts, "?"):gsub("[\0-\8\11-\31]", "?"):gsub("\xEF\xBF[\xBE\xBF]", "?"))
+end
+
+---A line end in a name would break TAP.
+---@param text string
+---@return string
+local function one_line(text) return printable((text:gsub("[\t\r\n]", " "))) end
+
+---Why a test is pending, or skipped.
+---@param verdict Verdict
+---@return string
+function suite.unchecked_reason(verdict)
+  return one_line("nothing is expected; the answer is " .. verdict.answer)
+end
 
 ---@param entry suite.Entry
 ---@param path string
@@ -118,13 +147,39 @@ local function as_test(entry, path, strict)
     if strict and verdict.status == "unchecked" then
       verdict.message = "nothing is expected of it"
     end
-    return verdict.message and errors.placed(place, verdict.message), verdict
+    if verdict.note then errors.note(errors.placed(place, verdict.note)) end
+    verdict.message = verdict.message and printable(verdict.message)
+    return verdict.message and errors.placed(printable(place), verdict.message), verdict
   end
   return {
-    name = type(entry.name) == "string" and entry.name or place,
+    name = one_line(type(entry.name) == "string" and entry.name or place),
+    path = printable(path),
+    line = entry.line,
     expects = entry.expects,
     run = run,
   }
+end
+
+---Reports keep one result for each name, so a name that repeats gets a number.
+---@param tests suite.Test[]
+local function number_repeated_names(tests)
+  local last_number = {}
+  for _, test in ipairs(tests) do
+    local name = test.name
+    while last_number[test.name] do
+      last_number[name] = last_number[name] + 1
+      test.name = string.format("%s (%d)", name, last_number[name])
+    end
+    last_number[test.name] = 1
+  end
+end
+
+---@param message string
+---@param path string
+---@return integer? line that the message names, if it is about this file
+local function line_in(message, path)
+  local file, line = message:match "^(.-):(%d+): "
+  return file == path and math.tointeger(tonumber(line)) or nil
 end
 
 ---One test for each scenario. A file that cannot be read is a test that fails.
@@ -139,9 +194,10 @@ function suite.tests(path, options)
   for _, source in ipairs(scenario_files.find({ path }, options.rule ~= nil, options.strict)) do
     local function add(entry) table.insert(tests, as_test(entry, source.path, options.strict)) end
     local ok, problem = pcall(list_source, source, add, options)
-    if not ok then add(broken(tostring(problem))) end
+    if not ok then add(broken(tostring(problem), line_in(tostring(problem), source.path))) end
   end
   if not tests[1] then errors.fail("no scenario was found in %s", path) end
+  number_repeated_names(tests)
   return tests
 end
 
