@@ -12,6 +12,7 @@ local ORDER = {
   "grid/forms",
   "format",
   "script/runtime",
+  "script/reading",
   "script/bindings",
   "script/sandbox",
   "rule",

@@ -22,7 +22,7 @@ static void choose_rule(reader *r, uint8_t choice) {
 }
 
 static uint64_t digest_board(uint64_t digest, const mg_grid *board, const symbols *set) {
-  char *line = malloc(row_text_room(mg_cols(board)));
+  char *line = malloc(row_text_room(mg_cols(board), set));
   for (int row = 0; row < mg_rows(board); row++) {
     size_t length = write_row(line, board, row, set);
     for (size_t i = 0; i < length; i++) digest = digest * 31 + (uint8_t)line[i];

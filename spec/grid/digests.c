@@ -20,13 +20,13 @@ static ptrdiff_t read_span(void *context, char *buffer, size_t room) {
 
 // Writes the grid as text, and reads it back into itself.
 static void spell_and_read(mg_pool *pool, mg_grid *grid, const char *spelling) {
-  size_t room = row_text_room(mg_cols(grid));
-  char *line = malloc(room), *text = malloc(room * (size_t)mg_rows(grid)), *end = text;
-  require(line && text);
   span source;
   reader r;
   reader_start(&r, pool, read_span, &source);
   symbols_start(&r.symbols, (span){spelling, spelling + strlen(spelling)});
+  size_t room = row_text_room(mg_cols(grid), &r.symbols);
+  char *line = malloc(room), *text = malloc(room * (size_t)mg_rows(grid)), *end = text;
+  require(line && text);
   for (int row = 0; row < mg_rows(grid); row++) {
     end = mempcpy(end, line, write_row(line, grid, row, &r.symbols));
     *end++ = '\n';

@@ -150,6 +150,11 @@ function options.size(text)
   return { rows = rows, cols = cols }
 end
 
+---A level's number, or else its title.
+---@param text string
+---@return integer|string
+function options.level(text) return text:find "^[-+]?%d+$" and math.tointeger(tonumber(text)) or text end
+
 ---Adds the flags that every command which runs a rule has.
 ---@param known table<string, Option>
 ---@return table<string, Option>
@@ -158,6 +163,7 @@ function options.with_sim_flags(known)
   known["--moves"] = { read = options.text }
   known["--set"] = { read = options.setting, repeats = true }
   known["--seed"] = { read = options.integer }
+  known["--level"] = { read = options.level }
   known["--no-header"] = {}
   known["--no-skip"] = {}
   known["--no-compile"] = {}
@@ -174,6 +180,7 @@ function options.of_flags(given)
     steps = given.steps,
     moves = given.moves,
     seed = given.seed,
+    level = given.level,
     skip = not given.no_skip,
     compile = not (given.no_compile or given.trace or given.trace_verbs),
     header = not given.no_header,

@@ -81,7 +81,7 @@ bool builder_end_row(builder *b) {
   return succeeded(b, pool_status(b->scanner->pool));
 }
 
-static bool push(builder *b, int32_t value) {
+bool builder_add_value(builder *b, int32_t value) {
   if (!reserve_cells(b, b->count + 1)) return false;
   b->cells[b->count++] = value;
   return true;
@@ -97,21 +97,22 @@ static void note_folded(builder *b, uint32_t c, const char *at) {
   b->folded_count[letter]++;
 }
 
+bool builder_add_symbol(builder *b, span grapheme) {
+  uint64_t key = grapheme_key(grapheme);
+  int value = symbols_find(b->symbols, key);
+  if (value == NO_SYMBOL) {
+    value = symbols_find_folded(b->symbols, key);
+    if (value != NO_SYMBOL) note_folded(b, (uint32_t)key, grapheme.at);
+  }
+  if (value != NO_SYMBOL) return builder_add_value(b, value);
+  char why[MESSAGE_ROOM];
+  symbols_explain(b->symbols, grapheme, why, sizeof why);
+  return scanner_fail(b->scanner, scanner_position(b->scanner, grapheme.at), "%s", why);
+}
+
 static bool push_symbols(builder *b, span text) {
   while (!is_empty(text)) {
-    const char *at = text.at;
-    uint32_t c = take_char(&text);
-    int value = symbols_find(b->symbols, c);
-    if (value == NO_SYMBOL && b->symbols->folds_case && is_letter(c)) {
-      value = symbols_find(b->symbols, c ^ 0x20);
-      if (value != NO_SYMBOL) note_folded(b, c, at);
-    }
-    if (value == NO_SYMBOL) {
-      char why[MESSAGE_ROOM];
-      symbols_explain(b->symbols, c, why, sizeof why);
-      return scanner_fail(b->scanner, scanner_position(b->scanner, at), "%s", why);
-    }
-    if (!push(b, value)) return false;
+    if (!builder_add_symbol(b, take_grapheme(&text))) return false;
   }
   return true;
 }
@@ -130,13 +131,7 @@ static bool push_integer(builder *b, span text) {
   if (value < INT32_MIN || value > INT32_MAX) {
     return fail_token(b, text, "does not fit in a cell, which holds -2147483648 to 2147483647");
   }
-  return push(b, (int32_t)value);
-}
-
-static size_t count_chars(span text) {
-  size_t count = 0;
-  for (; !is_empty(text); count++) take_char(&text);
-  return count;
+  return builder_add_value(b, (int32_t)value);
 }
 
 static bool fail_empty_cell(builder *b, const char *at) {
@@ -144,10 +139,14 @@ static bool fail_empty_cell(builder *b, const char *at) {
 }
 
 bool builder_add_cell(builder *b, span text) {
-  if (is_empty(text)) return fail_empty_cell(b, text.at);
+  text = trimmed(text);
+  if (is_empty(text)) {
+    return b->empty_value == NO_EMPTY_VALUE ? fail_empty_cell(b, text.at)
+                                            : builder_add_value(b, b->empty_value);
+  }
   if (b->symbols->count == 0) return push_integer(b, text);
   return push_symbols(b, text) &&
-         (count_chars(text) == 1 || fail_token(b, text, "is more than one cell"));
+         (count_graphemes(text) == 1 || fail_token(b, text, "is more than one cell"));
 }
 
 // What a line's tokens are like, which decides whether they are cells or rows.
@@ -167,10 +166,10 @@ static bool summarise_line(builder *b, span text, line_summary *summary) {
     // "1,5;2,5" and "1,000 2,000" hold numbers with commas in them.
     if (summary->tokens > 1 && before.mark != summary->mark) {
       return scanner_fail(b->scanner, scanner_position(b->scanner, at),
-                          "the cells of this row are parted in more than one way");
+                          "the cells of this row are separated in more than one way");
     }
-    token t = take_token(&text, b->symbols, "");
-    size_t length = count_chars(t.text);
+    token t = take_token(&text, b->symbols);
+    size_t length = count_graphemes(t.text);
     *summary =
         (line_summary){summary->tokens + 1, length > summary->longest ? length : summary->longest,
                        summary->quoted || t.quoted, before.mark};
@@ -187,9 +186,9 @@ static bool tokens_are_rows(const builder *b, const line_summary *summary) {
 
 static bool add_tokens(builder *b, span text, bool as_rows) {
   for (take_gap(&text, b->symbols); !is_empty(text); take_gap(&text, b->symbols)) {
-    span piece = take_token(&text, b->symbols, "").text;
-    bool added = as_rows && !is_empty(piece) ? push_symbols(b, piece) && builder_end_row(b)
-                                             : builder_add_cell(b, piece);
+    span piece = take_token(&text, b->symbols).text;
+    if (is_empty(piece)) return fail_empty_cell(b, piece.at);
+    bool added = as_rows ? push_symbols(b, piece) && builder_end_row(b) : builder_add_cell(b, piece);
     if (!added) return false;
   }
   return as_rows || builder_end_row(b);

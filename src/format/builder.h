@@ -5,11 +5,12 @@
 #include "format/token.h"
 #include "grid/storage/grid.h"
 
-enum { LETTERS = 26 };
+enum { LETTERS = 26, NO_EMPTY_VALUE = -1 };
 
 typedef struct {
   scanner *scanner;
   const symbols *symbols;
+  int empty_value;  // of a blank cell
   int declared_rows, declared_cols;  // from the header; 0 where the text decides
   int rows, cols;                    // so far
   mg_grid grid;                      // may have spare rows
@@ -35,8 +36,10 @@ bool builder_add_text(builder *b, span text);
 // Reads the scanner's next lines for as long as they are plain rows of the declared size.
 void builder_add_expected_lines(builder *b);
 
-// For rows that come a cell at a time.
+// For rows that come a cell at a time. A cell may be blank.
 bool builder_add_cell(builder *b, span text);
+bool builder_add_symbol(builder *b, span grapheme);
+bool builder_add_value(builder *b, int32_t value);
 bool builder_end_row(builder *b);
 
 bool builder_fail_missing(builder *b);

@@ -22,7 +22,7 @@ int header_field(const header_schema *schema, const char *name) {
 static bool take_number(span *text, const symbols *set, span *number) {
   span rest = *text;
   take_gap(&rest, set);
-  *number = take_token(&rest, set, "[{").text;
+  *number = take_token(&rest, set).text;
   int64_t value;
   if (parse_integer(*number, &value) == NOT_A_NUMBER) return false;
   *text = rest;
@@ -33,8 +33,7 @@ bool looks_like_header(span text, const header_schema *schema, const symbols *se
   int count = 0;
   for (span number; count < schema->count && take_number(&text, set, &number);) count++;
   take_gap(&text, set);
-  return count > 0 &&
-         (count == schema->count || is_empty(text) || is_syntax(set, first_char(text), "[{"));
+  return count > 0 && (count == schema->count || is_empty(text));
 }
 
 static const char *describe(const char *name) {

@@ -30,8 +30,7 @@ void header_add_field(header_schema *schema, const char *name);
 // The index of a field, or -1.
 int header_field(const header_schema *schema, const char *name);
 
-// Whether a line starts a header: it holds only numbers, until it ends, a list opens, or every
-// field has one.
+// Whether a line starts a header: it holds only numbers, until it ends or every field has one.
 bool looks_like_header(span text, const header_schema *schema, const symbols *set);
 
 // Parses and checks one field, whose text is in the current line.

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "format/pasted.h"
+#include "format/line_kind.h"
+#include "format/picture.h"
 
 enum { MAX_TITLE_LINES = 1000 };
 
@@ -14,7 +15,7 @@ void reader_start(reader *r, mg_pool *pool, byte_source *read, void *context) {
   r->schema.count = 0;
   r->schema.steps_optional = false;
   r->cases = r->board_end = 0;
-  r->had_header = false;
+  r->had_header = r->has_levels = r->after_text = r->at_text = false;
   r->takes_shortcuts = true;
   r->small.header_length = 0;
   r->small.shape.table = NULL;
@@ -29,188 +30,169 @@ static int64_t line_number(const reader *r) {
   return r->scanner.progress.line_number;
 }
 
+static line_kind kind_here(const reader *r) {
+  return kind_of_line(r->scanner.rest, &r->symbols);
+}
+
 static bool at_header(const reader *r) {
   return r->schema.count > 0 && looks_like_header(r->scanner.rest, &r->schema, &r->symbols);
 }
 
-static bool fail_here(reader *r, const char *why) {
-  return scanner_fail(&r->scanner, (position){line_number(r), 0}, "%s", why);
+static bool at_bracket(const reader *r) {
+  return has_bracket(r->scanner.rest, &r->symbols);
+}
+
+static bool stop_at_text(reader *r) {
+  r->at_text = !r->scanner.failed;
+  return false;
+}
+
+// Skips blank lines, and the line with which Excel names its separator. False at the end.
+static bool find_content(reader *r) {
+  scanner *s = &r->scanner;
+  if (!skip_blank_lines(s, &r->symbols)) return false;
+  if (line_number(r) > 1) return true;
+  span line = s->rest;
+  line.at += *line.at == '"';
+  if (line.end - line.at < 5 || memcmp(line.at, "sep=", 4) != 0) return true;
+  if (line.at[4] > ' ') r->symbols.separators[2] = line.at[4];
+  s->rest.at = s->rest.end;
+  return skip_blank_lines(s, &r->symbols);
 }
 
 // ---- Boards ----
 
-static bool add_line(reader *r) {
-  span line = r->scanner.rest;
-  r->scanner.rest.at = line.end;
-  r->board_end = line_number(r);
-  return builder_add_text(&r->builder, line);
+static picture begin_picture(reader *r, int rows, int cols) {
+  builder_begin_board(&r->builder, rows, cols);
+  return (picture){.builder = &r->builder,
+                   .next_header = r->had_header ? &r->schema : NULL,
+                   .is_titled = r->after_text,
+                   .blank_line_ends = r->has_levels,
+                   .last_line = line_number(r) - !is_blank(r->scanner.rest, &r->symbols)};
 }
 
-// Whether this line is the next case's header, which is where a board with too few rows ends.
-static bool at_next_case(const reader *r) {
-  return !r->symbols.numeric && is_digit(first_char(r->scanner.rest)) && at_header(r);
+// Moves to the first row. False if the input ends, or has pasted code there.
+static bool find_picture(reader *r) {
+  if (find_content(r)) return !at_bracket(r) || stop_at_text(r);
+  bool may_be_all_spaces = has_space_symbol(&r->symbols) && r->builder.declared_cols > 0;
+  return may_be_all_spaces || builder_fail_missing(&r->builder);
 }
 
-// The fast path, which stops at any unusual line. Gives the number of lines read.
-static int read_expected_lines(reader *r) {
-  int64_t before = line_number(r);
-  if (is_empty(r->scanner.rest)) builder_add_expected_lines(&r->builder);
-  if (line_number(r) > before) r->board_end = line_number(r);
-  return (int)(line_number(r) - before);
-}
-
-// Text pasted from some web pages has a blank line after every row, which is accepted. In a board
-// of numbers, a blank line after only some rows is taken to mean that rows are missing.
-static bool read_counted_rows(reader *r, int lines, mg_grid *out) {
-  builder *board = &r->builder;
-  bool double_spaced = false;
-  for (; board->rows < board->declared_rows; lines++) {
-    if (!skip_blank_lines(&r->scanner, &r->symbols) || at_next_case(r)) {
-      return builder_fail_missing(board);
-    }
-    bool after_blank = line_number(r) > r->board_end + 1;
-    if (lines == 1) double_spaced = after_blank;
-    if (lines > 1 && after_blank != double_spaced && r->symbols.numeric) {
-      return fail_here(r, "a blank line inside the board; are rows missing?");
-    }
-    if (!add_line(r)) return false;
-    if (!double_spaced) lines += read_expected_lines(r);
-  }
-  return builder_end_board(board, out);
-}
-
-static bool read_rows_to_blank(reader *r) {
-  scanner *s = &r->scanner;
-  do {
-    if (!add_line(r)) return false;
-  } while (scanner_next_line(s) && !is_blank(s->rest, &r->symbols) &&
-           !(r->had_header && at_next_case(r)));
-  return true;
-}
-
-static bool read_board(reader *r, const header_schema *schema, header *h, mg_grid *board) {
-  scanner *s = &r->scanner;
-  builder_begin_board(&r->builder, h->rows, h->cols);
-  int lines = read_expected_lines(r);
-  if (lines > 0) return read_counted_rows(r, lines, board);
-  if (!skip_blank_lines(s, &r->symbols)) return builder_fail_missing(&r->builder);
-  pasted_guess guess = guess_pasted(s->rest, &r->symbols);
-  // After a header, an equals sign is a stray symbol rather than the start of more numbers.
-  bool has_list = memchr(s->rest.at, '[', (size_t)(s->rest.end - s->rest.at)) != NULL;
-  if (guess == SURELY_PASTED || (guess == MAYBE_PASTED && (!h->given || has_list))) {
-    bool read = read_pasted(&r->builder, schema, h, board);
-    r->board_end = line_number(r);
-    return read;
-  }
-  if (h->rows) return read_counted_rows(r, 0, board);
-  return read_rows_to_blank(r) && builder_end_board(&r->builder, board);
+static bool finish_picture(reader *r, picture *p, mg_grid *board) {
+  bool read = read_picture(p) && builder_end_board(&r->builder, board);
+  r->board_end = p->last_line;
+  return read;
 }
 
 bool reader_board(reader *r, int rows, int cols, mg_grid *board) {
-  header h = {.rows = rows, .cols = cols};
-  return read_board(r, &(header_schema){0}, &h, board);
+  r->at_text = r->after_text = false;
+  picture p = begin_picture(r, rows, cols);
+  p.blank_line_ends = true;
+  read_plain_rows(&p);
+  return (r->builder.rows > 0 || find_picture(r)) && finish_picture(r, &p, board);
 }
 
-// ---- Titles ----
+// ---- Lines that may be rows or titles ----
 
-// How many cells a line would have as a row, or 0 if it is plainly prose.
-static int width_as_row(const symbols *set, span line) {
-  int width = 0;
-  bool exact = false, folded = false;
-  while (!is_empty(line)) {
-    uint32_t c = take_char(&line);
-    if (is_space(c) || is_quote(c) || is_syntax(set, c, ",;[]{}")) continue;
-    bool known = symbols_find(set, c) != NO_SYMBOL;
-    if (!known && !(is_letter(c) && set->folds_case && symbols_find(set, c ^ 0x20) != NO_SYMBOL)) {
-      return 0;
-    }
-    exact |= known && is_letter(c);
-    folded |= !known;
-    width++;
+static bool next_content(reader *r) {
+  return scanner_next_line(&r->scanner) && skip_blank_lines(&r->scanner, &r->symbols);
+}
+
+// Whether the lines from here on are titles above a header. Only one may look like a clean row.
+static bool leads_to_header(reader *r) {
+  int clean_rows = 0;
+  for (int i = 0; i < MAX_TITLE_LINES && !at_header(r); i++) {
+    clean_rows += kind_here(r) == CLEAN_ROW;
+    if (clean_rows > 1 || !next_content(r)) return false;
   }
-  return exact && folded ? 0 : width;
+  return at_header(r);
 }
 
-// Whether a line of this width, here, would be one row too many for the latest board.
-static bool continues_board(const reader *r, int width) {
-  return r->cases > 0 && width > 0 &&
-         (width == r->builder.cols || line_number(r) == r->board_end + 1);
+// Whether the next line is of another length, so that this one is not the first row of a board.
+static bool is_unlike_next_line(reader *r) {
+  size_t length = count_graphemes(trimmed(r->scanner.rest));
+  return next_content(r) && count_graphemes(trimmed(r->scanner.rest)) != length;
 }
 
-typedef struct {
-  int64_t line;
-  int width;
-} row_like_title;
+static bool stands_alone(reader *r) {
+  return !scanner_next_line(&r->scanner) || is_blank(r->scanner.rest, &r->symbols) ||
+         kind_here(r) >= TEXT_LINE;
+}
 
-// Skips the title lines above a header. If no header follows, the scanner stays where it was. A
-// line that could be a row of cells is skipped only if it is the only one, and cannot belong to the
-// latest board; it is returned, so that the caller can check it against the next board's width.
-static row_like_title skip_titles(reader *r) {
-  scanner *s = &r->scanner;
-  row_like_title suspect = {0, 0};
-  scanner_mark(s);
-  for (int64_t first = line_number(r); line_number(r) - first < MAX_TITLE_LINES;) {
-    if (at_header(r)) {
-      scanner_unmark(s);
-      return suspect;
-    }
-    int width = width_as_row(&r->symbols, s->rest);
-    if ((width > 0 && suspect.width > 0) || continues_board(r, width)) break;
-    if (guess_pasted(s->rest, &r->symbols) == SURELY_PASTED) break;
-    if (width > 0) suspect = (row_like_title){line_number(r), width};
-    if (!scanner_next_line(s)) break;
-  }
-  scanner_rewind(s);
-  return (row_like_title){0, 0};
+static bool look_ahead(reader *r, bool (*test)(reader *)) {
+  blank_run above = r->scanner.blank_lines;
+  scanner_mark(&r->scanner);
+  bool holds = test(r);
+  scanner_rewind(&r->scanner);
+  r->scanner.blank_lines = above;
+  return holds;
+}
+
+// Where dashes are spaces, a line of them is more often drawn between levels.
+static bool at_dashes(const reader *r) {
+  span line = trimmed(r->scanner.rest);
+  while (is_syntax(&r->symbols, first_char(line), "-_")) line.at++;
+  return is_empty(line);
+}
+
+// Whether a line that is no header is text, and not the first row of a board.
+static bool at_title(reader *r) {
+  line_kind kind = kind_here(r);
+  if (kind >= TEXT_LINE) return true;
+  if (kind == MIXED_CASE_ROW && look_ahead(r, is_unlike_next_line)) return true;
+  if (at_dashes(r) && look_ahead(r, stands_alone)) return true;
+  return r->schema.count > 0 && look_ahead(r, leads_to_header);
 }
 
 // ---- Cases ----
 
 static bool fail_leftover(reader *r) {
-  if (r->schema.count == 0 || !r->had_header) {
-    return fail_here(r, "more input after the board; a blank line ends a board that has no header");
+  position here = {line_number(r), 0};
+  if (!r->had_header) {
+    return scanner_fail(&r->scanner, here,
+                        "more input after the board; a blank line ends a board that has no header, "
+                        "and the next needs a title, or levels = true in the rule");
   }
-  if (width_as_row(&r->symbols, r->scanner.rest) == 0) {
+  if (kind_here(r) != CLEAN_ROW) {
     return fail_expected(&r->scanner, "the header of another case, or the end");
   }
-  return scanner_fail(&r->scanner, (position){line_number(r), 0},
-                      "the header promises %d row%s and there are more", r->builder.rows,
-                      r->builder.rows == 1 ? "" : "s");
+  return scanner_fail(&r->scanner, here, "the header promises %d row%s and there are more",
+                      r->builder.rows, r->builder.rows == 1 ? "" : "s");
 }
 
 // Refuses surplus rows before the board is used, when that needs no waiting for input.
 static bool check_no_surplus(reader *r) {
   scanner *s = &r->scanner;
-  if (r->schema.count == 0) return !skip_blank_lines(s, &r->symbols) || fail_leftover(r);
-  if (!is_blank(s->rest, &r->symbols)) return true;
-  if (!r->had_header && r->board_end < line_number(r)) {
-    return !skip_blank_lines(s, &r->symbols) || fail_leftover(r);
+  if (!r->had_header) {
+    return r->has_levels || !skip_blank_lines(s, &r->symbols) || at_header(r) || at_bracket(r) ||
+           at_title(r) || fail_leftover(r);
   }
-  if (!scanner_has_line(s) || !scanner_next_line(s)) return true;
-  bool is_row = !r->symbols.numeric && !is_digit(first_char(s->rest)) &&
-                continues_board(r, width_as_row(&r->symbols, s->rest));
-  return !is_row || guess_pasted(s->rest, &r->symbols) != NOT_PASTED || fail_leftover(r);
+  if (!is_blank(s->rest, &r->symbols) || r->symbols.numeric) return true;
+  if (!scanner_has_line(s) || !scanner_next_line(s) || is_blank(s->rest, &r->symbols)) return true;
+  return is_digit(first_char(s->rest)) || kind_here(r) != CLEAN_ROW || fail_leftover(r);
 }
 
-static bool read_case(reader *r, header *h, mg_grid *board) {
+// Pasted code may follow a header, and then the caller needs the header's numbers too.
+static bool read_with_header(reader *r, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
-  if (header_read_plain(h, s, &r->schema)) {
-    r->had_header = true;
-    return read_board(r, &r->schema, h, board);
-  }
-  row_like_title title = r->schema.count > 0 ? skip_titles(r) : (row_like_title){0, 0};
-  bool has_header = at_header(r);
-  if (!has_header && guess_pasted(s->rest, &r->symbols) == NOT_PASTED) {
-    if (r->cases > 0) return fail_leftover(r);
-    if (r->symbols.numeric && !header_check_complete(h, s, &r->schema)) return false;
-  }
-  r->had_header = has_header;
-  if (has_header && !header_read(h, s, &r->schema, &r->symbols)) return false;
-  if (title.width > 0 && title.width == h->cols) {
-    return scanner_fail(s, (position){title.line, 0},
-                        "this line may be a title or a row of the board below; remove it");
-  }
-  return read_board(r, &r->schema, h, board);
+  scanner_mark(s);
+  r->had_header = true;
+  bool found = header_read_plain(h, s, &r->schema) || header_read(h, s, &r->schema, &r->symbols);
+  picture p = begin_picture(r, h->rows, h->cols);
+  // This takes only rows that are buffered already, so the mark does not keep a large board's text.
+  if (found) read_plain_rows(&p);
+  found = found && (r->builder.rows > 0 || find_picture(r));
+  r->at_text ? scanner_rewind(s) : scanner_unmark(s);
+  return found && finish_picture(r, &p, board);
+}
+
+static bool read_without_header(reader *r, header *h, mg_grid *board) {
+  if (at_title(r)) return stop_at_text(r);
+  bool is_new_level = !r->had_header && (r->after_text || r->has_levels);
+  if (r->cases > 0 && !is_new_level) return fail_leftover(r);
+  if (r->symbols.numeric && !header_check_complete(h, &r->scanner, &r->schema)) return false;
+  picture p = begin_picture(r, 0, 0);
+  return finish_picture(r, &p, board);
 }
 
 // In a board of numbers without a header, the first row is mistaken for one, and the error then
@@ -228,12 +210,23 @@ OUT_OF_LINE bool read_any_case(reader *r, header *h, mg_grid *board) {
   scanner *s = &r->scanner;
   h->given = 0;
   h->rows = h->cols = 0;
-  if (!skip_blank_lines(s, &r->symbols)) {
-    return r->cases == 0 && scanner_fail(s, (position){0, 0}, "the input is empty");
+  r->at_text = false;
+  if (!find_content(r)) {
+    bool is_empty_input = r->cases == 0 && !r->after_text;
+    return is_empty_input && scanner_fail(s, (position){0, 0}, "the input is empty");
   }
-  if (!read_case(r, h, board)) return hint_at_header(r);
+  if (at_bracket(r)) return stop_at_text(r);
+  bool read = at_header(r) ? read_with_header(r, h, board) : read_without_header(r, h, board);
+  if (!read) return hint_at_header(r);
   r->cases++;
+  r->after_text = false;
   return check_no_surplus(r) && !s->failed;
+}
+
+void reader_count_case(reader *r) {
+  r->cases++;
+  r->board_end = line_number(r);
+  r->had_header = r->after_text = false;
 }
 
 static void copy_header(header *h, const header *from, int count) {
@@ -249,6 +242,7 @@ bool reader_next_case(reader *r, header *h, mg_grid *board) {
       read_small_case(&r->small, s, &r->symbols, &r->schema, board)) {
     copy_header(h, &r->small.header, r->schema.count);
     r->cases++;
+    r->after_text = r->at_text = false;
     r->board_end = line_number(r);
     r->builder.rows = h->rows;
     r->builder.cols = h->cols;

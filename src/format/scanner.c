@@ -209,6 +209,16 @@ bool scanner_peek_lines(const scanner *s, byte_rows *lines) {
   return true;
 }
 
+bool scanner_peek_all(scanner *s, size_t most, span *text) {
+  const scanner_progress *p = &s->progress;
+  scanner_mark(s);
+  while (!s->source_ended && !s->failed && s->filled - p->next <= most) refill(s);
+  scanner_rewind(s);
+  *text = (span){s->buffer + p->next, s->buffer + s->filled};
+  if (p->after_cr && !is_empty(*text) && *text->at == '\n') text->at++;
+  return !s->failed && s->filled - p->next <= most;
+}
+
 void scanner_mark(scanner *s) {
   s->marked = true;
   s->mark_line = (size_t)(s->line - s->buffer);

@@ -25,6 +25,13 @@ typedef struct {
   int64_t line_number;
 } scanner_progress;
 
+// Blank lines of one length, one after another.
+typedef struct {
+  int64_t count;
+  size_t length;
+  int64_t last_line;
+} blank_run;
+
 typedef struct {
   mg_pool *pool;
   byte_source *read;
@@ -33,6 +40,7 @@ typedef struct {
   span rest;  // what is left of the current line
   const char *line;
   scanner_progress progress;
+  blank_run blank_lines;  // the latest that were skipped
 
   char *buffer;  // decoded text, NUL-terminated at `filled`
   size_t filled, room;
@@ -73,6 +81,10 @@ INLINE void scanner_accept_lines(scanner *s, byte_rows lines) {
   s->progress = (scanner_progress){(size_t)(end - s->buffer) + 1, *end == '\r',
                                    s->progress.line_number + (int64_t)lines.rows};
 }
+
+// Buffers the rest of the input and gives all that follows the current line, unless that is longer
+// than `most` bytes.
+bool scanner_peek_all(scanner *s, size_t most, span *text);
 
 // One place can be marked. Rewinding returns to it, and both calls forget it.
 void scanner_mark(scanner *s);

@@ -23,6 +23,23 @@ uint32_t take_wide_char(span *text) {
   return c;
 }
 
+bool is_utf8(span text) {
+  while (!is_empty(text)) {
+    const char *at = text.at;
+    if (take_char(&text) >= 0x80 && text.at == at + 1) return false;
+  }
+  return true;
+}
+
+span trimmed(span text) {
+  skip_spaces(&text);
+  span kept = {text.at, text.at};
+  while (!is_empty(text)) {
+    if (!is_space(take_char(&text))) kept.end = text.at;
+  }
+  return kept;
+}
+
 int encode_char(char out[CHAR_ROOM], uint32_t c) {
   static const unsigned char lead[] = {0, 0xC0, 0xE0, 0xF0};
   int extra = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;

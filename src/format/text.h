@@ -34,6 +34,8 @@ static inline uint32_t first_char(span text) {
   return take_char(&text);
 }
 
+bool is_utf8(span text);
+
 enum { CHAR_ROOM = 5 };
 
 // Writes UTF-8 and a final NUL, and gives the length.
@@ -49,6 +51,8 @@ static inline bool is_space(uint32_t c) {
 static inline void skip_spaces(span *text) {
   for (span rest = *text; is_space(take_char(&rest));) *text = rest;
 }
+
+span trimmed(span text);
 
 // Takes up to 9 ASCII digits, which always fit a cell. False, with nothing taken, if there is none.
 static inline bool take_short_number(span *text, int32_t *value) {

@@ -4,7 +4,7 @@
 
 gap take_gap(span *text, const symbols *set) {
   gap found = {0, 0};
-  for (skip_spaces(text); is_syntax(set, first_char(*text), ",;"); skip_spaces(text)) {
+  for (skip_spaces(text); is_syntax(set, first_char(*text), set->separators); skip_spaces(text)) {
     found.mark = take_char(text);
     found.count++;
   }
@@ -28,14 +28,14 @@ static bool take_quoted(span *text, const symbols *set, token *out) {
   return false;
 }
 
-token take_token(span *text, const symbols *set, const char *stops) {
+token take_token(span *text, const symbols *set) {
   token found;
   if (take_quoted(text, set, &found)) return found;
   found = (token){{text->at, text->at}, false};
   for (span rest = *text; !is_empty(rest); found.text.end = rest.at) {
     uint32_t c = take_char(&rest);
     if (is_digit(c) || is_letter(c)) continue;
-    if (is_space(c) || is_syntax(set, c, ",;") || is_syntax(set, c, stops)) break;
+    if (is_space(c) || is_syntax(set, c, set->separators)) break;
   }
   text->at = found.text.end;
   return found;
@@ -43,8 +43,8 @@ token take_token(span *text, const symbols *set, const char *stops) {
 
 bool is_blank(span text, const symbols *set) {
   if (is_empty(text)) return true;
-  if (set->by_byte[(unsigned char)*text.at] != NO_SYMBOL || is_digit((uint32_t)*text.at))
-    return false;
+  unsigned char first = (unsigned char)*text.at;
+  if ((first != ' ' && set->by_byte[first] != NO_SYMBOL) || is_digit(first)) return false;
   take_gap(&text, set);
   if (is_empty(text)) return true;
   if (*text.at != '`' || text.end - text.at < 3 || memcmp(text.at, "```", 3) != 0) return false;
@@ -54,8 +54,23 @@ bool is_blank(span text, const symbols *set) {
   return is_empty(text) && symbols_find(set, '`') == NO_SYMBOL;
 }
 
+static void count_blank_line(scanner *s) {
+  blank_run *run = &s->blank_lines;
+  size_t length = (size_t)(s->rest.end - s->rest.at);
+  if (s->rest.at != s->line) return;
+  bool continues = run->last_line == s->progress.line_number - 1 && run->length == length;
+  *run = (blank_run){continues ? run->count + 1 : 1, length, s->progress.line_number};
+}
+
+int blank_lines_above(const scanner *s, size_t length) {
+  const blank_run *run = &s->blank_lines;
+  bool fits = run->last_line == s->progress.line_number - 1 && run->length == length;
+  return fits && run->count <= MG_MAX_SIDE ? (int)run->count : 0;
+}
+
 bool skip_blank_lines(scanner *s, const symbols *set) {
   while (is_blank(s->rest, set)) {
+    count_blank_line(s);
     if (!scanner_next_line(s)) return false;
   }
   return !s->failed;

@@ -12,14 +12,14 @@ typedef struct {
 
 // What stands between two tokens.
 typedef struct {
-  uint32_t mark;  // ',' or ';', or 0 for spaces alone
+  uint32_t mark;  // a separator, or 0 for spaces alone
   int count;      // of marks
 } gap;
 
 gap take_gap(span *text, const symbols *set);
 
-// Takes a token, which ends at a gap or at any of `stops`. It is empty if one of those comes first.
-token take_token(span *text, const symbols *set, const char *stops);
+// Takes a token, which ends at a gap. It is empty if a gap comes first.
+token take_token(span *text, const symbols *set);
 
 // Whether the rest of a line holds no token. A line of commas, which is how a spreadsheet saves an
 // empty row, counts as blank. So does a Markdown fence, which is often copied with its contents.
@@ -27,6 +27,10 @@ bool is_blank(span text, const symbols *set);
 
 // Moves on to a line with a token in it, unless this one has one left. False at the end.
 bool skip_blank_lines(scanner *s, const symbols *set);
+
+// How many lines of that length were skipped just above this one. They may prove to be rows of
+// empty cells.
+int blank_lines_above(const scanner *s, size_t length);
 
 // Records "expected WHAT" and what stands at the scanner's place instead.
 bool fail_expected(scanner *s, const char *what);

@@ -4,10 +4,12 @@
 
 #include "grid/storage/cells.h"
 
-enum { LONGEST_CELL = sizeof "-2147483648" };
+static size_t cell_text_room(const symbols *set) {
+  return set->is_ascii ? sizeof "-2147483648" : LONGEST_SYMBOL;
+}
 
-size_t row_text_room(int cols) {
-  return padded_cols((size_t)cols) * (LONGEST_CELL + sizeof(int32_t));
+size_t row_text_room(int cols, const symbols *set) {
+  return padded_cols((size_t)cols) * (cell_text_room(set) + sizeof(int32_t));
 }
 
 mg_status find_unencodable(const mg_grid *grid, const symbols *set, mg_point *cell,
@@ -62,7 +64,8 @@ static size_t write_any(char *text, int32_t *cells, const mg_grid *grid, int row
   grid_get_row(grid, row, cells);
   for (int col = 0; col < grid->layout->cols; col++) {
     if (set->count > 0) {
-      at += encode_char(at, set->chars[cells[col]]);
+      span symbol = symbol_text(set, cells[col]);
+      at = mempcpy(at, symbol.at, (size_t)(symbol.end - symbol.at));
     } else {
       if (col > 0) *at++ = ' ';
       at = write_integer(at, cells[col]);
@@ -77,7 +80,7 @@ static bool has_single_digits(const mg_grid *grid, const symbols *set) {
 }
 
 size_t write_row(void *room, const mg_grid *grid, int row, const symbols *set) {
-  void *cells = (char *)room + padded_cols((size_t)mg_cols(grid)) * LONGEST_CELL;
+  void *cells = (char *)room + padded_cols((size_t)mg_cols(grid)) * cell_text_room(set);
   if (set->count > 0 && set->is_ascii) return write_ascii(room, cells, grid, row, set);
   if (has_single_digits(grid, set)) return write_digits(room, cells, grid, row);
   return write_any(room, cells, grid, row, set);

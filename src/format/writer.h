@@ -6,7 +6,7 @@
 #include "grid/storage/grid.h"
 
 // The bytes that write_row may need for a row of `cols` cells.
-size_t row_text_room(int cols);
+size_t row_text_room(int cols, const symbols *set);
 
 // Finds a cell that has no symbol in `set`. MG_OK if there is none, and otherwise MG_OUT_OF_BOUNDS.
 mg_status find_unencodable(const mg_grid *grid, const symbols *set, mg_point *cell, int32_t *value);

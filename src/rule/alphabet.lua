@@ -5,6 +5,7 @@ local errors = require "script.runtime.errors"
 
 ---@class Alphabet
 ---@field chars string
+---@field empty? integer the index of the symbol that a blank cell stands for, which sets nothing
 ---@field layers string[] the layers that at least one symbol sets
 ---@field meanings table<string, integer>[] by index from 0: the value on "board" and on each layer
 local Alphabet = {}
@@ -14,11 +15,8 @@ Alphabet.__index = Alphabet
 ---@return table<integer, string> symbols by index, from 0
 ---@return integer count
 function Alphabet.split(chars)
-  local symbols, count = {}, 0
-  for symbol in (chars or ""):gmatch(utf8.charpattern) do
-    symbols[count], count = symbol, count + 1
-  end
-  return symbols, count
+  local list = core.graphemes(chars or "")
+  return table.move(list, 1, #list, 0, {}), #list
 end
 
 ---@param symbol string
@@ -26,7 +24,7 @@ end
 ---@param layers table<string, true>
 ---@return table<string, integer>
 local function check_meaning(symbol, meaning, layers)
-  if utf8.len(symbol) ~= 1 then errors.fail("symbols: '%s' is not one character", symbol) end
+  if #core.graphemes(symbol) ~= 1 then errors.fail("symbols: '%s' is not one character", symbol) end
   if type(meaning) ~= "table" then meaning = { board = meaning } end
   errors.check_keys(meaning, layers, "layer", errors.fail)
   local values = { board = 0 }
@@ -41,6 +39,15 @@ local function check_meaning(symbol, meaning, layers)
     values[layer] = value
   end
   return values
+end
+
+---@param meaning table<string, integer>
+---@return boolean
+local function is_empty(meaning)
+  for _, value in pairs(meaning) do
+    if value ~= 0 then return false end
+  end
+  return true
 end
 
 ---@param symbols table<string, integer|table<string, integer>>
@@ -66,10 +73,14 @@ function Alphabet.new(symbols, layer_names)
       used[layer] = layer ~= "board" or nil
     end
   end
-  return setmetatable(
-    { chars = table.concat(order), layers = errors.names(used), meanings = meanings },
-    Alphabet
-  )
+  local self = { chars = table.concat(order), layers = errors.names(used), meanings = meanings }
+  if #core.graphemes(self.chars) ~= #order then
+    errors.fail("symbols: some of %s join into one character when side by side", self.chars)
+  end
+  for index = #order - 1, 0, -1 do
+    if is_empty(meanings[index]) then self.empty = index end
+  end
+  return setmetatable(self, Alphabet)
 end
 
 ---@param indices moongrid.Grid the index of each cell's symbol

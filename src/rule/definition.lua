@@ -33,6 +33,7 @@ local FIELD_TYPES = {
   extends = "string table",
   header = "table",
   case_count = "boolean",
+  levels = "boolean",
   symbols = "string table",
   cells = "string",
   wrap = "string boolean",

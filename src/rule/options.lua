@@ -18,6 +18,7 @@ local OPTIONS = {
   skip = true,
   compile = true,
   header = true,
+  level = true,
 }
 
 ---Checks a step count. A float past 2^53 has already lost its last digits.
@@ -55,6 +56,13 @@ function options.check_values(definition, chosen, raise)
   if chosen.params ~= nil then params.check(definition.params, chosen.params, raise) end
   if chosen.seed ~= nil and math.type(chosen.seed) ~= "integer" then
     raise("the seed must be an integer, not %s", errors.show(chosen.seed))
+  end
+  if chosen.level ~= nil and type(chosen.level) ~= "string" then
+    local number = math.type(chosen.level) and math.tointeger(chosen.level)
+    if not number or number < 1 then
+      raise("a level is a number from 1, or a title, not %s", errors.show(chosen.level))
+    end
+    chosen.level = number
   end
   if moves ~= nil and steps ~= nil then
     raise "give steps or moves, not both: each turn runs until it settles"

@@ -1,8 +1,11 @@
 -- From input to a started sim, case after case, by the board reader or by the rule's own.
+local CaseFile = require "sim.case_file"
 local core = require "core"
 local errors = require "script.runtime.errors"
 
 local cases = {}
+
+cases.start_encoded = CaseFile.start_encoded
 
 local READS_PLAIN = not core.is_disabled "plain"
 
@@ -17,77 +20,15 @@ local READS_PLAIN = not core.is_disabled "plain"
 ---Starts a runner on the next case, and says whether there was one.
 ---@alias StartNext fun(): true?
 
----Starts the runner on a board as it is read, which holds the index of each cell's symbol.
----@param runner Runner
----@param encoded moongrid.Grid
----@param steps? integer
----@param params? table<string, any>
-function cases.start_encoded(runner, encoded, steps, params)
-  local alphabet = runner.rule.alphabet
-  if not alphabet then return runner:start(encoded, steps, params and { params = params }) end
-  local board, layers = alphabet:decode(encoded)
-  runner:start(board, steps, { layers = layers, params = params })
-end
-
----One grid serves every case, so that a small board costs no garbage.
----@param runner Runner
----@param input core.Input
----@return StartNext
-local function standard_reader(runner, input)
-  local board, read_case = core.grid(1, 1), input.case
-  return function()
-    local found, steps, params = read_case(input, board)
-    if not found then return nil end
-    cases.start_encoded(runner, board, steps, params)
-    return true
-  end
-end
-
----For a file that opens with the number of its cases.
----@param start_next StartNext
----@param input core.Input
----@param name string
----@return StartNext
-local function counted(start_next, input, name)
-  local promised, seen = input:number(), 0
-  return function()
-    if input:done() ~= (seen == promised) then
-      local cause = string.format(
-        "the file promises %d case(s) and has %s",
-        promised,
-        seen == promised and "more" or seen
-      )
-      errors.refuse_at(name, input:place(), 0, cause)
-    end
-    seen = seen + 1
-    return seen <= promised and start_next() or nil
-  end
-end
-
 ---@param runner Runner
 ---@param source string|file*
 ---@param name string for messages
 ---@return StartNext
----@return core.Input
----@return boolean is_plain each case is only a board, with at most its size and its step count
+---@return CaseFile
 function cases.open(runner, source, name)
-  local definition, options = runner.rule, runner.options
-  local has_header = options.header ~= false
-  local header = has_header and definition.header or {}
-  local input = core.input(source, name, definition.chars, header, options.steps ~= nil)
-  local start_next = has_header
-      and definition.fields.read
-      and require("sim.read_hook").reader(runner, input, name)
-    or standard_reader(runner, input)
-  if has_header and definition.fields.case_count then
-    start_next = counted(start_next, input, name)
-  end
-  local is_plain = not definition.alphabet
-    and not (has_header and (definition.fields.read or definition.fields.case_count))
-  for _, field in ipairs(header) do
-    is_plain = is_plain and definition.params[field] == nil
-  end
-  return start_next, input, is_plain
+  if runner.options.level then return require("sim.levels").open(runner, source, name) end
+  local file = CaseFile.open(runner, source, name)
+  return function() return file:start_next() end, file
 end
 
 ---@param path string
@@ -115,19 +56,21 @@ end
 ---A board that is given as text, as a grid, or as a list of rows of either kind.
 ---@param given any
 ---@param name string for messages
+---@param chars? string the rule's symbols
 ---@return string|moongrid.Grid
-function cases.text_or_grid(given, name)
+function cases.text_or_grid(given, name, chars)
   if type(given) == "string" or core.kind(given) then return given end
   if type(given) ~= "table" or given[1] == nil or not errors.is_list(given) then
     errors.refuse("%s must be text, a list of rows or a grid, not %s", name, errors.show(given))
   end
-  local lines = {}
+  local lines, has_spaces = {}, chars and chars:find " "
   for i, row in ipairs(given) do
     local ok, line = true, row
     if type(row) == "table" and type(row[1]) == "string" then
-      ok, line = errors.attempt(table.concat, row, " ")
+      ok, line = errors.attempt(table.concat, row, has_spaces and "" or " ")
     end
     if not ok or type(line) ~= "string" then break end
+    if has_spaces and not line:find "%S" then line = ("-"):rep(chars:find "%-" and 0 or #line) end
     if not line:find "%S" then errors.refuse("%s: row %d is empty", name, i) end
     lines[i] = line
   end
@@ -140,14 +83,21 @@ end
 ---@param runner Runner
 ---@param given string|moongrid.Grid
 ---@param name string
+---@return EncodedCase? case unless it was a grid, or the rule's own reader read it
 function cases.start_one(runner, given, name)
-  if type(given) ~= "string" then return runner:start(given) end
-  local start_next, input = cases.open(runner, given, name)
-  if not start_next() then errors.refuse("%s: there is no case", name) end
-  if not input:done() then
-    errors.refuse_at(name, input:place(), 0, "more input follows, where one case was expected")
+  if type(given) ~= "string" then
+    if (runner.options.level or 1) ~= 1 then errors.refuse("%s is one grid, with no levels", name) end
+    runner:start(given)
+    return nil
   end
-  input:close()
+  local start_next, file = cases.open(runner, given, name)
+  if not start_next() then errors.refuse("%s: there is no case", name) end
+  local line = not runner.options.level and file:find_more()
+  if line then
+    errors.refuse_at(name, line, 0, "more input follows, where one case was expected; choose a level")
+  end
+  file:close()
+  return file.case
 end
 
 ---Gives a function that starts any runner of one rule on the same case, as `start_one` does. Unless
@@ -156,16 +106,11 @@ end
 ---@param name string
 ---@return fun(runner: Runner)
 function cases.starter(text, name)
-  local board, steps, params
+  local case ---@type EncodedCase?
   return function(runner)
-    if board then return cases.start_encoded(runner, board, steps, params) end
-    cases.start_one(runner, text, name)
-    local fields = runner.rule.fields
-    if fields.read or fields.case_count or not runner.MAY_REUSE then return end
-    local input, grid = select(2, cases.open(runner, text, name)), core.grid(1, 1)
-    steps, params = select(2, input:case(grid))
-    board = grid
-    input:close()
+    if case then return cases.start_encoded(runner, case.board, case.steps, case.params) end
+    case = cases.start_one(runner, text, name)
+    if not runner.MAY_REUSE then case = nil end
   end
 end
 

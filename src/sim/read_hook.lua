@@ -1,4 +1,5 @@
 -- A rule's own `read` hook: the input that it is given, and the checks on what it returns.
+local boards = require "script.reading.boards"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local move_text = require "rule.move_text"
@@ -20,8 +21,18 @@ local CELL_KINDS = { integers = "", digits = "0123456789" }
 
 local methods = {}
 
-for _, name in ipairs { "number", "word", "line", "done", "pattern" } do
+for _, name in ipairs { "number", "word", "line", "pattern" } do
   methods[name] = function(self) return self.input[name](self.input) end
+end
+
+---@param self ReadState
+---@return boolean
+function methods.done(self) return (self.input:done()) end
+
+---@param self ReadState
+---@return string
+function methods.raw_line(self)
+  return self.input:exact_line() or methods.refuse(self, "expected another line, but the input ends") --[[@as string]]
 end
 
 ---@param self ReadState
@@ -50,10 +61,12 @@ function methods.board(self, rows, cols, symbols)
       methods.refuse(self, "a board has from 1 to 1048576 rows and columns, not " .. side)
     end
   end
-  local board =
-    self.input:board(rows or 0, cols or 0, CELL_KINDS[symbols] or symbols or self.definition.chars)
-  if symbols or not self.definition.alphabet then return board end
-  local decoded, layers = self.definition.alphabet:decode(board)
+  local alphabet = not symbols and self.definition.alphabet
+  self.input:set_empty(not alphabet and 0 or alphabet.empty)
+  local chars = CELL_KINDS[symbols] or symbols or self.definition.chars
+  local board = boards.read(self.input, self.name, rows, cols, chars)
+  if not alphabet then return board end
+  local decoded, layers = alphabet:decode(board)
   self.layers[decoded] = layers
   return decoded
 end
@@ -130,7 +143,9 @@ function read_hook.reader(runner, input, name)
       errors.fail "read took nothing from the input"
     end
     if case ~= nil or count == 1 then return check_case(state, case) end
-    if not input:done() then methods.refuse(state, "more input follows the end of the cases") end
+    local is_done, next_line = input:done()
+    if is_done then return nil end
+    errors.refuse_at(name, next_line, 0, "more input follows the end of the cases")
   end
   return function()
     if input:done() then

@@ -22,7 +22,7 @@ function methods.sim(self, input, options)
   local definition = proxy.inner(self, "rule")
     or errors.fail "call a method with a colon, as in rule:sim(board)"
   local runner = Runner.new(definition, sim_options.check(definition, options or {}, errors.fail))
-  cases.start_one(runner, cases.text_or_grid(input, "the board"), "the board")
+  cases.start_one(runner, cases.text_or_grid(input, "the board", definition.chars), "the board")
   return runner:sim()
 end
 

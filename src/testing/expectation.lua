@@ -1,4 +1,5 @@
 -- Compares a sim's output with an expected value. Boards are compared by cell, not as text.
+local boards = require "script.reading.boards"
 local cases = require "sim.cases"
 local core = require "core"
 local difference = require "testing.difference"
@@ -13,12 +14,9 @@ local expectation = {}
 ---@return moongrid.Grid
 ---@return boolean is_encoded whether its values are indices into `chars`
 function expectation.board(given, chars, name)
-  local board = cases.text_or_grid(given, name)
+  local board = cases.text_or_grid(given, name, chars)
   if type(board) ~= "string" then return board, false end
-  local input, grid = core.input(board, name, chars, {}), core.grid(1, 1)
-  input:case(grid)
-  input:close()
-  return grid, true
+  return boards.parse(board, name, chars), true
 end
 
 ---@param runner Runner

@@ -1,5 +1,6 @@
 -- A judge's files: an input, which may hold many cases, and the answers in a file beside it.
 local Runner = require "sim.runner"
+local boards = require "script.reading.boards"
 local cases = require "sim.cases"
 local core = require "core"
 local difference = require "testing.difference"
@@ -111,7 +112,7 @@ local function compare_as_boards(answers, text, chars, style)
   for index, answer in ipairs(answers) do
     local board = answer.board
     if board then
-      local expected = input:board(#answers > 1 and board:rows() or 0, 0, chars)
+      local expected = boards.read(input, "", #answers > 1 and board:rows() or nil, nil, chars)
       local problem = difference.boards(expected, board, chars, style)
       if problem then return (#answers > 1 and "case " .. index .. ": " or "") .. problem end
     end
@@ -119,7 +120,7 @@ local function compare_as_boards(answers, text, chars, style)
       assert(line == "" or input:line() == line)
     end
   end
-  assert(input:done())
+  assert((input:done()))
 end
 
 ---@param answers judge.Answer[]

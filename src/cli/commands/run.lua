@@ -20,6 +20,7 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   --moves LIST       play moves: commas separate moves, and spaces a move's words
   --set KEY=VALUE    change one of the rule's parameters; may be repeated
   --seed N           seed the rule's random numbers (default 0)
+  --level N|TITLE    use only that level of a pack, by its number from 1 or its title
   --no-header        the file is a bare board
   --no-skip          take every step, and jump over no cycle
   --no-compile       run every hook in Lua
@@ -137,7 +138,7 @@ end
 ---@return Runner
 ---@return fun(): true? start_next
 ---@return boolean interactive whether the input comes from a terminal
----@return core.Input? input if it has nothing but boards, and their sizes and step counts
+---@return CaseFile
 function run.open(command, given, operands)
   if #operands < 1 or #operands > 2 then
     errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
@@ -145,26 +146,28 @@ function run.open(command, given, operands)
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
   local definition, path = loader.definition(operands[1]), operands[2] or "-"
   local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
-  local start_next, input, is_plain =
-    cases.open(runner, files.open(path), path == "-" and "standard input" or path)
-  return runner, start_next, path == "-" and core.is_terminal(0), is_plain and input or nil
+  local start_next, file = cases.open(runner, files.open(path), path == "-" and "standard input" or path)
+  return runner, start_next, path == "-" and core.is_terminal(0), file
 end
 
 ---Gives a function that runs further cases in C, for as long as they need nothing from Lua. It gives
 ---true if it has run one whose outputs are yet to be written.
 ---@param runner Runner
----@param input? core.Input
+---@param file? CaseFile
 ---@param chosen { name: string, to_file: boolean }[]
 ---@return fun(): boolean?
-local function further_cases(runner, input, chosen)
-  local plan = input and Runner.MAY_REUSE and runner:plan_cases()
+local function further_cases(runner, file, chosen)
+  local plan = file and not runner.options.level and Runner.MAY_REUSE and runner:plan_cases()
   if not plan then
     return function() end
   end
   local _, kind, counter = outputs.getter(runner, chosen[1].name)
   plan.output, plan.counter, plan.to_file =
     #chosen == 1 and kind or "other", counter, chosen[1].to_file
-  return function() return runner:perform(core.run_cases, input, plan) end
+  return function()
+    local input = file and file:plain_input()
+    return input and runner:perform(core.run_cases, input, plan)
+  end
 end
 
 ---@param runner Runner
@@ -184,7 +187,7 @@ end
 ---@param given table<string, any>
 ---@param operands string[]
 function run.run(given, operands)
-  local runner, start_next, interactive, input = run.open("run", given, operands)
+  local runner, start_next, interactive, file = run.open("run", given, operands)
   local chosen, picture = choose_outputs(runner:definition(), given)
   local shown = picture or given.json or given.trace or given.trace_verbs
   local run_case = shown and require("cli.display.showing").run_case(runner, given, picture)
@@ -199,7 +202,7 @@ function run.run(given, operands)
     run_case(runner)
     report_case()
     run_further = run_further
-      or further_cases(runner, not (shown or interactive) and input or nil, chosen)
+      or further_cases(runner, not (shown or interactive) and file or nil, chosen)
     while run_further() do
       report_case()
     end

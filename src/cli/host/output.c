@@ -152,7 +152,7 @@ bool output_grid(lua_State *L, const mg_grid *grid, const symbols *set, bool to_
   if (is_short_text(grid, set))
     return end_result_at(c, write_short_text(make_room(c, SHORT_TEXT_ROOM), grid, set));
   int32_t small[SMALL_ROW_ROOM / sizeof(int32_t)];
-  size_t room = row_text_room(mg_cols(grid));
+  size_t room = row_text_room(mg_cols(grid), set);
   char *line = room <= sizeof small ? (void *)small : push_buffer(L, room, 1);
   for (int row = 0; row < mg_rows(grid) && !c->error; row++) {
     size_t length = write_row(line, grid, row, set);

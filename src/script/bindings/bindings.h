@@ -26,8 +26,19 @@ void perform_calculate(lua_State *L, mg_grid *out, mg_value a, mg_operator op, m
 void perform_copy(lua_State *L, mg_grid *out, const mg_grid *grid, mg_wrap wrap);
 void perform_fill(lua_State *L, mg_grid *grid, const mg_grid *mask, mg_value value);
 
+// The methods of an input that read boards.
+extern const luaL_Reg board_input_methods[];
+
+// Raises the failure, if there is one, of the input that is the first argument.
+void check_reading(lua_State *L);
+
 // The reader of an input that is open.
 reader *check_reader(lua_State *L, int index);
+
+span check_span(lua_State *L, int index);
+
+// Gives 1, for a binding to return.
+int push_span(lua_State *L, span text);
 
 // A string of symbols, or nil for integers.
 void check_symbols(lua_State *L, int index, symbols *set);

@@ -11,10 +11,8 @@ local methods = core.methods
 ---@param symbols? string
 ---@return moongrid.Grid
 local function parse(text, symbols)
-  local input, grid = core.input(text, "the text", symbols, {}), core.grid(1, 1)
-  local ok, message = errors.attempt(input.case, input, grid)
-  input:close()
-  if not ok then errors.fail("%s", message) end
+  local ok, grid = errors.attempt(require("script.reading.boards").parse, text, "the text", symbols)
+  if not ok then errors.fail("%s", grid) end
   return core.constant(grid)
 end
 
@@ -156,7 +154,7 @@ local function read_picture(picture, symbols)
       errors.fail "find: '?' matches anything, so it cannot be a symbol"
     end
     local values = parse(picture, symbols .. "?")
-    return values, values:ne(utf8.len(symbols) or #symbols)
+    return values, values:ne(#core.graphemes(symbols))
   end
   if type(picture) ~= "table" then
     errors.fail("find: expected a picture, got %s", errors.show(picture))

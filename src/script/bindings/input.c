@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "format/pattern.h"
@@ -74,9 +75,8 @@ static int input_close(lua_State *L) {
   return 0;
 }
 
-// Raises the reader's failure, if it has one, as "name:line:column: cause".
-static void check_reading(lua_State *L, const input *in) {
-  const scanner *s = &in->reader.scanner;
+void check_reading(lua_State *L) {
+  const scanner *s = &to_input(L)->reader.scanner;
   if (!s->failed) return;
   if (s->out_of_memory) fail_status(L, MG_NO_MEMORY);
   engine_require(L, "script.runtime.errors");
@@ -88,53 +88,13 @@ static void check_reading(lua_State *L, const input *in) {
   lua_call(L, 4, 0);
 }
 
-// Pushes the fields that are parameters, as a table; or nil if the schema has none.
-static void push_header_params(lua_State *L, const header *h, const header_schema *schema) {
-  bool has_table = false;
-  for (int i = 0; i < schema->count; i++) {
-    if (schema->meanings[i] != 0 || !(h->given >> i & 1)) continue;
-    if (!has_table) lua_newtable(L);
-    has_table = true;
-    lua_pushinteger(L, h->values[i]);
-    lua_setfield(L, -2, schema->names[i]);
-  }
-  if (!has_table) lua_pushnil(L);
-}
-
-// input:case(board) reads into `board`, and gives true and the header's steps and parameters; false
-// at the end.
-static int input_case(lua_State *L) {
-  input *in = check_input(L);
-  const header_schema *schema = &in->reader.schema;
-  header h;
-  bool found = reader_next_case(&in->reader, &h, &check_handle(L, 2)->grid);
-  check_reading(L, in);
-  lua_pushboolean(L, found);
-  if (!found) return 1;
-  int steps = 0;
-  while (steps < schema->count && schema->meanings[steps] != GIVES_STEPS) steps++;
-  h.given >> steps & 1 ? lua_pushinteger(L, h.values[steps]) : lua_pushnil(L);
-  push_header_params(L, &h, schema);
-  return 3;
-}
-
-// input:board(rows, cols, symbols), where a size of 0 is left to the picture.
-static int input_board(lua_State *L) {
-  input *in = check_input(L);
-  int rows = check_int(L, 2, "the number of rows", 0, MG_MAX_SIDE);
-  int cols = check_int(L, 3, "the number of columns", 0, MG_MAX_SIDE);
-  check_symbols(L, 4, &in->reader.symbols);
-  reader_board(&in->reader, rows, cols, push_grid(L));
-  check_reading(L, in);
-  return 1;
-}
-
 static int input_pattern(lua_State *L) {
   input *in = check_input(L);
   pattern_info info;
+  skip_blank_lines(&in->reader.scanner, &in->reader.symbols);
   lua_newtable(L);
   read_pattern(&in->reader.scanner, push_grid(L), &info);
-  check_reading(L, in);
+  check_reading(L);
   lua_setfield(L, -2, "board");
   const char *const keys[] = {"rows", "cols", "row", "col"};
   const int64_t values[] = {info.rows, info.cols, info.row, info.col};
@@ -147,11 +107,19 @@ static int input_pattern(lua_State *L) {
   return 1;
 }
 
+// Gives whether only blank lines are left, and the number of the next line that is not blank.
+// Blank lines are left for a reader of exact lines, unless nothing else follows them.
 static int input_done(lua_State *L) {
-  input *in = check_input(L);
-  lua_pushboolean(L, !skip_blank_lines(&in->reader.scanner, &in->reader.symbols));
-  check_reading(L, in);
-  return 1;
+  reader *r = &check_input(L)->reader;
+  blank_run above = r->scanner.blank_lines;
+  scanner_mark(&r->scanner);
+  bool has_more = skip_blank_lines(&r->scanner, &r->symbols);
+  lua_pushboolean(L, !has_more);
+  lua_pushinteger(L, r->scanner.progress.line_number);
+  has_more ? scanner_rewind(&r->scanner) : scanner_unmark(&r->scanner);
+  r->scanner.blank_lines = above;
+  check_reading(L);
+  return 2;
 }
 
 static int input_line_done(lua_State *L) {
@@ -164,19 +132,14 @@ static int input_line_done(lua_State *L) {
 static scanner *check_more(lua_State *L, input *in, const char *what) {
   scanner *s = &in->reader.scanner;
   if (!skip_blank_lines(s, &in->reader.symbols)) fail_expected(s, what);
-  check_reading(L, in);
+  check_reading(L);
   take_gap(&s->rest, &in->reader.symbols);
   return s;
 }
 
-static int push_span(lua_State *L, span text) {
-  lua_pushlstring(L, text.at, (size_t)(text.end - text.at));
-  return 1;
-}
-
 static int input_word(lua_State *L) {
   input *in = check_input(L);
-  return push_span(L, take_token(&check_more(L, in, "a word")->rest, &in->reader.symbols, "").text);
+  return push_span(L, take_token(&check_more(L, in, "a word")->rest, &in->reader.symbols).text);
 }
 
 static int input_number(lua_State *L) {
@@ -184,10 +147,10 @@ static int input_number(lua_State *L) {
   scanner *s = check_more(L, in, "a whole number");
   span rest = s->rest;
   int64_t value;
-  if (parse_integer(take_token(&rest, &in->reader.symbols, "").text, &value) != NUMBER_OK) {
+  if (parse_integer(take_token(&rest, &in->reader.symbols).text, &value) != NUMBER_OK) {
     fail_expected(s, "a whole number of up to 18 digits");
   }
-  check_reading(L, in);
+  check_reading(L);
   s->rest = rest;
   lua_pushinteger(L, value);
   return 1;
@@ -195,22 +158,30 @@ static int input_number(lua_State *L) {
 
 static int input_line(lua_State *L) {
   scanner *s = check_more(L, check_input(L), "another line");
-  span line = {s->rest.at, s->rest.at};
-  while (!is_empty(s->rest)) {
-    if (!is_space(take_char(&s->rest))) line.end = s->rest.at;
-  }
+  span line = trimmed(s->rest);
+  s->rest.at = s->rest.end;
   return push_span(L, line);
 }
 
 // The next line as it stands, without its end; nil after the last.
 static int input_raw_line(lua_State *L) {
-  input *in = check_input(L);
-  scanner *s = &in->reader.scanner;
+  scanner *s = &check_input(L)->reader.scanner;
   s->allows_zero_bytes = true;
   bool found = scanner_next_line(s);
-  check_reading(L, in);
+  check_reading(L);
   found ? (void)push_span(L, s->rest) : lua_pushnil(L);
+  s->rest.at = s->rest.end;
   return 1;
+}
+
+// input:exact_line() is raw_line for an input that is also read in other ways. It gives what is
+// left of the current line, if that is not blank or none of it has been read.
+static int input_exact_line(lua_State *L) {
+  scanner *s = &check_input(L)->reader.scanner;
+  span line = s->rest;
+  if (is_empty(line) || (line.at != s->line && is_empty(trimmed(line)))) return input_raw_line(L);
+  s->rest.at = line.end;
+  return push_span(L, line);
 }
 
 static bool is_all_spaces(span text) {
@@ -239,7 +210,7 @@ static int input_append_lines(lua_State *L) {
     lua_rawseti(L, NUMBERS, count);
   }
   // The scanner keeps a failure, so one that follows some lines is raised by the next call.
-  if (bytes == 0) check_reading(L, in);
+  if (bytes == 0) check_reading(L);
   lua_pushinteger(L, bytes);
   return 1;
 }
@@ -254,6 +225,40 @@ static int input_awaited(lua_State *L) {
   return 1;
 }
 
+static bool never_waits(const input *in) {
+  struct stat about;
+  return descriptor_of(in) < 0 || (fstat(descriptor_of(in), &about) == 0 && S_ISREG(about.st_mode));
+}
+
+// input:peek(most, may_wait) gives all that is unread and the number of its first line, without
+// consuming it. It gives nothing if that is too long, or if it may not wait and might have to.
+static int input_peek(lua_State *L) {
+  input *in = check_input(L);
+  scanner *s = &in->reader.scanner;
+  span later;
+  if (!lua_toboolean(L, 3) && !never_waits(in)) return 0;
+  bool is_whole = scanner_peek_all(s, (size_t)luaL_checkinteger(L, 2), &later);
+  check_reading(L);
+  if (!is_whole) return 0;
+  push_span(L, s->rest);
+  lua_pushliteral(L, "\n");
+  push_span(L, later);
+  lua_concat(L, 3);
+  lua_pushinteger(L, s->progress.line_number);
+  return 2;
+}
+
+// Gives the next line that is not blank, without consuming anything.
+static int input_peek_line(lua_State *L) {
+  reader *r = &check_input(L)->reader;
+  scanner_mark(&r->scanner);
+  skip_blank_lines(&r->scanner, &r->symbols);
+  span line = r->scanner.rest;
+  scanner_rewind(&r->scanner);
+  check_reading(L);
+  return push_span(L, line);
+}
+
 // Gives the line number, and how many bytes of that line have been read.
 static int input_place(lua_State *L) {
   const scanner *s = &check_input(L)->reader.scanner;
@@ -263,16 +268,17 @@ static int input_place(lua_State *L) {
 }
 
 static const luaL_Reg input_methods[] = {
-    {"case", input_case},
-    {"board", input_board},
     {"pattern", input_pattern},
     {"done", input_done},
     {"line_done", input_line_done},
     {"word", input_word},
     {"number", input_number},
     {"line", input_line},
+    {"peek_line", input_peek_line},
+    {"peek", input_peek},
     {"place", input_place},
     {"raw_line", input_raw_line},
+    {"exact_line", input_exact_line},
     {"awaited", input_awaited},
     {"close", input_close},
     {"append_lines", input_append_lines},
@@ -291,6 +297,7 @@ static void check_schema(lua_State *L, int index, header_schema *schema) {
 
 static void fill_metatable(lua_State *L) {
   engine_bind_methods(L, input_methods);
+  engine_bind(L, board_input_methods);
 }
 
 // core.input(text or file or descriptor, name, symbols, header, steps_optional)
@@ -320,19 +327,13 @@ static int core_input(lua_State *L) {
   return 1;
 }
 
-static span to_span(lua_State *L, int index) {
-  size_t length;
-  const char *text = lua_tolstring(L, index, &length);
-  return (span){text, text + length};
-}
-
 // False unless the table is a list of strings and nothing else.
 static bool add_listed_rows(lua_State *L, int list, plain_board *board) {
   if (lua_getmetatable(L, list)) return false;
   for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1)) {
     bool is_next = lua_isinteger(L, -2) && lua_tointeger(L, -2) == board->rows + 1;
     if (!is_next || lua_type(L, -1) != LUA_TSTRING) return false;
-    if (!plain_board_add_row(board, to_span(L, -1))) return false;
+    if (!plain_board_add_row(board, check_span(L, -1))) return false;
   }
   return board->rows > 0;
 }
@@ -345,7 +346,7 @@ static int core_plain_board(lua_State *L) {
   size_t length;
   const char *chars = luaL_optlstring(L, 2, "", &length);
   if (!plain_board_start(&board, (span){chars, chars + length})) return 0;
-  bool is_plain = type == LUA_TSTRING ? plain_board_add_lines(&board, to_span(L, 1))
+  bool is_plain = type == LUA_TSTRING ? plain_board_add_lines(&board, check_span(L, 1))
                                       : add_listed_rows(L, 1, &board);
   if (!is_plain) return 0;
   check_status(L, plain_board_to_grid(&board, engine_pool(L), &check_handle(L, 3)->grid));

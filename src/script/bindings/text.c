@@ -7,6 +7,17 @@
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
 
+span check_span(lua_State *L, int index) {
+  size_t length;
+  const char *text = luaL_checklstring(L, index, &length);
+  return (span){text, text + length};
+}
+
+int push_span(lua_State *L, span text) {
+  lua_pushlstring(L, text.at, (size_t)(text.end - text.at));
+  return 1;
+}
+
 void check_symbols(lua_State *L, int index, symbols *set) {
   size_t length = 0;
   if (!lua_isnoneornil(L, index) && lua_type(L, index) != LUA_TSTRING) {
@@ -47,7 +58,7 @@ int method_to_text(lua_State *L) {
   check_symbols(L, 2, &set);
   const mg_grid *grid = push_snapshot(L, self);
   check_encodable(L, grid, &set);
-  char *line = push_buffer(L, row_text_room(mg_cols(grid)), 1);
+  char *line = push_buffer(L, row_text_room(mg_cols(grid), &set), 1);
   luaL_Buffer text;
   luaL_buffinit(L, &text);
   for (int row = 0; row < mg_rows(grid); row++) {
@@ -91,4 +102,16 @@ static int core_check_encodable(lua_State *L) {
   return 0;
 }
 
-const luaL_Reg text_functions[] = {{"check_encodable", core_check_encodable}, {NULL, NULL}};
+// core.graphemes(text) gives the list of what a person sees as its characters.
+static int core_graphemes(lua_State *L) {
+  span text = check_span(L, 1);
+  lua_newtable(L);
+  for (lua_Integer i = 1; !is_empty(text); i++) {
+    push_span(L, take_grapheme(&text));
+    lua_rawseti(L, -2, i);
+  }
+  return 1;
+}
+
+const luaL_Reg text_functions[] = {
+    {"check_encodable", core_check_encodable}, {"graphemes", core_graphemes}, {NULL, NULL}};

@@ -41,7 +41,7 @@ allow { core.grid, core.mask, core.min, core.max, core.kind, core.find, core.map
 
 -- A script reaches an input only through a function that reads a grid from the script's own text.
 local input <const> = core.input("", "", nil, {})
-allow { core.input, input.case, input.close, core.constant }
+allow { core.input, input.case, input.done, input.close, core.constant, core.graphemes }
 input:close()
 
 -- ---- The sim ----

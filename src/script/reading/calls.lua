@@ -1,0 +1,153 @@
+-- Finds the boards in a statement of pasted code, and the numbers that go with each.
+local lists = require "script.reading.lists"
+
+local calls = {}
+
+---A number or a list, and how it stands in the code.
+---@class Value
+---@field token Token
+---@field list? List
+---@field names? Token[] the words before the "=" or ":" that names it
+---@field is_result? boolean it follows "==" or "->"
+
+---The values that one pair of brackets holds, or that a statement holds outside any.
+---@class Scope
+---@field group Token
+---@field before Value[] those before the board
+---@field after Value[]
+
+---@class Call
+---@field board Value
+---@field scopes Scope[] from the innermost outwards
+---@field sizes integer[] the numbers in a declaration such as `int board[4][3]`
+
+local ANSWER_NAMES = { "answer", "result", "return", "output", "expect", "want", "결과", "출력" }
+
+---@param value Value
+---@return boolean
+function calls.is_answer(value)
+  for _, name in ipairs(value.names or {}) do
+    for _, word in ipairs(ANSWER_NAMES) do
+      if name.text:lower():find(word, 1, true) then return true end
+    end
+  end
+  return value.is_result == true
+end
+
+---The names of each item that an "=" or a ":" names. In `m, n = 4, 5`, none is named.
+---@param items Token[]
+---@return table<Token, Token[]>
+local function find_names(items)
+  local names, words, is_named, bare_items, has_assign = {}, {}, false, 0, false
+  for _, token in ipairs(items) do
+    if token.kind == "separator" then
+      if not is_named and words[1] then bare_items = bare_items + 1 end
+      words, is_named = {}, false
+    elseif token.kind == "assign" then
+      is_named, has_assign = is_named or words[1] ~= nil, has_assign or token.text == "="
+      if has_assign and bare_items > 0 and items[1].kind == "word" and not next(names) then break end
+    elseif is_named then
+      names[token] = words
+      if token.kind == "number" then words, is_named = {}, false end
+    elseif token.kind == "word" or token.kind == "string" then
+      words[#words + 1] = token
+    end
+  end
+  return names
+end
+
+---@class Contents
+---@field values Value[]
+---@field calls Call[] those in the groups within
+---@field position? integer how many values stand before the first of those
+---@field sizes integer[]
+
+---@type fun(group: Token, chars: string?, depth: integer): Contents
+local contents_of
+
+-- Code is not nested this deeply, and Lua's stack must not overflow.
+local MOST_DEPTH = 50
+
+---@param values Value[]
+---@param first integer
+---@param last integer
+---@return Value[]
+local function slice(values, first, last) return table.move(values, first, last, 1, {}) end
+
+---@param group Token
+---@param found Contents
+---@return Call[]
+local function calls_in(group, found)
+  local values, all, last_before, first_after = found.values, found.calls, found.position, nil
+  for i, value in ipairs(all[1] and {} or values) do
+    if value.list and not calls.is_answer(value) then
+      all, last_before, first_after = { { board = value, scopes = {}, sizes = {} } }, i - 1, i + 1
+      break
+    end
+  end
+  if not last_before then return all end
+  local scope = {
+    group = group,
+    before = slice(values, 1, last_before),
+    after = slice(values, first_after or last_before + 1, #values),
+  }
+  for _, call in ipairs(all) do
+    table.insert(call.scopes, scope)
+    if not call.sizes[1] then call.sizes = found.sizes end
+  end
+  return all
+end
+
+---Adds what a group that is not itself a board holds.
+---@param found Contents
+---@param value Value
+---@param inner Contents
+local function add_group(found, value, inner)
+  local inner_calls = calls_in(value.token, inner)
+  for _, call in ipairs(inner_calls) do
+    call.board.names = call.board.names or #inner.values == 1 and value.names or nil
+    if value.is_result or #inner.values == 1 and calls.is_answer(call.board) then
+      call.board.is_result = true
+      table.insert(found.values, call.board)
+    else
+      found.position = found.position or #found.values
+      table.insert(found.calls, call)
+    end
+  end
+  if not inner_calls[1] and not lists.is_subscript(value.token) then
+    table.move(inner.values, 1, #inner.values, #found.values + 1, found.values)
+  end
+end
+
+function contents_of(group, chars, depth)
+  local found, names, is_result = { values = {}, calls = {}, sizes = {} }, find_names(group.items), nil
+  for _, token in ipairs(depth < MOST_DEPTH and group.items or {}) do
+    local value = { token = token, names = names[token], is_result = is_result }
+    value.list = token.items and lists.find(token, chars)
+    if token.kind == "result" then
+      is_result = true
+    elseif token.kind == "number" or value.list then
+      table.insert(found.values, value)
+    elseif token.items and lists.is_subscript(token) then
+      found.sizes[#found.sizes + 1] = token.items[1] and tonumber(token.items[1].text:match "^%d%d?%d?%d?$")
+    elseif token.items then
+      add_group(found, value, contents_of(token, chars, depth + 1))
+    end
+  end
+  return found
+end
+
+---@param statement Statement
+---@param chars? string
+---@param columns? Token[] the head of a table, which names the values if there are as many
+---@return Call[]
+---@return Value[] values those that stand outside any call
+function calls.find(statement, chars, columns)
+  local found = contents_of(statement, chars, 0)
+  for i, value in ipairs(columns and #columns == #found.values and found.values or {}) do
+    value.names = value.names or { (columns or {})[i] }
+  end
+  return calls_in(statement, found), found.values
+end
+
+return calls

@@ -1,0 +1,174 @@
+-- Cuts pasted code into words, numbers, strings and bracketed groups. It knows only what languages
+-- have in common, and never fails: what the tokens mean is decided later.
+local lexer = {}
+
+---@class Token: core.Piece
+---@field kind "word"|"number"|"string"|"row"|"separator"|"assign"|"result"|"other"|"group"
+---@field text string a group's is its opening bracket
+---@field items? Token[] a group's
+---@field parent? Token the group around an open group
+---@field last_line? integer where a group was closed
+---@field is_attached? boolean no space stands between a group and the token before it
+---@field is_gathered? boolean a group that is not in the text, round rows that were printed one by one
+
+---One or more lines, until the brackets balance.
+---@class Statement: Token
+---@field items Token[]
+---@field open Token the innermost group that is not yet closed, or the statement itself
+---@field in_comment? boolean
+
+-- A line is searched in a copy of the same length, in which a quote of any kind is QUOTE and then
+-- PADDING, and a symbol of the rule is never punctuation.
+local QUOTE, PADDING, SYMBOL = "\1", "\2", "\3"
+local PUNCTUATION = "[%[%]{}(),;=:|\"'#/\\]"
+local WIDE_SPACES = { "\u{A0}", "\xE2\x80[\x80-\x8B\xAF]", "\u{3000}", "\u{FEFF}" }
+local ATOM = "^[^%s%[%]{}(),;=:|\\\1]+"
+
+-- A row of numbers at least this long is one token, so that a large board costs little.
+local LONG_ROW = 32
+
+---@param line string
+---@param chars string
+---@return string
+local function searchable(line, chars)
+  line = line:gsub(PUNCTUATION, function(c)
+    if chars:find(c, 1, true) then return SYMBOL end
+    return (c == '"' or c == "'") and QUOTE or c
+  end)
+  line = line:gsub("::", "__")
+  if not line:find "[\x80-\xFF]" then return line end
+  if not utf8.len(line) then return (line:gsub("[\x91-\x94]", QUOTE):gsub("\xA0", " ")) end
+  for _, space in ipairs(WIDE_SPACES) do
+    line = line:gsub(space, function(bytes) return (" "):rep(#bytes) end)
+  end
+  return (line:gsub("\xE2\x80[\x98\x99\x9C\x9D]", QUOTE .. PADDING .. PADDING))
+end
+
+---Where "#" is a symbol, it starts a comment only before a word.
+---@param text string the searchable copy
+---@param source string
+---@param at integer
+---@return boolean
+local function starts_comment(text, source, at)
+  return (text:find("^//", at) or text:find("^#", at) or source:find("^[-#]%-? %a%a%a", at)) ~= nil
+end
+
+---@param atom string
+---@return string kind
+---@return integer length without a number's suffix, as in 10L
+local function kind_of_atom(atom)
+  if atom == "<-" then return "assign", #atom end
+  if atom == "->" or atom == "→" then return "result", #atom end
+  if not (atom:find "^[-+]?%d" or atom:find "^−%d") then return "word", #atom end
+  return "number", #(atom:match "^(%-?%d+)[lLuU]+$" or atom:match "^(%-?%d+)[iu]%d+$" or atom)
+end
+
+---@param text string the searchable copy
+---@param at integer
+---@return string kind
+---@return integer from
+---@return integer to
+---@return integer next
+local function scan(text, at)
+  local from, to, after = text:match("^\1\2*()[^\1]*()\1\2*()", at)
+  if from then return "string", from, to - 1, after end
+  local atom = text:match(ATOM, at)
+  if atom then
+    local kind, length = kind_of_atom(atom)
+    return kind, at, at + length - 1, at + #atom
+  end
+  local mark = text:match("^[=:]+>?", at) or text:sub(at, at)
+  local kind = mark:find "^[,;|]" and "separator"
+    or mark:find "^==" and "result"
+    or mark:find "^[=:]" and not text:find("^[<>!]", math.max(at - 1, 1)) and "assign"
+    or "other"
+  return kind, at, at + #mark - 1, at + #mark
+end
+
+---@param statement Statement
+---@param kind string
+---@param line core.Piece
+---@param from integer
+---@param to integer
+---@return Token
+local function add(statement, kind, line, from, to)
+  local source = line.source
+  local token = { kind = kind, source = source, line = line.line, from = from, to = to }
+  token.text = kind == "row" and "" or source:sub(from, to)
+  table.insert(statement.open.items, token)
+  return token
+end
+
+---@param statement Statement
+---@param line core.Piece
+---@param text string the searchable copy
+---@param at integer
+---@return integer next
+local function open_group(statement, line, text, at)
+  local group, parent = add(statement, "group", line, at, at), statement.open
+  group.items, group.parent = {}, parent
+  group.is_attached = at > 1 and text:find("^[%w_%])]", at - 1) ~= nil
+  statement.open = group
+  local row_end = parent.text:find "[%[{]" and text:match("^[-%d, ]+()[%]})]", at + 1)
+  if not row_end or row_end - at < LONG_ROW then return at + 1 end
+  add(statement, "row", line, at + 1, row_end - 1)
+  return row_end
+end
+
+---@return Statement
+function lexer.new_statement()
+  local statement = { kind = "group", text = "", items = {} }
+  statement.open = statement
+  return statement
+end
+
+---@param statement Statement
+---@param line core.Piece
+---@param chars? string the rule's symbols
+function lexer.add_line(statement, line, chars)
+  local text = searchable(line.source, chars or "")
+  local at = text:find("%S", line.from)
+  while at and (statement.in_comment or not starts_comment(text, line.source, at)) do
+    if statement.in_comment or text:find("^/%*", at) then
+      local after = line.source:match("%*/()", at)
+      statement.in_comment, at = not after, after or #text + 1
+    elseif text:find("^[%[{(]", at) then
+      at = open_group(statement, line, text, at)
+    elseif text:find("^[%]})]", at) and statement.open ~= statement then
+      statement.open.last_line, statement.open, at = line.line, statement.open.parent, at + 1
+    else
+      local kind, from, to, after = scan(text, at)
+      if not text:find("^\\", at) then add(statement, kind, line, from, to) end
+      at = after
+    end
+    at = text:find("%S", at)
+  end
+end
+
+---Whether the next line belongs to it too. A title's stray "(" does not count.
+---@param statement Statement
+---@return boolean
+function lexer.is_unfinished(statement)
+  local open = statement.open
+  local last = open.items[#open.items]
+  if open == statement then return statement.in_comment or last ~= nil and last.text == "=" end
+  return not (open.text == "(" and open.parent == statement and last and last.kind == "word")
+end
+
+local CLOSERS = { ["["] = "]", ["{"] = "}", ["("] = ")" }
+
+---A token as text that reads as the same.
+---@param token Token
+---@return string
+function lexer.text_of(token)
+  if not token.items then return token.source:sub(token.from, token.to) end
+  local parts, line = { token.text }, token.line
+  for _, item in ipairs(token.items) do
+    local quote = item.kind == "string" and '"' or ""
+    local gap = item.line > line and "\n" or item.is_attached and "" or " "
+    parts[#parts + 1], line = gap .. quote .. lexer.text_of(item) .. quote, item.line
+  end
+  return table.concat(parts) .. CLOSERS[token.text]
+end
+
+return lexer

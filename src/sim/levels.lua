@@ -1,0 +1,115 @@
+-- The levels of a pack, which are the cases of a file, by their number or their title.
+local CaseFile = require "sim.case_file"
+local errors = require "script.runtime.errors"
+local lexer = require "script.reading.lexer"
+local loader = require "rule.loader"
+local titles = require "script.reading.titles"
+
+local levels = {}
+
+---@class Level
+---@field title? string
+---@field names string[] its title, and other lines near it that select it too
+---@field line? integer where it starts
+---@field answer? string one that was pasted with its code
+
+---Reads a whole input. A rule's own reader leaves the runner started on the last level.
+---@param runner Runner
+---@param text string
+---@param name string for messages
+---@return Level[]
+function levels.list(runner, text, name)
+  local file, list, gaps = CaseFile.open(runner, text, name), {}, {}
+  local reader = file.case and file:text_reader()
+  while errors.quietly(file.read_next, file) do
+    local level, sample = { names = {} }, file.sample
+    if sample then
+      level.line, level.names = sample.line, { sample.title }
+    elseif reader then
+      local above = list[#list]
+      if above and reader.gap.answer then above.answer = lexer.text_of(reader.gap.answer.token) end
+      level.line, level.answer = reader.gap.next_line, reader.answer and lexer.text_of(reader.answer.token)
+      gaps[#gaps + 1] = reader.gap
+    end
+    list[#list + 1] = level
+  end
+  file:close()
+  if reader and gaps[1] then
+    if reader.gap.answer then list[#gaps].answer = lexer.text_of(reader.gap.answer.token) end
+    gaps[#gaps + 1] = reader.gap
+    for i, names in ipairs(titles.of(gaps)) do
+      list[i].names = names
+    end
+  end
+  for _, level in ipairs(list) do
+    level.title = level.names[1]
+  end
+  return list
+end
+
+---The numbers of the levels that have a name, in any case if none has it exactly.
+---@param list Level[]
+---@param wanted string
+---@return integer[]
+local function numbers_titled(list, wanted)
+  local exact, loose = {}, {}
+  for number, level in ipairs(list) do
+    for _, name in ipairs(level.names) do
+      if name == wanted and exact[#exact] ~= number then exact[#exact + 1] = number end
+      if name:lower() == wanted:lower() and loose[#loose] ~= number then loose[#loose + 1] = number end
+    end
+  end
+  return exact[1] and exact or loose
+end
+
+local MOST_TITLES_SHOWN = 12
+
+---@param list Level[]
+---@param wanted string
+---@param name string
+---@return integer
+local function find_title(list, wanted, name)
+  local numbers, known = numbers_titled(list, wanted), {}
+  if #numbers == 1 then return numbers[1] end
+  if numbers[1] then
+    local form = "%s: levels %s all have the title '%s'; choose one by its number"
+    errors.refuse(form, name, table.concat(numbers, ", "), wanted)
+  end
+  for _, level in ipairs(list) do
+    known[#known + 1] = level.title and "'" .. level.title .. "'"
+  end
+  local shown = table.concat(known, ", ", 1, math.min(#known, MOST_TITLES_SHOWN))
+  local hint = known[1] and "the titles are " .. shown .. (known[MOST_TITLES_SHOWN + 1] and " and more" or "")
+    or "its levels have only numbers, from 1 to " .. #list
+  return errors.refuse("%s: no level has the title '%s'; %s", name, wanted, hint) --[[@as integer]]
+end
+
+---As `cases.open`, for the one level that the runner's options name.
+---@param runner Runner
+---@param source string|file*
+---@param name string
+---@return StartNext
+---@return CaseFile
+function levels.open(runner, source, name)
+  local number = runner.options.level
+  if type(number) == "string" then
+    source = type(source) == "string" and source or loader.decode(source, name) .. "\n"
+    number = find_title(levels.list(runner, source --[[@as string]], name), number, name)
+  end
+  local file, is_started = CaseFile.open(runner, source, name), false
+  return function()
+    if is_started then return nil end
+    for count = 0, number - 1 do
+      local found = count + 1 < number and errors.quietly(file.read_next, file)
+        or count + 1 == number and file:start_next()
+      if not found then
+        errors.refuse("%s: there is no level %d; it has %d", name, number, count)
+      end
+    end
+    is_started = true
+    return true
+  end,
+    file
+end
+
+return levels
