@@ -14,6 +14,8 @@ OBJCOPY ?= objcopy
 LUA ?= lua5.4
 LUA_PACKAGE ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --cflags $(LUA_PACKAGE))
+TEXT_CFLAGS ?= $(shell pkg-config --cflags libutf8proc)
+TEXT_LIBS ?= $(shell pkg-config --libs libutf8proc)
 JSON_CFLAGS ?= $(shell pkg-config --cflags jansson)
 JSON_LIBS ?= $(shell pkg-config --libs jansson)
 PICTURE_CFLAGS ?= $(shell pkg-config --cflags libpng)
@@ -35,7 +37,7 @@ VERSION := $(shell sed -n 's/.*define MG_VERSION "\(.*\)"/\1/p' include/moongrid
 ABI := 0
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(JSON_CFLAGS) $(PICTURE_CFLAGS))
+LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(TEXT_CFLAGS) $(JSON_CFLAGS) $(PICTURE_CFLAGS))
 LINKAGE := -fPIC -fno-plt -fno-semantic-interposition -fvisibility=hidden
 
 # $(call show,VERB) starts a command, and prints a short line in its place. make -s prints neither.
@@ -65,7 +67,7 @@ ENGINE_OBJECTS := $(FORMAT_OBJECTS) $(call objects,script sim) $(BUILD)/module/m
 MODULE_OBJECTS := $(ENGINE_OBJECTS) $(BUILD)/module/entry.o $(BUILD)/module_files.o
 HOST_OBJECTS := $(ENGINE_OBJECTS) $(call objects,explore cli) $(BUILD)/command_files.o
 EMBED_OBJECTS := $(ENGINE_OBJECTS) $(call objects,embed) $(BUILD)/embed_files.o
-HOST_LIBS = $(LUA_LIBS) $(JSON_LIBS) $(PICTURE_LIBS)
+HOST_LIBS = $(LUA_LIBS) $(TEXT_LIBS) $(JSON_LIBS) $(PICTURE_LIBS)
 
 LIBRARIES := moongrid moongrid-grid
 
@@ -82,7 +84,7 @@ $(BUILD)/moongrid: $(HOST_OBJECTS)
 
 # Not linked with Lua: the interpreter that loads it brings its own.
 $(BUILD)/moongrid.so: $(BUILD)/moongrid-module.o src/module/exports.map
-	$(LINK) -shared -Wl,--version-script=src/module/exports.map $(JSON_LIBS) -ldl
+	$(LINK) -shared -Wl,--version-script=src/module/exports.map $(TEXT_LIBS) $(JSON_LIBS) -ldl
 
 # Lua's names are weak in the module, so that a Lua that lacks some can load it and be told why not.
 $(BUILD)/moongrid-module.o: $(MODULE_OBJECTS)
@@ -102,7 +104,7 @@ $(BUILD)/private-lua.a: $(LUA_ARCHIVE) $(BUILD)/.ready
 	$(call show,COPY) $(OBJCOPY) $(foreach name,stdin stdout stderr,--redefine-sym $(name)=lua_$(name)) $< $@
 
 LIBRARY_LUA_LIBS = $(if $(LUA_ARCHIVE),-lm -ldl,$(LUA_LIBS))
-$(BUILD)/libmoongrid.so.$(ABI): NEEDED = $(LIBRARY_LUA_LIBS) $(JSON_LIBS)
+$(BUILD)/libmoongrid.so.$(ABI): NEEDED = $(LIBRARY_LUA_LIBS) $(TEXT_LIBS) $(JSON_LIBS)
 
 $(BUILD)/lib%.so.$(ABI): $(BUILD)/lib%.o
 	$(LINK) -shared -Wl,-soname,$(@F) -Wl,-Bsymbolic $(NEEDED)

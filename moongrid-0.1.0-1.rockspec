@@ -12,6 +12,7 @@ external_dependencies = {
   GIF = { header = "gif_lib.h" },
   JANSSON = { header = "jansson.h" },
   PNG = { header = "png.h" },
+  UTF8PROC = { header = "utf8proc.h" },
 }
 build = {
   type = "make",

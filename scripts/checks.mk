@@ -15,7 +15,8 @@ $(BUILD)/spec/%.o: spec/%.c $(BUILD)/.ready
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/grid_test $(BUILD)/digests: $(BUILD)/%: $(BUILD)/spec/grid/%.o $(FORMAT_OBJECTS)
+$(BUILD)/digests: $(FORMAT_OBJECTS)
+$(BUILD)/grid_test $(BUILD)/digests: $(BUILD)/%: $(BUILD)/spec/grid/%.o $(GRID_OBJECTS)
 	$(LINK)
 
 $(BUILD)/sim_test $(BUILD)/allocation_test: $(BUILD)/%: $(BUILD)/spec/embed/%.o $(EMBED_OBJECTS)

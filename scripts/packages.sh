@@ -15,6 +15,7 @@ build pkg-config command -v pkg-config
 build liblua5.4-dev echo '#include <lua.h>' | ${CC:-cc} $lua_cflags -E -
 build lua5.4 command -v ${LUA:-lua5.4}
 build libjansson-dev pkg-config --exists jansson
+build libutf8proc-dev pkg-config --exists libutf8proc
 build libpng-dev pkg-config --exists libpng
 build libgif-dev echo '#include <gif_lib.h>' | ${CC:-cc} -E -
 test tmux command -v tmux

@@ -1,5 +1,7 @@
 // Prints a digest of what each primitive gives on boards of many sizes, after a trip through text.
 // The property tests, which need Lua, vouch for one build; this shows that another agrees with it.
+#include <utf8proc.h>
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -16,6 +18,21 @@ static ptrdiff_t read_span(void *context, char *buffer, size_t room) {
   memcpy(buffer, text->at, count);
   text->at += count;
   return (ptrdiff_t)count;
+}
+
+// This program is also built for a processor for which there may be no utf8proc. Its text is all
+// ASCII, so the reader never needs these.
+utf8proc_bool utf8proc_grapheme_break_stateful(utf8proc_int32_t codepoint1,
+                                               utf8proc_int32_t codepoint2,
+                                               utf8proc_int32_t *state) {
+  (void)codepoint1, (void)codepoint2, *state = 0;
+  abort();
+}
+
+utf8proc_ssize_t utf8proc_normalize_utf32(utf8proc_int32_t *buffer, utf8proc_ssize_t length,
+                                          utf8proc_option_t options) {
+  (void)length, (void)options, *buffer = 0;
+  abort();
 }
 
 // Writes the grid as text, and reads it back into itself.

@@ -112,7 +112,7 @@ describe("Moongrid", function()
   end)
 
   it("installs from a rock where pkg-config does not know Lua", function()
-    run "mkdir pc; for name in jansson libpng zlib; do cp $(pkg-config --path $name) pc; done"
+    run "mkdir pc; for name in jansson libutf8proc libpng zlib; do cp $(pkg-config --path $name) pc; done"
     run("cd checkout; export PKG_CONFIG_LIBDIR=$HOME/pc; " .. ROCKS .. "make")
     check_use()
   end)
