@@ -124,14 +124,23 @@ describe("the public names", function()
   end)
 
   for library, headers in pairs { libmoongrid = "*.h", ["libmoongrid-grid"] = "grid.h" } do
-    local function symbols(flags, pattern)
-      return all(here:output(("nm %s %s/%s.a"):format(flags, shell.build, library)), pattern)
+    local function symbols(flags, files, pattern)
+      return all(here:output(("cd %s; nm %s %s"):format(shell.root, flags, files)), pattern)
+    end
+
+    -- Not Lua's, which has `print` and `os.exit` though no rule can reach them.
+    local function own_objects()
+      local list = library == "libmoongrid" and "EMBED_OBJECTS" or "GRID_OBJECTS"
+      local target = ("list: ; @echo $(filter-out %%/lua_streams.o,$(%s))"):format(list)
+      local make = "MAKEFLAGS= make -s -C %s BUILD=%s --eval %s list"
+      return (here:output(make:format(shell.root, shell.build, shell.quoted(target))))
     end
 
     it("are all that " .. library .. " exports", function()
       local text = here:output(("cat %s/include/moongrid/%s"):format(shell.root, headers))
       local declared = all(text:gsub("//[^\n]*", ""), "(mg_[%w_]+)%(")
-      local exported = symbols("--extern-only --defined-only", " %a ([%a][%w_]*)\n")
+      local archive = ("%s/%s.a"):format(shell.build, library)
+      local exported = symbols("--extern-only --defined-only", archive, " %a ([%a][%w_]*)\n")
       table.sort(declared)
       table.sort(exported)
       assert.same(declared, exported)
@@ -140,8 +149,8 @@ describe("the public names", function()
     -- The sanitizers bring state and calls of their own.
     if not shell.sanitized then
       it("lead to no global state, exit or printing in " .. library, function()
-        assert.same({}, symbols("--format=sysv", "([^\n]*|%.[bd][sa][st]a?)\n"))
-        for _, name in ipairs(symbols("--undefined-only", "U (%S+)")) do
+        assert.same({}, symbols("--format=sysv", own_objects(), "([^\n]*|%.[bd][sa][st]a?)\n"))
+        for _, name in ipairs(symbols("--undefined-only", own_objects(), "U (%S+)")) do
           for banned in
             ("exit _exit abort printf fprintf puts fputs fwrite write stdout stderr"):gmatch "%S+"
           do
