@@ -84,5 +84,17 @@ print(locale.str(0.5))]]
       )
       assert.equal(EXPECTED .. "0,5\n", (here:output(GERMAN .. "python3 host.py " .. LIBRARY)))
     end)
+
+    it("so does the module", function()
+      here:write(
+        "host.lua",
+        [[
+        assert(os.setlocale "")
+        local rule = require("moongrid").load "r.lua"
+        print(rule:sim("1"):text())
+        print((pcall(rule.sim, rule, "?")), 0.5)]]
+      )
+      assert.equal(EXPECTED .. "false\t0,5\n", (here:output(GERMAN .. shell.lua .. " host.lua")))
+    end)
   end)
 end)

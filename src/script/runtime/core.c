@@ -1,5 +1,8 @@
 #include "script/runtime/core.h"
 
+#include <string.h>
+
+#include "script/runtime/c_locale.h"
 #include "script/runtime/check.h"
 #include "script/runtime/errors.h"
 #include "script/runtime/json.h"
@@ -17,15 +20,28 @@ static int core_kind(lua_State *L) {
   return 1;
 }
 
+// A Lua program can set only the process's locale, so a thread that has its own is in the engine.
+static bool is_in_host_locale(void) {
+  return uselocale((locale_t)0) == LC_GLOBAL_LOCALE && strcmp(setlocale(LC_ALL, NULL), "C") != 0;
+}
+
+static int call_in_c_locale(lua_State *L) {
+  locale_t host = c_locale_enter();
+  int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+  c_locale_leave(host);
+  return status == LUA_OK ? lua_gettop(L) : lua_error(L);
+}
+
 static int call_upvalue(lua_State *L) {
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_insert(L, 1);
+  if (is_in_host_locale()) return call_in_c_locale(L);
   lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
   return lua_gettop(L);
 }
 
 // Wraps a Lua function in a C one. `return f()` erases its caller from the stack only if f is Lua,
-// and errors need the caller's line.
+// and errors need the caller's line. As the way into the engine, the wrapper also sets the locale.
 static int core_anchored(lua_State *L) {
   lua_settop(L, 1);
   lua_pushcclosure(L, call_upvalue, 1);
