@@ -3,6 +3,7 @@ local core = require "core"
 local cycles = require "sim.cycles"
 local errors = require "script.runtime.errors"
 local locals = require "sim.state.locals"
+local metatables = require "script.sandbox.metatables"
 
 local hooks = {}
 
@@ -33,11 +34,18 @@ function hooks.raise(runner, hook, message)
 end
 
 ---@param runner Runner
+local function refuse_weak_tables(runner)
+  local problem = metatables.problem()
+  if problem then core.raise("rule", runner.rule.name .. ": " .. problem) end
+end
+
+---@param runner Runner
 ---@param hook? string
 ---@param ok boolean
 ---@param ... any
 ---@return any ...
 local function results(runner, hook, ok, ...)
+  refuse_weak_tables(runner)
   if ok then return ... end
   return hook and hooks.raise(runner, hook, (...)) or error((...), 0)
 end
@@ -59,6 +67,7 @@ end
 ---@param ... any
 ---@return any ...
 function hooks.results_of_task(runner, ok, ...)
+  refuse_weak_tables(runner)
   if ok then return ... end
   local message, hook = ...
   if message == nil then cycles.refuse_endless(runner) end
