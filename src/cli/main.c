@@ -1,6 +1,7 @@
 // The moongrid program: a Lua state with limits, in which main.lua reads the command line.
 #include <fcntl.h>
 #include <lualib.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -46,6 +47,8 @@ static void reserve_standard_descriptors(void) {
 
 int main(int count, char **arguments) {
   reserve_standard_descriptors();
+  // A parent can leave this ignored, and then no worker or command could be waited for.
+  (void)signal(SIGCHLD, SIG_DFL);
   lua_State *L = lua_newstate(limited_allocator, NULL);
   if (!L) {
     (void)fputs("moongrid: not enough memory\n", stderr);
