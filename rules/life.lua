@@ -20,13 +20,13 @@ return moongrid.rule {
 
   setup = function(board, sim)
     sim.vars.law = notation.parse(sim.params.rule)
-    universe.create(board, sim.vars.law, sim.vars.box)
+    universe.create(board, sim.vars.law, sim.vars.box, sim)
     sim.vars.box = nil
   end,
 
   step = function(board, sim)
     local law = sim.vars.law
-    universe.keep_room(board, law)
+    universe.keep_room(board, law, sim)
     local alive, empty = board:eq(1), board:eq(0)
     local crowd = alive:neighbour_count(law.shape)
     local unchanged = alive & crowd:among(law.survival) | empty & ~crowd:among(law.birth)
@@ -35,7 +35,7 @@ return moongrid.rule {
   end,
 
   view = function(board, sim)
-    local shown = universe.shown(board, sim.vars.law)
+    local shown = universe.shown(board, sim.vars.law, sim)
     return sim.vars.law.states <= 10 and shown or shown:to_text()
   end,
 

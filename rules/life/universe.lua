@@ -10,23 +10,36 @@ local function live_part(board)
   return board:cropped(board:bounds())
 end
 
+---Says that the board's corner is about to move to this far outside that of its live part.
+---@param board moongrid.Grid
+---@param sim moongrid.Sim
+---@param margin integer
+local function move_origin(board, sim, margin)
+  local row, col = board:bounds()
+  sim:move_origin((row or 1) - 1 - margin, (col or 1) - 1 - margin)
+end
+
 ---A spaceship is moved back to the middle each time, which makes its flight a cycle to skip.
 ---@param board moongrid.Grid
-local function recentre(board)
+---@param sim? moongrid.Sim
+local function recentre(board, sim)
   local live = live_part(board)
-  board:assign(live:padded(8 + math.min(live:size()) // 32))
+  local margin = 8 + math.min(live:size()) // 32
+  if sim then move_origin(board, sim, margin) end
+  board:assign(live:padded(margin))
 end
 
 ---@param board moongrid.Grid the pattern, which becomes the universe
 ---@param law life.Law
 ---@param box? { rows: integer, cols: integer, row: integer?, col: integer? } what its file declares
-function universe.create(board, law, box)
+---@param sim? moongrid.Sim whose origin follows the board
+function universe.create(board, law, box, sim)
   if board:max() >= law.states or board:min() < 0 then
     moongrid.refuse(
       ("the pattern has a cell that is not one of the %d states of %s"):format(law.states, law.name)
     )
   end
-  if not law.rows then return recentre(board) end
+  if not law.rows then return recentre(board, sim) end
   box = box or { rows = board:rows(), cols = board:cols() }
   local whole = moongrid.grid(law.rows, law.cols)
   local row, col, rows, cols = board:bounds()
@@ -51,17 +64,23 @@ end
 ---In an infinite universe, clears the border before a step, so that the edge is never felt.
 ---@param board moongrid.Grid
 ---@param law life.Law
-function universe.keep_room(board, law)
+---@param sim? moongrid.Sim whose origin follows the board
+function universe.keep_room(board, law, sim)
   if law.rows then return end
   local row, col, rows, cols = board:bounds()
   if row and not (board:contains(row - 1, col - 1) and board:contains(row + rows, col + cols)) then
-    recentre(board)
+    recentre(board, sim)
   end
 end
 
 ---@param board moongrid.Grid
 ---@param law life.Law
+---@param sim? moongrid.Sim of a `view`, whose origin moves to what is shown
 ---@return moongrid.Grid
-function universe.shown(board, law) return law.rows and board or live_part(board) end
+function universe.shown(board, law, sim)
+  if law.rows then return board end
+  if sim then move_origin(board, sim, 0) end
+  return live_part(board)
+end
 
 return universe

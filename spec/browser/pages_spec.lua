@@ -113,6 +113,40 @@ describe("in a browser", function()
       end
     end)
 
+    it("holds the R-pentomino's whole run, and counts the cells that change", function()
+      assert.equal("", open("run life --steps 1103", "b2o$2o$bo!"))
+      assert.equal(1104, frame_count())
+      assert.is_true(#here:read "page.html" < 1 << 20)
+      for i, count in ipairs { "97", "72", "85", "62" } do
+        scrub(199 + i)
+        assert.equal(count, changed())
+      end
+      browser:press "End"
+      browser:screenshot "life"
+      browser:press("+", "+", "+")
+      browser:screenshot "life-zoomed"
+    end)
+
+    it("lets a glider fly, and knows where it is after any time", function()
+      open("run life --steps 200", "bo$2bo$3o!")
+      assert.matches("^53 x 53 cells", browser:text "#settings")
+      for step = 1, 200, 9 do
+        scrub(step)
+        assert.equal("4", changed())
+      end
+      browser:press "End"
+      browser:hover("#board", 0.99, 0.99)
+      assert.equal("row 53, column 53: O", browser:text "#hover")
+      open("run life --steps 1e18", "bo$2bo$3o!")
+      assert.is_true(frame_count() < 100)
+      browser:press "End"
+      browser:hover "#board"
+      assert.matches(
+        "^row 25000000000000000[123], column 25000000000000000[123]:",
+        browser:text "#hover"
+      )
+    end)
+
     it("marks a small cell without hiding its colour", function()
       here:rule "step = function(board) board:set(1, 1, 1); board:set(1, 2, 2) end"
       for _, cols in ipairs { 200, 300 } do

@@ -79,18 +79,26 @@ local function answer(runner)
   return as_answer(runner, runner:perform "answer")
 end
 
+---@param runner Runner
+---@return Origin? origin nil if the rule has never moved it
+function outputs.origin(runner)
+  local down, right = runner.state:origin()
+  return down and { down = down, right = right }
+end
+
 ---What the rule's `view` gives. Whatever it does to the state is taken back.
 ---@param runner Runner
 ---@return any
+---@return Origin? origin as the view left it
 function outputs.view(runner)
-  local is_board
+  local is_board, origin
   local shown = runner:aside(function()
     local value = runner:call("view", call, runner, "view")
-    is_board = rawequal(value, runner.board)
+    is_board, origin = rawequal(value, runner.board), outputs.origin(runner)
     return copies.of(value)
   end)
   -- Only the board itself is printed with the symbols of its other layers.
-  return is_board and shown == runner.board and runner.board or shown
+  return is_board and shown == runner.board and runner.board or shown, origin
 end
 
 ---The vars themselves. Unlike `sim.vars`, this does not give vars to a sim that has none.
@@ -120,7 +128,7 @@ function outputs.getter(runner, name)
     return function() return read_counter(state, counter) end, "counter", counter
   end
   if name == "board" and fields.view then
-    return function() return outputs.view(runner) end
+    return function() return (outputs.view(runner)) end
   end
   if name == "answer" then
     return function() return answer(runner) end, "answer"

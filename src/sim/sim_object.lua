@@ -42,6 +42,8 @@ function methods.play(sim, move) idle(sim):play(move) end
 
 function methods.moves(sim) return moves.legal(runner_of(sim)) end
 
+function methods.move_origin(sim, down, right) runner_of(sim).state:move_origin(down, right) end
+
 function methods.clone(sim, seed)
   if seed ~= nil and math.type(seed) ~= "integer" then
     errors.fail("clone: the seed must be an integer, not %s", errors.show(seed))

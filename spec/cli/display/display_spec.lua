@@ -194,6 +194,32 @@ describe("seeing a run", function()
       )
     end)
 
+    it("place each frame at its origin, so that a glider flies", function()
+      here:output("moongrid run life --steps 8 -o run.gif", "bo$2bo$3o!")
+      local function cell(step, row, col)
+        return pixel(("giftopnm -image=%d run.gif"):format(step + 1), 24 * col - 12, 24 * row - 12)
+      end
+      assert.same({ "e69f00", "232833" }, { cell(0, 3, 3), cell(0, 5, 5) })
+      assert.same({ "232833", "e69f00" }, { cell(8, 3, 3), cell(8, 5, 5) })
+    end)
+
+    it("have the same origin whether or not time is skipped", function()
+      here:rule [[phases = 3, step = function(_, sim) sim:move_origin(sim.phase, -1) end,
+        view = function(board, sim) sim:move_origin(7, 0); return board end]]
+      for _, flags in ipairs { "", " --no-skip", " --no-compile" } do
+        here:output("moongrid run r.lua --steps 30001 -o run.html" .. flags, "1")
+        assert.matches('"origin":["60008","-30001"],"step":"30001"', here:read "run.html", 1, true)
+      end
+    end)
+
+    it("centre a growing board, unless the rule has an origin", function()
+      for call, corner in pairs { [""] = "232833", ["sim:move_origin(0, 0)"] = "e69f00" } do
+        here:rule("step = function(board, sim) board:pad(1); " .. call .. " end")
+        here:output("moongrid run r.lua --steps 1 -o run.gif", "1")
+        assert.equal(corner, pixel("giftopnm run.gif", 5, 5))
+      end
+    end)
+
     it("are bounded, and say what they leave out", function()
       local _, note = here:output("moongrid run bomberman --steps 1e18 -o run.gif", BOMBS)
       assert.equal(
@@ -293,6 +319,18 @@ describe("seeing a run", function()
       wait_for "rows 5%-10, columns 9%-58"
       tmux "send-keys C-c"
       ends_with(130)
+    end)
+
+    it("lets a glider fly, and follows it off the screen", function()
+      start "echo 'bo$2bo$3o!' | moongrid watch life --steps 16 --paused"
+      assert.matches("^%. O %. %.[. ]*\n%. %. O", wait_for "step 0")
+      tmux "send-keys . . . ."
+      assert.matches(
+        "^[. ]*\n%. %. O %.[. ]*\n%. %. %. O",
+        wait_for "step 4 .*rows 1 to 6, columns 1 to 50"
+      )
+      tmux "send-keys + + Space"
+      wait_for "step 16  %[the end%]  rows 3 to 8, columns %-20 to 29"
     end)
 
     it("restores the terminal before it reports an error", function()

@@ -24,11 +24,16 @@ local frames = {}
 ---What the rule's view gives, if that is a grid. Errors are ignored, since a view may be written
 ---for the final board alone and fail on earlier ones.
 ---@param runner Runner
----@return moongrid.Grid?
+---@return moongrid.Grid? shown nil to show the board itself
+---@return Origin? origin of whichever is to be shown
 local function viewed(runner)
-  if not runner:definition().fields.view then return nil end
-  local ok, shown = errors.attempt(errors.quietly, outputs.view, runner)
-  return ok and core.kind(shown) and shown or nil
+  if runner:definition().fields.view then
+    local was_quiet = core.quiet(true)
+    local ok, shown, origin = pcall(outputs.view, runner)
+    core.quiet(was_quiet)
+    if errors.pass_on_fatal(ok, shown) and core.kind(shown) then return shown, origin end
+  end
+  return nil, outputs.origin(runner)
 end
 
 ---Takes a snapshot. Its grids share storage with the sim's until the sim changes them.
@@ -36,7 +41,7 @@ end
 ---@param palette Palette
 ---@return Frame
 function frames.take(runner, palette)
-  local sim, shown, counters = runner:sim(), viewed(runner), {}
+  local sim, counters, shown, origin = runner:sim(), {}, viewed(runner)
   local layers = { board = sim.board:copy() }
   for name, layer in pairs(runner:named_layers()) do
     layers[name] = layer:copy()
@@ -49,6 +54,7 @@ function frames.take(runner, palette)
     step = sim.steps,
     turn = sim.turns,
     move = move and move_text.format(move, errors.fail),
+    origin = origin,
     codes = palette:codes(shown or sim.board, not shown and runner:named_layers() or nil),
     layers = layers,
     counters = counters,

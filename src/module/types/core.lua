@@ -62,6 +62,8 @@
 ---@field counter fun(self: self, index: integer): integer
 ---@field turns fun(self: self): integer
 ---@field stopped fun(self: self): boolean
+---@field move_origin fun(self: self, down: integer, right: integer)
+---@field origin fun(self: self): down: integer?, right: integer? nothing if it was never moved
 ---@field count_method fun(self: self, counters: table): function
 ---@field stop_method fun(self: self, fields: table): function
 

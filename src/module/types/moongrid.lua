@@ -185,6 +185,7 @@
 ---@field outcome string?
 ---@field count fun(self: self, counter: string, amount?: integer)
 ---@field stop fun(self: self, outcome?: string)
+---@field move_origin fun(self: self, down: integer, right: integer) Tells pictures how far the board's top left corner has moved.
 ---@field step fun(self: self, count?: integer|string)
 ---@field settle fun(self: self)
 ---@field run fun(self: self) Does what its input and options ask.

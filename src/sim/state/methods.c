@@ -245,6 +245,29 @@ static int stopped(lua_State *L) {
   return 1;
 }
 
+// ---- The origin ----
+
+// state:move_origin(down, right)
+static int move_origin(lua_State *L) {
+  state *s = check_state(L, 1);
+  int down = check_int(L, 2, "the number of rows", INT32_MIN, INT32_MAX);
+  int right = check_int(L, 3, "the number of columns", INT32_MIN, INT32_MAX);
+  if (!s->progress.has_origin) s->origin = (board_origin){0};
+  s->progress.has_origin = true;
+  s->origin.down += (uint64_t)down;
+  s->origin.right += (uint64_t)right;
+  return 0;
+}
+
+// Gives nothing if the rule has never moved it.
+static int read_origin(lua_State *L) {
+  const state *s = check_state(L, 1);
+  if (!s->progress.has_origin) return 0;
+  lua_pushinteger(L, (lua_Integer)s->origin.down);
+  lua_pushinteger(L, (lua_Integer)s->origin.right);
+  return 2;
+}
+
 // ---- Calling hooks ----
 
 int call_as_hook(lua_State *L, state *s, int handler, int count) {
@@ -353,6 +376,8 @@ static void fill_state_metatable(lua_State *L) {
       {"note_clone", note_clone},
       {"turns", turns},
       {"stopped", stopped},
+      {"move_origin", move_origin},
+      {"origin", read_origin},
       {"call", call_hook},
       {"in_hook", in_hook},
       {"count_method", count_method},

@@ -1,5 +1,5 @@
 // A sim's state, which is defined here and nowhere else: its board and layers, phase, generator,
-// counters and clock, and the Lua objects that its hooks can reach (objects.h).
+// counters, clock and origin, and the Lua objects that its hooks can reach (objects.h).
 //
 // There are four operations on it: capture, restore, compare and hash. Cloning, taking back an
 // illegal move, calling `view` and finding a cycle are all built from them.
@@ -18,11 +18,19 @@ typedef struct {
   int phase;                  // of the next step, from 0
   int shown_phase;            // what sim.phase gives, from 0: that of the latest step
   bool stopped, has_outcome;  // the outcome itself is in the sim's fields
+  bool has_origin;            // the rule has moved its origin, if only by 0
   int64_t tick;               // steps begun
   int64_t last_change;        // the last step that changed layers or vars
   int64_t turns;
   int64_t case_steps;  // how many the case asks for, or UNTIL_SETTLED
 } progress;
+
+// How far the board's corner has moved, modulo 2^64. Only pictures read it, so a state repeats
+// wherever it is, and a jump over a cycle carries it like a counter. It is valid only if
+// `has_origin`, and is kept out of `progress` so that other rules never clear or copy it.
+typedef struct {
+  uint64_t down, right;
+} board_origin;
 
 // The C side of a state as it was. Its grids share planes with the layers, so it copies no cells.
 typedef struct {
@@ -30,6 +38,7 @@ typedef struct {
   bool has_vars;  // if not, they were empty, and the record may leave them out
   int64_t *counters;
   mg_grid *layers;
+  board_origin origin;
 } snapshot;
 
 // What steps have done with a counter.
@@ -57,6 +66,7 @@ typedef struct state {
   progress progress;
   mg_grid *layers[MAX_LAYERS];  // the board first; their handles are in LAYERS_VALUE
   int64_t *counters;
+  board_origin origin;
 
   // The rest is not state. It tells whether a step depended on more than state_matches compares.
   int running_hooks;
@@ -70,7 +80,8 @@ typedef struct state {
 void state_capture(lua_State *L, int self, snapshot *into);
 void state_restore(lua_State *L, int self, const snapshot *from, int record, int stand_ins);
 
-// These two leave out the counters and the clock, which only grow and which most rules never read.
+// These two leave out the origin, and the counters and the clock, which only grow and which most
+// rules never read.
 bool state_matches(lua_State *L, int self, const snapshot *then, int record);
 uint64_t state_hash(lua_State *L, int self);
 
@@ -78,12 +89,14 @@ uint64_t state_hash(lua_State *L, int self);
 INLINE void snapshot_take(snapshot *into, const state *s) {
   into->progress = s->progress;
   into->has_vars = s->has_vars;
+  if (s->progress.has_origin) into->origin = s->origin;
   for (int i = 0; i < s->counter_count; i++, plane_by_plane()) into->counters[i] = s->counters[i];
   for (int i = 0; i < s->layer_count; i++) grid_assign(&into->layers[i], s->layers[i]);
 }
 
 INLINE void snapshot_restore(state *s, const snapshot *from) {
   s->progress = from->progress;
+  if (from->progress.has_origin) s->origin = from->origin;
   for (int i = 0; i < s->counter_count; i++, plane_by_plane()) s->counters[i] = from->counters[i];
   for (int i = 0; i < s->layer_count; i++) grid_assign(s->layers[i], &from->layers[i]);
 }

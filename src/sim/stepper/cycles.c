@@ -73,6 +73,9 @@ static void skip_periods(stepper *r, uint64_t periods, int64_t period) {
     uint64_t now = (uint64_t)s->counters[i];
     s->counters[i] = (int64_t)(now + periods * (now - (uint64_t)r->checkpoint.counters[i]));
   }
+  board_origin then = r->checkpoint.progress.has_origin ? r->checkpoint.origin : (board_origin){0};
+  s->origin.down += periods * (s->origin.down - then.down);
+  s->origin.right += periods * (s->origin.right - then.right);
   int64_t steps = (int64_t)periods * period;
   if (s->progress.last_change > r->checkpoint.progress.tick) s->progress.last_change += steps;
   s->progress.tick += steps;
