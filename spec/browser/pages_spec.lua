@@ -53,16 +53,13 @@ describe("in a browser", function()
         "https?://",
         (here:read("page.html"):gsub("http://www.w3.org/2000/svg", ""))
       )
-      assert.same(
-        { "step 0 of 9", "A cycle of period 4 from step 1", "false", ORANGE, EMPTY },
-        {
-          browser:text "#step",
-          browser:text "#cycle",
-          browser:value "$('#band').hidden",
-          pixel(8, 8),
-          pixel(64, 8),
-        }
-      )
+      assert.same({ "step 0 of 9", "A cycle of period 4 from step 1", "false", ORANGE, EMPTY }, {
+        browser:text "#step",
+        browser:text "#cycle",
+        browser:value "$('#band').hidden",
+        pixel(8, 8),
+        pixel(64, 8),
+      })
       browser:press "ArrowRight"
       browser:value "$('#forward').click()"
       assert.same(
@@ -253,6 +250,16 @@ describe("in a browser", function()
           assert.matches(setting, browser:text "#settings", 1, true)
         end
       end
+    end)
+
+    it("names its level, and the parameters that it left alone", function()
+      here:write("bombs.txt", "O..\n")
+      open "sweep bomberman bombs.txt --no-header --steps 3 --runs 2 --set fuse=2,3"
+      assert.equal(
+        "Boards: bombs.txt, --no-header\n\nSettings: --runs 2, --seed 0, --steps 3\n\n\z
+        Default parameters: blast='cross'",
+        browser:text "#settings"
+      )
     end)
 
     it("keeps its rows' labels in view on a phone", function()

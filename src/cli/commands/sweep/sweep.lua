@@ -349,7 +349,8 @@ function sweep.run(given, operands)
     core.note("moongrid: " .. note)
   end
   if not given.o then return end
-  local report = extension == "html" and require("cli.commands.sweep.plots").page(results)
+  local report = extension == "html"
+      and require("cli.commands.sweep.plots").page(results, job or nil, operands[2])
     or summaries[FORMATS[extension] and extension or "text"](results)
   files.save(given.o, report)
 end
