@@ -27,8 +27,8 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   --explain          say which hooks were compiled, and whether time was skipped
   --print NAME       print answer (the default), board, steps, last_change, turns, outcome,
                      or one of the rule's counters, layers or outputs; may be repeated
-  --json             print the answer, board, counters, steps and cycle as a line of JSON
-  --trace            show each step's board and counters, on standard error
+  --json             print the answer, board, counters, vars, steps and cycle as JSON lines
+  --trace            show each step's board, counters and vars, on standard error
   --trace-verbs      also show each verb's line, and the cells that it changed
   -o FILE            write to FILE: a replay (.html), an animation (.gif), the last board
                      (.png), the rule's output of that name (.rle), or else the text
