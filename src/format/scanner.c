@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHUNK = 16 << 10, DIRECT_CHUNK = 4 * CHUNK };
+enum { CHUNK = 16 << 10, DIRECT_CHUNK = 4 * CHUNK, MOST_SKIPPED_BYTES = 8 * MAX_LINE_BYTES };
 
 void scanner_start(scanner *s, mg_pool *pool, byte_source *read, void *context) {
   *s = (scanner){.pool = pool, .read = read, .context = context};
@@ -150,6 +150,11 @@ static size_t line_end(const scanner *s, size_t from) {
   return from;
 }
 
+static bool fail_long_line(scanner *s) {
+  return scanner_fail(s, next_line_position(s), "the line is longer than the limit of %d MiB",
+                      MAX_LINE_BYTES >> 20);
+}
+
 // Buffers the next line, and gives its length. False at the end.
 static bool find_line(scanner *s, size_t *length) {
   scanner_progress *p = &s->progress;
@@ -160,8 +165,8 @@ static bool find_line(scanner *s, size_t *length) {
     }
     if (s->buffer) *length = line_end(s, p->next + *length) - p->next;
     if (*length > MAX_LINE_BYTES) {
-      return scanner_fail(s, next_line_position(s), "the line is longer than the limit of %d MiB",
-                          MAX_LINE_BYTES >> 20);
+      s->at_long_line = true;
+      return fail_long_line(s);
     }
     if (p->next + *length < s->filled) return true;
     if (s->source_ended) return *length > 0;
@@ -186,6 +191,25 @@ bool scanner_next_line(scanner *s) {
   p->next = end + (end < s->filled);
   p->line_number++;
   return true;
+}
+
+bool scanner_skip_long_line(scanner *s) {
+  if (!s->at_long_line) return false;
+  s->failed = s->at_long_line = false;
+  scanner_progress *p = &s->progress;
+  for (size_t skipped = 0; skipped <= MOST_SKIPPED_BYTES;) {
+    size_t end = line_end(s, p->next);
+    skipped += end - p->next;
+    p->next = end;
+    if (end < s->filled) return scanner_next_line(s);
+    if (s->source_ended) {
+      p->line_number++;
+      s->line = s->rest.at = s->rest.end = s->buffer;
+      return true;
+    }
+    if (!refill(s)) return false;
+  }
+  return fail_long_line(s);
 }
 
 bool scanner_has_line(const scanner *s) {

@@ -54,7 +54,7 @@ typedef struct {
   size_t mark_line, mark_at, mark_end;
   scanner_progress mark_progress;
 
-  bool failed, out_of_memory;
+  bool failed, out_of_memory, at_long_line;
   position failed_at;
   char message[MESSAGE_ROOM];
 } scanner;
@@ -64,6 +64,10 @@ void scanner_release(scanner *s);
 
 // Moves to the next line. False at the end.
 bool scanner_next_line(scanner *s);
+
+// If the failure is a line past MAX_LINE_BYTES, forgets it and makes that line an empty one. False
+// after any other, and for a line so long that it may be endless.
+bool scanner_skip_long_line(scanner *s);
 
 // Whether a whole further line has already arrived, so that asking for it cannot block.
 bool scanner_has_line(const scanner *s);

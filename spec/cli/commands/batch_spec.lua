@@ -152,6 +152,14 @@ describe("batch", function()
       assert.is_true(report == "TAP version 13\n" .. expected .. "1..3\n")
     end)
 
+    it("fails a line that is too long alone, wherever it is", function()
+      here:write("good", PASS)
+      local script = "long() { head -c 70000000 /dev/zero | tr '\\0' x; }\n"
+        .. "{ long; echo; cat good; long; printf '\\r\\n'; cat good; long; } | moongrid batch -"
+      local report = here:fails(2, script)
+      contains(report, "input:1\n", "input:3\n", "input:5\n", "64 MiB", "2 passed, 3 failed")
+    end)
+
     it("replays a line of standard input", function()
       local report = batch(
         1,

@@ -161,7 +161,7 @@
 ---@field input fun(source: string|file*|integer, name: string, symbols: string?, header: string[], steps_optional: boolean?): core.Input
 ---@field plain_board fun(given: any, symbols: string?, into: moongrid.Grid): moongrid.Grid?
 ---@field parse_integer fun(text: string): integer?, too_large: boolean
----@field parse_json fun(text: string): any, problem: string?, column: integer?
+---@field parse_json fun(text: string): any, problem: string?, column: integer?, line: integer?
 ---@field parse_plain_scenario fun(text: string): table?
 ---@field file_kind fun(path: string): "file"|"folder"|"other"|nil, size_or_problem: any
 ---@field real_path fun(path: string): string?

@@ -191,7 +191,8 @@ static bool is_all_spaces(span text) {
 
 // input:append_lines(texts, numbers, most, skipped) reads a raw line, and then those that are
 // already buffered, until the lists have `most` items. It appends each line that is not blank, and
-// its number less `skipped`. Gives the number of bytes read, which is 0 after the last line.
+// its number less `skipped`. For a line that is too long it appends an empty text. Gives the number
+// of bytes read, which is 0 after the last line.
 static int input_append_lines(lua_State *L) {
   enum { TEXTS = 2, NUMBERS, MOST, SKIPPED };
   input *in = check_input(L);
@@ -201,9 +202,11 @@ static int input_append_lines(lua_State *L) {
   lua_Integer count = luaL_len(L, TEXTS), bytes = 0;
   scanner *s = &in->reader.scanner;
   s->allows_zero_bytes = true;
-  while (count < most && (bytes == 0 || scanner_has_line(s)) && scanner_next_line(s)) {
+  while (count < most && (bytes == 0 || scanner_has_line(s))) {
+    bool is_whole = scanner_next_line(s);
+    if (!is_whole && !scanner_skip_long_line(s)) break;
     bytes += s->rest.end - s->rest.at + 1;
-    if (is_all_spaces(s->rest)) continue;
+    if (is_whole && is_all_spaces(s->rest)) continue;
     push_span(L, s->rest);
     lua_rawseti(L, TEXTS, ++count);
     lua_pushinteger(L, s->progress.line_number - skipped);

@@ -14,6 +14,9 @@ local records = {}
 
 local READS_PLAIN = not core.is_disabled "plain"
 
+-- The feed gives an empty text for a line that it had to pass over.
+local LONG_LINE = "the line is longer than the limit of 64 MiB"
+
 local parse_plain = core.parse_plain_scenario
 local now, join, byte, sub = core.now, core.join, string.byte, string.sub
 
@@ -67,6 +70,7 @@ local record = { status = "error", name = "", file = "", seconds = 0 }
 ---@return integer? exit for the problem, if not 2
 local function parse_entry(parcel, index)
   local kind, text = parcel.kind, parcel.texts[index]
+  if text == "" and kind ~= "judge" then return nil, parcel.numbers[index], LONG_LINE end
   if kind == "jsonl" then
     local ok, result = pcall(scenario_files.parse_json, text)
     if ok then return result, parcel.numbers[index] end
