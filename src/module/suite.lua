@@ -1,4 +1,5 @@
 -- What the helpers for Busted and LuaUnit share: comparing boards, and scenarios as plain tests.
+local JsonSplitter = require "testing.json_splitter"
 local cases = require "sim.cases"
 local core = require "core"
 local difference = require "testing.difference"
@@ -84,17 +85,21 @@ local function list_source(source, add, settings)
   end
   if source.kind == "broken" then return add(broken(source.problem)) end
   if source.kind == "judge" then
-    local function run() return judge.run(source.path, settings) end
-    return add { expects = select(2, judge.answer_files(source.path)), run = run }
+    local function run() return judge.run(source.path, source.test.answers, settings) end
+    return add { expects = source.test.answers[1] ~= nil, run = run }
   end
   if source.kind == "lua" then return scenario_files.run_lua(source.path, add_spec) end
   local file <close> = cases.open_file(source.path)
   local input, number = core.input(file, source.path, nil, {}), 0
+  local splitter = JsonSplitter.new(function(text, line)
+    local ok, spec = pcall(scenario_files.parse_json, text)
+    add_spec(line, ok and spec, not ok and spec)
+  end)
   for line in input.raw_line, input do
     number = number + 1
-    local ok, spec = pcall(scenario_files.parse_json, line)
-    if line:find "%S" then add_spec(number, ok and spec, not ok and spec) end
+    if line:find "%S" then splitter:add_line(line, number) end
   end
+  splitter:finish()
 end
 
 local OPTIONS = {

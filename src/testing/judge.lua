@@ -1,4 +1,4 @@
--- A judge's files: an input, which may hold many cases, and the answers in a file beside it.
+-- A judge's files: an input, which may hold many cases, and the answers in another file.
 local Runner = require "sim.runner"
 local boards = require "script.reading.boards"
 local cases = require "sim.cases"
@@ -12,57 +12,11 @@ local scenario_start = require "testing.scenario_start"
 
 local judge = {}
 
----HackerRank keeps input/input00.txt beside output/output00.txt.
----@param path string
----@return string? answer_path
-local function hackerrank_answer(path)
-  local folder, number = ("/" .. path):match "^(.*)/input(%d+)%.txt$"
-  if not folder then return nil end
-  local beside = folder:sub(2) .. (folder == "" and "" or "/")
-  if folder:find "/input$" then
-    return beside:sub(1, -#"input/" - 1) .. "output/output" .. number .. ".txt"
-  end
-  local in_input_folder = (core.real_path(beside .. ".") or ""):find "/input$"
-  return beside .. (in_input_folder and "../output/output" or "output") .. number .. ".txt"
-end
-
----@param path string
----@return boolean
-function judge.is_input(path)
-  return path:lower():find "%.in$" ~= nil or hackerrank_answer(path) ~= nil
-end
-
----Whether this is an answer file with no input file beside it.
----@param path string
----@return boolean
-function judge.is_orphan(path)
-  local stem = path:match "^(.*)%.out$" or path:match "^(.*)%.ans$"
-  return stem ~= nil and not core.file_kind(stem .. ".in")
-end
-
 ---@param path string
 ---@return string
 local function read_text(path)
   local file <close> = cases.open_file(path)
   return loader.decode(file, path)
-end
-
----The answer files of an input or, if it has none, the path at which to write one.
----@param path string
----@return string[] paths
----@return boolean exist
-function judge.answer_files(path)
-  local stem, found = path:gsub("%.[^./]*$", ""), {}
-  local names = { hackerrank_answer(path) }
-  if path:find "%.IN$" then names = { stem .. ".OUT", stem .. ".ANS" } end
-  if not names[1] then names = { stem .. ".out", stem .. ".ans" } end
-  if names[1] == path or names[2] == path then
-    errors.refuse "this is an answer file; name the input beside it"
-  end
-  for _, name in ipairs(names) do
-    found[#found + 1] = core.file_kind(name) and name
-  end
-  return found[1] and found or { names[1] }, found[1] ~= nil
 end
 
 ---@class judge.Answer
@@ -151,13 +105,13 @@ function judge.compare(text, answers, chars, style)
 end
 
 ---@param path string
+---@param answer_paths string[] which must all hold
 ---@param settings Settings
 ---@return Verdict
-function judge.run(path, settings)
-  local paths, exist = judge.answer_files(path)
+function judge.run(path, answer_paths, settings)
   local answers, chars = run_cases(path, settings)
-  local verdict = { status = exist and "passed" or "unchecked", answer = joined(answers) }
-  for _, answer_path in ipairs(exist and paths or {}) do
+  local verdict = { status = answer_paths[1] and "passed" or "unchecked", answer = joined(answers) }
+  for _, answer_path in ipairs(answer_paths) do
     local problem = judge.compare(read_text(answer_path), answers, chars, settings.style)
     if problem then
       verdict.status, verdict.message = "failed", answer_path .. ": " .. problem

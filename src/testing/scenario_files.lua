@@ -1,7 +1,7 @@
 -- Finds the files that hold scenarios, in a stable order, and reads those written in Lua or JSONL.
+local JudgeLayout = require "testing.judge_layout"
 local core = require "core"
 local errors = require "script.runtime.errors"
-local judge = require "testing.judge"
 local loader = require "rule.loader"
 local scenario = require "testing.scenario"
 
@@ -12,21 +12,47 @@ local scenario_files = {}
 ---@field path string
 ---@field problem? string why a "broken" source cannot be used
 ---@field status? integer the exit status for that problem, if not 2
+---@field test? JudgeTest for a judge's input
 
 ---@param path string
----@return "lua"|"jsonl"|"judge"|nil
+---@return "lua"|"jsonl"|nil
 local function kind_of(path)
   if path:lower():find "%.scenario%.lua$" then return "lua" end
-  if path == "-" or path:lower():find "%.jsonl$" then return "jsonl" end
-  return judge.is_input(path) and "judge" or nil
+  return (path == "-" or path:lower():find "%.jsonl$") and "jsonl" or nil
 end
 
 ---@class scenario_files.Walk
 ---@field found Source[]
+---@field layout JudgeLayout
 ---@field visited table<string, true> folders, by real path, so that a link cannot lead in a circle
 ---@field judging boolean whether a rule was given for judge files
 ---@field strict? boolean
 ---@field skipped integer how many judge files were skipped because no rule was given
+---@field others string[] the files in folders that are neither scenarios nor inputs
+
+---Opening a pipe could wait for ever, so one is read only if it is named.
+---@param walk scenario_files.Walk
+---@param source Source
+local function add_if_regular(walk, source)
+  for _, path in ipairs { source.path, table.unpack(source.test and source.test.answers or {}) } do
+    if core.file_kind(path) == "other" then
+      local culprit = path == source.path and "it" or path
+      return errors.note(source.path .. ": not run, since " .. culprit .. " is not a regular file")
+    end
+  end
+  table.insert(walk.found, source)
+end
+
+---@param walk scenario_files.Walk
+---@param path string of a file in a folder
+local function visit_file(walk, path)
+  local kind = kind_of(path)
+  if kind then return add_if_regular(walk, { kind = kind, path = path }) end
+  if not walk.layout:is_input(path) then return table.insert(walk.others, path) end
+  local source = { kind = "judge", path = path, test = walk.layout:pair(path) }
+  if walk.judging or walk.strict then return add_if_regular(walk, source) end
+  walk.skipped = walk.skipped + 1
+end
 
 ---@param walk scenario_files.Walk
 ---@param folder string
@@ -44,51 +70,98 @@ local function walk_folder(walk, folder)
   table.sort(names)
   for _, name in ipairs(names) do
     local path = folder:gsub("/+$", "") .. "/" .. name
-    local kind = core.file_kind(path) == "folder" and "folder" or kind_of(path)
-    if kind == "folder" then
-      walk_folder(walk, path)
-    elseif walk.judging and judge.is_orphan(path) then
-      errors.note(path .. ": an answer file with no input beside it")
-    elseif kind == "judge" and not walk.judging and not walk.strict then
-      walk.skipped = walk.skipped + 1
-    elseif kind then
-      table.insert(walk.found, { kind = kind, path = path })
-    end
+    local visit = core.file_kind(path) == "folder" and walk_folder or visit_file
+    visit(walk, path)
   end
 end
 
----Folders are walked in the order of their names' bytes, without the hidden ones.
+---@param walk scenario_files.Walk
+---@param path string as the user gave it
+local function visit_operand(walk, path)
+  local file_kind, problem = core.file_kind(path)
+  if file_kind == "folder" then return walk_folder(walk, path) end
+  local lower = path:lower()
+  local kind = kind_of(path)
+    or lower:find "%.in$" and "judge"
+    or file_kind == "other" and "jsonl"
+    or walk.judging and not lower:find "%.lua$" and "judge"
+    or lower:find "%.n?d?json$" and "jsonl"
+  if kind and (file_kind or path == "-") then
+    local test = kind == "judge" and walk.layout:pair_named(path) or nil
+    return table.insert(walk.found, { kind = kind, path = path, test = test })
+  end
+  problem = not file_kind and "cannot read " .. problem
+    or "not a .scenario.lua or .jsonl file, nor a judge's input with --rule"
+  table.insert(walk.found, { kind = "broken", path = path, problem = problem })
+end
+
+---An answer may be named along with its input, as by tests/*. Alone, it is a mistake.
+---@param walk scenario_files.Walk
+---@return Source[]
+local function without_answers(walk)
+  local sources = {}
+  for _, source in ipairs(walk.found) do
+    local path = source.path
+    if not (source.test and walk.layout:is_used(path)) then
+      local problem = source.test
+        and walk.layout:has_answer_extension(path)
+        and "this is an answer file; name the input beside it"
+      table.insert(
+        sources,
+        problem and { kind = "broken", path = path, problem = problem } or source
+      )
+    end
+  end
+  return sources
+end
+
+local WHY_NOT_RUN = {
+  answer = "an answer file with no input, or whose input has a likelier answer",
+  input = "not run, since no answer goes with it; name it to run it",
+  test = "not run, since no answer goes with it; name it to run it",
+}
+
+---Without a rule for judge files, a name such as level1.txt is more likely a scenario's board.
+---@param walk scenario_files.Walk
+---@param path string
+---@return string? why nil if the file does not look like a test
+local function why_not_run(walk, path)
+  local name = path:lower():match "[^/]*$"
+  if name:find "scenarios?%.lua$" or name:find "scenarios?%.json$" or name:find "%.ndjson$" then
+    return "not run, since its name does not end in .scenario.lua or .jsonl"
+  end
+  local role = not walk.layout:is_used(path) and walk.layout:apparent_role(path)
+  return (walk.judging or role ~= "test") and WHY_NOT_RUN[role] or nil
+end
+
+---Folders are walked in the order of their names' bytes, without the hidden ones. Each file in them
+---that looks like a test, and is left out, gets a note.
 ---@param paths string[]
 ---@param judging boolean whether there is a rule for judge files
 ---@param strict? boolean keep judge files even without a rule, so that they fail
 ---@return Source[]
 function scenario_files.find(paths, judging, strict)
-  local walk = { found = {}, visited = {}, judging = judging, strict = strict, skipped = 0 }
+  ---@type scenario_files.Walk
+  local walk = {
+    found = {},
+    layout = JudgeLayout.new(),
+    visited = {},
+    judging = judging,
+    strict = strict,
+    skipped = 0,
+    others = {},
+  }
   for _, path in ipairs(paths) do
-    local file_kind, problem = core.file_kind(path)
-    local kind = kind_of(path)
-      or file_kind == "other" and "jsonl"
-      or judging and not path:lower():find "%.lua$" and "judge"
-      or path:lower():find "%.n?d?json$" and "jsonl"
-    if file_kind == "folder" then
-      walk_folder(walk, path)
-    elseif kind and (file_kind or path == "-") then
-      table.insert(walk.found, { kind = kind, path = path })
-    else
-      problem = not file_kind and "cannot read " .. problem
-        or "not a .scenario.lua or .jsonl file, nor a judge's input with --rule"
-      table.insert(walk.found, { kind = "broken", path = path, problem = problem })
-    end
+    visit_operand(walk, path)
+  end
+  for _, path in ipairs(walk.others) do
+    local why = why_not_run(walk, path)
+    if why then errors.note(path .. ": " .. why) end
   end
   if walk.skipped > 0 then
-    errors.note(
-      string.format(
-        "%d judge file(s) were passed over, since no rule was given for them",
-        walk.skipped
-      )
-    )
+    errors.note(walk.skipped .. " judge file(s) were passed over, since no rule was given for them")
   end
-  return walk.found
+  return without_answers(walk)
 end
 
 ---Parses the JSON of one scenario.

@@ -75,4 +75,124 @@ describe("batch on judge files", function()
     here:write("b.out", "4")
     here:fails(0, "moongrid batch . --rule friends4", "", "b.out: an answer file with no input")
   end)
+
+  -- Each input has an answer of its own, so a wrong pairing fails.
+  local function write_tests(layouts, folder)
+    for index, names in ipairs(layouts) do
+      here:write(folder .. names[1], ("A"):rep(index + 1) .. "\n" .. ("A"):rep(index + 1))
+      if names[2] then here:write(folder .. names[2], tostring(2 * index + 2)) end
+    end
+  end
+
+  local LAYOUTS = {
+    { "01", "01.a" },
+    { "1.in", "1.sol" },
+    { "I.1", "O.1" },
+    { "input1.txt", "output1.txt" },
+    { "in1.txt", "ans1.txt" },
+    { "x.in.1", "x.out.1" },
+    { "x.in.1a", "x.out.1a" },
+    { "a.in", "a.ok" },
+    { "A.IN", "A.ANS" },
+    { "i.in", "i.out" },
+    { "abc1a.in", "abc1a.out" },
+    { "INPUT.TXT", "OUTPUT.TXT" },
+    { "sampleInput2.txt", "sampleOutput2.txt" },
+    { "case_3_input.txt", "case_3_expected_output.txt" },
+    { "4.dat", "4.ans" },
+    { "5.in.txt", "5.out.txt" },
+    { "input6.txt", "input6.out" },
+    { "문제.inp", "문제.out" },
+    { "7/in", "7/out" },
+    { "p/in/1.in", "p/out/1.out" },
+    { "p/in/2.txt", "p/out/2.txt" },
+    { "p/in/easy/2", "p/out/easy/2" },
+    { "q/Inputs/1.txt", "q/Answers/1.txt" },
+    { "r/test_input/in1", "r/test_output/out1" },
+    { "s/1.in", "s/expected/1.out" },
+  }
+
+  for _, names in ipairs(LAYOUTS) do
+    it("pairs " .. names[1] .. " with " .. names[2], function()
+      write_tests({ names }, "t/")
+      assert.equal("", select(2, batch(0, "1 passed, 0 failed", "t --rule friends4")))
+      here:write("t/" .. names[2], "5")
+      batch(1, "0 passed, 1 failed", "--rule friends4 t/" .. names[1])
+      batch(0, "0 passed, 0 failed", "t --rule friends4 --update")
+      assert.equal("4\n", here:read("t/" .. names[2]))
+    end)
+  end
+
+  it("pairs all layouts in one folder, or named by a wildcard", function()
+    write_tests(LAYOUTS, "t/")
+    local summary = #LAYOUTS .. " passed, 0 failed"
+    assert.equal("", select(2, batch(0, summary, "t --rule friends4")))
+    batch(0, summary, "t/* --rule friends4")
+    contains(batch(2, "0 passed, 1 failed", "t/01.a --rule friends4"), "this is an answer file")
+  end)
+
+  it("holds an input to both X.out and X.ans", function()
+    write_tests({ { "1.in", "1.out" } }, "")
+    here:write("1.ans", "5")
+    contains(batch(1, "0 passed, 1 failed", ". --rule friends4"), "1.ans")
+  end)
+
+  for new, layouts in pairs {
+    ["01.a"] = { { "01" } },
+    ["O.1"] = { { "I.1" } },
+    ["Output1.txt"] = { { "Input1.txt" } },
+    ["x.out.2"] = { { "x.in.2" } },
+    ["out/1.txt"] = { { "in/1.txt" } },
+    ["in/1.out"] = { { "in/1.in" } },
+    ["2.sol"] = { { "2.in" }, { "1.in", "1.sol" } },
+    ["02.ans"] = { { "02" }, { "01", "01.ans" } },
+    ["ans/2.ans"] = { { "in/2.in" }, { "in/1.in", "ans/1.ans" } },
+    ["out/b/c/1.out"] = { { "in/b/c/1.in" }, { "in/1.in", "out/1.out" } },
+  } do
+    it("writes the new answer " .. new .. " where it will be found", function()
+      write_tests(layouts, "t/")
+      batch(0, #layouts - 1 .. " passed, 0 failed", "t --rule friends4 --update")
+      assert.equal("4\n", here:read("t/" .. new))
+      batch(0, #layouts .. " passed, 0 failed", "t --rule friends4 --strict")
+    end)
+  end
+
+  it("notes each file that looks like a test and is not run, and leaves it as it is", function()
+    write_tests({ { "1.in", "1.out" } }, "t/")
+    local NOTED =
+      { "1.sol", "2.a", "3.txt", "4.in.gz", "input.txt", "sample", "out/x", "a.scenarios.lua" }
+    for _, name in ipairs { "README", "gen2.py", "input.c", "notes.txt", table.unpack(NOTED) } do
+      here:write("t/" .. name, "mine")
+    end
+    local _, notes = batch(0, "1 passed, 0 failed", "t --rule friends4 --update")
+    for _, name in ipairs(NOTED) do
+      contains(notes, "t/" .. name .. ": ")
+      assert.equal("mine", here:read("t/" .. name))
+    end
+    assert.equal(#NOTED, select(2, notes:gsub("\n", "")))
+  end)
+
+  it("does not guess between two inputs for one answer", function()
+    write_tests({ { "1.txt", "1.ans" }, { "1.dat" } }, "t/")
+    contains(
+      select(2, batch(2, "0 passed, 0 failed", "t --rule friends4")),
+      "1.txt",
+      "1.dat",
+      "1.ans"
+    )
+    batch(0, "1 passed, 0 failed", "t/1.txt --rule friends4")
+  end)
+
+  it("notes a pipe in a folder, and does not wait for it", function()
+    write_tests({ { "1.in", "1.out" }, { "2.in" } }, "t/")
+    here:output "cd t; mkfifo 2.out 3.in a.jsonl b.scenario.lua"
+    local _, notes = batch(0, "1 passed, 0 failed", "t --rule friends4")
+    contains(
+      notes,
+      "t/2.out is not a regular file",
+      "t/3.in: ",
+      "t/a.jsonl: ",
+      "t/b.scenario.lua: "
+    )
+  end)
 end)

@@ -21,7 +21,7 @@ local batch = {
 Usage: moongrid batch PATH... [OPTION]...
 
 Runs the scenarios in files and folders: *.scenario.lua, *.jsonl (- for standard input) and,
-with --rule, a judge's X.in with X.out or X.ans, or input/input00.txt with output/output00.txt.
+with --rule, a judge's tests: 1.in with 1.out, 01 with 01.a, in/ beside out/, and the like.
 
   --rule RULE        the rule for judge files, and for scenarios that name none
   --format FORMAT    text (the default), jsonl, csv, tap or junit

@@ -1,7 +1,7 @@
 -- Turns a batch's sources into parcels of work, reading no further than it is asked to.
 -- A user's code never runs in this process: a worker runs each .scenario.lua file, and sends back
 -- its scenarios as lines.
-local JsonSplitter = require "cli.commands.batch.json_splitter"
+local JsonSplitter = require "testing.json_splitter"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
@@ -240,7 +240,7 @@ function Feed:next(most)
     return parcel, self:fill_from_stream(parcel, most)
   end
   parcel.numbers[1] = 1
-  parcel.texts[1] = source.problem and (source.status or 2) .. source.problem or ""
+  parcel.texts[1] = source.test and literal(source.test) or (source.status or 2) .. source.problem
   self:select(parcel, 1)
   self.at = self.at + 1
   return parcel

@@ -9,7 +9,7 @@ local parcels = {}
 ---@field path string
 ---@field folder? string of the path; only in a worker
 ---@field numbers integer[] for each scenario, its line in JSONL or its position in its file
----@field texts string[] each scenario; for a broken source, a digit of exit status and the cause
+---@field texts string[] each scenario or JudgeTest; if broken, a digit of exit status and the cause
 ---@field progress? number the share of the batch that is done after this parcel, from 0 to 1
 
 ---@param count integer

@@ -64,42 +64,55 @@ local record = { status = "error", name = "", file = "", seconds = 0 }
 
 ---@param parcel Parcel
 ---@param index integer
----@return any spec
+---@return any spec or a JudgeTest
 ---@return integer? line
 ---@return string? problem
 ---@return integer? exit for the problem, if not 2
 local function parse_entry(parcel, index)
   local kind, text = parcel.kind, parcel.texts[index]
-  if text == "" and kind ~= "judge" then return nil, parcel.numbers[index], LONG_LINE end
+  if text == "" then return nil, parcel.numbers[index], LONG_LINE end
   if kind == "jsonl" then
     local ok, result = pcall(scenario_files.parse_json, text)
     if ok then return result, parcel.numbers[index] end
     return nil, parcel.numbers[index], result
   end
   if kind == "broken" then return nil, nil, text:sub(2), tonumber(text:sub(1, 1)) end
-  local entry = kind == "lua" and assert(load("return " .. text, "=scenario", "t", {}))() or {}
+  local entry = assert(load("return " .. text, "=scenario", "t", {}))()
+  if kind == "judge" then return entry end
   return entry.spec, entry.line, entry.problem, entry.status
 end
 
+---@param folder string
+local function make_folders(folder)
+  for slash in (folder .. "/"):gmatch "[^/]()/" do
+    core.make_folder(folder:sub(1, slash - 1))
+  end
+end
+
 ---For --update: writes the answer that the rule gave as the judge file's answer.
----@param path string
+---@param test JudgeTest
 ---@param verdict Verdict
-local function update_answers(path, verdict)
-  for _, answer_path in ipairs((judge.answer_files(path))) do
-    core.make_folder(loader.folder_of(answer_path))
-    files.save(answer_path, verdict.answer)
+local function update_answers(test, verdict)
+  local paths = test.answers[1] and test.answers or { test.new_answer }
+  if not paths[1] then
+    errors.refuse "the name for its answer is taken by a file of another test"
+  end
+  for _, path in ipairs(paths) do
+    make_folders(loader.folder_of(path))
+    files.save(path, verdict.answer)
   end
   verdict.status, verdict.message = "updated", nil
 end
 
 ---@param job Job
 ---@param path string
+---@param test JudgeTest
 ---@return string status
 ---@return string|integer answer
 ---@return string? message
-local function run_judge_file(job, path)
-  local verdict = judge.run(path, job.settings)
-  if job.given.update and verdict.status ~= "passed" then update_answers(path, verdict) end
+local function run_judge_file(job, path, test)
+  local verdict = judge.run(path, test.answers, job.settings)
+  if job.given.update and verdict.status ~= "passed" then update_answers(test, verdict) end
   return verdict.status, verdict.answer, verdict.message
 end
 
@@ -116,7 +129,7 @@ local function run_within_limits(job, parcel, spec, is_checked)
   local given, path = job.given, parcel.path
   local ok, result, answer, message
   if parcel.kind == "judge" then
-    ok, result, answer, message = limits.try(given, path, run_judge_file, job, path)
+    ok, result, answer, message = limits.try(given, path, run_judge_file, job, path, spec)
   else
     ok, result, answer, message =
       limits.try(given, path, scenario.evaluate, spec, parcel.folder, job.settings, is_checked)
