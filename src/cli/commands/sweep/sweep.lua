@@ -11,6 +11,7 @@ local strategies = require "explore.strategies"
 local samples = require "explore.samples"
 local summaries = require "cli.commands.sweep.summaries"
 local trials = require "cli.commands.sweep.trials"
+local workers = require "cli.host.workers"
 
 local FORMATS = { text = true, csv = true, jsonl = true }
 local MOST_COMBINATIONS, MOST_RUNS = 10000, 1 << 40
@@ -50,7 +51,7 @@ moongrid run.]],
     ["--format"] = { read = options.choice("format", FORMATS) },
     ["-o"] = { read = options.text },
     ["--replay"] = { read = options.between(1, MOST_RUNS) },
-    ["-j"] = { read = options.between(1, 512) },
+    ["-j"] = { read = options.between(1, workers.MOST) },
     ["--shard"] = { read = options.shard },
     ["--combine"] = {},
   },
@@ -116,7 +117,7 @@ local function apply_defaults(given, definition)
   given.runs, given.kinds, given.budget, given.seed =
     given.runs or 1000, given.kinds or 4, given.budget or 20, given.seed or 0
   given.timeout, given.j, given.shard =
-    given.timeout or 10, given.j or core.cores(), given.shard or { index = 1, count = 1 }
+    given.timeout or 10, given.j or workers.default_count(), given.shard or { index = 1, count = 1 }
 end
 
 ---@param given table<string, any>
