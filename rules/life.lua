@@ -13,6 +13,7 @@ return moongrid.rule {
   read = function(input)
     local pattern = input:pattern()
     local box = { rows = pattern.rows, cols = pattern.cols, row = pattern.row, col = pattern.col }
+    box.rule = pattern.rule
     return { board = pattern.board, params = { rule = pattern.rule }, vars = { box = box } }
   end,
 

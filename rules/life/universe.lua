@@ -3,6 +3,18 @@ local moongrid = require "moongrid"
 
 local universe = {}
 
+---The rows above a pattern's corner and the columns to its left. As in Golly, there are none if its
+---header gives a size of 0, or one that does not fit in the bounds that the file names.
+---@param law life.Law has bounds
+---@param box { rows: integer, cols: integer, row: integer?, col: integer?, rule: string? }
+---@return integer, integer
+local function margins(law, box)
+  if box.row then return law.rows // 2 + box.row, law.cols // 2 + box.col end
+  local is_too_large = box.rule and (box.rows > law.rows or box.cols > law.cols)
+  if box.rows == 0 or box.cols == 0 or is_too_large then return 0, 0 end
+  return law.rows // 2 - box.rows // 2, law.cols // 2 - box.cols // 2
+end
+
 ---@param board moongrid.Grid
 ---@return moongrid.Grid
 local function live_part(board)
@@ -44,8 +56,8 @@ function universe.create(board, law, box, sim)
   local whole = moongrid.grid(law.rows, law.cols)
   local row, col, rows, cols = board:bounds()
   if row then
-    local top = law.rows // 2 + (box.row or -(box.rows // 2)) + row
-    local left = law.cols // 2 + (box.col or -(box.cols // 2)) + col
+    local above, beside = margins(law, box)
+    local top, left = above + row, beside + col
     if not (whole:contains(top, left) and whole:contains(top + rows - 1, left + cols - 1)) then
       moongrid.refuse(
         ("the pattern, of %d columns and %d rows, does not fit in the bounds of %s"):format(

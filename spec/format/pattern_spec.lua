@@ -86,6 +86,12 @@ describe("a Life pattern", function()
     )
   end
 
+  it("goes in the corner of its bounds if its header's size is 0 or too large", function()
+    for _, size in ipairs { "x = 0, y = 0", "x = 0, y = 1", "x = 2, y = 0", "x = 5, y = 1" } do
+      assert.equal(".O..\n....\n....", read(size .. ", rule = B3/S23:P4,3\nbo!"):text(), size)
+    end
+  end)
+
   it("has a rule in which only birth or survival has its letter", function()
     for spelling, name in pairs {
       ["B3/23"] = "B3/S23",
