@@ -224,4 +224,12 @@ describe("diff", function()
       )
     end)
   end)
+
+  it("takes one level of a pack", function()
+    here:write("pack.txt", "1 2 1\n\n1 1 1\n")
+    local command = "moongrid diff match3 --cmd cat pack.txt --level "
+    assert.equal("No difference in 1 case.\n", (here:output(command .. "1")))
+    assert.matches("1 1 1", (here:fails(1, command .. "2")))
+    here:fails(2, "moongrid diff match3 match3 --level 2", nil, "needs a file")
+  end)
 end)

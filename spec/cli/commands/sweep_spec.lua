@@ -234,4 +234,16 @@ print(rows[0]["params"], [r["name"] for r in rows if r["kind"] == "measure"][:3]
     assert.equal("", notes "2048 --moves left --size 1x9 --runs 1")
     assert.equal("", notes "friends4")
   end)
+
+  it("takes one level of a pack, and names it in replays and shards", function()
+    here:write("pack.txt", "1 2 1\n\n1 1 1\n")
+    local command = "moongrid sweep match3 pack.txt --runs 2 --level "
+    assert.matches("score: mean 3 ", (here:output(command .. "2")))
+    local replay = here:output(command .. "2 --replay 1"):match "\n(.*)\n"
+    assert.equal("3\n", (here:output(replay .. " --print score")))
+    here:output(command .. "1 --format jsonl --shard 1/2 > a.jsonl")
+    here:output(command .. "2 --format jsonl --shard 2/2 > b.jsonl")
+    here:fails(2, "moongrid sweep --combine a.jsonl b.jsonl", nil, "another sweep")
+    here:fails(2, "moongrid sweep match3 --level 2", nil, "needs a file")
+  end)
 end)

@@ -23,6 +23,7 @@ input, in the judge's format.
 
   --cmd 'PROGRAM'        a shell command; crashing or hanging counts as a difference
   --runs N               how many random cases or games (default 2000, or what 5 seconds allow)
+  --level N|TITLE        take only this level of each file
   --size ROWSxCOLS       keep to this size, in shrinking too
   --seed N               seed the cases and the rules (default 0)
   --set KEY=VALUE        change a parameter of both rules
@@ -68,6 +69,7 @@ local function new_duel(given, operands)
     errors.refuse "a program gets only the case, so --moves and --set-other do not go with --cmd"
   end
   local titles = { table.remove(operands, 1), given.cmd and "program" or table.remove(operands, 1) }
+  if given.level and not operands[1] then errors.refuse "--level needs a file of levels" end
   local definition, ours = load_side(titles[1], given, given.set or {})
   local duel = {
     definition = definition,
@@ -124,7 +126,7 @@ local function run_flags(duel, sample, side)
   if played then flags = flags .. " --moves " .. options.quoted(move_text.format_all(played)) end
   for _, option in ipairs(duel.given.as_typed) do
     local flag = option.flag == "--set-other" and side == 2 and "--set" or option.flag
-    if flag == "--set" or flag == "--seed" then
+    if flag == "--set" or flag == "--seed" or flag == "--level" and not sample.board then
       flags = flags .. " " .. flag .. " " .. options.quoted(option.text)
     end
   end

@@ -1,5 +1,7 @@
 -- The samples that `moongrid diff` tries: those in given files, or random ones that start small and
 -- with few symbols, where mistakes are both likeliest and easiest to read.
+local Runner = require "sim.runner"
+local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
@@ -150,6 +152,18 @@ local function as_sample(duel, board, found, steps, params)
   return found and sample or nil
 end
 
+---@param duel Duel
+---@param file file*
+---@param path string
+---@return fun(): Sample?
+local function one_level(duel, file, path)
+  local given, board = duel.given, core.grid(1, 1)
+  local reading = { header = not given.no_header, steps = given.steps, level = given.level }
+  local _, input = cases.open(Runner.new(duel.definition, reading), file, path)
+  local list = { as_sample(duel, board, input:case(board)) }
+  return function() return table.remove(list) end
+end
+
 ---A file that only the rule's own reader understands is one sample, which cannot be shrunk.
 ---@param duel Duel
 ---@param path string
@@ -157,9 +171,16 @@ end
 function hunt.file(duel, path)
   local definition, file = duel.definition, files.open(path)
   if definition.fields.read and not duel.given.no_header then
+    if duel.command and duel.given.level then
+      errors.refuse(
+        "%s has its own reader, so a program cannot be given one level",
+        definition.name
+      )
+    end
     local list = { { text = loader.decode(file, path) .. "\n" } }
     return function() return table.remove(list) end
   end
+  if duel.given.level then return one_level(duel, file, path) end
   local input = core.input(
     file,
     path,

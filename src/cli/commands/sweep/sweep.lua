@@ -26,6 +26,7 @@ Runs a rule on random boards, or on the case in FILE, for every combination of
 parameters, and summarises each counter and outcome.
 
   --set KEY=A,B,C    the values of a parameter to try; may be repeated
+  --level N|TITLE    which level of FILE, if it is a pack
   --runs N           for each combination (default 1000)
   --size ROWSxCOLS   of the random boards (default 8x8)
   --kinds N          of tile on them, unless the rule decides (default 4)
@@ -112,6 +113,7 @@ local function apply_defaults(given, definition)
   if given.file and (given.size or given.kinds) then
     errors.refuse "give a level, or --size and --kinds for random boards, not both"
   end
+  if given.level and not given.file then errors.refuse "--level needs a file of levels" end
   given.size = not given.file and (given.size or { rows = 8, cols = 8 }) or nil
   given.has_default_budget = not given.budget
   given.runs, given.kinds, given.budget, given.seed =
@@ -182,6 +184,7 @@ local function run_command(job, runner, combination, trial)
     words[#words + 1] = "--set " .. quoted(setting)
   end
   local played = job.new_strategy and trial.played or combination.options.moves
+  words[#words + 1] = given.level and "--level " .. quoted(tostring(given.level))
   words[#words + 1] = bare and "--no-header" or nil
   words[#words + 1] = combination.options.steps and "--steps " .. combination.options.steps
   words[#words + 1] = played and "--moves " .. quoted(move_text.format_all(played))
@@ -240,6 +243,7 @@ local function describe(job)
     rule = given.rule:match "[^/]*$",
     script_text = scripts,
     level_text = fingerprint(job.file_text),
+    level = given.level,
     size = given.size and given.size.rows .. "x" .. given.size.cols,
     kinds = given.size and given.kinds,
     settled = job.settles or nil, -- absent from shards that were played on boards as dealt
