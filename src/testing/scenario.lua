@@ -304,7 +304,7 @@ function scenario.evaluate(spec, folder, settings, is_checked)
     answer = answer_text(runner, answer, status == "passed" and settings.omits_passing_answers)
   end
   loaded_rules.return_runner(rule, taken)
-  return status, answer, problems, runner:unplayed_note()
+  return status, answer, problems, rule.definition.fields.move and runner:unplayed_note()
 end
 
 ---The same, with the results in a table.
