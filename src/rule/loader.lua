@@ -72,14 +72,32 @@ function loader.named()
   return paths
 end
 
+---"spec/../rules/a.lua" as "rules/a.lua", since a coverage tool takes each spelling of a path for a
+---file of its own. The path is kept if the short form is another file, as it can be after a link.
+---@param path string
+---@return string
+local function without_detours(path)
+  if not path:find("../", 1, true) then return path end
+  local parts = {}
+  for part in path:gmatch "[^/]+" do
+    if part == ".." and parts[1] and parts[#parts] ~= ".." then
+      parts[#parts] = nil
+    elseif part ~= "." then
+      parts[#parts + 1] = part
+    end
+  end
+  local short, real = path:match "^/?" .. table.concat(parts, "/"), core.real_path(path)
+  return real and real == core.real_path(short) and short or path
+end
+
 ---@param name string a rule's name, or a path
 ---@param from? string the folder that a path is relative to
 ---@return string? path
 ---@return string? problem
 function loader.find(name, from)
   if name:lower():find "%.lua$" then
-    return (from and from ~= "." and name:sub(1, 1) ~= "/") and from .. "/" .. name:gsub("^%./", "")
-      or name
+    local is_relative = from and from ~= "." and name:sub(1, 1) ~= "/"
+    return without_detours(is_relative and from .. "/" .. name:gsub("^%./", "") or name)
   end
   for _, folder in ipairs(name:find "/" and {} or loader.folders()) do
     local path = folder .. "/" .. name .. ".lua"
