@@ -121,6 +121,14 @@ describe("a scenario", function()
     lua(1, GAME .. "expect = { moves = 5 }", "moves: expected 5, got 4")
   end)
 
+  it("gets a note on the moves that the end of the game left unplayed", function()
+    local note = "s.scenario.lua:1: the game ended at move 2, with 2 more left unplayed"
+    lua(0, GAME .. 'moves = "1, 2, 1, 1", expect = { outcome = "win" }', note)
+    lua(0, GAME .. 'moves = "1, 2, 1, 1", expect = { vars = { total = 3 } }', note)
+    local _, err = here:output("moongrid batch - --rule r.lua", '{"board": "0", "moves": [1, 2]}')
+    assert.equal("", err)
+  end)
+
   it("takes its case from a file beside its own", function()
     here:write("tests/boards/a.txt", "AA\r\nAA\r\n")
     here:write("tests/boards/ragged.txt", "AA\nA\n")

@@ -331,7 +331,6 @@ Runner.play = running.play
 Runner.begin = running.begin
 Runner.advance = running.advance
 Runner.cycle = running.cycle
-Runner.unplayed = running.unplayed
 Runner.unplayed_note = running.unplayed_note
 Runner.play_unplayed = running.play_unplayed
 

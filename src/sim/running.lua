@@ -90,13 +90,6 @@ end
 
 -- ---- Running ----
 
----The case's moves that were left when the game ended.
----@param runner Runner
----@return integer
-function running.unplayed(runner)
-  return runner.moves and math.max(#runner.moves - runner.state:turns(), 0) or 0
-end
-
 ---What to tell the user if the run ended before the case's moves did.
 ---@param runner Runner
 ---@param was_refused? boolean it ended as the next move was refused
@@ -104,7 +97,7 @@ end
 function running.unplayed_note(runner, was_refused)
   if not runner.moves then return nil end
   local tried = was_refused and 1 or 0
-  local unplayed = running.unplayed(runner) - tried
+  local unplayed = #runner.moves - runner.state:turns() - tried
   if unplayed <= 0 then return nil end
   local ending = was_refused and "move %d was refused" or "the game ended at move %d"
   return (ending .. ", with %d more left unplayed"):format(runner.state:turns() + tried, unplayed)

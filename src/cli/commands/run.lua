@@ -120,15 +120,8 @@ end
 
 ---@param runner Runner
 local function report_unplayed(runner)
-  local unplayed = runner:unplayed()
-  if unplayed == 0 then return end
-  errors.note(
-    string.format(
-      "the game ended at move %d, with %d more left unplayed",
-      runner:sim().turns,
-      unplayed
-    )
-  )
+  local note = runner:unplayed_note()
+  if note then errors.note(note) end
 end
 
 ---Loads the rule within its limits, and opens its input.

@@ -125,19 +125,20 @@ end
 ---@return string|integer|nil answer
 ---@return string? message
 ---@return boolean? is_out_of_memory
+---@return string? note
 local function run_within_limits(job, parcel, spec, is_checked)
   local given, path = job.given, parcel.path
-  local ok, result, answer, message
+  local ok, result, answer, message, note
   if parcel.kind == "judge" then
     ok, result, answer, message = limits.try(given, path, run_judge_file, job, path, spec)
   else
-    ok, result, answer, message =
+    ok, result, answer, message, note =
       limits.try(given, path, scenario.evaluate, spec, parcel.folder, job.settings, is_checked)
   end
   if result == "unchecked" and given.strict then
     result, message = "failed", "nothing is expected of it, and --strict was given"
   end
-  if ok then return result, result == "failed" and 1 or 0, answer, message end
+  if ok then return result, result == "failed" and 1 or 0, answer, message, false, note end
   local failure = result --[[@as Error]]
   local exit, explanation = limits.explain(failure)
   if errors.is_fatal(failure.kind) then
@@ -186,13 +187,15 @@ function records.make(job, parcel, index, started, death)
   if filter and not problem and not matches(filter, names_of(parcel, spec, line)) then
     return CODES.filtered[0], now()
   end
-  local status, answer, message, is_out_of_memory = "error", nil, problem or death, nil
+  local status, answer, message = "error", nil, problem or death
+  local is_out_of_memory, note
   if message then
     exit = problem and (exit or 2) or 3
   else
-    status, exit, answer, message, is_out_of_memory =
+    status, exit, answer, message, is_out_of_memory, note =
       run_within_limits(job, parcel, spec, plain ~= nil)
   end
+  if note then errors.note(errors.placed(names_of(parcel, nil, line), note)) end
   local finished = now()
   if status == "passed" and job.format.omits_passes then return records.OMITTED_PASS, finished end
   record.name, record.file = names_of(parcel, spec, line)
