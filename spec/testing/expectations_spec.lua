@@ -143,6 +143,19 @@ describe("a scenario", function()
     lua(2, 'rule = "friends4", file = "tests/boards/a.txt", board = "A"', "takes no 'board'")
   end)
 
+  it("replaces the board or the file of its defaults", function()
+    here:write("a.txt", "AA\nAA\n")
+    here:write(
+      "s.scenario.lua",
+      [[
+      defaults { rule = "friends4", file = "a.txt", level = 2 }
+      scenario { board = "A", expect = { answer = 0 } }
+      defaults { rule = "friends4", board = "A" }
+      scenario { file = "a.txt", expect = { answer = 4 } }]]
+    )
+    check(0, "moongrid batch s.scenario.lua", "", "2 passed")
+  end)
+
   it("takes a whole float wherever an integer is wanted", function()
     local keys = [["rule": "r.lua", "board": [ [0.0, 2e0] ], "seed": 12.0, "moves": [1.0],
       "params": {"goal": 5.0, "rate": 2.0, "sizes": [3.0]}, "expect": {"shown": "5 float 3",

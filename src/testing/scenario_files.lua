@@ -200,15 +200,17 @@ local function deep_copy(value, depth)
   return copy
 end
 
----Fills in the keys that a scenario leaves out. `params` and `expect` are merged key by key.
+---Fills in the keys that a scenario leaves out. `params` and `expect` are merged key by key. A level
+---that the defaults give with a board or a file belongs to that one.
 ---@param spec table
 ---@param defaults table
 local function apply_defaults(spec, defaults)
-  local has_timing, has_board =
-    spec.steps ~= nil or spec.moves ~= nil, spec.board ~= nil or spec.input ~= nil
+  local has_timing = spec.steps ~= nil or spec.moves ~= nil
+  local has_board = spec.board ~= nil or spec.input ~= nil or spec.file ~= nil
   for key, default in pairs(defaults) do
     local replaced = has_timing and (key == "steps" or key == "moves")
-      or has_board and (key == "board" or key == "input")
+      or has_board and (key == "board" or key == "input" or key == "file")
+      or has_board and key == "level" and (defaults.board or defaults.input or defaults.file)
     if spec[key] == nil and not replaced then spec[key] = default end
     if
       (key == "params" or key == "expect")
