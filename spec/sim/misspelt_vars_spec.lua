@@ -34,7 +34,7 @@ describe("a misspelt var", function()
     local line = '{"board": "0", "moves": [1]}\n'
     assert.equal("lifes>lives", noted("moongrid batch - --rule r.lua -j 1", line:rep(3)))
     here:write("b.txt", "0\n")
-    assert.equal("lifes>lives", noted "moongrid sweep r.lua b.txt --player random --replay 1")
+    assert.equal("lifes>lives", noted "moongrid sweep r.lua b.txt --player random --runs 5 -j 2")
   end)
 
   it("gets its note though the run then fails", function()

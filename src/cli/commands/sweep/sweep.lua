@@ -291,6 +291,9 @@ local function notes_on(job, state)
       caveats.cause
     )
   end
+  for _, note in ipairs(errors.names(caveats.misspellings)) do
+    add("%s", note)
+  end
   return notes
 end
 

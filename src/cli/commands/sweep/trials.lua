@@ -5,6 +5,7 @@ local cases = require "sim.cases"
 local core = require "core"
 local escape = require "cli.display.escape"
 local limits = require "cli.limits"
+local misspelt_vars = require "sim.misspelt_vars"
 local samples = require "explore.samples"
 local settling = require "explore.settling"
 local statistics = require "explore.statistics"
@@ -90,9 +91,12 @@ end
 ---@field cut_short integer
 ---@field unsettled integer
 ---@field cause? string why one of them was not settled
+---@field misspellings table<string, true> the notes on misspelt vars
 
 ---@return trials.Caveats
-local function no_caveats() return { with_moves = 0, cut_short = 0, unsettled = 0 } end
+local function no_caveats()
+  return { with_moves = 0, cut_short = 0, unsettled = 0, misspellings = {} }
+end
 
 ---Keeps the cause that sorts first, so that it does not depend on the number of workers.
 ---@param caveats trials.Caveats
@@ -161,6 +165,9 @@ local function run_share(sweep, first, stride)
         done, report_at = 0, core.now() + REPORT_EVERY_SECONDS
       end
     end
+    for _, note in ipairs(misspelt_vars.take_waiting()) do
+      caveats.misspellings[note] = true
+    end
     send { index = index, summary = statistics.summarise(tally, sweep.names), caveats = caveats }
   end
 end
@@ -176,6 +183,9 @@ end
 local function add_caveats(total, part)
   total.with_moves = total.with_moves + part.with_moves
   total.cut_short = total.cut_short + part.cut_short
+  for note in pairs(part.misspellings) do
+    total.misspellings[note] = true
+  end
   if part.cause then add_unsettled(total, part.unsettled, part.cause) end
 end
 
