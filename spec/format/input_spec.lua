@@ -79,21 +79,20 @@ describe("the board reader", function()
     { "3 2\nAA\nAA\n2 2\nAA\nAA\n", "promises 3 rows and there are 2" },
     { "AA\n2 2\nAA\nAA\n", "line 1: this line may be a title or a row" },
     { "AA\nAA\n\nAA\nAA\n", "line 4: more input after the board" },
-    { "Example 1\nAA\nAA\n", "line 1" },
     { "2 2 2\nAA\nAA\n", "column 5: expected a line end after the header (rows cols)" },
     { "2\nAA\nAA\n", "expected the number of columns" },
     { "0 2\n", "is zero" },
     { "2.5 2\nAA\nAA", "not plainly a whole number" },
     { "1.000 2\nAA", "not plainly a whole number" },
     { "40000 40000\nAA", "past the size limit" },
-    { "A,,B\nA,A,B", "line 1, column 2: a cell is missing" },
+    { "A,,B\nA,A", "line 1, column 2: a cell is missing" },
     { "AB CD\nAB CD", "more than one cell" },
     { "2 2\nAА\nAA", "line 2, column 2: 'А' (U+0410) is not a symbol" },
     { "2 2\nAA\nA\0", "line 3: a zero byte" },
     { '["AA", "AA"', "closing bracket" },
     { '["AA", "AA"] 4', "no place for" },
     { '3, 2, ["AA", "AA"]', "promises 3 rows and there are 2" },
-    { '{"board": ["AA", "AA"], "m": 3}', "the header says 3x2 and the board is 2x2" },
+    { '{"board": ["AA", "AA"], "m": 3}', "promises 3 rows and there are 2" },
     { '{"size": 3, "board": ["AA", "AA"]}', "'size' is not a field of the header" },
     { "['A','A']\n['A','A']", "may be rows or boards" },
   } do
@@ -128,7 +127,7 @@ describe("the board reader", function()
   describe("with numeric cells", function()
     local function rule(fields) here:rule(fields .. ", answer = function(board) return board end") end
 
-    it("takes integers, however they are parted", function()
+    it("takes integers, however they are separated", function()
       rule "params = {}"
       for _, text in ipairs {
         "1 -20\n3 4",
@@ -144,7 +143,7 @@ describe("the board reader", function()
 
     it("refuses what may be other numbers", function()
       rule "params = {}"
-      here:fails(2, "moongrid run r.lua", "1,5;2,5", "parted in more than one way")
+      here:fails(2, "moongrid run r.lua", "1,5;2,5", "separated in more than one way")
       here:fails(2, "moongrid run r.lua", "1 2.5", "'2.5' is not a whole number")
       here:fails(2, "moongrid run r.lua", "1 2147483648", "does not fit in a cell")
       here:fails(2, "moongrid run r.lua", "1010\n0101", "digits side by side")

@@ -24,7 +24,8 @@ static void check_symbols(span text) {
   symbols set;
   if (symbols_start(&set, text) != NULL) return;
   for (int i = 0; i < set.count; i++) {
-    claim(symbols_find(&set, grapheme_key(symbol_text(&set, i))) == i, "a symbol stands for its place");
+    claim(symbols_find(&set, grapheme_key(symbol_text(&set, i))) == i,
+          "a symbol stands for its place");
   }
   char why[80];
   symbols_explain(&set, take_grapheme(&text), why, sizeof why);

@@ -153,7 +153,9 @@ end
 ---A level's number, or else its title.
 ---@param text string
 ---@return integer|string
-function options.level(text) return text:find "^[-+]?%d+$" and math.tointeger(tonumber(text)) or text end
+function options.level(text)
+  return text:find "^[-+]?%d+$" and math.tointeger(tonumber(text)) or text
+end
 
 ---Adds the flags that every command which runs a rule has.
 ---@param known table<string, Option>

@@ -16,7 +16,7 @@ local samples = {}
 ---@param definition Definition
 ---@return integer? count nil for integers
 function samples.symbol_count(definition)
-  return definition.chars and (utf8.len(definition.chars) or #definition.chars)
+  return definition.chars and #core.graphemes(definition.chars)
 end
 
 ---@param runner Runner

@@ -188,7 +188,8 @@ static bool add_tokens(builder *b, span text, bool as_rows) {
   for (take_gap(&text, b->symbols); !is_empty(text); take_gap(&text, b->symbols)) {
     span piece = take_token(&text, b->symbols).text;
     if (is_empty(piece)) return fail_empty_cell(b, piece.at);
-    bool added = as_rows ? push_symbols(b, piece) && builder_end_row(b) : builder_add_cell(b, piece);
+    bool added =
+        as_rows ? push_symbols(b, piece) && builder_end_row(b) : builder_add_cell(b, piece);
     if (!added) return false;
   }
   return as_rows || builder_end_row(b);

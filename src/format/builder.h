@@ -10,7 +10,7 @@ enum { LETTERS = 26, NO_EMPTY_VALUE = -1 };
 typedef struct {
   scanner *scanner;
   const symbols *symbols;
-  int empty_value;  // of a blank cell
+  int empty_value;                   // of a blank cell
   int declared_rows, declared_cols;  // from the header; 0 where the text decides
   int rows, cols;                    // so far
   mg_grid grid;                      // may have spare rows

@@ -74,6 +74,16 @@ static bool starts_with_key(span line, const symbols *set) {
   return is_syntax(set, c, ":");
 }
 
+// Whether it has an equals sign with a number after it, or nothing.
+static bool assigns(span line, const symbols *set) {
+  while (!is_empty(line)) {
+    if (!is_syntax(set, take_char(&line), "=")) continue;
+    skip_spaces(&line);
+    if (is_empty(line) || is_digit(first_char(line))) return true;
+  }
+  return false;
+}
+
 // A sheet's row starts with a semicolon too, if its first cell is blank. It then has another, or
 // is one cell with no space before it.
 static bool is_row_of_sheet(span after_semicolon, const symbols *set) {
@@ -91,6 +101,7 @@ line_kind kind_of_line(span line, const symbols *set) {
   span rest = line;
   if (is_syntax(set, take_char(&rest), ";") && !is_row_of_sheet(rest, set)) return NOTE_LINE;
   if (starts_with_key(line, set)) return NOTE_LINE;
+  if (assigns(line, set)) return TEXT_LINE;
   // Symbols in another encoding are a row, so that the error can say what is wrong.
   if (!set->is_ascii && !is_utf8(line)) return DAMAGED_ROW;
   return kind_by_cells(line, set);

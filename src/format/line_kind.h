@@ -1,5 +1,5 @@
-// Tells a row of a board from the text around it. A row with a slip in it must not pass for a title,
-// so a line counts as text only if it holds a word, or hardly any cells.
+// Tells a row of a board from the text around it. A row with a slip in it must not pass for a
+// title, so a line counts as text only if it holds a word, or hardly any cells.
 #ifndef MOONGRID_FORMAT_LINE_KIND_H
 #define MOONGRID_FORMAT_LINE_KIND_H
 

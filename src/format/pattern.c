@@ -55,7 +55,7 @@ static bool read_any(canvas *c, pattern_info *info) {
   scanner_mark(s);
   if (!find_rle(s, info)) {
     scanner_rewind(s);
-    return !s->failed && read_picture(c);
+    return !s->failed && read_pattern_picture(c);
   }
   scanner_unmark(s);
   return read_rle(c, info);

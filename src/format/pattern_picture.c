@@ -334,7 +334,7 @@ static bool draw_row(canvas *c, const survey *v) {
   return true;
 }
 
-bool read_picture(canvas *c) {
+bool read_pattern_picture(canvas *c) {
   scanner *s = c->scanner;
   picture p = {.scanner = s};
   scanner_mark(s);

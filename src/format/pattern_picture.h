@@ -8,6 +8,6 @@
 bool is_size_line(span line);
 
 // Reads from the scanner's place, with any comments, to the end of the input.
-bool read_picture(canvas *c);
+bool read_pattern_picture(canvas *c);
 
 #endif

@@ -71,8 +71,8 @@ static bool has_blank_cells(const sheet *all) {
 
 // Blank rows are only spacing, unless the sheet leaves other cells blank too.
 static bool has_all_rows(const sheet *all, int declared) {
-  int rows = has_blank_cells(all) ? all->blank_above + all->lines + all->blank_below
-                                  : all->filled_lines;
+  int rows =
+      has_blank_cells(all) ? all->blank_above + all->lines + all->blank_below : all->filled_lines;
   return declared > 0 && rows >= declared;
 }
 

@@ -2,7 +2,8 @@
 //
 // Where the space is a symbol, rows follow the .sok format of Sokoban packs: they keep their
 // indentation, short ones are filled with spaces, `-` and `_` are spaces too, `3#` and `2(#-)` are
-// repeats, and `|` ends a row. Where it is not, such a picture is noticed, so that it can be refused.
+// repeats, and `|` ends a row. Where it is not, such a picture is noticed, so that it can be
+// refused.
 #ifndef MOONGRID_FORMAT_SPACES_H
 #define MOONGRID_FORMAT_SPACES_H
 

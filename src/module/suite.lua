@@ -21,7 +21,7 @@ local function symbols_in(...)
   for _, board in ipairs { ... } do
     local text = type(board) == "table" and type(board[1]) == "string" and table.concat(board)
       or board
-    for char in (type(text) == "string" and text or ""):gmatch(utf8.charpattern) do
+    for _, char in ipairs(core.graphemes(type(text) == "string" and text or "")) do
       has_word = has_word or not char:find "[-%d%s,;%[%]]"
       if not seen[char] and not char:find "[%s,;]" then
         seen[char], chars[#chars + 1] = true, char

@@ -22,6 +22,7 @@ local errors = require "script.runtime.errors"
 ---@field samples_begun integer
 ---@field promised? integer the number of cases, if the input opens with it
 ---@field count integer how many cases of this input have been read
+---@field total integer with those of earlier samples
 local CaseFile = {}
 CaseFile.__index = CaseFile
 
@@ -73,7 +74,8 @@ end
 ---@return CaseFile
 function CaseFile.open(runner, source, name)
   local definition, has_header = runner.rule, runner.options.header ~= false
-  local self = setmetatable({ runner = runner, name = name, samples_begun = 0 }, CaseFile)
+  local self =
+    setmetatable({ runner = runner, name = name, samples_begun = 0, total = 0 }, CaseFile)
   self.format = {
     chars = definition.chars,
     header = has_header and definition.header or {},
@@ -124,7 +126,9 @@ end
 ---@return boolean? found
 function CaseFile:read_into(case)
   local found
-  if not self.text then found, case.steps, case.params = self.input:case(case.board) end
+  if not self.text then
+    found, case.steps, case.params = self.input:case(case.board)
+  end
   if found ~= nil then return found end
   found, case.steps, case.params = self:text_reader():next(case.board)
   if self.text.samples and not self.sample then self.samples = self.text.samples end
@@ -136,8 +140,11 @@ end
 function CaseFile:read_next()
   repeat
     local may_have_more = not self:is_counted() or self:check_count()
-    if may_have_more and (self.case and self:read_into(self.case) or not self.case and self.start_by_hook()) then
-      self.count = self.count + 1
+    if
+      may_have_more
+      and (self.case and self:read_into(self.case) or not self.case and self.start_by_hook())
+    then
+      self.count, self.total = self.count + 1, self.total + 1
       return true
     end
   until not self:begin_sample()
@@ -147,13 +154,6 @@ end
 function CaseFile:start()
   local case = self.case
   if case then CaseFile.start_encoded(self.runner, case.board, case.steps, case.params) end
-end
-
----@return true?
-function CaseFile:start_next()
-  if not self:read_next() then return nil end
-  self:start()
-  return true
 end
 
 ---Looks for another case, and leaves the runner and `self.case` as they are.
@@ -170,7 +170,8 @@ end
 ---@return core.Input?
 function CaseFile:plain_input()
   local definition = self.runner.rule
-  if not self.case or definition.alphabet or self:is_counted() or self.samples then return nil end
+  if not self.case or definition.alphabet or self:is_counted() then return nil end
+  if self.samples or self.runner.options.level then return nil end
   for _, field in ipairs(self.format.header) do
     if definition.params[field] ~= nil then return nil end
   end

@@ -20,15 +20,31 @@ local READS_PLAIN = not core.is_disabled "plain"
 ---Starts a runner on the next case, and says whether there was one.
 ---@alias StartNext fun(): true?
 
+---Gives a function that reads each case in turn, or only the level that the runner's options name.
+---@param runner Runner
+---@param source string|file*
+---@param name string for messages
+---@return fun(): true? read_next
+---@return CaseFile
+function cases.reader(runner, source, name)
+  if runner.options.level then return require("sim.levels").reader(runner, source, name) end
+  local file = CaseFile.open(runner, source, name)
+  return function() return file:read_next() end, file
+end
+
 ---@param runner Runner
 ---@param source string|file*
 ---@param name string for messages
 ---@return StartNext
 ---@return CaseFile
 function cases.open(runner, source, name)
-  if runner.options.level then return require("sim.levels").open(runner, source, name) end
-  local file = CaseFile.open(runner, source, name)
-  return function() return file:start_next() end, file
+  local read_next, file = cases.reader(runner, source, name)
+  return function()
+    if not read_next() then return nil end
+    file:start()
+    return true
+  end,
+    file
 end
 
 ---@param path string
@@ -86,7 +102,9 @@ end
 ---@return EncodedCase? case unless it was a grid, or the rule's own reader read it
 function cases.start_one(runner, given, name)
   if type(given) ~= "string" then
-    if (runner.options.level or 1) ~= 1 then errors.refuse("%s is one grid, with no levels", name) end
+    if (runner.options.level or 1) ~= 1 then
+      errors.refuse("%s is one grid, with no levels", name)
+    end
     runner:start(given)
     return nil
   end
@@ -94,7 +112,12 @@ function cases.start_one(runner, given, name)
   if not start_next() then errors.refuse("%s: there is no case", name) end
   local line = not runner.options.level and file:find_more()
   if line then
-    errors.refuse_at(name, line, 0, "more input follows, where one case was expected; choose a level")
+    errors.refuse_at(
+      name,
+      line,
+      0,
+      "more input follows, where one case was expected; choose a level"
+    )
   end
   file:close()
   return file.case

@@ -28,7 +28,8 @@ function levels.list(runner, text, name)
     elseif reader then
       local above = list[#list]
       if above and reader.gap.answer then above.answer = lexer.text_of(reader.gap.answer.token) end
-      level.line, level.answer = reader.gap.next_line, reader.answer and lexer.text_of(reader.answer.token)
+      level.line, level.answer =
+        reader.gap.next_line, reader.answer and lexer.text_of(reader.answer.token)
       gaps[#gaps + 1] = reader.gap
     end
     list[#list + 1] = level
@@ -56,7 +57,9 @@ local function numbers_titled(list, wanted)
   for number, level in ipairs(list) do
     for _, name in ipairs(level.names) do
       if name == wanted and exact[#exact] ~= number then exact[#exact + 1] = number end
-      if name:lower() == wanted:lower() and loose[#loose] ~= number then loose[#loose + 1] = number end
+      if name:lower() == wanted:lower() and loose[#loose] ~= number then
+        loose[#loose + 1] = number
+      end
     end
   end
   return exact[1] and exact or loose
@@ -79,37 +82,34 @@ local function find_title(list, wanted, name)
     known[#known + 1] = level.title and "'" .. level.title .. "'"
   end
   local shown = table.concat(known, ", ", 1, math.min(#known, MOST_TITLES_SHOWN))
-  local hint = known[1] and "the titles are " .. shown .. (known[MOST_TITLES_SHOWN + 1] and " and more" or "")
+  local hint = known[1]
+      and "the titles are " .. shown .. (known[MOST_TITLES_SHOWN + 1] and " and more" or "")
     or "its levels have only numbers, from 1 to " .. #list
   return errors.refuse("%s: no level has the title '%s'; %s", name, wanted, hint) --[[@as integer]]
 end
 
----As `cases.open`, for the one level that the runner's options name.
+---As `cases.reader`, for the one level that the runner's options name.
 ---@param runner Runner
 ---@param source string|file*
 ---@param name string
----@return StartNext
+---@return fun(): true? read_next
 ---@return CaseFile
-function levels.open(runner, source, name)
+function levels.reader(runner, source, name)
   local number = runner.options.level
   if type(number) == "string" then
     source = type(source) == "string" and source or loader.decode(source, name) .. "\n"
     number = find_title(levels.list(runner, source --[[@as string]], name), number, name)
   end
-  local file, is_started = CaseFile.open(runner, source, name), false
-  return function()
-    if is_started then return nil end
-    for count = 0, number - 1 do
-      local found = count + 1 < number and errors.quietly(file.read_next, file)
-        or count + 1 == number and file:start_next()
-      if not found then
-        errors.refuse("%s: there is no level %d; it has %d", name, number, count)
-      end
+  local file = CaseFile.open(runner, source, name)
+  local function read_level()
+    if file.total == number then return nil end
+    while file.total < number - 1 do
+      if not errors.quietly(file.read_next, file) then break end
     end
-    is_started = true
-    return true
-  end,
-    file
+    return file.total == number - 1 and file:read_next()
+      or errors.refuse("%s: there is no level %d; it has %d", name, number, file.total)
+  end
+  return read_level, file
 end
 
 return levels

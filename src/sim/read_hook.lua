@@ -32,7 +32,8 @@ function methods.done(self) return (self.input:done()) end
 ---@param self ReadState
 ---@return string
 function methods.raw_line(self)
-  return self.input:exact_line() or methods.refuse(self, "expected another line, but the input ends") --[[@as string]]
+  return self.input:exact_line()
+    or methods.refuse(self, "expected another line, but the input ends") --[[@as string]]
 end
 
 ---@param self ReadState

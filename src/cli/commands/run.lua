@@ -139,7 +139,8 @@ function run.open(command, given, operands)
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
   local definition, path = loader.definition(operands[1]), operands[2] or "-"
   local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
-  local start_next, file = cases.open(runner, files.open(path), path == "-" and "standard input" or path)
+  local start_next, file =
+    cases.open(runner, files.open(path), path == "-" and "standard input" or path)
   return runner, start_next, path == "-" and core.is_terminal(0), file
 end
 
@@ -150,7 +151,7 @@ end
 ---@param chosen { name: string, to_file: boolean }[]
 ---@return fun(): boolean?
 local function further_cases(runner, file, chosen)
-  local plan = file and not runner.options.level and Runner.MAY_REUSE and runner:plan_cases()
+  local plan = file and Runner.MAY_REUSE and runner:plan_cases()
   if not plan then
     return function() end
   end

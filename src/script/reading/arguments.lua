@@ -77,7 +77,9 @@ function Arguments:take_named(values)
   for _, value in ipairs(values) do
     local field, name = not value.list and self:field_of(value), (value.names or {})[1]
     if field then
-      if self.given[field] then self.refuse(name, "'" .. name.text .. "' is given a second time") end
+      if self.given[field] then
+        self.refuse(name, "'" .. name.text .. "' is given a second time")
+      end
       if name.text:lower() == "m" then
         self.has_m, self.n_before_m = true, self.given.cols ~= nil
       end
@@ -144,10 +146,14 @@ end
 function Arguments:take_scope(scope, is_outer)
   local before, after = self:take_named(scope.before), self:take_named(scope.after)
   local all = table.move(after, 1, #after, #before + 1, table.move(before, 1, #before, 1, {}))
-  if #all == 0 or (scope.group.text ~= "" or #after == 0) and self:take_in_order(all) then return end
+  if #all == 0 or (scope.group.text ~= "" or #after == 0) and self:take_in_order(all) then
+    return
+  end
   local has_header = self:take_in_order(before)
   local rest = has_header and after or all
-  if #rest > 1 or self.answer or not (has_header or is_outer) then self:refuse_stray(rest[#rest]) end
+  if #rest > 1 or self.answer or not (has_header or is_outer) then
+    self:refuse_stray(rest[#rest])
+  end
   self.answer = rest[1]
 end
 

@@ -21,7 +21,8 @@ local calls = {}
 ---@field scopes Scope[] from the innermost outwards
 ---@field sizes integer[] the numbers in a declaration such as `int board[4][3]`
 
-local ANSWER_NAMES = { "answer", "result", "return", "output", "expect", "want", "결과", "출력" }
+local ANSWER_NAMES =
+  { "answer", "result", "return", "output", "expect", "want", "결과", "출력" }
 
 ---@param value Value
 ---@return boolean
@@ -45,10 +46,14 @@ local function find_names(items)
       words, is_named = {}, false
     elseif token.kind == "assign" then
       is_named, has_assign = is_named or words[1] ~= nil, has_assign or token.text == "="
-      if has_assign and bare_items > 0 and items[1].kind == "word" and not next(names) then break end
+      if has_assign and bare_items > 0 and items[1].kind == "word" and not next(names) then
+        break
+      end
     elseif is_named then
       names[token] = words
-      if token.kind == "number" then words, is_named = {}, false end
+      if token.kind == "number" then
+        words, is_named = {}, false
+      end
     elseif token.kind == "word" or token.kind == "string" then
       words[#words + 1] = token
     end
@@ -120,7 +125,8 @@ local function add_group(found, value, inner)
 end
 
 function contents_of(group, chars, depth)
-  local found, names, is_result = { values = {}, calls = {}, sizes = {} }, find_names(group.items), nil
+  local found, names, is_result =
+    { values = {}, calls = {}, sizes = {} }, find_names(group.items), nil
   for _, token in ipairs(depth < MOST_DEPTH and group.items or {}) do
     local value = { token = token, names = names[token], is_result = is_result }
     value.list = token.items and lists.find(token, chars)
@@ -129,7 +135,8 @@ function contents_of(group, chars, depth)
     elseif token.kind == "number" or value.list then
       table.insert(found.values, value)
     elseif token.items and lists.is_subscript(token) then
-      found.sizes[#found.sizes + 1] = token.items[1] and tonumber(token.items[1].text:match "^%d%d?%d?%d?$")
+      found.sizes[#found.sizes + 1] = token.items[1]
+        and tonumber(token.items[1].text:match "^%d%d?%d?%d?$")
     elseif token.items then
       add_group(found, value, contents_of(token, chars, depth + 1))
     end

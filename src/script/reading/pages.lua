@@ -79,7 +79,8 @@ local function keep_left_column(lines)
   local width
   for i, line in ipairs(lines) do
     if width then
-      local left = line:gsub("\u{A0}", " "):gsub("→.*", ""):sub(1, width - 1):gsub("(%S)\t.*", "%1")
+      local left =
+        line:gsub("\u{A0}", " "):gsub("→.*", ""):sub(1, width - 1):gsub("(%S)\t.*", "%1")
       lines[i] = left:find "^%s*%-%-+%s*$" and "" or left:gsub("%s+$", "")
     elseif pages.left_column(line) then
       width, lines[i] = pages.left_column(line), ""
@@ -101,13 +102,20 @@ local function split_sections(text, first_line)
   local sections, number = { { heading = opening, line = first_line, lines = {} } }, first_line
   for line in text:gsub("\r\n?", "\n"):gmatch "([^\n]*)\n?" do
     local heading, last = pages.heading(line), sections[#sections]
-    if not heading and pages.left_column(line) and (last.heading.kind ~= "input" or #sections == 1) then
+    if
+      not heading
+      and pages.left_column(line)
+      and (last.heading.kind ~= "input" or #sections == 1)
+    then
       heading = { kind = "input", is_sample = true, title = "STDIN", rest = line }
     end
     if heading then
       sections[#sections + 1] = { heading = heading, line = number, lines = { heading.rest } }
     else
-      table.insert(last.lines, line:find "^%s*Copy%s*$" and "" or line:find "^%s*```" and "" or line)
+      table.insert(
+        last.lines,
+        line:find "^%s*Copy%s*$" and "" or line:find "^%s*```" and "" or line
+      )
     end
     number = number + 1
   end

@@ -80,7 +80,9 @@ function Pasted:printed_rows(statement)
   local rows = {}
   for i = #statement.items, 1, -1 do
     local token = statement.items[i]
-    local list = token.items and token.last_line == token.line and lists.find(token, self.format.chars)
+    local list = token.items
+      and token.last_line == token.line
+      and lists.find(token, self.format.chars)
     if list and lists.holds_cells(list, self.format.chars) then
       table.insert(rows, 1, list)
     elseif token.kind ~= "separator" then
@@ -108,7 +110,10 @@ function Pasted:gather_printed_rows(code)
   if items[#items] == first or items[start + 1].kind == "separator" and #items == start + 1 then
     return
   end
-  local outer = setmetatable({ items = table.move(items, start, #items, 1, {}) }, { __index = first })
+  local outer = setmetatable(
+    { items = table.move(items, start, #items, 1, {}) },
+    { __index = first }
+  )
   table.move({ outer }, 1, #items - start + 1, start, items)
   outer.is_gathered = true
 end
@@ -125,7 +130,9 @@ function Pasted:read_statement()
   while lexer.is_unfinished(code.statement) do
     line = self:take_line()
     if not line and code.statement.open == code.statement then break end
-    if not line then self:refuse(code.statement.open, "the input ends before this has a closing bracket") end
+    if not line then
+      self:refuse(code.statement.open, "the input ends before this has a closing bracket")
+    end
     table.insert(code.lines, line)
     lexer.add_line(code.statement, line, self.format.chars)
   end
@@ -215,7 +222,9 @@ end
 ---@return integer? steps
 ---@return table<string, integer>? params
 function Pasted:assemble(call, arguments, board, height, width)
-  local list, given = call.board.list --[[@as List]], arguments.given
+  local list, given =
+    call.board.list, --[[@as List]]
+    arguments.given
   height, width = height or arguments:size "rows", width or arguments:size "cols"
   self:check_gathered(list, width)
   local rows = lists.rows(list, self.format.chars, height or call.sizes[1], width or call.sizes[2])

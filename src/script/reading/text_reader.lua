@@ -37,7 +37,8 @@ local FEW_LINES = 3
 ---@param format Format
 ---@return TextReader
 function TextReader.new(input, name, format)
-  local self = { input = input, name = name, format = format, gap = { lines = {} }, calls_given = 0 }
+  local self =
+    { input = input, name = name, format = format, gap = { lines = {} }, calls_given = 0 }
   self.pasted = Pasted.new(input, name, format)
   return setmetatable(self, TextReader)
 end
@@ -94,7 +95,8 @@ end
 function TextReader:check_titles(above, board, earlier_cols)
   local lines, cols, has_header = self.gap.lines, select(2, self.input:last_board())
   for i, line in ipairs(lines) do
-    local is_suspect = has_header and line.kind == "row" or not has_header and (i == 1 or i == #lines)
+    local is_suspect = has_header and line.kind == "row"
+      or not has_header and (i == 1 or i == #lines)
     local fits = could_be_row(line, cols) or i == 1 and could_be_row(line, earlier_cols)
     if is_suspect and fits then
       if line.kind == "row" then self:refuse_doubtful(line) end
@@ -119,7 +121,10 @@ function TextReader:check_last_lines(above, board)
   end
   if first.kind ~= "note" and (not self.allows_remarks or could_be_row(first, cols)) then
     local wanted = had_header and "the header of another case" or "another board under this title"
-    self.pasted:refuse(first, ("expected %s, or the end, but found '%.40s'"):format(wanted, first.text))
+    self.pasted:refuse(
+      first,
+      ("expected %s, or the end, but found '%.40s'"):format(wanted, first.text)
+    )
   end
   if not self.was_code then return self:check_no_numbers(above, board) end
   local arguments = self.pasted:new_arguments()

@@ -12,7 +12,8 @@ local function parse(line)
   local key, value = text:match "^(%a[%a -]*):%s*(.*)$"
   if key and (value == "" or value:find "^%d+$" and key:lower() == "level") then key = nil end
   text = key and value or text:gsub(":$", "")
-  return key and key:lower(), text:match "^'(.*)'$" or text:match '^"(.*)"$' or text:match "^%[(.*)%]$" or text
+  return key and key:lower(),
+    text:match "^'(.*)'$" or text:match '^"(.*)"$' or text:match "^%[(.*)%]$" or text
 end
 
 ---@param gap Gap

@@ -140,30 +140,6 @@ function hunt.game(duel, case, number)
   return game.moves[1] and game or nil
 end
 
----@param duel Duel
----@param board moongrid.Grid
----@param found boolean
----@param steps? integer
----@param params? table<string, integer> the header's fields
----@return Sample?
-local function as_sample(duel, board, found, steps, params)
-  local sample = { board = board, params = params or {}, steps = steps, moves = duel.given.moves }
-  sample.steps = duel.given.steps or not sample.moves and sample.steps or nil
-  return found and sample or nil
-end
-
----@param duel Duel
----@param file file*
----@param path string
----@return fun(): Sample?
-local function one_level(duel, file, path)
-  local given, board = duel.given, core.grid(1, 1)
-  local reading = { header = not given.no_header, steps = given.steps, level = given.level }
-  local _, input = cases.open(Runner.new(duel.definition, reading), file, path)
-  local list = { as_sample(duel, board, input:case(board)) }
-  return function() return table.remove(list) end
-end
-
 ---A file that only the rule's own reader understands is one sample, which cannot be shrunk.
 ---@param duel Duel
 ---@param path string
@@ -180,25 +156,21 @@ function hunt.file(duel, path)
     local list = { { text = loader.decode(file, path) .. "\n" } }
     return function() return table.remove(list) end
   end
-  if duel.given.level then return one_level(duel, file, path) end
-  local input = core.input(
-    file,
-    path,
-    definition.chars,
-    duel.given.no_header and {} or definition.header,
-    duel.given.steps ~= nil
-  )
-  local promised = definition.fields.case_count and not duel.given.no_header and input:number()
-  local seen = 0
+  local given = duel.given
+  local reading = { header = not given.no_header, steps = given.steps, level = given.level }
+  local read_next, case_file = cases.reader(Runner.new(definition, reading), file, path)
   return function()
-    local board = core.grid(1, 1)
-    local sample = as_sample(duel, board, input:case(board))
-    seen = seen + (sample and 1 or 0)
-    if seen == 0 then errors.refuse("%s: there is no case", path) end
-    if promised and not sample and seen ~= promised then
-      errors.refuse("%s: the file promises %d case(s) and has %d", path, promised, seen)
+    local case = read_next() and case_file.case
+    if not case then
+      return case_file.total == 0 and errors.refuse("%s: there is no case", path) or nil
     end
-    return sample
+    local steps = given.steps or not given.moves and case.steps or nil
+    return {
+      board = case.board:copy(),
+      params = case.params or {},
+      steps = steps,
+      moves = given.moves,
+    }
   end
 end
 
