@@ -143,6 +143,26 @@ describe("a scenario", function()
     lua(2, 'rule = "friends4", file = "tests/boards/a.txt", board = "A"', "takes no 'board'")
   end)
 
+  it("takes a level of a pack by its number or its title", function()
+    here:rule 'symbols = " #$", levels = true, step = function() end'
+    here:write("pack.txt", "; First\n###\n#$#\n\n; Second\n ##\n# $\n")
+    here:write(
+      "s.scenario.lua",
+      [[
+      defaults { rule = "r.lua", file = "pack.txt" }
+      scenario { level = 4 / 2, expect = { board = { " ##", "# $" } } }
+      scenario { level = "First", expect = { board = { "###", "#$#" } } }
+      scenario { level = "Second", expect = { board = { " ##", "# $" } } }
+      scenario { expect = { refused = "choose a level" } }
+      scenario { board = { { " ", "#" }, { "#", "$" } }, expect = { board = " #\n#$" } }]]
+    )
+    check(0, "moongrid batch -j 1 s.scenario.lua", "", "5 passed")
+    json(0, '"rule": "r.lua", "file": "pack.txt", "level": 1.0, "expect": {"board": "###\\n#$#"}')
+    lua(2, 'rule = "r.lua", file = "pack.txt", level = 3', "pack.txt")
+    lua(2, 'rule = "r.lua", file = "pack.txt", level = 0', "a level is a number from 1")
+    lua(2, 'rule = "r.lua", board = "#", level = 2')
+  end)
+
   it("replaces the board or the file of its defaults", function()
     here:write("a.txt", "AA\nAA\n")
     here:write(

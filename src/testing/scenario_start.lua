@@ -38,11 +38,10 @@ end
 function scenario_start.options(definition, spec, settings)
   local timing = (spec.steps ~= nil or spec.moves ~= nil) and spec or settings
   local seed = (spec.seed ~= nil and spec or settings).seed
-  local level = (spec.level ~= nil and spec or settings).level
   return sim_options.check_values(definition, {
     params = merged_params(definition, spec, settings),
     seed = seed and to_integers(seed),
-    level = level and to_integers(level),
+    level = (spec.level ~= nil and spec or settings).level,
     steps = timing.steps,
     moves = timing.moves and to_integers(timing.moves),
     skip = settings.skip,
@@ -97,9 +96,10 @@ end
 
 ---@param spec table
 ---@param folder string
+---@param chars? string the rule's symbols
 ---@return string|moongrid.Grid given
 ---@return string name for messages
-local function read_source(spec, folder)
+local function read_source(spec, folder, chars)
   if spec.file ~= nil then
     if spec.board == nil and spec.input == nil then return read_file(spec.file, folder) end
     errors.refuse "a scenario with a 'file' takes no 'board' or 'input'"
@@ -108,7 +108,7 @@ local function read_source(spec, folder)
     errors.refuse "a scenario needs a 'board' or an 'input', and not both; or else a 'file'"
   end
   local name = spec.board and "the board" or "the input"
-  return cases.text_or_grid(spec.board or spec.input, name), name
+  return cases.text_or_grid(spec.board or spec.input, name, chars), name
 end
 
 ---Checks the scenario's own keys, and gives a function that reads its case. So whatever that
@@ -127,7 +127,7 @@ function scenario_start.prepare(rule, spec, folder, settings)
   -- The options are changed below for a board, so only an input can share them.
   local options = has_only_input and split_options(rule, spec, settings)
     or scenario_start.options(definition, spec, settings)
-  local given, name = read_source(spec, folder)
+  local given, name = read_source(spec, folder, definition.chars)
   local taken = loaded_rules.take_runner(rule, options)
   if spec.board and definition.fields.case_count then options.header = false end
   if
@@ -150,7 +150,8 @@ end
 ---@param settings Settings
 ---@return ReusableRunner
 function scenario_start.start(rule, spec, folder, settings)
-  local board = spec.input == nil and spec.file == nil and spec.level == nil and spec.board
+  local is_whole_board = spec.input == nil and spec.file == nil and spec.level == nil
+  local board = is_whole_board and not settings.level and spec.board
   local encoded = cases.plain_board(board, rule.definition)
   if not (encoded or core.kind(board)) then
     return scenario_start.prepare(rule, spec, folder, settings)()
