@@ -8,6 +8,14 @@ local files = {}
 ---@return file*
 function files.open(path) return path == "-" and io.stdin or cases.open_file(path) end
 
+---A rule's own pack of levels is NAME/levels.txt beside NAME.lua.
+---@param definition Definition
+---@return string? path nil if it has none
+function files.own_pack(definition)
+  local path = definition.name:gsub("%.lua$", "") .. "/levels.txt"
+  return core.file_kind(path) == "file" and path or nil
+end
+
 ---Writes a whole file, replacing any that exists.
 ---@param path string
 ---@param text string|integer
