@@ -28,7 +28,7 @@ enum { BUDGET = FIRST_ARGUMENT, SEED, GOAL, PLAYED, SAVED };
 
 // A refusal leaves the move and the cause on the stack.
 static bool take_turn(stepper *r, const move_list *legal, const move *m) {
-  if (make_listed_move(r, legal, m)) return run_steps(r, UNTIL_SETTLED);
+  if (make_listed_move(r, legal, m)) return finish_turn(r);
   r->state->progress.turns--;
   push_listed_move(r, legal, m);
   lua_insert(r->L, -2);

@@ -4,6 +4,7 @@ local core = require "core"
 local errors = require "script.runtime.errors"
 local move_text = require "rule.move_text"
 local proxy = require "script.runtime.proxy"
+local turn_fields = require "rule.turn_fields"
 
 ---@class Definition
 ---@field fields table what was passed to `moongrid.rule`, merged with the rule that it extends
@@ -15,6 +16,7 @@ local proxy = require "script.runtime.proxy"
 ---@field chars? string the symbols in order; nil for integers
 ---@field alphabet? Alphabet
 ---@field candidates? moongrid.Move[] if `moves` is a list
+---@field keys table<string, moongrid.Move> for `moongrid play`, by a key's name or its character
 ---@field roots table the hooks, the parameters by name, and the functions in the initial vars
 ---@field reload? fun(): Definition builds the rule afresh
 ---@field isolate fun() gives each sim its own locals; called once a file has returned the rule
@@ -39,6 +41,9 @@ local FIELD_TYPES = {
   wrap = "string boolean",
   params = "table",
   phases = "number",
+  steps_per_turn = "number",
+  settle_first = "boolean",
+  keys = "table",
   counters = "table",
   layers = "table",
   vars = "table",
@@ -87,7 +92,8 @@ local function check_types(declared)
   end
   errors.check_keys(declared, FIELD_TYPES, "key", errors.fail)
   for _, key in ipairs(errors.names(declared)) do
-    if not FIELD_TYPES[key]:find(type(declared[key]), 1, true) then
+    local is_unset = key == "steps_per_turn" and declared[key] == false
+    if not is_unset and not FIELD_TYPES[key]:find(type(declared[key]), 1, true) then
       errors.fail(
         "'%s' must be a %s, not %s",
         key,
@@ -150,7 +156,8 @@ local function joined(base, more)
   return all
 end
 
----A variant adds to its base's parameters, vars, outputs, counters and layers, and replaces the rest.
+---A variant adds to its base's parameters, vars, outputs, counters, layers, colours and keys, and
+---replaces the rest.
 ---@param declared table
 ---@param base table
 ---@return table
@@ -170,6 +177,7 @@ local function inherit(declared, base)
     fields.symbols, fields.cells = declared.symbols, declared.cells
   end
   fields.colours, fields.colors = merged(base.colours, declared.colours, declared.colors), nil
+  fields.keys = merged(base.keys, declared.keys)
   fields.header, fields.extends = merged(fields.header), nil
   if type(fields.moves) == "table" then fields.moves = merged(fields.moves) end
   return fields
@@ -336,6 +344,7 @@ function definition.new(declared, find_base, file)
   check_header(fields)
   check_outputs(fields)
   check_hooks(fields, declared)
+  turn_fields.check(fields)
   local self = {
     fields = fields,
     name = file or core.location():match "^(.*):%d+: $" or "the rule",
@@ -349,6 +358,7 @@ function definition.new(declared, find_base, file)
     }),
   }
   if type(fields.moves) == "table" then self.candidates = read_candidates(fields.moves) end
+  self.keys = turn_fields.read_keys(fields.keys, declared.keys or {}, self.candidates)
   read_symbols(self)
   if next(fields.colours) then require("rule.palette").check(self) end
   check_with_core(self)

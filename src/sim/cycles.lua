@@ -106,7 +106,9 @@ function cycles.refuse_endless(runner)
   runner.found_cycle = false
   local cycle = assert(runner:cycle())
   local where = cycle.start or (cycle.inside .. " or earlier")
-  local advice = runner.state:turns() > 0 and "" or "; give a step count, such as --steps 100"
+  local advice = runner.state:turns() > 0 and ""
+    or runner.settles_first and "; settle_first needs a board that comes to rest"
+    or "; give a step count, such as --steps 100"
   local message = "%s: the run never settles: it enters a cycle of period %d at step %s%s"
   core.raise("endless", string.format(message, runner.rule.name, cycle.period, where, advice))
 end

@@ -18,6 +18,7 @@ function moves.legal(runner)
   if not runner.rule.fields.moves then
     errors.fail "the rule has no 'moves' hook to list its legal moves"
   end
+  if runner.state:in_turn() then return {} end
   -- The program around a rule could change a global that the hook reads, and nobody would know.
   local may_remember = MAY_REUSE and runner.rule.locals.is_isolated
   local list
@@ -95,6 +96,9 @@ end
 ---@return string? cause why it is illegal
 function moves.make(runner, move)
   if runner.state:stopped() then return "the game is over" end
+  if runner.state:in_turn() then
+    return "the turn is not over; call sim:advance() until it gives false"
+  end
   if runner.rule.fields.moves then
     local listed, cause = find_legal(runner, move)
     if not listed then return cause end

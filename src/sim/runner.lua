@@ -24,6 +24,7 @@ local values = require "sim.values"
 ---@field asked_steps integer|false
 ---@field wrap moongrid.Wrap
 ---@field has_setup boolean
+---@field settles_first boolean
 ---@field state core.State
 ---@field stepper core.Stepper|false
 ---@field object moongrid.Sim
@@ -82,6 +83,7 @@ local function new_runner(definition, options, owned)
     asked_steps = false,
     wrap = definition.fields.wrap or false,
     has_setup = definition.fields.setup ~= nil,
+    settles_first = definition.fields.settle_first or false,
     fields = { phase = 1 },
     parts = { [board] = true },
     board = board,
@@ -107,8 +109,8 @@ local function new_runner(definition, options, owned)
     grids[i + 1] = core.grid(1, 1)
     self.layers[name], self.parts[grids[i + 1]] = grids[i + 1], true
   end
-  self.state =
-    core.state(grids, self.fields, definition.fields.phases or 1, #definition.fields.counters)
+  local rule = definition.fields
+  self.state = core.state(grids, self.fields, rule.phases or 1, #rule.counters, rule.steps_per_turn)
   self.object, self.vars_check = sim_object.new(self), misspelt_vars.check_on_close(self)
   take_rule(self, definition, owned)
   self:set_options(options)
@@ -137,6 +139,10 @@ function Runner:counter(name) return self.state:counter(self.rule.counters[name]
 
 ---@return string?
 function Runner:outcome() return rawget(self.fields, "outcome") end
+
+---Whether a turn in pieces has steps to come.
+---@return boolean
+function Runner:is_in_turn() return self.state:in_turn() end
 
 ---Whether all of its state is in C: it has no vars, and no locals that can change.
 ---@return boolean
@@ -281,13 +287,14 @@ function Runner:start(board, steps, extras)
   self.state:restart(self.seed, board, self.wrap, not self.is_asked and steps or self.asked_steps)
   if extras or self.needs_values then take_extras(self, extras or NONE) end
   if self.has_setup then self:perform "setup" end
+  if self.settles_first then self:perform "settle_first" end
 end
 
 ---What C needs to start the cases to come, as `start` would with no extras. Gives nil if they need
 ---more than that. A case must have been started already.
 ---@return core.CasePlan?
 function Runner:plan_cases()
-  if self.needs_values or not self.rule.fields.step then return nil end
+  if self.needs_values or self.settles_first or not self.rule.fields.step then return nil end
   return { seed = self.seed, wrap = self.wrap, steps = self.asked_steps }
 end
 
@@ -328,6 +335,8 @@ end
 Runner.run = running.run
 Runner.step = running.step
 Runner.play = running.play
+Runner.begin_turn = running.begin_turn
+Runner.advance_turn = running.advance_turn
 Runner.begin = running.begin
 Runner.advance = running.advance
 Runner.cycle = running.cycle

@@ -28,6 +28,10 @@ local function take_steps(runner, count)
   return hooks.results_of_task(runner, stepper:run(count))
 end
 
+---The steps that follow a move. The sim must own its locals already.
+---@param runner Runner
+local function finish_turn(runner) take_steps(runner, runner.rule.fields.steps_per_turn) end
+
 ---The cycle that the latest steps met, if they were observed or could never settle.
 ---@param runner Runner
 ---@return Cycle?
@@ -50,7 +54,7 @@ end
 local function replay_until(runner, turns)
   for turn = runner.state:turns() + 1, turns do
     moves.make(runner, moves.prepare(runner.rule, runner.moves[turn]))
-    take_steps(runner)
+    finish_turn(runner)
   end
 end
 
@@ -117,9 +121,10 @@ local function enter_and_run(runner, count)
   local _ <close> = runner.vars_check
   local _ <close> = runner:enter()
   if not runner.moves then return take_steps(runner, count) end
+  if runner.state:in_turn() then take_steps(runner) end
   runner.keeps_undo = false
   while make_next_move(runner) do
-    take_steps(runner)
+    finish_turn(runner)
   end
   return runner:outcome()
 end
@@ -141,14 +146,35 @@ function running.step(runner, count)
   take_steps(runner, count)
 end
 
----One turn: the move, and then steps until the sim settles.
+---One turn: the move, and then the rule's steps per turn, or steps until the sim settles.
 ---@param runner Runner
 ---@param move moongrid.Move
 function running.play(runner, move)
   local _ <close> = runner.vars_check
   local _ <close> = runner.locals and runner:enter()
   make_move(runner, move)
-  take_steps(runner)
+  finish_turn(runner)
+end
+
+-- ---- A turn in pieces ----
+
+---Makes a move, and leaves the steps that follow it to `advance_turn`.
+---@param runner Runner
+---@param move moongrid.Move
+function running.begin_turn(runner, move)
+  local _ <close> = runner.vars_check
+  local _ <close> = runner.locals and runner:enter()
+  make_move(runner, move)
+  runner:perform "pause_turn"
+end
+
+---Takes the turn's next step, and gives false if there is none left.
+---@param runner Runner
+---@return boolean
+function running.advance_turn(runner)
+  if not runner.state:in_turn() then return false end
+  running.step(runner, 1)
+  return true
 end
 
 -- ---- Running a little at a time ----
@@ -179,7 +205,7 @@ function running.advance(runner, pace)
   local _ <close> = runner:enter()
   if runner:perform("advance", pace ~= "rush", pace == "jump") then return true end
   local has_moved = runner.is_playing == true and make_next_move(runner)
-  if has_moved then begin_steps(runner) end
+  if has_moved then begin_steps(runner, runner.rule.fields.steps_per_turn) end
   return has_moved
 end
 

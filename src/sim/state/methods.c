@@ -245,6 +245,11 @@ static int stopped(lua_State *L) {
   return 1;
 }
 
+static int in_turn(lua_State *L) {
+  lua_pushboolean(L, check_state(L, 1)->progress.in_turn);
+  return 1;
+}
+
 // ---- The origin ----
 
 // state:move_origin(down, right)
@@ -376,6 +381,7 @@ static void fill_state_metatable(lua_State *L) {
       {"note_clone", note_clone},
       {"turns", turns},
       {"stopped", stopped},
+      {"in_turn", in_turn},
       {"move_origin", move_origin},
       {"origin", read_origin},
       {"call", call_hook},
@@ -399,15 +405,18 @@ static state *push_state(lua_State *L, int counter_count) {
   return s;
 }
 
-// core.state(layers, fields, phases, counter_count)
+// core.state(layers, fields, phases, counter_count [, steps_per_turn])
 static int core_state(lua_State *L) {
   int layer_count = check_list(L, 1, "a list of layers");
   if (layer_count < 1 || layer_count > MAX_LAYERS)
     fail(L, "a rule has at most %d layers", MG_MAX_CARRY);
   luaL_checktype(L, 2, LUA_TTABLE);
   int phases = check_int(L, 3, "phases", 1, INT32_MAX);
+  int steps_per_turn =
+      lua_toboolean(L, 5) ? check_int(L, 5, "steps_per_turn", 0, INT32_MAX) : UNTIL_SETTLED;
   state *s = push_state(L, check_int(L, 4, "the number of counters", 0, MAX_COUNTERS));
   s->phases = phases;
+  s->steps_per_turn = steps_per_turn;
   s->layer_count = layer_count;
   for (int i = 0; i < layer_count; i++, lua_pop(L, 1)) {
     lua_rawgeti(L, 1, i + 1);

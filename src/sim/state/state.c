@@ -67,6 +67,8 @@ bool layers_match(const snapshot *then, const state *s) {
 bool snapshot_matches(const snapshot *then, const state *s) {
   return then->progress.phase == s->progress.phase && then->has_vars == s->has_vars &&
          then->progress.stopped == s->progress.stopped &&
+         then->progress.in_turn == s->progress.in_turn &&
+         then->progress.turn_steps == s->progress.turn_steps &&
          generators_match(&then->progress.random, &s->progress.random) && layers_match(then, s);
 }
 

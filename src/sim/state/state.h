@@ -1,5 +1,6 @@
 // A sim's state, which is defined here and nowhere else: its board and layers, phase, generator,
-// counters, clock and origin, and the Lua objects that its hooks can reach (objects.h).
+// counters, clock and origin, how far its turn has got, and the Lua objects that its hooks can
+// reach (objects.h).
 //
 // There are four operations on it: capture, restore, compare and hash. Cloning, taking back an
 // illegal move, calling `view` and finding a cycle are all built from them.
@@ -19,6 +20,8 @@ typedef struct {
   int shown_phase;            // what sim.phase gives, from 0: that of the latest step
   bool stopped, has_outcome;  // the outcome itself is in the sim's fields
   bool has_origin;            // the rule has moved its origin, if only by 0
+  bool in_turn;               // a turn in pieces has steps to come; false during each of them
+  int32_t turn_steps;         // those it has taken; if it is to settle, only the latest quiet ones
   int64_t tick;               // steps begun
   int64_t last_change;        // the last step that changed layers or vars
   int64_t turns;
@@ -61,6 +64,7 @@ enum {
 typedef struct state {
   const void *tag;
   int phases, layer_count, counter_count;
+  int steps_per_turn;  // or UNTIL_SETTLED
   bool has_objects, has_vars, has_locals;
 
   progress progress;
@@ -133,9 +137,12 @@ INLINE void restart_progress(state *s, const mg_random *random, int64_t case_ste
   for (int i = 0; i < s->counter_count; i++, plane_by_plane()) s->counters[i] = 0;
 }
 
-INLINE void begin_turn(progress *p) {
+// Turns of a fixed length go on round the phases, or a short turn would never reach the later ones.
+INLINE void begin_turn(state *s) {
+  progress *p = &s->progress;
   p->turns++;
-  p->phase = p->shown_phase = 0;
+  if (s->steps_per_turn == UNTIL_SETTLED) p->phase = 0;
+  p->shown_phase = p->phase;
 }
 
 // Shows the phase in the sim's fields, which are at `fields`.

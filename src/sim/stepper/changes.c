@@ -166,7 +166,7 @@ bool update_fingerprint(stepper *r) {
 }
 
 void ignore_vars_if_large(stepper *r) {
-  if (!has_large_vars(r)) return;
+  if (r->run.is_in_pieces || !has_large_vars(r)) return;
   lua_getiuservalue(r->L, STEPPER, CHECKPOINT_RECORD);
   bool can_restore = !objects_are_opaque(r->L, lua_gettop(r->L));
   lua_pop(r->L, 1);

@@ -50,6 +50,7 @@ typedef struct {
   int64_t last_tick;
   bool open_ended;          // it goes on until the sim settles
   bool is_observed;         // its caller wants to know of any cycle, however soon
+  bool is_in_pieces;        // it is a turn's, and a script may change the sim between its steps
   bool is_over;             // it has settled, or never will
   bool has_ended;           // and its caller has been told
   bool step_is_unsearched;  // the latest step has yet to be compared with the checkpoint

@@ -172,7 +172,7 @@ INLINE void begin_run(stepper *r, int64_t count, bool is_observed) {
   r->run.last_tick = open_ended ? INT64_MAX : s->progress.tick + count;
   r->run.open_ended = open_ended;
   r->run.is_observed = is_observed;
-  r->run.is_over = r->run.has_ended = r->run.step_is_unsearched = false;
+  r->run.is_in_pieces = r->run.is_over = r->run.has_ended = r->run.step_is_unsearched = false;
   r->run.quiet_steps = 0;
   s->clock_read_at = s->outside_read_at = s->cloned_at = 0;
   for (int i = 0; i < s->counter_count; i++, plane_by_plane()) s->counter_uses[i].read_at = 0;
@@ -216,6 +216,58 @@ bool run_steps(stepper *r, int64_t count) {
   return finish_run(r);
 }
 
+// ---- A turn in pieces ----
+//
+// All that decides when such a turn ends is in `progress`, so a clone or a restored sim can take it
+// up. The run is kept from step to step only to find a cycle, and only while nobody else has
+// changed the sim.
+
+static bool is_where_it_paused(const stepper *r) {
+  const run *now = &r->run;
+  return now->is_in_pieces && !now->has_ended &&
+         r->before_step.progress.tick == r->state->progress.tick &&
+         snapshot_matches(&r->before_step, r->state);
+}
+
+// The steps see `progress` as they would in a whole turn, and an error leaves the turn over.
+static void resume_turn(stepper *r) {
+  state *s = r->state;
+  bool goes_on = is_where_it_paused(r), settles = s->steps_per_turn == UNTIL_SETTLED;
+  int steps = s->progress.turn_steps;
+  s->progress.in_turn = false;
+  s->progress.turn_steps = 0;
+  if (!goes_on) {
+    begin_run(r, settles ? UNTIL_SETTLED : s->steps_per_turn - steps, false);
+    r->run.is_in_pieces = true;
+    r->run.quiet_steps = settles ? steps : 0;
+  }
+  r->run.watch.has_started = false;
+  resume_run(r, false);
+}
+
+// Takes the next step of a turn that has one. Gives false as run_steps does.
+static bool advance_turn(stepper *r) {
+  const run *now = &r->run;
+  progress *p = &r->state->progress;
+  int steps = p->turn_steps;
+  resume_turn(r);
+  if (!next_step(r) || now->is_over || p->stopped || p->tick == now->last_tick) {
+    return finish_run(r);
+  }
+  p->in_turn = true;
+  p->turn_steps = now->open_ended ? now->quiet_steps : steps + 1;
+  snapshot_take(&r->before_step, r->state);
+  return true;
+}
+
+// The rest of a turn counts towards the steps, and is all that settling takes.
+static void run_from_mid_turn(stepper *r, int64_t count) {
+  for (; r->state->progress.in_turn && count != 0; count -= count > 0) {
+    if (!advance_turn(r)) return;
+  }
+  if (count > 0) run_steps(r, count);
+}
+
 // ---- For Lua ----
 
 static int64_t check_count(lua_State *L, const stepper *r) {
@@ -226,7 +278,8 @@ static int64_t check_count(lua_State *L, const stepper *r) {
 // stepper:run(count)
 static int run_task(lua_State *L) {
   stepper *r = stepper_of_task(L);
-  run_steps(r, check_count(L, r));
+  int64_t count = check_count(L, r);
+  r->state->progress.in_turn ? run_from_mid_turn(r, count) : (void)run_steps(r, count);
   if (!r->state->progress.has_outcome) return 0;
   lua_getfield(L, FIELDS, "outcome");
   return 1;
@@ -249,6 +302,15 @@ static int advance_task(lua_State *L) {
   if (r->run.has_ended) finish_run(r);
   lua_pushboolean(L, !r->run.has_ended);
   return 1;
+}
+
+// stepper:pause_turn() follows a move, and leaves its steps to stepper:run.
+static int pause_turn_task(lua_State *L) {
+  stepper *r = stepper_of_task(L);
+  state *s = r->state;
+  s->progress.in_turn = r->has_hook[STEP_HOOK] && s->steps_per_turn != 0 && !s->progress.stopped;
+  r->run.is_in_pieces = false;
+  return 0;
 }
 
 // Goes back to where the latest run began, which must have met a cycle. Gives whether it could.
@@ -275,9 +337,7 @@ static int cycle(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg step_tasks[] = {{"run", run_task},
-                               {"begin", begin_task},
-                               {"advance", advance_task},
-                               {"rewind", rewind_task},
-                               {NULL, NULL}};
+const luaL_Reg step_tasks[] = {{"run", run_task},         {"begin", begin_task},
+                               {"advance", advance_task}, {"pause_turn", pause_turn_task},
+                               {"rewind", rewind_task},   {NULL, NULL}};
 const luaL_Reg step_methods[] = {{"cycle", cycle}, {NULL, NULL}};

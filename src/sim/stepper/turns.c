@@ -40,7 +40,7 @@ static bool move_in_lua(stepper *r, hook_id hook, const attempt *a) {
 
 // Gives false if the hook must run in Lua.
 INLINE bool replay_move(stepper *r, const move *m, attempt *a, bool *is_accepted) {
-  begin_turn(&r->state->progress);
+  begin_turn(r->state);
   show_phase(r->L, r->state, FIELDS);
   const ending *end = try_replay(r, MOVE_HOOK, move_key(m), a);
   if (!end) return false;
@@ -94,7 +94,7 @@ static bool try_in_lua(stepper *r, hook_id hook, const attempt *a, const move_li
   locals_status locals = r->task.locals;
   bool was_quiet = r->engine->context.is_quiet;
   r->is_trying = r->task.is_in_trial = r->engine->context.is_quiet = true;
-  begin_turn(&r->state->progress);
+  begin_turn(r->state);
   show_phase(L, r->state, FIELDS);
   bool is_accepted = listed_move_in_lua(r, hook, a, list, m);
   r->is_trying = r->task.is_in_trial = false;
@@ -110,12 +110,40 @@ bool try_candidate(stepper *r, const move_list *list, const move *m, bool *is_sa
   progress *p = &r->state->progress;
   int phase = p->phase, shown_phase = p->shown_phase;
   attempt a;
-  begin_turn(p);
+  begin_turn(r->state);
   const ending *end = try_replay(r, hook, move_key(m), &a);
   p->turns--, p->phase = phase, p->shown_phase = shown_phase;
   if (!end) return try_in_lua(r, hook, &a, list, m, is_saved);
   discard_replay(r->program, end);
   return !((const verdict *)end->result)->is_refused;
+}
+
+// ---- Settling before the first move ----
+
+enum { MOST_SETTLINGS = 100 };
+
+static void take_back_stop(stepper *r) {
+  r->state->progress.stopped = r->state->progress.has_outcome = false;
+  lua_pushnil(r->L);
+  lua_setfield(r->L, FIELDS, "outcome");
+}
+
+// The player has earned nothing yet, so the counters and the clock are put back. A stop may have
+// come from counters that are now gone, so it stands only if it comes again without them.
+static void settle_first(stepper *r) {
+  state *s = r->state;
+  progress *p = &s->progress;
+  int64_t counters[MAX_COUNTERS];
+  size_t size = (size_t)s->counter_count * sizeof *counters;
+  memcpy(counters, s->counters, size);
+  for (int tries = 1; run_steps(r, UNTIL_SETTLED); tries++) {
+    bool is_in_doubt = p->stopped && p->last_change > 0 && memcmp(counters, s->counters, size) != 0;
+    memcpy(s->counters, counters, size);
+    p->tick = p->last_change = p->phase = p->shown_phase = 0;
+    show_phase(r->L, s, FIELDS);
+    if (!is_in_doubt || tries == MOST_SETTLINGS) return;
+    take_back_stop(r);
+  }
 }
 
 // ---- For Lua ----
@@ -130,4 +158,10 @@ static int move_task(lua_State *L) {
   return !is_accepted;
 }
 
-const luaL_Reg turn_tasks[] = {{"move", move_task}, {NULL, NULL}};
+static int settle_first_task(lua_State *L) {
+  settle_first(stepper_of_task(L));
+  return 0;
+}
+
+const luaL_Reg turn_tasks[] = {
+    {"move", move_task}, {"settle_first", settle_first_task}, {NULL, NULL}};

@@ -34,6 +34,11 @@ void push_listed_move(stepper *r, const move_list *list, const move *m);
 // cause and gives false; the hook may have changed the state by then.
 bool make_listed_move(stepper *r, const move_list *list, const move *m);
 
+// Takes all the steps that follow a move. Gives false as run_steps does.
+INLINE bool finish_turn(stepper *r) {
+  return run_steps(r, r->state->steps_per_turn);
+}
+
 // Whether the rule accepts a move, which is then taken back. `*is_saved` starts as false, and is
 // set once TRIAL_SNAPSHOT holds the state.
 bool try_candidate(stepper *r, const move_list *list, const move *m, bool *is_saved);
