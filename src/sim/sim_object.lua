@@ -40,6 +40,10 @@ function methods.run(sim) idle(sim):run() end
 
 function methods.play(sim, move) idle(sim):play(move) end
 
+function methods.begin(sim, move) idle(sim):begin_turn(move) end
+
+function methods.advance(sim) return idle(sim):advance_turn() end
+
 function methods.moves(sim) return moves.legal(runner_of(sim)) end
 
 function methods.move_origin(sim, down, right) runner_of(sim).state:move_origin(down, right) end

@@ -62,6 +62,7 @@
 ---@field counter fun(self: self, index: integer): integer
 ---@field turns fun(self: self): integer
 ---@field stopped fun(self: self): boolean
+---@field in_turn fun(self: self): boolean a turn in pieces has steps to come
 ---@field move_origin fun(self: self, down: integer, right: integer)
 ---@field origin fun(self: self): down: integer?, right: integer? nothing if it was never moved
 ---@field count_method fun(self: self, counters: table): function
@@ -111,6 +112,8 @@
 ---@field run fun(self: self, count: integer|false|nil): ok: boolean, outcome: string?
 ---@field begin fun(self: self, count: integer|false|nil): ok: boolean starts a run that `advance` takes
 ---@field advance fun(self: self, only_one: boolean, may_jump: boolean): ok: boolean, goes_on: boolean?
+---@field pause_turn fun(self: self): ok: boolean follows a move, and leaves the turn's steps to `run`
+---@field settle_first fun(self: self): ok: boolean
 ---@field rewind fun(self: self): ok: boolean, could: true? to the start of a run that met a cycle
 ---@field setup fun(self: self): ok: boolean
 ---@field answer fun(self: self): ok: boolean, ...: any
@@ -150,7 +153,7 @@
 ---@field stateless table<function, true>
 ---@field proxy_state_key lightuserdata
 ---@field run_file fun(chunk: function, handler: function, may_draw: boolean?): boolean, any
----@field state fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer): core.State
+---@field state fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer, steps_per_turn: integer|false|nil): core.State
 ---@field stepper fun(state: core.State, hooks: core.Hooks, board: moongrid.Grid, sim: moongrid.Sim, fields: table, handler: function, report: function, may_skip: boolean, may_replay: boolean): core.Stepper it must then `use` a program
 ---@field program fun(layer_count: integer, initial_locals: core.Record, compiles: boolean, notes: table<string, core.CompilerNotes>?): core.Program
 ---@field function_id fun(f: function): integer the same for all closures of one C function

@@ -190,6 +190,8 @@
 ---@field settle fun(self: self)
 ---@field run fun(self: self) Does what its input and options ask.
 ---@field play fun(self: self, move: moongrid.Move)
+---@field begin fun(self: self, move: moongrid.Move) makes the move, and leaves the turn's steps to `advance`
+---@field advance fun(self: self): boolean takes the turn's next step; false once the turn is over
 ---@field moves fun(self: self): moongrid.Move[]
 ---@field clone fun(self: self, seed?: integer): moongrid.Sim
 ---@field answer fun(self: self): any
@@ -253,6 +255,9 @@
 ---@field wrap? moongrid.Wrap
 ---@field params? table<string, any>
 ---@field phases? integer
+---@field steps_per_turn? integer|false the steps that follow a move, in place of settling
+---@field settle_first? boolean the board settles before the first move, and nothing of that is counted
+---@field keys? table<string, moongrid.Move|false> for `moongrid play`, such as { space = "bomb" }
 ---@field counters? string[]
 ---@field layers? string[]
 ---@field vars? table
