@@ -1,12 +1,12 @@
-// The board reader, with its scanner, headers and pasted code. The first byte picks a kind of rule.
-// Its short cuts apply only to lines that have already arrived, so reading a byte at a time checks
-// them.
+// The board reader, with its scanner, headers, sheets and spaces. The first byte picks a kind of
+// rule. Its short cuts apply only to lines that have already arrived, so reading a byte at a time
+// checks them.
 #include "format/reader.h"
 #include "format/writer.h"
 #include "fuzz.h"
 
-static const char *const spellings[] = {"", ".O", ".ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789",
-                                        ".#[],=é🙂"};
+static const char *const spellings[] = {"",           ".O",           ".ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+                                        "0123456789", ".#[],=é🙂", " #@"};
 static const char *const headers[][4] = {
     {NULL}, {"rows", "cols"}, {"rows", "cols", "steps"}, {"size", "fuse"}, {"steps"}};
 
@@ -45,7 +45,8 @@ static uint64_t digest_cases(mg_pool *pool, uint8_t choice, trickle source) {
     claim(!h.cols || h.cols == mg_cols(&board), "a board has its header's columns");
     digest = digest_board(digest, &board, &r.symbols) + h.given;
   }
-  claim(r.scanner.failed ? r.scanner.message[0] : r.cases > 0, "there is a case or a cause");
+  claim(r.scanner.failed ? r.scanner.message[0] : r.cases > 0 || r.at_text,
+        "there is a case, text or a cause");
   grid_release(&board);
   reader_release(&r);
   return r.scanner.failed ? 0 : digest | 1;

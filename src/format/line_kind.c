@@ -55,6 +55,7 @@ static line_kind kind_by_cells(span line, const symbols *set) {
   tally t = tally_line(line, set);
   bool is_mixed = t.folded > 0 && t.has_exact_letter;
   bool has_phrase = t.has_word && t.tokens > 1;
+  if (t.folded > 0 && t.long_tokens > 1 && !t.has_marks) return TEXT_LINE;
   if (t.unknown == 0) {
     if (!is_mixed) return CLEAN_ROW;
     return has_phrase && !t.has_marks ? TEXT_LINE : MIXED_CASE_ROW;

@@ -8,6 +8,7 @@ local expectation = require "testing.expectation"
 local judge = require "testing.judge"
 local loader = require "rule.loader"
 local scenario = require "testing.scenario"
+local pasted_tests = require "testing.pasted_tests"
 local proxy = require "script.runtime.proxy"
 local scenario_files = require "testing.scenario_files"
 
@@ -84,10 +85,12 @@ local function list_source(source, add, settings)
     }
   end
   if source.kind == "broken" then return add(broken(source.problem)) end
-  if source.kind == "judge" then
-    local function run() return judge.run(source.path, source.test.answers, settings) end
-    return add { expects = source.test.answers[1] ~= nil, run = run }
+  local function add_test(line, test)
+    local function run() return judge.run(source.path, test, settings) end
+    add { line = line, expects = (test.answers[1] or (test.pasted or {}).answer) ~= nil, run = run }
   end
+  if source.kind == "judge" then return add_test(nil, source.test) end
+  if source.kind == "pasted" then return pasted_tests.list(source, settings, add_test) end
   if source.kind == "lua" then return scenario_files.run_lua(source.path, add_spec) end
   local file <close> = cases.open_file(source.path)
   local input, number = core.input(file, source.path, nil, {}), 0

@@ -135,15 +135,17 @@ function CaseFile:read_into(case)
   return found
 end
 
+---@return boolean? found
+function CaseFile:read_one()
+  if self.case then return self:read_into(self.case) end
+  return self.start_by_hook()
+end
+
 ---Reads the next case into `self.case`. The rule's own reader starts the runner on it instead.
 ---@return true?
 function CaseFile:read_next()
   repeat
-    local may_have_more = not self:is_counted() or self:check_count()
-    if
-      may_have_more
-      and (self.case and self:read_into(self.case) or not self.case and self.start_by_hook())
-    then
+    if (not self:is_counted() or self:check_count()) and self:read_one() then
       self.count, self.total = self.count + 1, self.total + 1
       return true
     end

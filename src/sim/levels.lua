@@ -11,6 +11,7 @@ local levels = {}
 ---@field title? string
 ---@field names string[] its title, and other lines near it that select it too
 ---@field line? integer where it starts
+---@field case? EncodedCase unless the rule reads its own
 ---@field answer? string one that was pasted with its code
 
 ---Reads a whole input. A rule's own reader leaves the runner started on the last level.
@@ -22,7 +23,9 @@ function levels.list(runner, text, name)
   local file, list, gaps = CaseFile.open(runner, text, name), {}, {}
   local reader = file.case and file:text_reader()
   while errors.quietly(file.read_next, file) do
-    local level, sample = { names = {} }, file.sample
+    local case, sample = file.case, file.sample
+    local level = { names = {} }
+    level.case = case and { board = case.board:copy(), steps = case.steps, params = case.params }
     if sample then
       level.line, level.names = sample.line, { sample.title }
     elseif reader then

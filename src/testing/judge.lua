@@ -34,22 +34,35 @@ function judge.answer(runner, name)
   }
 end
 
+---@param runner Runner
 ---@param path string
+---@param answers judge.Answer[]
+local function add_answer(runner, path, answers)
+  runner:run()
+  answers[#answers + 1] = judge.answer(runner, "answer")
+  local note = runner:unplayed_note()
+  if note then errors.note(string.format("%s: case %d: %s", path, #answers, note)) end
+end
+
+---@param path string
+---@param pasted? PastedCase
 ---@param settings Settings
 ---@return judge.Answer[]
 ---@return string? chars
-local function run_cases(path, settings)
+local function run_cases(path, pasted, settings)
   local definition = loaded_rules.get(
     settings.rule or errors.refuse "a judge's file needs --rule" --[[@as string]]
   ).definition
   local runner = Runner.new(definition, scenario_start.options(definition, {}, settings))
   local answers = {}
-  local file <close> = cases.open_file(path)
-  for _ in (cases.open(runner, file, path)) do
-    runner:run()
-    answers[#answers + 1] = judge.answer(runner, "answer")
-    local note = runner:unplayed_note()
-    if note then errors.note(string.format("%s: case %d: %s", path, #answers, note)) end
+  if pasted and pasted.cells then
+    cases.start_encoded(runner, core.grid(pasted.cells), pasted.steps, pasted.params)
+    add_answer(runner, path, answers)
+    return answers, definition.chars
+  end
+  local file <close> = not pasted and cases.open_file(path) or nil
+  for _ in (cases.open(runner, file or (pasted or {}).input, path)) do
+    add_answer(runner, path, answers)
   end
   return answers, definition.chars
 end
@@ -105,17 +118,20 @@ function judge.compare(text, answers, chars, style)
 end
 
 ---@param path string
----@param answer_paths string[] which must all hold
+---@param test JudgeTest
 ---@param settings Settings
 ---@return Verdict
-function judge.run(path, answer_paths, settings)
-  local answers, chars = run_cases(path, settings)
-  local verdict = { status = answer_paths[1] and "passed" or "unchecked", answer = joined(answers) }
-  for _, answer_path in ipairs(answer_paths) do
-    local problem = judge.compare(read_text(answer_path), answers, chars, settings.style)
-    if problem then
-      verdict.status, verdict.message = "failed", answer_path .. ": " .. problem
-    end
+function judge.run(path, test, settings)
+  local answers, chars = run_cases(path, test.pasted, settings)
+  local verdict = { status = "unchecked", answer = joined(answers) }
+  local function check(text, name)
+    local problem = judge.compare(text, answers, chars, settings.style)
+    verdict.message = problem and name .. ": " .. problem or verdict.message
+    verdict.status = verdict.message and "failed" or "passed"
+  end
+  if test.pasted and test.pasted.answer then check(test.pasted.answer, "the pasted answer") end
+  for _, answer_path in ipairs(test.answers) do
+    check(read_text(answer_path), answer_path)
   end
   return verdict
 end

@@ -252,6 +252,7 @@ end
 ---@class JudgeTest
 ---@field answers string[] the paths of those that exist, which must all hold
 ---@field new_answer? string where to write one if there is none; nil if that would replace a file
+---@field pasted? PastedCase one case of the file, with the answer that stands beside it
 
 ---Takes a file for an input, whatever its name, and marks its answers as used.
 ---@param path string

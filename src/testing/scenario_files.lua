@@ -3,12 +3,13 @@ local JudgeLayout = require "testing.judge_layout"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local loader = require "rule.loader"
+local pasted_tests = require "testing.pasted_tests"
 local scenario = require "testing.scenario"
 
 local scenario_files = {}
 
 ---@class Source
----@field kind "lua"|"jsonl"|"judge"|"broken"
+---@field kind "lua"|"jsonl"|"judge"|"pasted"|"broken"
 ---@field path string
 ---@field problem? string why a "broken" source cannot be used
 ---@field status? integer the exit status for that problem, if not 2
@@ -161,7 +162,12 @@ function scenario_files.find(paths, judging, strict)
   if walk.skipped > 0 then
     errors.note(walk.skipped .. " judge file(s) were passed over, since no rule was given for them")
   end
-  return without_answers(walk)
+  local sources = without_answers(walk)
+  for _, source in ipairs(judging and sources or {}) do
+    local lacks_answers = source.test and not source.test.answers[1]
+    if lacks_answers and pasted_tests.may_hold_answers(source.path) then source.kind = "pasted" end
+  end
+  return sources
 end
 
 ---Parses the JSON of one scenario.

@@ -226,7 +226,7 @@ describe("diff", function()
   end)
 
   it("takes one level of a pack", function()
-    here:write("pack.txt", "1 2 1\n\n1 1 1\n")
+    here:write("pack.txt", "; 1\n1 2 1\n; 2\n1 1 1\n")
     local command = "moongrid diff match3 --cmd cat pack.txt --level "
     assert.equal("No difference in 1 case.\n", (here:output(command .. "1")))
     assert.matches("1 1 1", (here:fails(1, command .. "2")))

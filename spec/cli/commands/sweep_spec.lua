@@ -236,7 +236,7 @@ print(rows[0]["params"], [r["name"] for r in rows if r["kind"] == "measure"][:3]
   end)
 
   it("takes one level of a pack, and names it in replays and shards", function()
-    here:write("pack.txt", "1 2 1\n\n1 1 1\n")
+    here:write("pack.txt", "; 1\n1 2 1\n; 2\n1 1 1\n")
     local command = "moongrid sweep match3 pack.txt --runs 2 --level "
     assert.matches("score: mean 3 ", (here:output(command .. "2")))
     local replay = here:output(command .. "2 --replay 1"):match "\n(.*)\n"

@@ -8,16 +8,32 @@
 ---@field verb string? for a query, the verb that makes the same change in place
 ---@field is_never_compiled true? a hook that calls it runs in Lua
 
+---A part of a line of input, from one byte to another.
+---@class core.Piece
+---@field source string the whole line
+---@field line integer
+---@field from integer
+---@field to integer
+
 ---@class core.Input
----@field case fun(self: self, into: moongrid.Grid): found: boolean, steps: integer?, params: table<string, integer>?
----@field board fun(self: self, rows: integer, cols: integer, symbols: string?): moongrid.Grid 0 leaves a side to the picture
+---@field assemble fun(self: self, into: moongrid.Grid, rows: (core.Piece|core.Piece[])[], fields: table<integer, core.Piece>, height: integer?, width: integer?): found: true, steps: integer?, params: table<string, integer>?
+---@field take_text fun(self: self): source: string?, from: integer, line: integer, kind: "row"|"text"|"note"
+---@field last_board fun(self: self): last_line: integer, cols: integer, had_header: boolean
+---@field at_list fun(self: self): boolean
+---@field set_empty fun(self: self, index: integer?)
+---@field allow_levels fun(self: self)
+---@field exact_line fun(self: self): string?
+---@field peek_line fun(self: self): string
+---@field peek fun(self: self, most: integer, may_wait: boolean): text: string?, line: integer
+---@field case fun(self: self, into: moongrid.Grid): found: boolean?, steps: integer?, params: table<string, integer>? nil at a line of text
+---@field board fun(self: self, rows: integer, cols: integer, symbols: string?): moongrid.Grid? 0 leaves a side to the picture; nil at pasted code
 ---@field pattern fun(self: self): moongrid.Pattern
 ---@field number fun(self: self): integer
 ---@field word fun(self: self): string
 ---@field line fun(self: self): string
 ---@field raw_line fun(self: self): string?
 ---@field append_lines fun(self: self, texts: string[], numbers: integer[], most: integer, skipped: integer): bytes: integer
----@field done fun(self: self): boolean
+---@field done fun(self: self): is_done: boolean, next_line: integer
 ---@field line_done fun(self: self): boolean
 ---@field awaited fun(self: self): integer? a descriptor, if the next line has not arrived
 ---@field place fun(self: self): line: integer, offset: integer
@@ -162,6 +178,7 @@
 ---@field restore fun(record: core.Record, stand_ins: table?)
 ---@field matches fun(record: core.Record): boolean
 ---@field input fun(source: string|file*|integer, name: string, symbols: string?, header: string[], steps_optional: boolean?): core.Input
+---@field graphemes fun(text: string): string[]
 ---@field plain_board fun(given: any, symbols: string?, into: moongrid.Grid): moongrid.Grid?
 ---@field parse_integer fun(text: string): integer?, too_large: boolean
 ---@field parse_json fun(text: string): any, problem: string?, column: integer?, line: integer?

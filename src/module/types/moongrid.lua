@@ -203,6 +203,7 @@
 ---@field steps? integer|string
 ---@field moves? moongrid.Move[]|string
 ---@field seed? integer
+---@field level? integer|string One level of a pack, by its number from 1 or its title.
 ---@field skip? boolean false to take every step
 ---@field compile? boolean false to run every hook in Lua
 ---@field header? boolean false for a bare board
@@ -219,8 +220,9 @@
 ---@class moongrid.Input
 ---@field number fun(self: self): integer
 ---@field numbers fun(self: self, count?: integer): ...: integer Without a count, to the end of the line.
----@field word fun(self: self): string
----@field line fun(self: self): string
+---@field word fun(self: self): string It ends at a space, a comma or a semicolon.
+---@field line fun(self: self): string Trimmed, and never blank.
+---@field raw_line fun(self: self): string Exactly as it stands, blank or not.
 ---@field board fun(self: self, rows?: integer, cols?: integer, symbols?: string): moongrid.Grid
 ---@field pattern fun(self: self): moongrid.Pattern
 ---@field done fun(self: self): boolean
@@ -249,6 +251,7 @@
 ---@class moongrid.RuleDefinition
 ---@field extends? string|moongrid.Rule
 ---@field header? string[] "rows", "cols", "size", "steps" or parameters
+---@field levels? boolean A blank line alone separates the boards of a pack.
 ---@field case_count? boolean a file opens with the number of its cases
 ---@field symbols? string|table<string, integer|table<string, integer>>
 ---@field cells? "integers"|"digits"

@@ -146,7 +146,7 @@ end
 function Arguments:take_scope(scope, is_outer)
   local before, after = self:take_named(scope.before), self:take_named(scope.after)
   local all = table.move(after, 1, #after, #before + 1, table.move(before, 1, #before, 1, {}))
-  if #all == 0 or (scope.group.text ~= "" or #after == 0) and self:take_in_order(all) then
+  if #all == 0 or (scope.group.text ~= "" or #after ~= 1) and self:take_in_order(all) then
     return
   end
   local has_header = self:take_in_order(before)

@@ -8,7 +8,7 @@ local lexer = {}
 ---@field items? Token[] a group's
 ---@field parent? Token the group around an open group
 ---@field last_line? integer where a group was closed
----@field is_attached? boolean no space stands between a group and the token before it
+---@field is_attached? boolean no space stands between a group and a word or another group
 ---@field is_gathered? boolean a group that is not in the text, round rows that were printed one by one
 
 ---One or more lines, until the brackets balance.
@@ -115,6 +115,18 @@ local function open_group(statement, line, text, at)
   return row_end
 end
 
+---@param statement Statement
+---@param line core.Piece
+---@param text string the searchable copy
+---@param at integer
+---@return integer next
+local function close_group(statement, line, text, at)
+  local group = statement.open
+  group.last_line, statement.open = line.line, group.parent
+  group.is_attached = group.is_attached or text:find("^[%a%[]", at + 1) ~= nil
+  return at + 1
+end
+
 ---@return Statement
 function lexer.new_statement()
   local statement = { kind = "group", text = "", items = {} }
@@ -135,7 +147,7 @@ function lexer.add_line(statement, line, chars)
     elseif text:find("^[%[{(]", at) then
       at = open_group(statement, line, text, at)
     elseif text:find("^[%]})]", at) and statement.open ~= statement then
-      statement.open.last_line, statement.open, at = line.line, statement.open.parent, at + 1
+      at = close_group(statement, line, text, at)
     else
       local kind, from, to, after = scan(text, at)
       if not text:find("^\\", at) then add(statement, kind, line, from, to) end

@@ -83,7 +83,8 @@ function Pasted:printed_rows(statement)
     local list = token.items
       and token.last_line == token.line
       and lists.find(token, self.format.chars)
-    if list and lists.holds_cells(list, self.format.chars) then
+    local is_lone_row = list and #list.items == 1 and list.items[1].kind == "string"
+    if list and not is_lone_row and lists.holds_cells(list, self.format.chars) then
       table.insert(rows, 1, list)
     elseif token.kind ~= "separator" then
       break
@@ -99,23 +100,20 @@ function Pasted:gather_printed_rows(code)
   local rows = self:printed_rows(statement)
   if not rows then return end
   local items, first = statement.items, rows[1].group
-  while self.input:at_list() and not lexer.is_unfinished(statement) do
-    table.insert(code.lines, self:take_line())
-    lexer.add_line(statement, code.lines[#code.lines], self.format.chars)
-  end
-  local start = 1
+  local start = #items
   while items[start] ~= first do
-    start = start + 1
+    start = start - 1
   end
-  if items[#items] == first or items[start + 1].kind == "separator" and #items == start + 1 then
-    return
+  local count = #rows
+  while self.input:at_list() and not lexer.is_unfinished(statement) do
+    local line = self:take_line() --[[@as TextLine]]
+    table.insert(code.lines, line)
+    lexer.add_line(statement, line, self.format.chars)
+    count = count + 1
   end
-  local outer = setmetatable(
-    { items = table.move(items, start, #items, 1, {}) },
-    { __index = first }
-  )
-  table.move({ outer }, 1, #items - start + 1, start, items)
-  outer.is_gathered = true
+  if count == 1 then return end
+  local outer = { items = table.move(items, start, #items, 1, {}), is_gathered = true }
+  table.move({ setmetatable(outer, { __index = first }) }, 1, #outer.items, start, items)
 end
 
 ---Reads the line at which the board reader stopped, and those that continue it.

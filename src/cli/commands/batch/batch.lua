@@ -22,6 +22,7 @@ Usage: moongrid batch PATH... [OPTION]...
 
 Runs the scenarios in files and folders: *.scenario.lua, *.jsonl (- for standard input) and,
 with --rule, a judge's tests: 1.in with 1.out, 01 with 01.a, in/ beside out/, and the like.
+A problem's page, or pasted code, is checked against the answers that stand in it.
 
   --rule RULE        the rule for judge files, and for scenarios that name none
   --format FORMAT    text (the default), jsonl, csv, tap or junit
@@ -35,8 +36,8 @@ with --rule, a judge's tests: 1.in with 1.out, 01 with 01.a, in/ beside out/, an
   --timeout SECONDS  for each scenario (default 10)
   --max-memory SIZE  for each scenario (default 2G)
 
---steps, --moves, --set, --seed, --no-header, --no-skip and --no-compile are as in moongrid run,
-and apply where a scenario does not say otherwise.]],
+--steps, --moves, --set, --seed, --level, --no-header, --no-skip and --no-compile are as in
+moongrid run, and apply where a scenario does not say otherwise.]],
   options = options.with_sim_flags {
     ["--rule"] = { read = options.text },
     ["--format"] = { read = options.choice("format", FORMATS) },
@@ -72,7 +73,7 @@ local function replayer(typed)
     if path == "-" and parcel.kind == "jsonl" and #text <= LONGEST_ECHO then
       return "printf '%s\\n' " .. options.quoted(text) .. " | " .. command .. "-" .. flags
     end
-    local only = (parcel.kind == "lua" or parcel.kind == "jsonl")
+    local only = (parcel.kind ~= "judge" and parcel.kind ~= "broken")
         and " --only " .. parcel.numbers[index]
       or ""
     return command .. options.quoted(path:find "^%-." and "./" .. path or path) .. only .. flags
@@ -110,7 +111,8 @@ function batch.run(given, paths)
   local settings = settings_of(given)
   local format = formats[given.format or "text"](settings.style.paint)
   settings.omits_passing_answers = format.omits_passes
-  local feed = Feed.new(scenario_files.find(paths, given.rule ~= nil, given.strict), given)
+  local feed =
+    Feed.new(scenario_files.find(paths, given.rule ~= nil, given.strict), given, settings)
   local report = Report.new(format, given.fail_fast)
   local job =
     { given = given, settings = settings, format = format, replay = replayer(given.as_typed) }

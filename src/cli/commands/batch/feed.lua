@@ -6,6 +6,7 @@ local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
 local limits = require "cli.limits"
+local pasted_tests = require "testing.pasted_tests"
 local scenario_files = require "testing.scenario_files"
 local workers = require "cli.host.workers"
 
@@ -20,11 +21,12 @@ local MOST_BYTES = 64 << 10
 ---@field splitter? JsonSplitter until the file proves to have a scenario on each line
 ---@field split? { texts: string[], numbers: integer[], taken: integer } what the splitter has found
 ---@field has_ended? boolean
----@field worker? Worker which lists a .scenario.lua file
+---@field worker? Worker which lists a .scenario.lua file, or one with pasted answers
 
 ---@class Feed
 ---@field sources Source[]
 ---@field given table<string, any> the flags
+---@field settings Settings
 ---@field at integer the source being read
 ---@field seen integer scenarios so far, in all shards
 ---@field stream? Stream
@@ -33,9 +35,13 @@ Feed.__index = Feed
 
 ---@param found Source[]
 ---@param given table<string, any>
+---@param settings Settings
 ---@return Feed
-function Feed.new(found, given)
-  return setmetatable({ sources = found, given = given, at = 1, seen = 0 }, Feed)
+function Feed.new(found, given, settings)
+  return setmetatable(
+    { sources = found, given = given, settings = settings, at = 1, seen = 0 },
+    Feed
+  )
 end
 
 ---Plain data as one line of Lua.
@@ -53,21 +59,20 @@ end
 ---In a worker: writes the list's size in bytes, for the progress bar, and then a line for each
 ---scenario of a file. If the file raises an error, the scenarios before it are kept and the error is
 ---listed last. If it reaches a limit they are dropped, since the list may have been endless.
----@param path string
+---@param source Source
 ---@param given table<string, any>
-local function list_scenarios(path, given)
+---@param settings Settings
+local function list_scenarios(source, given, settings)
   local lines, bytes = {}, 0
   local function add(entry)
     lines[#lines + 1] = literal(entry)
     bytes = bytes + #lines[#lines] + 1
   end
-  local ok, problem = limits.try(
-    given,
-    path,
-    scenario_files.run_lua,
-    path,
-    function(line, spec, fault) add { line = line, spec = spec, problem = fault } end
-  )
+  local function found(line, spec, fault) add { line = line, spec = spec, problem = fault } end
+  local ok, problem = limits.try(given, source.path, function()
+    if source.kind == "pasted" then return pasted_tests.list(source, settings, found) end
+    scenario_files.run_lua(source.path, found)
+  end)
   local fatal = not ok and errors.is_fatal(problem.kind)
   if fatal then
     lines, bytes = {}, 0
@@ -89,8 +94,8 @@ end
 ---@param source Source
 function Feed:open(source)
   local stream = { bytes = 0 }
-  if source.kind == "lua" then
-    stream.worker = workers.spawn(function() list_scenarios(source.path, self.given) end)
+  if source.kind ~= "jsonl" then
+    stream.worker = workers.spawn(function() list_scenarios(source, self.given, self.settings) end)
   else
     stream.file = files.open(source.path)
     local kind, size = core.file_kind(source.path)
@@ -236,7 +241,7 @@ function Feed:next(most)
     texts = {},
     progress = self.at / #self.sources,
   }
-  if source.kind == "lua" or source.kind == "jsonl" then
+  if source.kind ~= "judge" and source.kind ~= "broken" then
     return parcel, self:fill_from_stream(parcel, most)
   end
   parcel.numbers[1] = 1

@@ -5,7 +5,7 @@ local loader = require "rule.loader"
 local parcels = {}
 
 ---@class Parcel
----@field kind "lua"|"jsonl"|"judge"|"broken"
+---@field kind "lua"|"jsonl"|"judge"|"pasted"|"broken"
 ---@field path string
 ---@field folder? string of the path; only in a worker
 ---@field numbers integer[] for each scenario, its line in JSONL or its position in its file

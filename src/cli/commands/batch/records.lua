@@ -111,8 +111,10 @@ end
 ---@return string|integer answer
 ---@return string? message
 local function run_judge_file(job, path, test)
-  local verdict = judge.run(path, test.answers, job.settings)
-  if job.given.update and verdict.status ~= "passed" then update_answers(test, verdict) end
+  local verdict = judge.run(path, test, job.settings)
+  if job.given.update and verdict.status ~= "passed" and not test.pasted then
+    update_answers(test, verdict)
+  end
   return verdict.status, verdict.answer, verdict.message
 end
 
@@ -129,7 +131,7 @@ end
 local function run_within_limits(job, parcel, spec, is_checked)
   local given, path = job.given, parcel.path
   local ok, result, answer, message, note
-  if parcel.kind == "judge" then
+  if parcel.kind == "judge" or parcel.kind == "pasted" then
     ok, result, answer, message = limits.try(given, path, run_judge_file, job, path, spec)
   else
     ok, result, answer, message, note =
