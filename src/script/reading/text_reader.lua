@@ -35,9 +35,8 @@ local FEW_LINES = 3
 ---@param format Format
 ---@return TextReader
 function TextReader.new(input, name, format)
-  local self =
-    { input = input, name = name, format = format, gap = { lines = {} }, calls_given = 0 }
-  self.pasted = Pasted.new(input, name, format)
+  local self = { input = input, format = format, calls_given = 0, latest = "bare" }
+  self.pasted, self.gap = Pasted.new(input, name, format), { lines = {}, statements = {} }
   return setmetatable(self, TextReader)
 end
 
