@@ -6,6 +6,8 @@
 //   IN_LUA(name, kind, arguments, verb)
 //
 // kind       A VERB changes its receiver, and any layers that it carries. A QUERY changes no grid.
+//            A MOVER is a verb that moves tiles, and whose last argument is options with `carry`.
+//            That is all that sim:motions() needs to follow tiles through it, and through its query.
 // arguments  The names of those after the receiver, as in src/module/types/moongrid.lua. An
 //            optional one ends in "?".
 // verb       For a query, the verb that makes the same change in place, or NULL.
@@ -22,7 +24,7 @@ IN_C("size", QUERY, "", NULL, method_size)
 IN_C("contains", QUERY, "row col", NULL, method_contains)
 IN_C("get", QUERY, "row col", NULL, method_get)
 IN_C("set", VERB, "row col value", NULL, method_set)
-IN_C("swap", VERB, "row col other_row other_col options?", NULL, method_swap)
+IN_C("swap", MOVER, "row col other_row other_col options?", NULL, method_swap)
 IN_C("copy", QUERY, "", NULL, method_copy)
 IN_C("assign", VERB, "source", NULL, method_assign)
 IN_C("wrap", VERB, "edges", NULL, method_wrap)
@@ -68,19 +70,19 @@ IN_C("flood", QUERY, "within shape? radius?", NULL, method_flood)
 IN_C("distances", QUERY, "within shape? radius?", NULL, method_distances)
 
 // geometry.c
-IN_C("shift", VERB, "way far? options?", NULL, method_shift)
+IN_C("shift", MOVER, "way far? options?", NULL, method_shift)
 IN_C("shifted", QUERY, "way far?", "shift", method_shifted)
-IN_C("shift_along", VERB, "path distance? options?", NULL, method_shift_along)
+IN_C("shift_along", MOVER, "path distance? options?", NULL, method_shift_along)
 IN_C("shifted_along", QUERY, "path distance?", "shift_along", method_shifted_along)
-IN_C("rotate", VERB, "clockwise_quarters? options?", NULL, method_rotate)
+IN_C("rotate", MOVER, "clockwise_quarters? options?", NULL, method_rotate)
 IN_C("rotated", QUERY, "clockwise_quarters?", "rotate", method_rotated)
-IN_C("flip", VERB, "axis options?", NULL, method_flip)
+IN_C("flip", MOVER, "axis options?", NULL, method_flip)
 IN_C("flipped", QUERY, "axis", "flip", method_flipped)
-IN_C("transpose", VERB, "options?", NULL, method_transpose)
+IN_C("transpose", MOVER, "options?", NULL, method_transpose)
 IN_C("transposed", QUERY, "", "transpose", method_transposed)
-IN_C("crop", VERB, "row col rows cols options?", NULL, method_crop)
+IN_C("crop", MOVER, "row col rows cols options?", NULL, method_crop)
 IN_C("cropped", QUERY, "row col rows cols", "crop", method_cropped)
-IN_C("pad", VERB, "margin options?", NULL, method_pad)
+IN_C("pad", MOVER, "margin options?", NULL, method_pad)
 IN_C("padded", QUERY, "margin", "pad", method_padded)
 IN_C("paste", VERB, "piece row col", NULL, method_paste)
 IN_C("rect", QUERY, "row col rows cols", NULL, method_rect)
@@ -105,11 +107,11 @@ IN_C("group_sums", QUERY, "weights options? radius?", NULL, method_group_sums)
 IN_C("in_groups", QUERY, "size options? radius?", NULL, method_in_groups)
 
 // gravity.c
-IN_C("gravity", VERB, "direction options?", NULL, method_gravity)
-IN_C("merge", VERB, "direction options?", NULL, method_merge)
-IN_C("close_up", VERB, "direction options?", NULL, method_close_up)
-IN_C("slide", VERB, "direction options?", NULL, method_slide)
-IN_C("drop_groups", VERB, "direction options?", NULL, method_drop_groups)
+IN_C("gravity", MOVER, "direction options?", NULL, method_gravity)
+IN_C("merge", MOVER, "direction options?", NULL, method_merge)
+IN_C("close_up", MOVER, "direction options?", NULL, method_close_up)
+IN_C("slide", MOVER, "direction options?", NULL, method_slide)
+IN_C("drop_groups", MOVER, "direction options?", NULL, method_drop_groups)
 
 // random.c
 IN_C("fill_random", VERB, "mask values? weights?", NULL, method_fill_random)

@@ -1,6 +1,6 @@
 #include "script/bindings/primitives.h"
 
-typedef enum { QUERY, VERB } primitive_kind;
+typedef enum { QUERY, VERB, MOVER } primitive_kind;
 
 typedef struct {
   const char *name, *arguments, *verb;
@@ -34,15 +34,20 @@ static void set_string(lua_State *L, const char *key, const char *value) {
   lua_setfield(L, -2, key);
 }
 
+static void set_true(lua_State *L, const char *key) {
+  lua_pushboolean(L, true);
+  lua_setfield(L, -2, key);
+}
+
 void push_primitives(lua_State *L) {
   lua_createtable(L, 0, PRIMITIVE_COUNT);
   for (const primitive *p = primitives; p < primitives + PRIMITIVE_COUNT; p++) {
     lua_createtable(L, 0, p->verb ? 3 : 2);
-    set_string(L, "kind", p->kind == VERB ? "verb" : "query");
+    set_string(L, "kind", p->kind == QUERY ? "query" : "verb");
     set_string(L, "arguments", p->arguments);
     if (p->verb) set_string(L, "verb", p->verb);
-    lua_pushboolean(L, true);
-    p->is_never_compiled ? lua_setfield(L, -2, "is_never_compiled") : lua_pop(L, 1);
+    if (p->kind == MOVER) set_true(L, "moves_tiles");
+    if (p->is_never_compiled) set_true(L, "is_never_compiled");
     lua_setfield(L, -2, p->name);
   }
 }

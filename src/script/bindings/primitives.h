@@ -16,7 +16,7 @@
 // Pushes core.methods: those functions by name. grids.lua adds the ones that are written in Lua.
 void push_methods(lua_State *L);
 
-// Pushes core.primitives: { kind, arguments, verb, is_never_compiled } for each name.
+// Pushes core.primitives: { kind, arguments, verb, moves_tiles, is_never_compiled } for each name.
 void push_primitives(lua_State *L);
 
 #endif
