@@ -46,6 +46,9 @@ local values = require "sim.values"
 ---@field is_playing? boolean `advance` makes the case's moves
 ---@field undo core.Snapshot|false from before the latest move, or an earlier one if `keeps_undo`
 ---@field keeps_undo boolean playing the case's moves leads from `undo` to the present
+---@field mark core.Snapshot|false from before the latest call that a program made to run the sim
+---@field marked_method? string the runner's method for that call
+---@field marked_argument? any
 ---@field spare? core.Snapshot for cloning
 ---@field on_report? fun(event: string, ...: any) hears all that the stepper reports
 ---@field has_reported boolean a note has been given on skipping or settling
@@ -100,6 +103,7 @@ local function new_runner(definition, options, owned)
     locals = false,
     moves = false,
     undo = false,
+    mark = false,
     keeps_undo = false,
     found_cycle = false,
     has_reported = false,

@@ -27,22 +27,40 @@ local function idle(sim)
   return runner
 end
 
+---Runs a sim by one of its runner's methods. A sim that a program holds first marks its state, from
+---which `sim:motions()` can do the same again. One that a hook uses to look ahead is spared that.
+---@param sim any
+---@param method string
+---@param argument? any
+---@return any
+local function drive(sim, method, argument)
+  local runner = idle(sim)
+  if not core.is_nested() then
+    local _ <close> = runner.locals and runner:enter()
+    runner.mark = runner.state:capture(runner.mark or nil)
+    runner.marked_method, runner.marked_argument = method, argument or false
+  end
+  return runner[method](runner, argument)
+end
+
 ---@type table<string, function>
 local methods = {}
 
 function methods.step(sim, count)
-  idle(sim):step(count == nil and 1 or options.check_steps(count, errors.fail))
+  drive(sim, "step", count == nil and 1 or options.check_steps(count, errors.fail))
 end
 
-function methods.settle(sim) idle(sim):step() end
+function methods.settle(sim) drive(sim, "step") end
 
-function methods.run(sim) idle(sim):run() end
+function methods.run(sim) drive(sim, "run") end
 
-function methods.play(sim, move) idle(sim):play(move) end
+function methods.play(sim, move) drive(sim, "play", move) end
 
-function methods.begin(sim, move) idle(sim):begin_turn(move) end
+function methods.begin(sim, move) drive(sim, "begin_turn", move) end
 
-function methods.advance(sim) return idle(sim):advance_turn() end
+function methods.advance(sim) return drive(sim, "advance_turn") end
+
+function methods.motions(sim) return require("sim.motions.motions").latest(runner_of(sim)) end
 
 function methods.moves(sim) return moves.legal(runner_of(sim)) end
 

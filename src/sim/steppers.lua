@@ -53,13 +53,14 @@ local function list_hooks(definition)
 end
 
 ---@param runner Runner
+---@param hooks? core.Hooks in place of the rule's own
 ---@return core.Stepper
-function steppers.new(runner)
+function steppers.new(runner, hooks)
   local definition = runner.rule
   definition.hooks = definition.hooks or list_hooks(definition)
   local stepper = core.stepper(
     runner.state,
-    definition.hooks,
+    hooks or definition.hooks,
     runner.board,
     runner.object,
     runner.fields,

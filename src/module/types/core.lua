@@ -6,6 +6,7 @@
 ---@field kind "verb"|"query"
 ---@field arguments string their names, separated by spaces; an optional one ends in "?"
 ---@field verb string? for a query, the verb that makes the same change in place
+---@field moves_tiles true? for a verb: tiles move, and take the layers in its `carry` option along
 ---@field is_never_compiled true? a hook that calls it runs in Lua
 
 ---A part of a line of input, from one byte to another.

@@ -168,6 +168,14 @@
 ---@field cropped fun(self: self, row: integer, col: integer, rows: integer, cols: integer): moongrid.Mask
 ---@field padded fun(self: self, margin: integer): moongrid.Mask
 
+---@alias moongrid.Cell { row: integer, col: integer }
+
+---What became of one tile.
+---@class moongrid.Motion
+---@field value integer as it was before, unless the tile is new
+---@field from? moongrid.Cell nil for a new tile
+---@field to? moongrid.Cell nil for a tile that was removed
+
 ---One run of a rule on a board.
 ---@class moongrid.Sim
 ---@field board moongrid.Grid
@@ -193,6 +201,7 @@
 ---@field begin fun(self: self, move: moongrid.Move) makes the move, and leaves the turn's steps to `advance`
 ---@field advance fun(self: self): boolean takes the turn's next step; false once the turn is over
 ---@field moves fun(self: self): moongrid.Move[]
+---@field motions fun(self: self): moongrid.Motion[] what the latest move or step did to the board
 ---@field clone fun(self: self, seed?: integer): moongrid.Sim
 ---@field answer fun(self: self): any
 ---@field output fun(self: self, name: string): any
