@@ -210,22 +210,40 @@ static mg_status read_move(const call *c, call_context *x) {
   return MG_OK;
 }
 
-// Takes its offset in the state's userdata, where the counters are too.
-static mg_status read_number(const call *c, call_context *x) {
-  x->seen = *(const int64_t *)((const char *)x->state + c->number[0]);
+static mg_status read_tick(const call *c, call_context *x) {
+  (void)c;
+  x->state->readings->clock = true;
+  x->seen = x->state->progress.tick;
   return MG_OK;
 }
 
-static void record_number(lua_State *L, const int64_t *number, int64_t seen) {
+// Always follows read_tick.
+static mg_status read_last_change(const call *c, call_context *x) {
+  (void)c;
+  x->seen = x->state->progress.last_change;
+  return MG_OK;
+}
+
+static mg_status read_turns(const call *c, call_context *x) {
+  (void)c;
+  x->state->readings->turns = true;
+  x->seen = x->state->progress.turns;
+  return MG_OK;
+}
+
+static mg_status read_counter(const call *c, call_context *x) {
+  x->state->readings->counters |= (uint64_t)1 << c->number[0];
+  x->seen = x->state->counters[c->number[0]];
+  return MG_OK;
+}
+
+static void record_reading(lua_State *L, call_runner *read, int index, int64_t seen) {
   recorder *r = engine_of(L)->recorder;
-  if (!r) return;
-  int offset = (int)((const char *)number - (const char *)r->state);
-  append(L, r, &(call){read_number, .number = {offset}, .is_seen = true}, seen);
+  if (r) append(L, r, &(call){read, .number = {index}, .is_seen = true}, seen);
 }
 
 void record_move(lua_State *L, int64_t key) {
-  recorder *r = engine_of(L)->recorder;
-  if (r) append(L, r, &(call){read_move, .is_seen = true}, key);
+  record_reading(L, read_move, 0, key);
 }
 
 void record_clock(lua_State *L) {
@@ -233,13 +251,13 @@ void record_clock(lua_State *L) {
   if (!r) return;
   const progress *now = &r->state->progress;
   r->ending.reads_clock = true;
-  record_number(L, &now->tick, now->tick);
-  record_number(L, &now->last_change, now->last_change);
+  record_reading(L, read_tick, 0, now->tick);
+  record_reading(L, read_last_change, 0, now->last_change);
 }
 
 void record_turns(lua_State *L) {
   recorder *r = engine_of(L)->recorder;
-  if (r) record_number(L, &r->state->progress.turns, r->state->progress.turns);
+  if (r) record_reading(L, read_turns, 0, r->state->progress.turns);
 }
 
 static counter_change *change_of(recorder *r, int index) {
@@ -255,8 +273,7 @@ void record_counter(lua_State *L, int index) {
   recorder *r = engine_of(L)->recorder;
   if (!r) return;
   r->ending.counters_read |= (uint64_t)1 << index;
-  const int64_t *counter = &r->state->counters[index];
-  record_number(L, counter, *counter - change_of(r, index)->total);
+  record_reading(L, read_counter, index, r->state->counters[index] - change_of(r, index)->total);
 }
 
 void record_count(lua_State *L, int index, int64_t amount) {
