@@ -4,6 +4,8 @@
 
 #include "script/bindings/bindings.h"
 #include "script/runtime/core.h"
+#include "sim/solver/search.h"
+#include "sim/state/key.h"
 #include "sim/stepper/stepper.h"
 
 enum { LOADED_UPVALUE = 1, GLOBALS_UPVALUE, MORE_FILES_UPVALUE };
@@ -70,6 +72,8 @@ static int push_core(lua_State *L) {
   engine_bind(L, state_functions);
   engine_bind(L, compiler_functions);
   engine_bind(L, stepper_functions);
+  engine_bind(L, key_functions);
+  engine_bind(L, search_functions);
   for (; more_functions && *more_functions; more_functions++) engine_bind(L, *more_functions);
   return 1;
 }

@@ -187,6 +187,20 @@ function Runner:aside(body, ...)
   return result
 end
 
+---A string that is equal exactly when the state is, apart from counters and the clock.
+---@return string
+function Runner:key()
+  local _ <close> = self:enter()
+  if not self:holds_only_layers() then
+    local snapshot, record = self.state:capture()
+    snapshot:discard()
+    local opaque = record and record.opaque
+    if opaque then errors.fail("key: %s, and that cannot be compared", opaque) end
+  end
+  local outcome = self:outcome()
+  return string.pack("s4", outcome and "=" .. outcome or "") .. core.state_key(self.state)
+end
+
 ---The sim's parts, each with the same part of its twin.
 ---@param self Runner
 ---@param twin Runner
@@ -204,14 +218,15 @@ end
 
 ---A clone has its own contents even for locals that the rule shares with the code around it.
 ---@param seed? integer
+---@param purpose? string for an error, if it is not "clone"
 ---@return Runner
-function Runner:clone(seed)
+function Runner:clone(seed, purpose)
   local twin = new_runner(self.rule, self.options, self.rule.locals)
   local _ <close> = self:enter()
   local snapshot, record = self.state:capture(self.spare)
   self.spare = snapshot
   if record and record.opaque then
-    errors.fail("clone: %s, and that cannot be copied", record.opaque)
+    errors.fail("%s: %s, and that cannot be copied", purpose or "clone", record.opaque)
   end
   self.state:note_clone()
   local initial = self.rule.locals.initial

@@ -73,6 +73,10 @@ function methods.clone(sim, seed)
   return runner_of(sim):clone(seed):sim()
 end
 
+function methods.key(sim) return runner_of(sim):key() end
+
+function methods.solve(sim, given) return require("sim.solver.solver").solve(runner_of(sim), given) end
+
 function methods.output(sim, name)
   local runner = runner_of(sim)
   local _ <close> = runner.vars_check

@@ -118,6 +118,7 @@ local ARGUMENTS = {
   pick = { "1", "5" },
   to_text = { "" },
   to_rle = { "" },
+  key = { "" },
   map = LOOKUPS,
   mapped = LOOKUPS,
   find = { '"1 1"', '"A?\\n.A", ".AB"' },

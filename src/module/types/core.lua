@@ -138,6 +138,19 @@
 ---@field moves fun(self: self, may_remember: boolean): ok: boolean, legal: moongrid.Move[], known: table?
 ---@field find_move fun(self: self, move: moongrid.Move, known: table?): ok: boolean, listed: moongrid.Move?, legal: moongrid.Move[]? the list, if the move is not found
 
+---@class core.SearchStatistics
+---@field states integer
+---@field depth integer every list of this many moves or fewer has been tried
+---@field bytes integer that the states take, outside Lua's heap
+---@field best_count integer of the goal
+---@field endless_turns integer
+---@field draws boolean some turn has changed the generator
+
+---See src/sim/solver/search.h.
+---@class core.Search
+---@field statistics fun(self: self): core.SearchStatistics
+---@field close fun(self: self) frees its states
+
 ---@class core
 ---@field version string
 ---@field simd string
@@ -173,6 +186,10 @@
 ---@field state fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer, steps_per_turn: integer|false|nil): core.State
 ---@field stepper fun(state: core.State, hooks: core.Hooks, board: moongrid.Grid, sim: moongrid.Sim, fields: table, handler: function, report: function, may_skip: boolean, may_replay: boolean): core.Stepper it must then `use` a program
 ---@field program fun(layer_count: integer, initial_locals: core.Record, compiles: boolean, notes: table<string, core.CompilerNotes>?): core.Program
+---@field state_key fun(state: core.State): string
+---@field search fun(state: core.State, start: core.Snapshot, goal: integer?, most_moves: integer?, most_states: integer?): core.Search
+---@field search_on fun(stepper: core.Stepper, search: core.Search): ok: boolean, ending: "won"|"exhausted"|"states"|"depth"|nil a task
+---@field search_moves fun(stepper: core.Stepper, search: core.Search, to_latest: boolean?): ok: boolean, moves: moongrid.Move[] a task
 ---@field function_id fun(f: function): integer the same for all closures of one C function
 ---@field stop_recording fun(why: string) leaves the running hook to Lua; `why` completes "it ..."
 ---@field capture fun(view: core.View): core.Record

@@ -75,6 +75,7 @@
 ---@field to_table fun(self: self): any[][]
 ---@field to_text fun(self: self, symbols?: string): string
 ---@field to_rle fun(self: self, rule?: string): string
+---@field key fun(self: self): string equal exactly when the size and the cells are
 ---@field eq fun(self: self, value: moongrid.Value): moongrid.Mask
 ---@field ne fun(self: self, value: moongrid.Value): moongrid.Mask
 ---@field lt fun(self: self, value: moongrid.Value): moongrid.Mask
@@ -177,6 +178,22 @@
 ---@field to? moongrid.Cell nil for a tile that was removed
 
 ---One run of a rule on a board.
+---@class moongrid.SolveOptions
+---@field goal? string a counter to raise as far as possible, in place of winning
+---@field depth? integer the most moves
+---@field states? integer the most states to visit
+
+---@class moongrid.Solution
+---@field status "solved"|"unsolvable"|"gave up"
+---@field moves? moongrid.Move[] if it is solved; with a goal, the best that were found in any case
+---@field length? integer of the moves
+---@field states integer how many different ones were visited
+---@field limit? "states"|"depth"|"memory"|"time" at which it gave up
+---@field depth? integer if it gave up: every list of this many moves or fewer has been tried
+---@field gain? integer what the moves add to the goal
+---@field chance? true some turn drew random numbers, so the result holds for this seed only
+---@field endless_turns? integer how many turns were left out because they never settle
+
 ---@class moongrid.Sim
 ---@field board moongrid.Grid
 ---@field layers table<string, moongrid.Grid>
@@ -203,6 +220,8 @@
 ---@field moves fun(self: self): moongrid.Move[]
 ---@field motions fun(self: self): moongrid.Motion[] what the latest move or step did to the board
 ---@field clone fun(self: self, seed?: integer): moongrid.Sim
+---@field key fun(self: self): string equal exactly when the state is, apart from counters and the clock
+---@field solve fun(self: self, options?: moongrid.SolveOptions): moongrid.Solution leaves the sim as it is
 ---@field answer fun(self: self): any
 ---@field output fun(self: self, name: string): any
 ---@field text fun(self: self, name?: string): string An output as `moongrid run` prints it.

@@ -121,6 +121,7 @@ IN_C("pick", QUERY, "count", NULL, method_pick)
 // text.c
 NOT_COMPILED("to_text", QUERY, "symbols?", NULL, method_to_text)
 NOT_COMPILED("to_rle", QUERY, "rule?", NULL, method_to_rle)
+NOT_COMPILED("key", QUERY, "", NULL, method_key)
 
 // grids.lua
 IN_LUA("map", VERB, "lookup default?", NULL)

@@ -4,6 +4,7 @@
 #include "format/pattern.h"
 #include "format/writer.h"
 #include "grid/storage/cells.h"
+#include "grid/storage/flat.h"
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
 
@@ -42,7 +43,7 @@ void check_encodable(lua_State *L, const mg_grid *grid, const symbols *set) {
 }
 
 // Building text allocates, which may run a finalizer that changes the grid. A copy cannot change.
-static const mg_grid *push_snapshot(lua_State *L, const handle *h) {
+static mg_grid *push_snapshot(lua_State *L, const handle *h) {
   mg_grid *copy = push_grid(L);
   mg_copy(copy, &h->grid);
   return copy;
@@ -92,6 +93,16 @@ int method_to_rle(lua_State *L) {
   write_rle(grid, most <= 1, cells, append, &text);
   luaL_pushresult(&text);
   lua_concat(L, 2);
+  return 1;
+}
+
+int method_key(lua_State *L) {
+  mg_grid *grid = push_snapshot(L, check_method(L, 0));
+  mg_set_wrap(grid, MG_CLOSED);
+  size_t count = grid_prepare_flat(grid);
+  word *words = push_buffer(L, count, sizeof *words);
+  grid_flatten(grid, words);
+  lua_pushlstring(L, (const char *)words, count * sizeof *words);
   return 1;
 }
 

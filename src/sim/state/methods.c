@@ -44,6 +44,10 @@ void discard_snapshot(lua_State *L, int held) {
   lua_setiuservalue(L, held, RECORD_VALUE);
 }
 
+void push_snapshot_record(lua_State *L, int held) {
+  lua_getiuservalue(L, held, RECORD_VALUE);
+}
+
 static int snapshot_discard(lua_State *L) {
   discard_snapshot(L, 1);
   return 0;
@@ -210,6 +214,7 @@ static void note_reading(lua_State *L, const state *s, int64_t *read_at, const c
 static int read_clock(lua_State *L) {
   state *s = check_state(L, 1);
   note_reading(L, s, &s->clock_read_at, "clock");
+  s->readings->clock = true;
   record_clock(L);
   lua_pushinteger(L, s->progress.tick);
   lua_pushinteger(L, s->progress.tick - s->stepping);
@@ -221,6 +226,7 @@ static int read_counter(lua_State *L) {
   state *s = check_state(L, 1);
   int index = check_int(L, 2, "a counter", 1, s->counter_count) - 1;
   note_reading(L, s, &s->counter_uses[index].read_at, "counter");
+  s->readings->counters |= (uint64_t)1 << index;
   record_counter(L, index);
   lua_pushinteger(L, s->counters[index]);
   return 1;
@@ -230,13 +236,17 @@ static int read_counter(lua_State *L) {
 static int note_clone(lua_State *L) {
   state *s = check_state(L, 1);
   note_reading(L, s, &s->cloned_at, "clone");
+  uint64_t counters = lowest_bits((size_t)s->counter_count);
+  *s->readings = (readings){counters, .clock = true, .turns = true};
   engine_of(L)->notes_and_clones++;
   return 0;
 }
 
 static int turns(lua_State *L) {
+  const state *s = check_state(L, 1);
+  s->readings->turns = true;
   record_turns(L);
-  lua_pushinteger(L, check_state(L, 1)->progress.turns);
+  lua_pushinteger(L, s->progress.turns);
   return 1;
 }
 
@@ -393,14 +403,15 @@ static void fill_state_metatable(lua_State *L) {
   engine_bind_methods(L, methods);
 }
 
-// The counters and their uses follow the state in its userdata.
+// The counters, their uses and the readings follow the state in its userdata.
 static state *push_state(lua_State *L, int counter_count) {
   size_t arrays = (size_t)counter_count * (sizeof(int64_t) + sizeof(counter_use));
-  state *s = push_zeroed(L, sizeof *s + arrays, STATE_VALUES);
+  state *s = push_zeroed(L, sizeof *s + arrays + sizeof(readings), STATE_VALUES);
   s->tag = &state_tag;
   s->counter_count = counter_count;
   s->counters = (int64_t *)(s + 1);
   s->counter_uses = (counter_use *)(s->counters + counter_count);
+  s->readings = (readings *)(s->counter_uses + counter_count);
   engine_set_metatable(L, "moongrid.state", fill_state_metatable);
   return s;
 }

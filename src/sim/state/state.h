@@ -50,6 +50,12 @@ typedef struct {
   int64_t least, most;  // since the search for a cycle last set them
 } counter_use;
 
+// What hooks have read of all that state_matches leaves out, since a solver last cleared this.
+typedef struct {
+  uint64_t counters;  // a bit for each
+  bool clock, turns;
+} readings;
+
 // A state's Lua values. The view and the records are nil for a sim that keeps no state in Lua.
 enum {
   LAYERS_VALUE = 1,
@@ -77,6 +83,7 @@ typedef struct state {
   bool stepping, notes_readings;
   int64_t clock_read_at, cloned_at, outside_read_at;  // the last step of this run that did each
   counter_use *counter_uses;
+  readings *readings;
 } state;
 
 // In these, `self` is the index of the state's userdata, and `record` that of what capturing
@@ -163,6 +170,7 @@ snapshot *check_snapshot(lua_State *L, int held);
 void capture_into(lua_State *L, int self, int held);
 void restore_from(lua_State *L, int self, int held, int stand_ins);
 void discard_snapshot(lua_State *L, int held);
+void push_snapshot_record(lua_State *L, int held);
 
 // Raises if the snapshot lacks something that cannot be captured.
 void check_copyable(lua_State *L, int held, const char *purpose);

@@ -175,6 +175,18 @@ static void read_candidates(stepper *r, move_list *list) {
   list->count = 0;
 }
 
+void list_all_candidates(stepper *r, move_list *list) {
+  lua_State *L = r->L;
+  if (lua_isnil(L, list->values_at)) {
+    lua_getfield(L, HOOKS, "candidates");
+    lua_replace(L, list->values_at);
+  }
+  if (!r->candidates) read_candidates(r, list);
+  make_room(L, list, r->candidate_count);
+  list->count = r->candidate_count;
+  for (int i = 0; i < list->count; i++) list->moves[i] = r->candidates[i];
+}
+
 static void list_candidates(stepper *r, move_list *list) {
   lua_State *L = r->L;
   if (r->is_trying) {
@@ -182,12 +194,8 @@ static void list_candidates(stepper *r, move_list *list) {
          "sim:moves() tries each candidate, so it cannot be called while one is tried; call it in "
          "'step'");
   }
-  if (lua_isnil(L, list->values_at)) {
-    lua_getfield(L, HOOKS, "candidates");
-    lua_replace(L, list->values_at);
-  }
-  if (!r->candidates) read_candidates(r, list);
-  make_room(L, list, r->candidate_count);
+  list_all_candidates(r, list);
+  list->count = 0;
   bool is_saved = false;
   for (int i = 0; i < r->candidate_count; i++) {
     list->moves[list->count] = r->candidates[i];

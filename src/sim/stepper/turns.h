@@ -24,6 +24,9 @@ void start_move_list(lua_State *L, move_list *list);
 // Replaces the list's moves by the legal ones.
 void list_moves(stepper *r, move_list *list);
 
+// Replaces them by the rule's candidates, legal or not.
+void list_all_candidates(stepper *r, move_list *list);
+
 // ---- turns.c ----
 
 // Pushes a move of a list as the `move` hook takes it. A table is a copy, unless it is the rule's
