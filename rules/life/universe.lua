@@ -3,10 +3,12 @@ local moongrid = require "moongrid"
 
 local universe = {}
 
+---@alias life.Box { rows: integer, cols: integer, row?: integer, col?: integer, rule?: string }
+
 ---The rows above a pattern's corner and the columns to its left. As in Golly, there are none if its
 ---header gives a size of 0, or one that does not fit in the bounds that the file names.
 ---@param law life.Law has bounds
----@param box { rows: integer, cols: integer, row: integer?, col: integer?, rule: string? }
+---@param box life.Box
 ---@return integer, integer
 local function margins(law, box)
   if box.row then return law.rows // 2 + box.row, law.cols // 2 + box.col end
@@ -43,7 +45,7 @@ end
 
 ---@param board moongrid.Grid the pattern, which becomes the universe
 ---@param law life.Law
----@param box? { rows: integer, cols: integer, row: integer?, col: integer? } what its file declares
+---@param box? life.Box what its file declares
 ---@param sim? moongrid.Sim whose origin follows the board
 function universe.create(board, law, box, sim)
   if board:max() >= law.states or board:min() < 0 then

@@ -45,6 +45,16 @@ describe("the board reader", function()
     })
     reads('symbols = { ["#"] = 5, x = 0 }', { { "#,,#", "5 0 5" } })
 
+    it("says when it keeps blank rows at its edge", function()
+      local _, notes = here:output("moongrid run match3", "Title,,\n,,\n2,,4\n")
+      assert.matches("read as 2x3, with 1 blank row", notes)
+    end)
+
+    it("takes no row with a word in it for a title", function()
+      here:fails(2, "moongrid run match3", "NaN,,4\n,2,4", "line 1")
+      here:fails(2, "moongrid run match3", "about 2\t\t4\n\t2\t4", "line 1")
+    end)
+
     it("refuses a blank where no symbol is empty", function()
       here:rule 'symbols = { ["#"] = 5, x = 1 }, step = function() end'
       here:fails(2, "moongrid run r.lua", "#,,#", "a cell is missing")
@@ -134,7 +144,8 @@ describe("the board reader", function()
     end)
 
     it("takes them as keys of a table", function()
-      here:rule 'symbols = { ["❤\u{FE0F}"] = 7 }, answer = function(board, sim) return sim.symbols["❤\u{FE0F}"] + board:sum() end'
+      here:rule 'symbols = { ["❤\u{FE0F}"] = 7 }, \z
+        answer = function(board, sim) return sim.symbols["❤\u{FE0F}"] + board:sum() end'
       assert.equal("21\n", (here:output("moongrid run r.lua", "❤❤")))
     end)
 

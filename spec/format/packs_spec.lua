@@ -13,8 +13,10 @@ describe("a pack", function()
     ["titles"] = "One\n#@#\n\nTwo\n #@#\n##\n\n\nLevel 3\n#@$.#",
     ["titles without blank lines"] = "One\n#@#\nTwo\n #@#\n##\nThree\n#@$.#",
     ["a number and a name"] = "; 1\n#@#\n; 2\n'Two'\n\n #@#\n##\n3\n#@$.#",
-    ["notes below"] = ":: made by hand ::\nTitle: The set\nAuthor: Us\n\n#@#\nTitle: One\nAuthor: Us\n\n-#@#\n##\n\nTitle: Two\n"
-      .. "Comment:\nPush it [twice], then stop.\nComment-End:\n\nSolution\nlluRR\n\n#@$.#\nTitle: Three\n\nSolution\nR\n",
+    ["notes below"] = ":: made by hand ::\nTitle: The set\nAuthor: Us\n\n"
+      .. "#@#\nTitle: One\nAuthor: Us\n\n-#@#\n##\n\nTitle: Two\n"
+      .. "Comment:\nPush it [twice], then stop.\nComment-End:\n\n"
+      .. "Solution\nlluRR\n\n#@$.#\nTitle: Three\n\nSolution\nR\n",
     ["notes above"] = "Title: One\n\n#@#\n\nTitle: Two\n\n #@#\n##\n\nTitle: Three\n\n#@$.#\n",
     ["comments below"] = "#@#\n; One\n\n #@#\n##\n; Two\n\n#@$.#\n; Three\n",
     ["lines between"] = "[One]\n#@#\n\n--------\n\n[Two]\n #@#\n##\n\n--------\n\n[Three]\n#@$.#\n",

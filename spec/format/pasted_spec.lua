@@ -126,6 +126,17 @@ describe("pasted code", function()
     )
   end)
 
+  it("cuts a long flat list into rows, wherever it stands", function()
+    local text = '{"board": [' .. ("1, 2, 3, 4, 5, 6,\n"):rep(6) .. "]}"
+    assert.equal(("1 2 3 4 5 6\n"):rep(6), (here:output("moongrid run match3 --steps 0", text)))
+  end)
+
+  it("reads a large board, a cell to a line, in little memory", function()
+    local row = "[\n" .. ('"A",\n'):rep(299) .. '"A"\n]'
+    local text = "[\n" .. (row .. ",\n"):rep(299) .. row .. "]"
+    assert.equal("90000\n", (here:output("moongrid run friends4 --max-memory 16M", text)))
+  end)
+
   it("gives a rule's own reader a pasted board", function()
     here:rule "read = function(input) return input:board(input:numbers(2)) end, step = function() end"
     assert.equal("1 2\n3 4\n", (here:output("moongrid run r.lua", "2 2\nb = [[1, 2], [3, 4]]")))
@@ -149,8 +160,10 @@ describe("a problem's page", function()
     HackerRank = "Input Format\n\nTwo numbers.\n\n## Sample Input 0\n\nSTDIN     Function\n-----     --------\n"
       .. "2 2       m = 2, n = 2\nAA        board = ['AA',\nAA                 'AA']\n\n## Sample Output 0\n\n4\n\n"
       .. "## Explanation 0\n\nAB\nAB\n\n**Sample Input 1**\n```\n1 2\nAA\n```\n**Sample Output 1**\n```\n9\n```\n",
-    LeetCode = 'Given an m x n board, board[i][j] == 0 is empty.\n\nExample 1:\n\nInput: m = 2, n = 2, board = ["AA","AA"]\n'
-      .. 'Output: 4\nExplanation: [1, 2] go.\nExample 2:\n\nInput: board = ["AA"]\nOutput: 9\n \n\nConstraints:\n\nm == 2\n',
+    LeetCode = "Given an m x n board, board[i][j] == 0 is empty.\n\nExample 1:\n\n"
+      .. 'Input: m = 2, n = 2, board = ["AA","AA"]\n'
+      .. "Output: 4\nExplanation: [1, 2] go.\n"
+      .. 'Example 2:\n\nInput: board = ["AA"]\nOutput: 9\n \n\nConstraints:\n\nm == 2\n',
     Codeforces = "Input\nThe first line has two numbers.\nOutput\nPrint one number.\nExamples\nInputCopy\n2 2\nAA\nAA\n"
       .. "OutputCopy\n4\nInput\nCopy\n1 2\nAA\nOutput\nCopy\n9\nNote\nIn the first, all go.\n",
     AtCoder = "入力例 1\r\n2 2\r\nAA\r\nAA\r\n出力例 1\r\n4\r\n\r\nすべて消えます。\r\n\r\n入力例 2\r\n1 2\r\nAA\r\n出力例 2\r\n9\r\n",

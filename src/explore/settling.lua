@@ -38,7 +38,7 @@ local function settle(runner, sample, seed)
     if not definition.alphabet then core.check_encodable(after, definition.chars) end
     sample, was_at_rest = { board = after }, not runner:sim().stopped
   end
-  return errors.fail "the game keeps ending before the board settles"
+  return errors.fail "the game keeps ending before the board settles" --[[@as Sample]]
 end
 
 ---Leaves the runner in no useful state. A board that cannot be settled is no error, since a rule's

@@ -17,7 +17,7 @@ void builder_begin_board(builder *b, int declared_rows, int declared_cols) {
   grid_release(&b->grid);
   b->declared_rows = declared_rows;
   b->declared_cols = b->cols = declared_cols;
-  b->rows = 0;
+  b->rows = b->blank_edge_rows = 0;
   b->count = 0;
   b->folded_letters = 0;
 }

@@ -60,6 +60,8 @@ static line_kind kind_by_cells(span line, const symbols *set) {
     if (!is_mixed) return CLEAN_ROW;
     return has_phrase && !t.has_marks ? TEXT_LINE : MIXED_CASE_ROW;
   }
+  bool has_fields = t.has_marks || has_byte(line, '\t');
+  if (has_fields && !is_mixed && t.cells >= t.unknown) return DAMAGED_ROW;
   int sure_cells = t.cells - (is_mixed ? t.folded : 0);
   if (sure_cells == 0 || (has_phrase && (t.tokens < 4 || t.cells < 2 * t.unknown || is_mixed))) {
     return TEXT_LINE;
@@ -97,7 +99,13 @@ static bool is_row_of_sheet(span after_semicolon, const symbols *set) {
   return t.tokens == 1 && !is_space(first_char(after_semicolon));
 }
 
+static bool is_all_symbols(span line, const symbols *set) {
+  while (!is_empty(line) && set->by_byte[(uint8_t)*line.at] != NO_SYMBOL) line.at++;
+  return is_empty(line);
+}
+
 line_kind kind_of_line(span line, const symbols *set) {
+  if (is_all_symbols(line, set)) return CLEAN_ROW;
   skip_spaces(&line);
   span rest = line;
   if (is_syntax(set, take_char(&rest), ";") && !is_row_of_sheet(rest, set)) return NOTE_LINE;

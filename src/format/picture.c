@@ -35,9 +35,8 @@ static bool at_text(const picture *p) {
   const builder *b = p->builder;
   span line = b->scanner->rest;
   // Nearly every row of a large board is settled by this, without a look at its cells.
-  if (!p->is_titled && !is_letter(first_char(line)) && first_char(line) != ';') {
-    return at_next_case(p);
-  }
+  bool may_be_note = first_char(trimmed_start(line)) == ';' || has_byte(line, ':');
+  if (!p->is_titled && !may_be_note) return at_next_case(p);
   line_kind kind = kind_of_line(line, b->symbols);
   if (kind == MIXED_CASE_ROW && b->cols > 0) return p->is_titled && line.end - line.at != b->cols;
   return kind == NOTE_LINE || (kind == TEXT_LINE && p->is_titled) || at_next_case(p);

@@ -1,7 +1,6 @@
 #include "format/sheet.h"
 
 #include <limits.h>
-#include <string.h>
 
 #include "format/line_kind.h"
 
@@ -19,7 +18,7 @@ typedef struct {
 static char find_separator(span line, const symbols *set) {
   const char choices[] = {set->separators[2], ',', ';', '\t'};
   for (size_t i = 0; i < sizeof choices; i++) {
-    bool is_there = choices[i] && memchr(line.at, choices[i], (size_t)(line.end - line.at));
+    bool is_there = choices[i] && has_byte(line, choices[i]);
     if (is_there && symbols_find(set, (uint8_t)choices[i]) == NO_SYMBOL) return choices[i];
   }
   return 0;
@@ -142,6 +141,7 @@ bool read_sheet(builder *b) {
   if (!is_sheet || !choose_columns(&all, b->declared_cols)) return false;
   if (b->declared_rows == all.filled_lines && all.filled_lines < all.lines) return false;
   if (!choose_rows(&all, b->declared_rows)) return false;
+  if (b->declared_rows == 0) b->blank_edge_rows = all.blank_above + all.blank_below;
   add_rows(b, &all);
   return true;
 }

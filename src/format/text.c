@@ -40,6 +40,10 @@ span trimmed(span text) {
   return kept;
 }
 
+bool has_byte(span text, char byte) {
+  return !is_empty(text) && memchr(text.at, byte, (size_t)(text.end - text.at)) != NULL;
+}
+
 int encode_char(char out[CHAR_ROOM], uint32_t c) {
   static const unsigned char lead[] = {0, 0xC0, 0xE0, 0xF0};
   int extra = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;

@@ -52,7 +52,14 @@ static inline void skip_spaces(span *text) {
   for (span rest = *text; is_space(take_char(&rest));) *text = rest;
 }
 
+static inline span trimmed_start(span text) {
+  skip_spaces(&text);
+  return text;
+}
+
 span trimmed(span text);
+
+bool has_byte(span text, char byte);
 
 // Takes up to 9 ASCII digits, which always fit a cell. False, with nothing taken, if there is none.
 static inline bool take_short_number(span *text, int32_t *value) {

@@ -164,7 +164,7 @@ local function as_test(entry, path, strict)
     path = printable(path),
     line = entry.line,
     expects = entry.expects,
-    run = run,
+    run = core.anchored(run),
   }
 end
 
@@ -208,5 +208,8 @@ function suite.tests(path, options)
   number_repeated_names(tests)
   return tests
 end
+
+-- A scenario's file runs in the "C" locale, as its rule does.
+suite.tests = core.anchored(suite.tests)
 
 return suite

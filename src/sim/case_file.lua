@@ -12,7 +12,7 @@ local errors = require "script.runtime.errors"
 ---@class CaseFile
 ---@field runner Runner
 ---@field name string for messages
----@field format Format
+---@field format InputFormat
 ---@field input core.Input
 ---@field case? EncodedCase the latest, unless the rule reads its own; one grid serves them all
 ---@field start_by_hook? StartNext
@@ -163,7 +163,7 @@ end
 function CaseFile:find_more()
   local is_done, line = self.input:done()
   local has_more = not is_done or self.text ~= nil and self.text.code ~= nil
-  if has_more and self.case then has_more = self:read_into { board = core.grid(1, 1) } end
+  if has_more and self.case then has_more = self:read_into { board = core.grid(1, 1) } == true end
   local sample = (self.samples or {})[self.samples_begun + 1]
   return has_more and line or sample and sample.line or nil
 end

@@ -80,13 +80,14 @@ function cases.text_or_grid(given, name, chars)
     errors.refuse("%s must be text, a list of rows or a grid, not %s", name, errors.show(given))
   end
   local lines, has_spaces = {}, chars and chars:find " "
+  local has_dashes = has_spaces and chars and not chars:find "%-" -- which then stand for spaces
   for i, row in ipairs(given) do
     local ok, line = true, row
     if type(row) == "table" and type(row[1]) == "string" then
       ok, line = errors.attempt(table.concat, row, has_spaces and "" or " ")
     end
     if not ok or type(line) ~= "string" then break end
-    if has_spaces and not line:find "%S" then line = ("-"):rep(chars:find "%-" and 0 or #line) end
+    if has_dashes and not line:find "%S" then line = ("-"):rep(#line) end
     if not line:find "%S" then errors.refuse("%s: row %d is empty", name, i) end
     lines[i] = line
   end

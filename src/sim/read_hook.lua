@@ -63,7 +63,7 @@ function methods.board(self, rows, cols, symbols)
     end
   end
   local alphabet = not symbols and self.definition.alphabet
-  self.input:set_empty(not alphabet and 0 or alphabet.empty)
+  self.input:set_empty((alphabet or { empty = 0 }).empty)
   local chars = CELL_KINDS[symbols] or symbols or self.definition.chars
   local board = boards.read(self.input, self.name, rows, cols, chars)
   if not alphabet then return board end

@@ -61,7 +61,7 @@ local function run_cases(path, pasted, settings)
     return answers, definition.chars
   end
   local file <close> = not pasted and cases.open_file(path) or nil
-  for _ in (cases.open(runner, file or (pasted or {}).input, path)) do
+  for _ in (cases.open(runner, assert(file or pasted and pasted.input), path)) do
     add_answer(runner, path, answers)
   end
   return answers, definition.chars

@@ -26,6 +26,16 @@ static int push_case(lua_State *L, const header *h, const header_schema *schema)
   return 3;
 }
 
+static void note_blank_edge_rows(lua_State *L, const builder *b) {
+  if (b->blank_edge_rows == 0) return;
+  engine_require(L, "script.runtime.errors");
+  lua_getfield(L, -1, "note");
+  lua_pushfstring(L, "the sheet is read as %dx%d, with %d blank row(s) at its top or bottom",
+                  b->rows, b->cols, b->blank_edge_rows);
+  lua_call(L, 1, 0);
+  lua_pop(L, 1);
+}
+
 // input:case(board) reads into `board`, and gives true and the header's steps and parameters. It
 // gives false at the end, and nil at a line of text.
 static int input_case(lua_State *L) {
@@ -33,6 +43,7 @@ static int input_case(lua_State *L) {
   header h;
   bool found = reader_next_case(r, &h, &check_handle(L, 2)->grid);
   check_reading(L);
+  if (found) note_blank_edge_rows(L, &r->builder);
   if (found) return push_case(L, &h, &r->schema);
   r->at_text ? lua_pushnil(L) : lua_pushboolean(L, false);
   return 1;
@@ -49,6 +60,7 @@ static int input_board(lua_State *L) {
   r->symbols.separators[2] = named_separator;
   if (!reader_board(r, rows, cols, push_grid(L))) lua_pushnil(L);
   check_reading(L);
+  note_blank_edge_rows(L, &r->builder);
   return 1;
 }
 
@@ -86,7 +98,8 @@ static int input_at_list(lua_State *L) {
   reader *r = check_reader(L, 1);
   bool found = skip_blank_lines(&r->scanner, &r->symbols);
   check_reading(L);
-  lua_pushboolean(L, found && is_syntax(&r->symbols, first_char(trimmed(r->scanner.rest)), "[{"));
+  lua_pushboolean(
+      L, found && is_syntax(&r->symbols, first_char(trimmed_start(r->scanner.rest)), "[{"));
   return 1;
 }
 

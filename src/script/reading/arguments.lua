@@ -4,7 +4,7 @@ local calls = require "script.reading.calls"
 local core = require "core"
 
 ---@class Arguments
----@field format Format
+---@field format InputFormat
 ---@field refuse fun(piece: core.Piece, cause: string)
 ---@field given table<string, Token> by the field's name
 ---@field answer? Value
@@ -30,7 +30,7 @@ local USUAL_NAMES = {
   seconds = "steps",
 }
 
----@param format Format
+---@param format InputFormat
 ---@param refuse fun(piece: core.Piece, cause: string)
 ---@return Arguments
 function Arguments.new(format, refuse)

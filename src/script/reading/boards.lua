@@ -5,7 +5,7 @@ local errors = require "script.runtime.errors"
 local boards = {}
 
 ---What a rule's files look like.
----@class Format
+---@class InputFormat
 ---@field chars? string the symbols in order; nil for integers
 ---@field header string[]
 ---@field steps_optional? boolean
@@ -22,7 +22,7 @@ function boards.read(input, name, rows, cols, chars)
   if board then return board end
   local format = { chars = chars ~= "" and chars or nil, header = {} }
   local pasted = require("script.reading.pasted").new(input, name, format)
-  local code = pasted:read_statement()
+  local code = assert(pasted:read_statement())
   board = core.grid(1, 1)
   local call = code.calls[1]
   if not call then input:assemble(board, code.lines, {}) end

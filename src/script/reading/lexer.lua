@@ -22,19 +22,21 @@ local lexer = {}
 local QUOTE, PADDING, SYMBOL = "\1", "\2", "\3"
 local PUNCTUATION = "[%[%]{}(),;=:|\"'#/\\]"
 local WIDE_SPACES = { "\u{A0}", "\xE2\x80[\x80-\x8B\xAF]", "\u{3000}", "\u{FEFF}" }
+local OPENERS = { ["["] = "]", ["{"] = "}", ["("] = ")" }
+local CLOSERS = { ["]"] = true, ["}"] = true, [")"] = true }
 local ATOM = "^[^%s%[%]{}(),;=:|\\\1]+"
 
--- A row of numbers at least this long is one token, so that a large board costs little.
+-- A row at least this long, in bytes or in tokens, becomes one token, so that a large board costs little.
 local LONG_ROW = 32
 
 ---@param line string
 ---@param chars string
 ---@return string
 local function searchable(line, chars)
-  line = line:gsub(PUNCTUATION, function(c)
-    if chars:find(c, 1, true) then return SYMBOL end
-    return (c == '"' or c == "'") and QUOTE or c
-  end)
+  for symbol in chars:gmatch(PUNCTUATION) do
+    line = line:gsub("%" .. symbol, SYMBOL)
+  end
+  line = line:gsub("[\"']", QUOTE)
   line = line:gsub("::", "__")
   if not line:find "[\x80-\xFF]" then return line end
   if not utf8.len(line) then return (line:gsub("[\x91-\x94]", QUOTE):gsub("\xA0", " ")) end
@@ -50,6 +52,7 @@ end
 ---@param at integer
 ---@return boolean
 local function starts_comment(text, source, at)
+  if not source:find("^[-#/]", at) then return false end
   return (text:find("^//", at) or text:find("^#", at) or source:find("^[-#]%-? %a%a%a", at)) ~= nil
 end
 
@@ -93,10 +96,19 @@ end
 ---@return Token
 local function add(statement, kind, line, from, to)
   local source = line.source
-  local token = { kind = kind, source = source, line = line.line, from = from, to = to }
-  token.text = kind == "row" and "" or source:sub(from, to)
-  table.insert(statement.open.items, token)
+  local text, items = kind == "row" and "" or source:sub(from, to), statement.open.items
+  local token =
+    { kind = kind, text = text, source = source, line = line.line, from = from, to = to }
+  items[#items + 1] = token
   return token
+end
+
+---Whether a group stands in a list of lists, and so can only be a row.
+---@param group Token
+---@return boolean
+local function is_inner_list(group)
+  local parent = assert(group.parent)
+  return (parent.text == "[" or parent.text == "{") and parent.items[1].items ~= nil
 end
 
 ---@param statement Statement
@@ -109,19 +121,38 @@ local function open_group(statement, line, text, at)
   group.items, group.parent = {}, parent
   group.is_attached = at > 1 and text:find("^[%w_%])]", at - 1) ~= nil
   statement.open = group
-  local row_end = parent.text:find "[%[{]" and text:match("^[-%d, ]+()[%]})]", at + 1)
+  local row_end = is_inner_list(group) and text:match("^[-%d, ]+()[%]})]", at + 1)
   if not row_end or row_end - at < LONG_ROW then return at + 1 end
   add(statement, "row", line, at + 1, row_end - 1)
   return row_end
+end
+
+---Replaces the cells of a long row by one token, unless one of them may need an error of its own.
+---@param group Token
+---@param chars? string
+local function join_cells(group, chars)
+  local cells = {}
+  for i, token in ipairs(group.items) do
+    local text = token.text
+    local is_cell = chars and #text == 1 and chars:find(text, 1, true)
+      or not chars and token.kind == "number" and #text < 10 and text:find "^%-?%d+$"
+    if not (i % 2 == 1 and is_cell or i % 2 == 0 and token.kind == "separator") then return end
+    cells[#cells + 1] = i % 2 == 1 and text or nil
+  end
+  local source = table.concat(cells, chars and "" or " ")
+  group.items =
+    { { kind = "row", text = "", source = source, line = group.line, from = 1, to = #source } }
 end
 
 ---@param statement Statement
 ---@param line core.Piece
 ---@param text string the searchable copy
 ---@param at integer
+---@param chars? string
 ---@return integer next
-local function close_group(statement, line, text, at)
+local function close_group(statement, line, text, at, chars)
   local group = statement.open
+  if #group.items > LONG_ROW and is_inner_list(group) then join_cells(group, chars) end
   group.last_line, statement.open = line.line, group.parent
   group.is_attached = group.is_attached or text:find("^[%a%[]", at + 1) ~= nil
   return at + 1
@@ -140,17 +171,23 @@ end
 function lexer.add_line(statement, line, chars)
   local text = searchable(line.source, chars or "")
   local at = text:find("%S", line.from)
-  while at and (statement.in_comment or not starts_comment(text, line.source, at)) do
-    if statement.in_comment or text:find("^/%*", at) then
+  while at do
+    local first = text:sub(at, at)
+    if statement.in_comment or first == "/" and text:find("^/%*", at) then
       local after = line.source:match("%*/()", at)
       statement.in_comment, at = not after, after or #text + 1
-    elseif text:find("^[%[{(]", at) then
+    elseif OPENERS[first] then
       at = open_group(statement, line, text, at)
-    elseif text:find("^[%]})]", at) and statement.open ~= statement then
-      at = close_group(statement, line, text, at)
+    elseif CLOSERS[first] and statement.open ~= statement then
+      at = close_group(statement, line, text, at, chars)
+    elseif first == "," then
+      add(statement, "separator", line, at, at)
+      at = at + 1
+    elseif starts_comment(text, line.source, at) then
+      return
     else
       local kind, from, to, after = scan(text, at)
-      if not text:find("^\\", at) then add(statement, kind, line, from, to) end
+      if first ~= "\\" then add(statement, kind, line, from, to) end
       at = after
     end
     at = text:find("%S", at)
@@ -167,8 +204,6 @@ function lexer.is_unfinished(statement)
   return not (open.text == "(" and open.parent == statement and last and last.kind == "word")
 end
 
-local CLOSERS = { ["["] = "]", ["{"] = "}", ["("] = ")" }
-
 ---A token as text that reads as the same.
 ---@param token Token
 ---@return string
@@ -180,7 +215,7 @@ function lexer.text_of(token)
     local gap = item.line > line and "\n" or item.is_attached and "" or " "
     parts[#parts + 1], line = gap .. quote .. lexer.text_of(item) .. quote, item.line
   end
-  return table.concat(parts) .. CLOSERS[token.text]
+  return table.concat(parts) .. OPENERS[token.text]
 end
 
 return lexer

@@ -8,8 +8,8 @@ local lists = {}
 
 ---@class List
 ---@field group Token
----@field items Token[]|List[] all of one kind
----@field is_nested boolean
+---@field items Token[] its cells or rows, if it is flat
+---@field lists? List[] if it is nested
 
 -- A deeper group is no board, so there is no need to look into it.
 local MOST_DEPTH = 8
@@ -71,7 +71,8 @@ local function reduce(token, depth)
     if not items[i] or (items[i].group == nil) ~= (items[1].group == nil) then return nil end
   end
   if token.text == "(" and #items == 1 and items[1].group then return items[1] end
-  return { group = token, items = items, is_nested = items[1].group ~= nil }
+  if items[1].group then return { group = token, items = {}, lists = items } end
+  return { group = token, items = items }
 end
 
 ---@param token Token
@@ -127,9 +128,9 @@ function lists.find(group, chars)
   local list = not lists.is_subscript(group) and reduce(group, 0)
   if not list or list.group ~= group then return nil end
   ---@cast list List
-  if not list.is_nested then return is_flat_board(list, chars) and list or nil end
-  for _, row in ipairs(list.items) do
-    if row.is_nested or #row.items > 1 and not all(row.items, is_cell, chars) then return nil end
+  if not list.lists then return is_flat_board(list, chars) and list or nil end
+  for _, row in ipairs(list.lists) do
+    if row.lists or #row.items > 1 and not all(row.items, is_cell, chars) then return nil end
   end
   return list
 end
@@ -139,7 +140,7 @@ end
 ---@param chars? string
 ---@return boolean
 function lists.holds_cells(list, chars)
-  return not list.is_nested
+  return not list.lists
     and (list.items[1].kind == "row" or all(list.items, is_cell, chars))
     and (chars ~= nil or not is_string(list.items[1]))
 end
@@ -178,9 +179,9 @@ end
 ---@return (Token|Token[])[] rows each is text, or a list of cells
 function lists.rows(list, chars, height, width)
   local items = list.items
-  if list.is_nested then
+  if list.lists then
     local rows = {}
-    for i, row in ipairs(items) do
+    for i, row in ipairs(list.lists) do
       local is_text = #row.items == 1 and not is_cell(row.items[1], chars)
       rows[i] = is_text and row.items[1] or row.items
     end

@@ -21,14 +21,12 @@ local WORDS = {
   filler = "copy copied 복사 复制 case expected for the of de данные 분류",
 }
 
----@type { word: string, meaning: string }[] the longest first, as words may be written together
-local VOCABULARY = {}
+local MEANINGS, LONGEST_WORD = {}, 0
 for meaning, words in pairs(WORDS) do
   for word in words:gmatch "%S+" do
-    VOCABULARY[#VOCABULARY + 1] = { word = word, meaning = meaning }
+    MEANINGS[word], LONGEST_WORD = meaning, math.max(LONGEST_WORD, #word)
   end
 end
-table.sort(VOCABULARY, function(a, b) return #a.word > #b.word end)
 
 ---@class Heading
 ---@field kind "input"|"output"|"other"
@@ -36,19 +34,18 @@ table.sort(VOCABULARY, function(a, b) return #a.word > #b.word end)
 ---@field title string
 ---@field rest string what follows its colon
 
+---Words may be written together, so the longest that fits is taken each time.
 ---@param label string
 ---@return table<string, true>? meanings nil unless it is made of a heading's words
 local function meanings_of(label)
   local rest, meanings = label:lower():gsub("【", ""):gsub("】", ""):gsub("[%p%d%s]", ""), {}
   while rest ~= "" do
-    local length = #rest
-    for _, entry in ipairs(VOCABULARY) do
-      if rest:sub(1, #entry.word) == entry.word then
-        rest, meanings[entry.meaning] = rest:sub(#entry.word + 1), true
-        break
-      end
+    local length = math.min(#rest, LONGEST_WORD)
+    while length > 0 and not MEANINGS[rest:sub(1, length)] do
+      length = length - 1
     end
-    if #rest == length then return nil end
+    if length == 0 then return nil end
+    rest, meanings[MEANINGS[rest:sub(1, length)]] = rest:sub(length + 1), true
   end
   return meanings
 end
@@ -58,6 +55,7 @@ local LONGEST_HEADING = 60
 ---@param line string
 ---@return Heading?
 function pages.heading(line)
+  if line:find "^%s*[%[{][\"'%[{]" or #line > pages.MOST_BYTES then return nil end
   local label, rest = line:gsub("\u{A0}", " "):gsub("：", ":"):match "^([^:]*):?[*_]*(.*)$"
   -- A word in capitals may be a row of a board.
   if #label > LONGEST_HEADING or line:find "^%s*%u+%s*$" or label:find "[=\"']" then return nil end
@@ -72,7 +70,9 @@ end
 ---HackerRank shows the input at the left, under STDIN, and the same as arguments beside it.
 ---@param line string
 ---@return integer? width of the left column
-function pages.left_column(line) return line:gsub("\u{A0}", " "):match "^%s*STDIN%s+()%a" end
+function pages.left_column(line)
+  return line:find("STDIN", 1, true) and line:gsub("\u{A0}", " "):match "^%s*STDIN%s+()%a"
+end
 
 ---@param lines string[]
 local function keep_left_column(lines)

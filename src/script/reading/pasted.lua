@@ -19,10 +19,13 @@ local lists = require "script.reading.lists"
 ---@class Pasted
 ---@field input core.Input
 ---@field name string
----@field format Format
+---@field format InputFormat
 ---@field columns? Token[] the head of the table that is being read
 local Pasted = {}
 Pasted.__index = Pasted
+
+-- A longer statement is a large board, whose lines are of no further use.
+local MOST_LINES_KEPT = 1000
 
 ---@class TextLine: core.Piece
 ---@field kind "row"|"text"|"note"
@@ -30,7 +33,7 @@ Pasted.__index = Pasted
 
 ---@param input core.Input
 ---@param name string
----@param format Format
+---@param format InputFormat
 ---@return Pasted
 function Pasted.new(input, name, format)
   return setmetatable({ input = input, name = name, format = format }, Pasted)
@@ -60,17 +63,15 @@ end
 ---@param statement Statement
 ---@return Token[]?
 function Pasted:find_columns(statement)
-  local columns, is_known = {}, false
+  local columns = {}
   for _, token in ipairs(statement.items) do
-    if token.kind ~= "separator" then
-      if token.kind ~= "word" then return nil end
-      columns[#columns + 1] = token
-      is_known = is_known
-        or calls.is_answer { token = token, names = { token } }
-        or self:new_arguments():field_named(token.text) ~= nil
-    end
+    if token.kind ~= "separator" and token.kind ~= "word" then return nil end
+    columns[#columns + 1] = token.kind == "word" and token or nil
   end
-  return is_known and #columns > 1 and columns or nil
+  for _, token in ipairs(columns[2] and columns or {}) do
+    local is_answer = calls.is_answer { token = token, names = { token } }
+    if is_answer or self:new_arguments():field_named(token.text) then return columns end
+  end
 end
 
 ---A list of cells that fills its line, as a loop prints the rows of a board.
@@ -82,6 +83,7 @@ function Pasted:printed_rows(statement)
     local token = statement.items[i]
     local list = token.items
       and token.last_line == token.line
+      and not (token.items[1] or token).items
       and lists.find(token, self.format.chars)
     local is_lone_row = list and #list.items == 1 and list.items[1].kind == "string"
     if list and not is_lone_row and lists.holds_cells(list, self.format.chars) then
@@ -126,13 +128,13 @@ function Pasted:read_statement()
   lexer.add_line(code.statement, line, self.format.chars)
   self:gather_printed_rows(code)
   while lexer.is_unfinished(code.statement) do
-    line = self:take_line()
-    if not line and code.statement.open == code.statement then break end
-    if not line then
-      self:refuse(code.statement.open, "the input ends before this has a closing bracket")
-    end
-    table.insert(code.lines, line)
-    lexer.add_line(code.statement, line, self.format.chars)
+    local further = self:take_line()
+    if not further then break end
+    if #code.lines < MOST_LINES_KEPT then table.insert(code.lines, further) end
+    lexer.add_line(code.statement, further, self.format.chars)
+  end
+  if code.statement.open ~= code.statement and lexer.is_unfinished(code.statement) then
+    self:refuse(code.statement.open, "the input ends before this has a closing bracket")
   end
   code.calls, code.values = calls.find(code.statement, self.format.chars, self.columns)
   self.columns = self:find_columns(code.statement) or self.columns
@@ -195,8 +197,8 @@ end
 ---@param list List
 ---@param width? integer
 function Pasted:check_gathered(list, width)
-  local rows, chars = list.items, self.format.chars
-  if not list.group.is_gathered then return end
+  local rows, chars = list.lists, self.format.chars
+  if not (rows and list.group.is_gathered) then return end
   if chars and not chars:find "%d" and not width then
     self:refuse(
       list.group,
@@ -220,9 +222,7 @@ end
 ---@return integer? steps
 ---@return table<string, integer>? params
 function Pasted:assemble(call, arguments, board, height, width)
-  local list, given =
-    call.board.list, --[[@as List]]
-    arguments.given
+  local list, given = assert(call.board.list), arguments.given
   height, width = height or arguments:size "rows", width or arguments:size "cols"
   self:check_gathered(list, width)
   local rows = lists.rows(list, self.format.chars, height or call.sizes[1], width or call.sizes[2])

@@ -15,7 +15,7 @@ local pages = require "script.reading.pages"
 
 ---@class TextReader
 ---@field input core.Input
----@field format Format
+---@field format InputFormat
 ---@field pasted Pasted
 ---@field gap Gap above the latest case
 ---@field answer? Value pasted with the latest case
@@ -32,7 +32,7 @@ local FEW_LINES = 3
 
 ---@param input core.Input
 ---@param name string
----@param format Format
+---@param format InputFormat
 ---@return TextReader
 function TextReader.new(input, name, format)
   local self = { input = input, format = format, calls_given = 0, latest = "bare" }
