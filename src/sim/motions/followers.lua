@@ -137,7 +137,10 @@ local function replace_ids(tracker, grid, before, ids)
   local old = tracker:claims(grid)[1]
   if old and same_size(grid, before) then
     local unchanged = grid:eq(before)
-    ids = (ids == 0 and unchanged or unchanged & (ids --[[@as moongrid.Grid]]):eq(0)):choose(old, ids)
+    ids = (ids == 0 and unchanged or unchanged & (ids --[[@as moongrid.Grid]]):eq(0)):choose(
+      old,
+      ids
+    )
   end
   tracker:store(grid, ids)
 end
@@ -162,7 +165,9 @@ function GRID_VERBS.set(tracker, real, grid, ...)
   real(grid, ...)
   local ids = tracker:copy_ids(grid)
   local old = ids:get(row, col)
-  if old ~= 0 then tracker.overwritten[old] = { id = old, value = old_value, row = row, col = col } end
+  if old ~= 0 then
+    tracker.overwritten[old] = { id = old, value = old_value, row = row, col = col }
+  end
   ids:set(row, col, written_id(tracker, grid, row, col))
   tracker.ids[grid] = { ids }
 end
@@ -221,6 +226,14 @@ local function query(tracker, real, ...)
   return table.unpack(results, 1, results.n)
 end
 
+---The operand has claims only in the other cells, so `~board:eq(0)` takes its own from the board.
+---@type Follower
+local function inverse(tracker, real, mask)
+  local result = real(mask)
+  tracker:inherit(result, tracker.board)
+  return result
+end
+
 ---@type Follower
 local function same_tiles(tracker, real, grid, ...)
   local result = real(grid, ...)
@@ -262,9 +275,21 @@ local function sum(tracker, real, a, b)
   local result = real(a, b)
   local ids, others = tracker:ids_of(a), tracker:ids_of(b)
   if ids ~= 0 and others ~= 0 then
-    ids = a:eq(0):choose(others, (b:eq(0) | (ids --[[@as moongrid.Grid]]):eq(others)):choose(ids, 0))
+    ids = a:eq(0)
+      :choose(others, (b:eq(0) | (ids --[[@as moongrid.Grid]]):eq(others)):choose(ids, 0))
   end
   tracker:store(result, ids ~= 0 and ids or others)
+  return result
+end
+
+---@type Follower
+local function extreme(tracker, real, ...)
+  local result = real(...)
+  local ids = core.grid(result:size())
+  for _, operand in ipairs { ... } do
+    ids:fill(ids:eq(0) & result:eq(operand), tracker:ids_of(operand))
+  end
+  tracker:store(result, ids)
   return result
 end
 
@@ -314,6 +339,10 @@ followers.operators = {
   __band = query,
   __bor = query,
   __bxor = query,
+  __bnot = inverse,
 }
+
+---@type table<string, Follower>
+followers.functions = { min = extreme, max = extreme }
 
 return followers

@@ -1,7 +1,8 @@
--- Calls a hook with the followers in place of the methods and operators of grids.
+-- Calls a hook with the followers in place of the methods, operators and functions of grids.
 local Tracker = require "sim.motions.tracker"
 local core = require "core"
 local followers = require "sim.motions.followers"
+local loader = require "rule.loader"
 local origins = require "sim.motions.origins"
 
 local following = {}
@@ -64,6 +65,7 @@ end
 local function call_followed(tracker, hook, ...)
   local _ <close> = replace(core.methods, followers.methods)
   local _ <close> = replace(core.metatable, followers.operators)
+  local _ <close> = replace(debug.getmetatable(loader.api).__index, followers.functions)
   current = tracker
   return resume(nil, pcall(hook, ...))
 end

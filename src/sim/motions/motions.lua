@@ -17,18 +17,26 @@ local MOST_STEPS <const> = 1000
 
 local STEP_HOOK <const>, MOVE_HOOK <const>, TRY_HOOK <const> = 1, 2, 4
 
----@param twin Runner
----@param found Origins receives what its hooks do
-local function follow_hooks(twin, found)
-  local options, hooks = {}, {}
-  for name, value in next, twin.options do
-    options[name] = value
+---@generic T: table
+---@param t T
+---@return T
+local function shallow_copy(t)
+  local copy = {}
+  for key, value in next, t do
+    copy[key] = value
   end
+  return copy
+end
+
+---@param runner Runner which has run some hook
+---@param found Origins is extended by each move and step of the clone
+---@return Runner? twin nil if the state cannot be copied
+function motions.followed_clone(runner, found)
+  local is_cloned, twin = errors.attempt(runner.clone, runner)
+  if not is_cloned then return nil end
+  local options, hooks = shallow_copy(twin.options), shallow_copy(twin.rule.hooks)
   options.compile, options.skip = false, false
   twin:set_options(options)
-  for key, value in next, twin.rule.hooks do
-    hooks[key] = value
-  end
   local function on_moved(later) origins.extend(found, later) end
   for _, place in ipairs { STEP_HOOK, MOVE_HOOK } do
     hooks[place] = hooks[place] and following.hook(hooks[place], on_moved)
@@ -36,41 +44,28 @@ local function follow_hooks(twin, found)
   local try = hooks[TRY_HOOK]
   hooks[TRY_HOOK] = try and function(...) return following.paused(try, ...) end
   steppers.new(twin, hooks)
+  return twin
 end
 
----@class Rewound
----@field board moongrid.Grid
----@field twin? Runner nil if there is nothing to follow, or no way to
-
+---Runs the latest call again, from its mark.
 ---@param runner Runner
----@param mark core.Snapshot
----@return Rewound
-local function rewind(runner, mark)
-  local state = runner.state
-  local tick, turns = state:clock(), state:turns()
-  runner:restore(mark)
-  local steps = tick - state:clock()
-  local is_followed = steps <= MOST_STEPS and (steps > 0 or turns > state:turns())
-  local is_cloned, twin = is_followed, nil
-  if is_followed then
-    is_cloned, twin = errors.attempt(runner.clone, runner)
-  end
-  return { board = runner.board:copy(), twin = is_cloned and twin or nil }
-end
-
----@param runner Runner
----@param mark core.Snapshot the state before a call of one of the runner's methods
----@param method string
----@param argument? any
 ---@return moongrid.Grid before
 ---@return Origins
-function motions.follow(runner, mark, method, argument)
-  local rewound, found = runner:aside(rewind, runner, mark), {}
-  local twin = rewound.twin
-  if not twin then return rewound.board, found end
-  follow_hooks(twin, found)
-  local ok = errors.attempt(errors.quietly, twin[method], twin, argument)
-  return rewound.board, ok and twin.board == runner.board and found or {}
+local function follow_latest(runner)
+  local state, found, before, twin = runner.state, {}, nil, nil
+  local tick, turns = state:clock(), state:turns()
+  runner:aside(function()
+    runner:restore(runner.mark)
+    before = runner.board:copy()
+    local steps = tick - state:clock()
+    local has_run = steps > 0 or turns > state:turns()
+    twin = has_run and steps <= MOST_STEPS and motions.followed_clone(runner, found)
+    local _ <close> = runner:enter() -- cloning may have left the rule's locals with the twin
+  end)
+  local is_same = twin
+    and errors.attempt(errors.quietly, twin[runner.marked_method], twin, runner.marked_argument)
+    and twin.board == runner.board
+  return before, is_same and found or {}
 end
 
 ---@param board moongrid.Grid
@@ -112,7 +107,7 @@ end
 ---@param after moongrid.Grid
 ---@param found Origins
 ---@return moongrid.Motion[]
-function motions.list(before, after, found)
+local function list_motions(before, after, found)
   local keys, list, made, survives = changed_cells(before, after, found), {}, {}, {}
   for _, key in ipairs(keys) do
     local cells, value = found[key], value_at(after, key)
@@ -138,10 +133,12 @@ end
 ---@param runner Runner
 ---@return moongrid.Motion[]
 function motions.latest(runner)
-  if core.is_nested() then errors.fail "motions: they are for showing a game, and not for its hooks" end
+  if core.is_nested() then
+    errors.fail "motions: they are for showing a game, and not for its hooks"
+  end
   if not runner.mark then return {} end
-  local before, found = motions.follow(runner, runner.mark, runner.marked_method, runner.marked_argument)
-  return motions.list(before, runner.board, found)
+  local before, found = follow_latest(runner)
+  return list_motions(before, runner.board, found)
 end
 
 return motions

@@ -29,6 +29,7 @@ local LARGEST_ID <const> = (1 << 31) - 1
 ---@field written? PlacedTile
 
 ---@class Tracker
+---@field board moongrid.Grid
 ---@field before moongrid.Grid the board as it was
 ---@field numbers moongrid.Grid of its cells, from 1
 ---@field cell_count integer
@@ -52,6 +53,7 @@ local function same_size(a, b) return a:rows() == b:rows() and a:cols() == b:col
 function Tracker.new(board)
   local numbers = (board:row_numbers() - 1) * board:cols() + board:col_numbers()
   return setmetatable({
+    board = board,
     before = board:copy(),
     numbers = numbers,
     cell_count = board:rows() * board:cols(),
@@ -118,9 +120,7 @@ end
 
 ---@param grid moongrid.Grid
 ---@param ids moongrid.Grid|integer
-function Tracker:store(grid, ids)
-  self.ids[grid] = ids ~= 0 and { grid:ne(0):choose(ids, 0) } or nil
-end
+function Tracker:store(grid, ids) self.ids[grid] = ids ~= 0 and { grid:ne(0):choose(ids, 0) } or nil end
 
 ---Gives a mask the claims that some grids or masks have in its cells.
 ---@param mask moongrid.Mask
@@ -128,7 +128,9 @@ end
 function Tracker:inherit(mask, ...)
   local list = {}
   for _, source in next, { ... } do
-    for _, ids in ipairs(core.kind(source) and same_size(source, mask) and self:claims(source) or NONE) do
+    for _, ids in
+      ipairs(core.kind(source) and same_size(source, mask) and self:claims(source) or NONE)
+    do
       local unplaced = mask:choose(ids, 0)
       -- Each claim goes to the first grid that has room for it, which keeps the list short.
       for i, other in ipairs(list) do
