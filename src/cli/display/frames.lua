@@ -18,6 +18,7 @@ local frames = {}
 ---@field move? string the one that began the turn
 ---@field origin? Origin of what is shown, if the rule keeps one
 ---@field codes moongrid.Grid what is shown; see rule/palette.lua
+---@field view? moongrid.Grid what the rule's view gave, if that is shown
 ---@field layers table<string, moongrid.Grid> the board as "board", and the other layers
 ---@field counters integer[]
 
@@ -56,6 +57,7 @@ function frames.take(runner, palette)
     move = move and move_text.format(move, errors.fail),
     origin = origin,
     codes = palette:codes(shown or sim.board, not shown and runner:named_layers() or nil),
+    view = shown and shown:copy(),
     layers = layers,
     counters = counters,
   }

@@ -1,5 +1,6 @@
 -- Records a run within bounds: chooses the frames to keep and places them in one picture, for
 -- replay_page.lua or picture.lua to write.
+local Slides = require "cli.display.slides"
 local boxes = require "cli.display.boxes"
 local core = require "core"
 local errors = require "script.runtime.errors"
@@ -21,6 +22,7 @@ local SHORT_RUN = 101
 
 ---@class RecordedFrame: Frame
 ---@field box Box where it is drawn
+---@field slides? Origins of the tiles that have come from the frame before
 ---@field follows_gap? boolean the frame before it is not that of the step before
 
 ---@class Recording
@@ -32,6 +34,7 @@ local SHORT_RUN = 101
 ---@field has_origin boolean the rule says where its board lies
 ---@field filled integer cells in all frames
 ---@field full boolean
+---@field slides? Slides for HTML, from its first frame on
 ---@field cropped? string the size of the latest board that was cropped
 local Recording = {}
 Recording.__index = Recording
@@ -59,11 +62,22 @@ function Recording:crop(grid)
   return grid:cropped(1, 1, math.min(grid:rows(), side), math.min(grid:cols(), side))
 end
 
+---@param frame RecordedFrame the first, or that of the move or step after the previous one
+function Recording:add_slides(frame)
+  if self.slides then
+    frame.slides = self.slides:advance(frame)
+  elseif self.format == "html" then
+    self.slides = Slides.new(self.runner, frame)
+  end
+end
+
 ---Layers are kept only for HTML, which shows their values. An empty layer is left out, as is one of
 ---another size, and the board if it equals the picture.
+---@param is_next? boolean no move or step has been left out since the previous frame
 ---@return RecordedFrame
-function Recording:take_frame()
+function Recording:take_frame(is_next)
   local frame = frames.take(self.runner, self.palette) --[[@as RecordedFrame]]
+  if is_next then self:add_slides(frame) end
   local whole, layers = frame.codes, {}
   frame.codes = self:crop(whole)
   if frame.codes ~= whole then self.cropped = string.format("%dx%d", whole:size()) end
@@ -73,7 +87,7 @@ function Recording:take_frame()
       layers[name] = self:crop(layer)
     end
   end
-  frame.layers, frame.box = layers, boxes.of(frame)
+  frame.layers, frame.view, frame.box = layers, nil, boxes.of(frame)
   self.has_origin = self.has_origin or frame.origin ~= nil
   return frame
 end
@@ -81,7 +95,7 @@ end
 ---@return boolean wants_more
 function Recording:observe()
   if self.full then return false end
-  local bounds, frame = BOUNDS[self.format], self:take_frame()
+  local bounds, frame = BOUNDS[self.format], self:take_frame(true)
   local extent = boxes.union(self.extent or frame.box, frame.box)
   self.full = math.max(extent.rows, extent.cols) > bounds.side
   if self.full then return false end
@@ -173,6 +187,8 @@ function Recording:write(path, ending)
   for _, omission in ipairs(notes) do
     errors.note(path .. ": " .. omission)
   end
+  local without = self.slides and self.slides.first_without
+  notes[#notes + 1] = without and "tiles do not slide from " .. frames.title(without) .. " on"
   notes[#notes + 1] = ending
   if self.format == "html" then
     core.write(replay_page.text(self, notes), true)

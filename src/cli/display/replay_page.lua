@@ -4,6 +4,7 @@ local boxes = require "cli.display.boxes"
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 local frames = require "cli.display.frames"
+local origins = require "sim.motions.origins"
 
 local replay_page = {}
 
@@ -22,10 +23,43 @@ local function sparse_text(grid, empty)
   return table.concat(words, " ")
 end
 
+---@param key integer of a cell of the board
+---@param box Box where that board is drawn
+---@param extent Box
+---@return integer? place its index in the whole picture; nil if it was cropped away
+local function place_of(key, box, extent)
+  local row, col = origins.cell(key)
+  if row > box.rows or col > box.cols then return nil end
+  return (box.top - extent.top + row - 1) * extent.cols + box.left - extent.left + col - 1
+end
+
+---Pairs of numbers, separated by spaces: the place that a tile leaves, and how many places on it lands.
+---@param frame RecordedFrame
+---@param previous RecordedFrame
+---@param extent Box
+---@return string? text nil if no tile moves in the picture, as when a board grows around its tiles
+local function slides_text(frame, previous, extent)
+  local ways, starts, has_moved = {}, {}, false
+  for key, cells in next, frame.slides do
+    for _, cell in ipairs(cells) do
+      local from, to = place_of(cell, previous.box, extent), place_of(key, frame.box, extent)
+      if from and to then
+        ways[from], starts[#starts + 1], has_moved = to - from, from, has_moved or to ~= from
+      end
+    end
+  end
+  table.sort(starts)
+  for i, from in ipairs(starts) do
+    starts[i] = from .. " " .. ways[from]
+  end
+  return has_moved and table.concat(starts, " ") or nil
+end
+
 ---@param recording Recording
 ---@param frame RecordedFrame
+---@param previous? RecordedFrame
 ---@return table
-local function frame_data(recording, frame)
+local function frame_data(recording, frame, previous)
   local layers, counters, box, extent = {}, {}, frame.box, recording.extent
   for name, layer in pairs(frame.layers) do
     layers[name] = sparse_text(layer + 0, 0)
@@ -42,6 +76,7 @@ local function frame_data(recording, frame)
     box = { box.top - extent.top, box.left - extent.left, box.rows, box.cols },
     origin = { tostring(origin.top), tostring(origin.left) },
     codes = sparse_text(frame.codes, recording.palette.empty),
+    slides = frame.slides and previous and slides_text(frame, previous, extent),
     layers = escape.object(layers),
     counters = counters,
   }
@@ -70,7 +105,7 @@ end
 function replay_page.text(recording, notes)
   local runner, list, settings = recording.runner, {}, {}
   for i, frame in ipairs(recording.frames) do
-    list[i] = frame_data(recording, frame)
+    list[i] = frame_data(recording, frame, recording.frames[i - 1])
   end
   for i, name in ipairs(errors.names(runner:definition().params)) do
     settings[i] = name .. " = " .. errors.show(runner:sim().params[name])
@@ -95,6 +130,7 @@ function replay_page.text(recording, notes)
     DATA = escape.json(data),
     SCRIPT = require "cli.display.pages.frames.js"
       .. require "cli.display.pages.board.js"
+      .. require "cli.display.pages.slides.js"
       .. require "cli.display.pages.plots.js"
       .. require "cli.display.pages.replay.js",
   })

@@ -12,6 +12,7 @@ const board = {
   chosen: null, // the row and column of the cell whose value is shown
   showsChosen: false, // it was chosen by a tap or a key, so no pointer marks it
   frame: null, // as readFrame gives it
+  slide: null, // while tiles are on their way to that frame; see slides.js
   width: 0, // of the canvas, in pixels
   height: 0,
 };
@@ -24,12 +25,14 @@ function textColourOn(colour) {
 }
 
 // Calls draw(x, y, side) if the cell is in view. A cell is never drawn smaller than a pixel.
-function atCell(place, draw) {
+function atPoint(row, col, draw) {
   const { cell } = board;
-  const [x, y] = [(place % cols) * cell - pane.scrollLeft, Math.floor(place / cols) * cell - pane.scrollTop];
+  const [x, y] = [col * cell - pane.scrollLeft, row * cell - pane.scrollTop];
   if (x + cell < 0 || y + cell < 0 || x > board.width || y > board.height) return;
   draw(x, y, cell >= SMALLEST_WITH_OUTLINE ? cell - 1 : Math.max(cell, 1));
 }
+
+const atCell = (place, draw) => atPoint(Math.floor(place / cols), place % cols, draw);
 
 function drawEmptyCells() {
   const { cell } = board;
@@ -64,11 +67,16 @@ function markChange(x, y, side) {
   context.fillRect(x, y, side, side);
 }
 
+function drawCells() {
+  for (const [place, code] of board.frame.cells) atCell(place, (x, y, side) => drawCell(code, x, y, side));
+  if (byId("highlight").checked) for (const place of board.frame.changed) atCell(place, markChange);
+}
+
 function drawBoard() {
   context.clearRect(0, 0, board.width, board.height);
   drawEmptyCells();
-  for (const [place, code] of board.frame.cells) atCell(place, (x, y, side) => drawCell(code, x, y, side));
-  if (byId("highlight").checked) for (const place of board.frame.changed) atCell(place, markChange);
+  if (board.slide) drawSlide(board.slide);
+  else drawCells();
   if (!board.showsChosen) return;
   atCell(board.chosen[0] * cols + board.chosen[1], (x, y, side) => outline(x - 2, y - 2, side + 4, "#56b4e9"));
 }

@@ -12,9 +12,16 @@ function showCell() {
   byId("hover").textContent = description ?? "Point at a cell, or tap it, to see its value.";
 }
 
+// While the replay plays, tiles come to rest a little before the next frame.
+const slideTime = () => Math.min(250, timer ? 800 / byId("speed").value : Infinity);
+
 function show(index) {
+  const [wasAt, shown] = [at, board.frame];
   at = clamp(index, 0, last);
   board.frame = readFrame(at);
+  if (at === wasAt + 1) startSlide(shown, board.frame, false, slideTime());
+  else if (at === wasAt - 1) startSlide(board.frame, shown, true, slideTime());
+  else stopSlide();
   const { title, move } = board.frame;
   byId("scrubber").value = at;
   byId("scrubber").setAttribute("aria-valuetext", title);
