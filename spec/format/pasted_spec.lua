@@ -56,6 +56,9 @@ describe("pasted code", function()
     "np.array([1, -2, 3, 4, 5, 6]).reshape(2, 3)",
     "[array([1, -2, 3]), array([4, 5, 6])]",
     "[[np.int64(1), np.int64(-2), np.int64(3)], [4, 5, 6]]",
+    "let b: [[Int]] = [[1, -2, 3], [4, 5, 6]]",
+    "int[,] b = new int[2, 3] { {1, -2, 3}, {4, 5, 6} };",
+    'board = """\n1 -2 3\n4 5 6\n"""\n',
     "((1, -2, 3), (4, 5, 6))",
     "A = [1 -2 3; 4 5 6]",
     "Board{\n\t1, -2, 3,\n\t4, 5, 6,\n}",
@@ -81,6 +84,7 @@ describe("pasted code", function()
     "r = 2, c = 2, n = 5\ngrid =['O.',\\\n '..']",
     "grid\tn\tresult\n['O.', '..']\t5\t['..', '..']",
     "5 [O., ..]",
+    "STDIN Function\n----- --------\n2 2 5 r = 2, c = 2, n = 5\nO. grid =['O.',\\\n.. '..']",
   })
 
   reads("friends4", "4\n0\n", {

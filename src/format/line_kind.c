@@ -77,12 +77,12 @@ static bool starts_with_key(span line, const symbols *set) {
   return is_syntax(set, c, ":");
 }
 
-// Whether it has an equals sign with a number after it, or nothing.
+// Whether it has an equals sign with a number, a quote or nothing after it.
 static bool assigns(span line, const symbols *set) {
   while (!is_empty(line)) {
     if (!is_syntax(set, take_char(&line), "=")) continue;
     skip_spaces(&line);
-    if (is_empty(line) || is_digit(first_char(line))) return true;
+    if (is_empty(line) || is_digit(first_char(line)) || is_quote(first_char(line))) return true;
   }
   return false;
 }

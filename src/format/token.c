@@ -41,12 +41,19 @@ token take_token(span *text, const symbols *set) {
   return found;
 }
 
+// The line that closes a string of several lines.
+static bool is_long_quote(span text, const symbols *set) {
+  if (!is_quote_mark(set, first_char(text))) return false;
+  return span_is(trimmed(text), "\"\"\"") || span_is(trimmed(text), "'''");
+}
+
 bool is_blank(span text, const symbols *set) {
   if (is_empty(text)) return true;
   unsigned char first = (unsigned char)*text.at;
   if ((first != ' ' && set->by_byte[first] != NO_SYMBOL) || is_digit(first)) return false;
   take_gap(&text, set);
   if (is_empty(text)) return true;
+  if (is_long_quote(text, set)) return true;
   if (*text.at != '`' || text.end - text.at < 3 || memcmp(text.at, "```", 3) != 0) return false;
   text.at += 3;
   while (is_letter(first_char(text))) text.at++;

@@ -22,7 +22,7 @@ gap take_gap(span *text, const symbols *set);
 token take_token(span *text, const symbols *set);
 
 // Whether the rest of a line holds no token. A line of commas, which is how a spreadsheet saves an
-// empty row, counts as blank. So does a Markdown fence, which is often copied with its contents.
+// empty row, counts as blank. So does a Markdown fence or a triple quote.
 bool is_blank(span text, const symbols *set);
 
 // Moves on to a line with a token in it, unless this one has one left. False at the end.

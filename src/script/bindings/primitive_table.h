@@ -7,7 +7,8 @@
 //
 // kind       A VERB changes its receiver, and any layers that it carries. A QUERY changes no grid.
 //            A MOVER is a verb that moves tiles, and whose last argument is options with `carry`.
-//            That is all that sim:motions() needs to follow tiles through it, and through its query.
+//            That is all that sim:motions() needs to follow tiles through it, and through its
+//            query.
 // arguments  The names of those after the receiver, as in src/module/types/moongrid.lua. An
 //            optional one ends in "?".
 // verb       For a query, the verb that makes the same change in place, or NULL.

@@ -9,6 +9,7 @@ local lexer = {}
 ---@field parent? Token the group around an open group
 ---@field last_line? integer where a group was closed
 ---@field is_attached? boolean no space stands between a group and a word or another group
+---@field is_type? boolean a group that comes before the value, as in `b: [[Int]] =` or `int[2, 2] {`
 ---@field is_gathered? boolean a group that is not in the text, round rows that were printed one by one
 
 ---One or more lines, until the brackets balance.
@@ -99,6 +100,10 @@ local function add(statement, kind, line, from, to)
   local text, items = kind == "row" and "" or source:sub(from, to), statement.open.items
   local token =
     { kind = kind, text = text, source = source, line = line.line, from = from, to = to }
+  local before = items[#items]
+  if before and before.text == "[" and (text == "=" or text == "{" and before.is_attached) then
+    before.is_type = before.items ~= nil
+  end
   items[#items + 1] = token
   return token
 end

@@ -19,7 +19,7 @@ local MOST_DEPTH = 8
 ---@return boolean
 function lists.is_subscript(token)
   local items = token.items
-  if not items or #items == 0 then return items ~= nil end
+  if not items or #items == 0 or token.is_type then return items ~= nil end
   return token.text == "[" and token.is_attached == true and #items == 1 and not items[1].items
     or #items == 3 and items[2].text == ";" and items[1].kind ~= "number"
 end

@@ -74,16 +74,26 @@ function pages.left_column(line)
   return line:find("STDIN", 1, true) and line:gsub("\u{A0}", " "):match "^%s*STDIN%s+()%a"
 end
 
+---Copying may shrink the gap between the columns, so the right one is also known by its code.
+---@param line string
+---@param width? integer nil if the gap has shrunk
+---@return string
+local function left_part(line, width)
+  local left = line:gsub("\u{A0}", " "):sub(1, width and width - 1)
+  left =
+    left:gsub("→.*", ""):gsub("(%S)\t.*", "%1"):gsub("%s%a+%s*=.*", ""):gsub("%s['\"%[].*", "")
+  return left:find "^%s*%-%-[-%s]*$" and "" or (left:gsub("%s+$", ""))
+end
+
 ---@param lines string[]
 local function keep_left_column(lines)
-  local width
+  local has_columns, width = false, nil
   for i, line in ipairs(lines) do
-    if width then
-      local left =
-        line:gsub("\u{A0}", " "):gsub("→.*", ""):sub(1, width - 1):gsub("(%S)\t.*", "%1")
-      lines[i] = left:find "^%s*%-%-+%s*$" and "" or left:gsub("%s+$", "")
+    if has_columns then
+      lines[i] = left_part(line, width)
     elseif pages.left_column(line) then
-      width, lines[i] = pages.left_column(line), ""
+      has_columns, lines[i] = true, ""
+      width = not line:find "STDIN%s%a" and pages.left_column(line) or nil
     end
   end
 end
