@@ -69,7 +69,7 @@ describe("steps_per_turn", function()
     for _, player in ipairs { "random", "greedy" } do
       local swept =
         here:output("moongrid sweep r.lua b.txt --runs 30 --budget 7 --player " .. player)
-      assert.matches("steps +14%.?0* ", swept)
+      assert.matches("steps: mean 14 .*max 14 ", swept)
     end
     here:write("v.lua", 'return require("moongrid").rule { extends = "r.lua", steps_per_turn = 3 }')
     assert.matches("They part after move", (here:fails(1, "moongrid diff r.lua v.lua")))
