@@ -3,11 +3,17 @@
 local core = require "core"
 local errors = require "script.runtime.errors"
 
+---A symbol, for cells that no symbol matches exactly.
+---@class Fallback
+---@field index integer
+---@field named string[] the layers that it names, "board" among them if it does, from the top down
+
 ---@class Alphabet
 ---@field chars string
 ---@field empty? integer the index of the symbol that a blank cell stands for, which sets nothing
 ---@field layers string[] the layers that at least one symbol sets
 ---@field meanings table<string, integer>[] by index from 0: the value on "board" and on each layer
+---@field fallbacks Fallback[] the least specific first
 local Alphabet = {}
 Alphabet.__index = Alphabet
 
@@ -50,6 +56,30 @@ local function is_empty(meaning)
   return true
 end
 
+---The symbol that names more layers is the more specific. Failing that, it is the one that names a
+---higher layer: the board is the lowest, and the others lie on it in the rule's order.
+---@param given (integer|table<string, integer>)[] what each symbol was said to stand for, in order
+---@param layer_names string[]
+---@return Fallback[]
+local function rank_fallbacks(given, layer_names)
+  local stack, heights, fallbacks = { "board", table.unpack(layer_names) }, {}, {}
+  for place, meaning in ipairs(given) do
+    local named, names = {}, type(meaning) == "table" and next(meaning) and meaning or { board = 0 }
+    for height = #stack, 1, -1 do
+      named[#named + 1], heights[stack[height]] = names[stack[height]] and stack[height], height
+    end
+    fallbacks[place] = { index = place - 1, named = named }
+  end
+  table.sort(fallbacks, function(a, b)
+    if #a.named ~= #b.named then return #a.named < #b.named end
+    for i, name in ipairs(a.named) do
+      if name ~= b.named[i] then return heights[name] < heights[b.named[i]] end
+    end
+    return a.index > b.index
+  end)
+  return fallbacks
+end
+
 ---@param symbols table<string, integer|table<string, integer>>
 ---@param layer_names string[]
 ---@return Alphabet
@@ -65,15 +95,17 @@ function Alphabet.new(symbols, layer_names)
   end
   -- If two symbols stand for the same values, output uses the one that sorts first. "." sorts
   -- first.
-  local order, meanings = errors.names(symbols), {}
+  local order, meanings, given = errors.names(symbols), {}, {}
   table.sort(order, function(a, b) return a ~= b and (a == "." or b ~= "." and a < b) end)
   for index, symbol in ipairs(order) do
-    meanings[index - 1] = check_meaning(symbol, symbols[symbol], known)
+    given[index], meanings[index - 1] =
+      symbols[symbol], check_meaning(symbol, symbols[symbol], known)
     for layer in pairs(meanings[index - 1]) do
       used[layer] = layer ~= "board" or nil
     end
   end
   local self = { chars = table.concat(order), layers = errors.names(used), meanings = meanings }
+  self.fallbacks = rank_fallbacks(given, layer_names)
   if #core.graphemes(self.chars) ~= #order then
     errors.fail("symbols: some of %s join into one character when side by side", self.chars)
   end
@@ -99,8 +131,8 @@ end
 
 ---@param board moongrid.Grid
 ---@param layers? table<string, moongrid.Grid> if left out, every layer is taken to be 0
----@return moongrid.Grid indices of each cell's symbol, or -1 where no symbol fits
-function Alphabet:indices(board, layers)
+---@return moongrid.Grid indices of the symbols that read back as each cell, or -1 where none does
+function Alphabet:exact_indices(board, layers)
   local rows, cols = board:size()
   for _, name in ipairs(layers and self.layers or {}) do
     local height, width = (layers or {})[name]:size()
@@ -123,10 +155,28 @@ function Alphabet:indices(board, layers)
 end
 
 ---@param board moongrid.Grid
+---@param layers? table<string, moongrid.Grid> if left out, every layer is taken to be 0
+---@return moongrid.Grid indices of the symbols to print, or -1 where no symbol fits
+function Alphabet:indices(board, layers)
+  local indices = self:exact_indices(board, layers)
+  local unmatched = indices:lt(0)
+  for _, fallback in ipairs(unmatched:any() and self.fallbacks or {}) do
+    local cells, meaning = unmatched, self.meanings[fallback.index]
+    for _, name in ipairs(fallback.named) do
+      local layer = name == "board" and board or layers and layers[name] or board * 0
+      cells = cells & layer:eq(meaning[name])
+    end
+    indices:fill(cells, fallback.index)
+  end
+  return indices
+end
+
+---@param board moongrid.Grid
 ---@param layers? table<string, moongrid.Grid>
+---@param is_exact? boolean the symbols must read back as the same board and layers
 ---@return moongrid.Grid indices
-function Alphabet:encode(board, layers)
-  local indices = self:indices(board, layers)
+function Alphabet:encode(board, layers, is_exact)
+  local indices = (is_exact and self.exact_indices or self.indices)(self, board, layers)
   local row, col = indices:lt(0):first()
   if row then
     local held = { "the value " .. (board + 0):get(row, col) }
