@@ -1,6 +1,7 @@
--- Settles a random board before a game, so that the first move is not credited with what the board
--- would have done unaided. Only the board is kept, and the game starts on it afresh: no counter, var,
--- step or outcome carries over, and `moongrid run` can repeat the game from the board's text.
+-- Settles a random board for a rule without `settle_first`, so that the first move is not credited
+-- with what the board would have done unaided. `moongrid run` would not settle that rule's board,
+-- and must be able to repeat the game from its text. So only the board is kept, and the game starts
+-- on it afresh: no var or outcome carries over.
 local core = require "core"
 local errors = require "script.runtime.errors"
 local samples = require "explore.samples"
@@ -13,7 +14,9 @@ local MOST_RESTARTS = 100
 ---@return moongrid.Grid board a copy, in the form that a sample holds
 local function encoded_board(runner)
   local definition, board = runner:definition(), runner:sim().board
-  if definition.alphabet then return definition.alphabet:encode(board, runner:named_layers()) end
+  if definition.alphabet then
+    return definition.alphabet:encode(board, runner:named_layers(), true)
+  end
   return board:copy()
 end
 
@@ -30,7 +33,7 @@ local function settle(runner, sample, seed)
     local before = encoded_board(runner)
     if restart > 0 and before ~= sample.board then errors.fail "'setup' changes a settled board" end
     runner:reseed(core.derive_seed(seed, restart))
-    runner:step()
+    runner:settle_first()
     local after = encoded_board(runner)
     if after == before then return sample end
     if was_at_rest then errors.fail "'step' changes a settled board again in each new game" end

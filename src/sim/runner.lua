@@ -297,6 +297,9 @@ local function take_extras(self, extras)
   self.needs_values = self.needs_values or self.moves ~= false
 end
 
+---Settles a case that has just started, and leaves its counters and its clock as they were.
+function Runner:settle_first() self:perform "settle_first" end
+
 ---Starts a case. The sim's own options, if they give steps or moves, replace the case's.
 ---@param board moongrid.Grid
 ---@param steps? integer
@@ -306,7 +309,7 @@ function Runner:start(board, steps, extras)
   self.state:restart(self.seed, board, self.wrap, not self.is_asked and steps or self.asked_steps)
   if extras or self.needs_values then take_extras(self, extras or NONE) end
   if self.has_setup then self:perform "setup" end
-  if self.settles_first then self:perform "settle_first" end
+  if self.settles_first then self:settle_first() end
 end
 
 ---What C needs to start the cases to come, as `start` would with no extras. Gives nil if they need
