@@ -16,6 +16,8 @@ HEADERS = $(DESTDIR)$(PREFIX)/include/moongrid
 LIB = $(DESTDIR)$(LIBDIR)
 SHARE = $(DESTDIR)$(SHAREDIR)
 
+RULES = $(wildcard rules/*.lua rules/*/*.lua rules/*/levels.txt)
+
 # The files outside docs/ that its pages link to are installed below the pages.
 PAGES = $(wildcard docs/*.md)
 PICTURES = $(filter-out %.md %.1,$(wildcard docs/*))
@@ -26,7 +28,7 @@ install-program: program
 	@case "$(BINDIR)" in /*) ;; *) echo "PREFIX must start with a slash; for ~, write \$$HOME" >&2; exit 1 ;; esac
 	install -D $(BUILD)/moongrid "$(DESTDIR)$(BINDIR)/moongrid"
 	$(COPY) $(BUILD)/moongrid.so "$(DESTDIR)$(MODULEDIR)/moongrid.so"
-	find rules -name '*.lua' | while read -r file; do $(COPY) $$file "$(SHARE)/$$file" || exit; done
+	for file in $(RULES); do $(COPY) $$file "$(SHARE)/$$file" || exit; done
 	$(COPY) -t "$(SHARE)/types" src/module/types/moongrid*.lua
 
 install: all install-program
@@ -49,7 +51,7 @@ remove = rm -f $(foreach file,$(notdir $(wildcard $(1))),"$(2)/$(file)")
 # A user's own files in our folders stay.
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/moongrid" "$(DESTDIR)$(MODULEDIR)/moongrid.so" "$(MANUAL)" "$(COMPLETION)"
-	rm -f $(foreach file,$(wildcard rules/*.lua rules/*/*.lua),"$(SHARE)/$(file)")
+	rm -f $(foreach file,$(RULES),"$(SHARE)/$(file)")
 	$(call remove,src/module/types/moongrid*.lua,$(SHARE)/types)
 	$(call remove,include/moongrid/*.h,$(HEADERS))
 	rm -f $(foreach file,$(notdir $(PAGES) $(PICTURES)) $(LINKED),"$(DOCS)/$(file)")

@@ -1,8 +1,10 @@
 -- moongrid rules: lists the named rules, or describes one from its opening comment and its fields.
 local core = require "core"
 local errors = require "script.runtime.errors"
+local files = require "cli.files"
 local limits = require "cli.limits"
 local loader = require "rule.loader"
+local move_text = require "rule.move_text"
 local outputs = require "sim.outputs"
 
 ---@class Command
@@ -11,7 +13,7 @@ local rules = {
 Usage: moongrid rules [RULE]
 
 Lists the bundled rules and those in the folders of MOONGRID_PATH, or describes one rule:
-its opening comment, its input, its parameters and what it can print.]],
+its opening comment, its input, its parameters, its moves and what it can print.]],
   options = {},
 }
 
@@ -50,6 +52,35 @@ local function show_default(value)
 end
 
 ---@param definition Definition
+---@return string
+local function show_moves(definition)
+  if definition.candidates then
+    return "with --moves: " .. move_text.format_all(definition.candidates)
+  end
+  return definition.fields.move and "with --moves" or ""
+end
+
+---@param definition Definition
+---@return string
+local function show_keys(definition)
+  local keys = errors.names(definition.keys)
+  for i, key in ipairs(keys) do
+    keys[i] = key .. "=" .. move_text.format(definition.keys[key], errors.fail)
+  end
+  return table.concat(keys, ", ")
+end
+
+---@param fields table
+---@return string nothing for the usual turn
+local function show_turn(fields)
+  local steps, parts = fields.steps_per_turn, {}
+  parts[#parts + 1] = steps and ("a move and %d step%s"):format(steps, steps == 1 and "" or "s")
+    or nil
+  parts[#parts + 1] = fields.settle_first and "the board settles before the first" or nil
+  return table.concat(parts, "; ")
+end
+
+---@param definition Definition
 ---@return string[][] rows of a title and its text
 local function facts(definition)
   local fields, settings = definition.fields, {}
@@ -58,11 +89,14 @@ local function facts(definition)
   end
   return {
     { "File", definition.name },
+    { "Levels", files.own_pack(definition) or "" },
     { "Header", fields.read and "read by the rule" or table.concat(definition.header, " ") },
     { "Cells", definition.chars or "integers" },
     { "Layers", table.concat(definition.layers, " ") },
     { "Parameters", table.concat(settings, " ") },
-    { "Moves", fields.move and "with --moves" or "" },
+    { "Moves", show_moves(definition) },
+    { "Turns", show_turn(fields) },
+    { "Keys", show_keys(definition) },
     {
       "Answer",
       type(fields.answer) == "function" and "computed by the rule" or fields.answer or "board",
