@@ -1,7 +1,9 @@
 -- A sweep's results as one HTML page: a table for each measure, with an interval and a histogram in
--- each row, drawn on scales that the rows share.
+-- each row, drawn on scales that the rows share. A pack's page opens with its curves.
+local curves = require "cli.commands.sweep.curves"
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
+local level_rows = require "cli.commands.sweep.level_rows"
 local summaries = require "cli.commands.sweep.summaries"
 local statistics = require "explore.statistics"
 
@@ -147,7 +149,7 @@ local function measure_panel(results, index)
     }
   end
   local headings = {
-    "parameters",
+    results[1].level and "level" or "parameters",
     "mean",
     range_heading("mean and its 95% interval", number(low), number(high)),
     "p5",
@@ -161,9 +163,9 @@ end
 ---@param results Result[]
 ---@return string
 local function outcome_panel(results)
-  local rows = {}
+  local rows, outcomes = {}, summaries.outcome_names(results)
   for _, result in ipairs(results) do
-    for _, o in ipairs(summaries.outcomes(result, results)) do
+    for _, o in ipairs(summaries.outcomes(result, outcomes)) do
       rows[#rows + 1] = {
         escape.xml(summaries.title(result)) .. ": <b>" .. escape.xml(o.name) .. "</b>",
         summaries.rate_text(o),
@@ -174,6 +176,20 @@ local function outcome_panel(results)
   local headings =
     { "parameters: outcome", "rate", range_heading("rate and its 95% interval", "0%", "100%") }
   return rows[1] and panel("outcomes", headings, rows) or ""
+end
+
+---@param results Result[] of a pack
+---@return string
+local function levels_panel(results)
+  local headings, rows = level_rows.figures(results, summaries.outcome_names(results))
+  for i, heading in ipairs(headings) do
+    headings[i] = escape.xml(heading)
+  end
+  table.insert(headings, 1, "level")
+  for i, row in ipairs(rows) do
+    table.insert(row, 1, escape.xml(summaries.title(results[i])))
+  end
+  return panel("outcomes and means", headings, rows)
 end
 
 -- What a result's `sweep` holds besides settings.
@@ -198,11 +214,12 @@ end
 ---Where the boards came from. Results record a level only as a fingerprint of its text.
 ---@param result Result
 ---@param job? Sweep
----@param path? string
 ---@return string[]
-local function board_settings(result, job, path)
+local function board_settings(result, job)
   if result.sweep.size then return { "random" } end
-  local list = { path and path ~= "-" and path:match "[^/]*$" or "one level" }
+  local path = job and job.given.file
+  local list =
+    { path and path ~= "-" and path:match "[^/]*$" or result.level and "a pack" or "one level" }
   for _, option in ipairs(job and job.given.as_typed or {}) do
     if option.flag == "--level" or option.flag == "--no-header" then
       list[#list + 1] = option.flag .. (option.text and " " .. option.text or "")
@@ -242,17 +259,18 @@ end
 
 ---@param results Result[]
 ---@param job? Sweep nil for results that were combined from shards
----@param path? string of the job's level
 ---@return string
-function plots.page(results, job, path)
-  local panels = { outcome_panel(results) }
+function plots.page(results, job)
+  local panels = {
+    results[1].level and curves.panels(results) .. levels_panel(results) or outcome_panel(results),
+  }
   for index in ipairs(results[1].measures) do
     panels[index + 1] = measure_panel(results, index)
   end
   return escape.fill(require "cli.display.pages.sweep.html", {
     TITLE = escape.xml(results[1].sweep.rule),
     STYLE = require "cli.display.pages.style.css",
-    SETTINGS = settings_line("Boards", board_settings(results[1], job, path))
+    SETTINGS = settings_line("Boards", board_settings(results[1], job))
       .. settings_line("Settings", recorded_settings(results[1]))
       .. settings_line("Default parameters", job and default_params(job) or {}),
     PANELS = table.concat(panels),

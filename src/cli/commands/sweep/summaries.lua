@@ -8,23 +8,32 @@ local statistics = require "explore.statistics"
 
 local summaries = {}
 
-local FORMAT_VERSION, MOST_BINS, BAR_WIDTH = 1, 12, 40
+local MOST_BINS, BAR_WIDTH = 12, 40
 
----One combination's results. In JSONL, this is a line.
----@class Result: Summary
----@field version integer
----@field sweep table<string, any> the settings that decide the results, other than the two below
+-- Only a pack's lines have the later version, since a reader of the first would mix up its levels.
+local VERSION, PACK_VERSION = 1, 2
+
+---What a result is of.
+---@class ResultLabels
+---@field sweep table<string, any> the settings that decide the results, other than those below
 ---@field params string[] each as KEY=VALUE
 ---@field shard integer[] I and N of --shard I/N
+---@field level? integer if the sweep is of a whole pack
+---@field title? string that level's
+
+---One combination's results. In JSONL, this is a line.
+---@class Result: Summary, ResultLabels
+---@field version integer
 
 ---@param from Tally
 ---@param names string[]
----@param about { sweep: table, params: string[], shard: integer[] }
+---@param about ResultLabels
 ---@return Result
 function summaries.result(from, names, about)
   local result = statistics.summarise(from, names) --[[@as Result]]
-  result.version, result.sweep, result.params, result.shard =
-    FORMAT_VERSION, about.sweep, about.params, about.shard
+  result.version = about.level and PACK_VERSION or VERSION
+  result.sweep, result.params, result.shard = about.sweep, about.params, about.shard
+  result.level, result.title = about.level, about.title
   return result
 end
 
@@ -35,31 +44,50 @@ function summaries.number(value)
   return string.format(math.abs(value) >= 1000 and "%.0f" or "%.4g", value)
 end
 
+---Names a result among the others: by its parameters, and its level if it is of a pack.
 ---@param result Result
 ---@return string
 function summaries.title(result)
-  return result.params[1] and table.concat(result.params, " ") or "default parameters"
+  local params = result.params[1] and table.concat(result.params, " ")
+  if not result.level then return params or "default parameters" end
+  local level = "level " .. result.level .. (result.title and ", " .. result.title or "")
+  return level .. (params and ", " .. params or "")
 end
 
----One combination's rate of every outcome that occurs in any combination. So if only the others
----ever win, this one shows a rate of 0 for winning.
+---A result's parameters and its number of runs.
 ---@param result Result
+---@return string
+function summaries.heading(result)
+  local params = result.params[1] and table.concat(result.params, " ") or "default parameters"
+  return escape.one_line(params) .. ": " .. result.runs .. (result.runs == 1 and " run" or " runs")
+end
+
+---Every outcome that occurs in any result. So if only some ever win, the others show a rate of 0.
 ---@param results Result[]
----@return Rate[]
-function summaries.outcomes(result, results)
-  local rates = {}
-  for _, other in ipairs(result.runs > 0 and results or {}) do
-    for _, outcome in ipairs(other.outcomes) do
-      rates[outcome.name] = other == result and outcome
-        or rates[outcome.name]
-        or statistics.rate({ outcome.name, 0 }, result.runs)
+---@return string[]
+function summaries.outcome_names(results)
+  local occurs = {}
+  for _, result in ipairs(results) do
+    for _, outcome in ipairs(result.outcomes) do
+      occurs[outcome.name] = true
     end
   end
-  local names, list = errors.names(rates), {}
-  for i, name in ipairs(#names == 1 and names[1] == "none" and {} or names) do
-    list[i] = rates[name]
+  local names = errors.names(occurs)
+  return #names == 1 and names[1] == "none" and {} or names
+end
+
+---@param result Result
+---@param names string[]
+---@return Rate[] rates of those outcomes; none if there were no runs
+function summaries.outcomes(result, names)
+  local own, rates = {}, {}
+  for _, outcome in ipairs(result.outcomes) do
+    own[outcome.name] = outcome
   end
-  return list
+  for i, name in ipairs(result.runs > 0 and names or {}) do
+    rates[i] = own[name] or statistics.rate({ name, 0 }, result.runs)
+  end
+  return rates
 end
 
 local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
@@ -119,12 +147,10 @@ end
 ---@param results Result[]
 ---@return string
 function summaries.text(results)
-  local lines = {}
+  local lines, outcomes = {}, summaries.outcome_names(results)
   for _, result in ipairs(results) do
-    local title, runs =
-      escape.one_line(summaries.title(result)), result.runs == 1 and " run" or " runs"
-    table.insert(lines, title .. ": " .. result.runs .. runs)
-    for _, outcome in ipairs(summaries.outcomes(result, results)) do
+    table.insert(lines, summaries.heading(result))
+    for _, outcome in ipairs(summaries.outcomes(result, outcomes)) do
       local first = outcome.first_run and ", first in run " .. outcome.first_run or ""
       table.insert(
         lines,
@@ -146,6 +172,7 @@ function summaries.csv(results)
   local COLUMNS =
     { "name", "mean", "low", "high", "min", "p5", "p25", "median", "p75", "p95", "max" }
   local lines = { "\u{FEFF}number,params,runs,kind," .. table.concat(COLUMNS, ",") }
+  local outcomes = summaries.outcome_names(results)
   local function add(index, result, kind, row)
     local fields = { index, escape.csv(table.concat(result.params, " ")), result.runs, kind }
     for i, column in ipairs(COLUMNS) do
@@ -157,7 +184,7 @@ function summaries.csv(results)
     for _, measure in ipairs(result.measures) do
       add(index, result, "measure", measure)
     end
-    for _, outcome in ipairs(summaries.outcomes(result, results)) do
+    for _, outcome in ipairs(summaries.outcomes(result, outcomes)) do
       add(index, result, "outcome", outcome)
     end
   end
@@ -180,11 +207,12 @@ end
 ---@field tally Tally
 ---@field shards table<integer, true>
 
----@param merged summaries.Merged[] a list, whose entries are also keyed by their parameters as JSON
+---@param merged summaries.Merged[] a list, whose entries are also keyed by their parameters and level
 ---@param result Result
 local function merge(merged, result)
-  local key, first = escape.json(result.params), (merged[1] or { first = result }).first
-  if result.version ~= FORMAT_VERSION then
+  local key = escape.json(result.params) .. (result.level or "")
+  local first = (merged[1] or { first = result }).first
+  if result.version ~= (result.level and PACK_VERSION or VERSION) then
     errors.refuse "this is not a line of sweep --format jsonl, or is from a later version"
   end
   if result.sweep.settled ~= first.sweep.settled then
@@ -243,11 +271,13 @@ function summaries.combine(paths)
         errors.refuse("shard %d/%d is missing", shard, first.shard[2])
       end
     end
-    results[i] = summaries.result(
-      part.tally,
-      first.sweep.measures,
-      { sweep = first.sweep, params = first.params, shard = { 1, 1 } }
-    )
+    results[i] = summaries.result(part.tally, first.sweep.measures, {
+      sweep = first.sweep,
+      params = first.params,
+      level = first.level,
+      title = first.title,
+      shard = { 1, 1 },
+    })
   end
   return results
 end

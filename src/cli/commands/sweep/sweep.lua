@@ -3,10 +3,12 @@ local Runner = require "sim.runner"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
+local level_rows = require "cli.commands.sweep.level_rows"
 local limits = require "cli.limits"
 local loader = require "rule.loader"
 local move_text = require "rule.move_text"
 local options = require "cli.options"
+local packs = require "cli.commands.sweep.packs"
 local strategies = require "explore.strategies"
 local samples = require "explore.samples"
 local summaries = require "cli.commands.sweep.summaries"
@@ -23,10 +25,11 @@ Usage: moongrid sweep RULE [FILE] [OPTION]...
        moongrid sweep --combine FILE... [--format FORMAT] [-o FILE]
 
 Runs a rule on random boards, or on the case in FILE, for every combination of
-parameters, and summarises each counter and outcome.
+parameters, and summarises each counter and outcome. A pack gets a row for each
+level. Without FILE, --size or --kinds, a rule that has its own pack runs on that.
 
   --set KEY=A,B,C    the values of a parameter to try; may be repeated
-  --level N|TITLE    which level of FILE, if it is a pack
+  --level N|TITLE    only this level of a pack, in full
   --runs N           for each combination (default 1000)
   --size ROWSxCOLS   of the random boards (default 8x8)
   --kinds N          of tile on them, unless the rule decides (default 4)
@@ -103,9 +106,10 @@ end
 ---@param given table<string, any>
 ---@param definition Definition
 local function apply_defaults(given, definition)
-  local wants_player = given.budget
-    or given.goal
-    or not definition.fields.step and definition.fields.moves and not given.moves
+  local fields = definition.fields
+  local is_game = not fields.step
+    or (fields.steps_per_turn or fields.settle_first) and not given.steps
+  local wants_player = given.budget or given.goal or is_game and fields.moves and not given.moves
   given.player = given.player or wants_player and (given.goal and "greedy" or "random") or nil
   if given.player and (given.steps or given.moves) then
     errors.refuse "a player makes its own moves, so --steps and --moves do not go with one"
@@ -113,6 +117,7 @@ local function apply_defaults(given, definition)
   if given.file and (given.size or given.kinds) then
     errors.refuse "give a level, or --size and --kinds for random boards, not both"
   end
+  given.file = given.file or not (given.size or given.kinds) and files.own_pack(definition) or nil
   if given.level and not given.file then errors.refuse "--level needs a file of levels" end
   given.size = not given.file and (given.size or { rows = 8, cols = 8 }) or nil
   given.has_default_budget = not given.budget
@@ -122,12 +127,22 @@ local function apply_defaults(given, definition)
     given.timeout or 10, given.j or workers.default_count(), given.shard or { index = 1, count = 1 }
 end
 
+---A rule with `settle_first` settles its own boards. One with turns of a fixed length never waits for
+---its board to rest, and settling would burn its fuses.
+---@param given table<string, any>
+---@param fields table
+---@return boolean
+local function settles_boards(given, fields)
+  if fields.settle_first or fields.steps_per_turn then return false end
+  return (given.size and fields.step and (given.player or given.moves)) ~= nil
+end
+
 ---@param given table<string, any>
 ---@param operands string[]
 ---@return Sweep
 local function prepare(given, operands)
   if #operands < 1 or #operands > 2 then
-    errors.refuse "sweep takes a rule and at most one level; see moongrid sweep --help"
+    errors.refuse "sweep takes a rule and at most one file; see moongrid sweep --help"
   end
   given.rule, given.file = operands[1], operands[2]
   limits.impose(given.timeout or 10, given.max_memory, given.rule)
@@ -136,12 +151,19 @@ local function prepare(given, operands)
   apply_defaults(given, definition)
   local names = { table.unpack(definition.fields.counters) }
   table.move({ "steps", given.player and "turns" }, 1, 2, #names + 1, names)
+  local combinations = combine_settings(definition, given)
+  local text = given.file and loader.decode(files.open(given.file), given.file)
+  if text then
+    limits.impose(given.timeout, given.max_memory, given.file)
+    combinations = packs.apply(combinations, definition, text, given.file)
+    limits.lift()
+  end
   return {
     definition = definition,
     given = given,
-    combinations = combine_settings(definition, given),
-    file_text = given.file and loader.decode(files.open(given.file), given.file),
-    settles = (given.size and definition.fields.step and (given.player or given.moves)) ~= nil,
+    combinations = combinations,
+    file_text = text,
+    settles = settles_boards(given, definition.fields),
     new_strategy = given.player and strategies.new(definition, given.player, given.goal),
     names = names,
   }
@@ -157,6 +179,16 @@ local function setting_texts(combination)
   return texts
 end
 
+---@param run integer
+---@param combination Combination
+---@return string
+local function name_run(run, combination)
+  local parts = setting_texts(combination)
+  if combination.level then table.insert(parts, 1, "level " .. combination.level) end
+  table.insert(parts, 1, "run " .. run)
+  return table.concat(parts, ", ")
+end
+
 ---The `moongrid run` command that does what one run did.
 ---@param job Sweep
 ---@param runner Runner
@@ -170,21 +202,18 @@ local function run_command(job, runner, combination, trial)
     trial.sample.steps = combination.options.steps
     text, bare = samples.text(job.definition, trial.sample, runner:sim().params)
   end
-  local words = {
-    "printf '%s'",
-    quoted(text or ""),
-    "|",
-    quoted(options.program),
-    "run",
-    quoted(given.rule),
-    "--seed",
-    trial.seed,
-  }
+  local words = { quoted(options.program), "run", quoted(given.rule), "--seed " .. trial.seed }
+  local level = combination.options.level
+  if level and core.file_kind(given.file) == "file" then
+    table.insert(words, 4, quoted(given.file))
+  else
+    table.insert(words, 1, "printf '%s' " .. quoted(text or "") .. " |")
+  end
   for _, setting in ipairs(setting_texts(combination)) do
     words[#words + 1] = "--set " .. quoted(setting)
   end
   local played = job.new_strategy and trial.played or combination.options.moves
-  words[#words + 1] = given.level and "--level " .. quoted(tostring(given.level))
+  words[#words + 1] = level and "--level " .. quoted(tostring(level))
   words[#words + 1] = bare and "--no-header" or nil
   words[#words + 1] = combination.options.steps and "--steps " .. combination.options.steps
   words[#words + 1] = played and "--moves " .. quoted(move_text.format_all(played))
@@ -199,8 +228,8 @@ local function replay(job, run)
   for _, combination in ipairs(job.combinations) do
     local runner, trial = Runner.new(job.definition, combination.options), { played = {} }
     local ok, measures, outcome =
-      limits.try(job.given, job.definition.name, trials.run, job, runner, run, trial)
-    local facts = { "# run " .. run, table.unpack(setting_texts(combination)) }
+      limits.try(job.given, job.definition.name, trials.run, job, combination, runner, run, trial)
+    local facts = { "# " .. name_run(run, combination) }
     for _, name in ipairs(ok and job.names or {}) do
       facts[#facts + 1] = name .. ": " .. measures[name]
     end
@@ -307,12 +336,16 @@ local function measure(job)
   local state, results = trials.run_all(job), {}
   local failed = state.failure
   if failed then
-    local where = table.concat(
-      { "run " .. failed.run, table.unpack(setting_texts(job.combinations[failed.index])) },
-      ", "
+    local combination = job.combinations[failed.index]
+    local flags = (combination.level and "--level " .. combination.level .. " " or "")
+      .. "--replay "
+      .. failed.run
+    local message = string.format(
+      "%s: %s; %s shows it",
+      name_run(failed.run, combination),
+      failed.failure[2],
+      flags
     )
-    local message =
-      string.format("%s: %s; --replay %d shows it", where, failed.failure[2], failed.run)
     if failed.failure[1] == 2 then errors.refuse("%s", message) end
     error(message, 0)
   end
@@ -320,6 +353,8 @@ local function measure(job)
     results[i] = summaries.result(state.tallies[i], job.names, {
       sweep = about,
       params = setting_texts(combination),
+      level = combination.level,
+      title = combination.title,
       shard = { job.given.shard.index, job.given.shard.count },
     })
   end
@@ -352,14 +387,15 @@ function sweep.run(given, operands)
   else
     results, notes = summaries.combine(operands), {}
   end
-  core.write(summaries[given.format or "text"](results))
+  local writers = results[1].level and level_rows or summaries
+  core.write(writers[given.format or "text"](results))
   for _, note in ipairs(notes) do
     core.note("moongrid: " .. note)
   end
   if not given.o then return end
   local report = extension == "html"
-      and require("cli.commands.sweep.plots").page(results, job or nil, operands[2])
-    or summaries[FORMATS[extension] and extension or "text"](results)
+      and require("cli.commands.sweep.plots").page(results, job or nil)
+    or writers[FORMATS[extension] and extension or "text"](results)
   files.save(given.o, report)
 end
 

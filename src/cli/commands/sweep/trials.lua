@@ -1,7 +1,6 @@
 -- The runs of a sweep. Run N has the same board and seeds under every combination of parameters and
 -- in any process, so combinations are compared on equal terms, and any run can be made again alone.
 local Runner = require "sim.runner"
-local cases = require "sim.cases"
 local core = require "core"
 local escape = require "cli.display.escape"
 local limits = require "cli.limits"
@@ -16,16 +15,19 @@ local trials = {}
 local BOARD_SEED, SIM_SEED, PLAYER_SEED, SETTLING_SEED = 1, 2, 3, 4
 local REPORT_EVERY_SECONDS, PROGRESS_AFTER_SECONDS = 0.2, 2
 
+---A value for each parameter that is set, and for a pack one of its levels.
 ---@class Combination
 ---@field settings { name: string, text: string }[]
 ---@field options Options
+---@field start? fun(runner: Runner) starts its case, unless boards are random
+---@field level? integer
+---@field title? string of that level
 
 ---@class Sweep
 ---@field definition Definition
 ---@field given table<string, any> the flags, with their defaults
 ---@field combinations Combination[]
----@field file_text? string holds the case, unless boards are random
----@field start_case? fun(runner: Runner)
+---@field file_text? string holds the case or the pack, unless boards are random
 ---@field settles boolean random boards are settled before moves are made on them
 ---@field new_strategy? fun(): Strategy for one game; nil unless a player makes the moves
 ---@field names string[] of the measures
@@ -54,18 +56,18 @@ local function start_random(sweep, runner, run, trial)
 end
 
 ---@param sweep Sweep
+---@param combination Combination
 ---@param runner Runner
 ---@param run integer
 ---@param trial table is filled in as a Trial, up to the point where the run fails if it does
 ---@return table<string, integer> measures
 ---@return string outcome
-function trials.run(sweep, runner, run, trial)
+function trials.run(sweep, combination, runner, run, trial)
   local given = sweep.given
   trial.seed = core.derive_seed(given.seed, SIM_SEED, run)
   runner:set_seed(trial.seed)
-  if sweep.file_text then
-    sweep.start_case = sweep.start_case or cases.starter(sweep.file_text, given.file)
-    sweep.start_case(runner)
+  if combination.start then
+    combination.start(runner)
   else
     start_random(sweep, runner, run, trial)
   end
@@ -125,17 +127,19 @@ end
 ---A game whose moves are not listed cannot say where an endless cycle starts, so it is then played
 ---again with them.
 ---@param sweep Sweep
+---@param combination Combination
 ---@param runner Runner
 ---@param run integer
 ---@param trial table
 ---@return boolean ok
 ---@return any measures or the failure
 ---@return any outcome
-local function try_run(sweep, runner, run, trial)
+local function try_run(sweep, combination, runner, run, trial)
   local given, name = sweep.given, sweep.definition.name .. ", in run " .. run
-  local ok, measures, outcome = limits.try(given, name, trials.run, sweep, runner, run, trial)
+  local ok, measures, outcome =
+    limits.try(given, name, trials.run, sweep, combination, runner, run, trial)
   if ok or measures.kind ~= "endless" then return ok, measures, outcome end
-  return limits.try(given, name, trials.run, sweep, runner, run, { played = {} })
+  return limits.try(given, name, trials.run, sweep, combination, runner, run, { played = {} })
 end
 
 ---In a worker: makes every `stride`th run from `first`, and sends each combination's summary. It
@@ -151,7 +155,7 @@ local function run_share(sweep, first, stride)
     local caveats = no_caveats()
     for run = first, given.runs, stride do
       local trial = {}
-      local ok, measures, outcome = try_run(sweep, runner, run, trial)
+      local ok, measures, outcome = try_run(sweep, combination, runner, run, trial)
       if not ok then
         return send { index = index, run = run, failure = { limits.explain(measures) } }
       end
