@@ -262,6 +262,33 @@ describe("in a browser", function()
       )
     end)
 
+    it("draws a pack's difficulty, with a line for each combination", function()
+      here:rule [[params = { luck = 0 }, counters = { "score" }, moves = { "go" },
+        move = function(board, sim)
+          sim:count("score", board:sum())
+          sim:stop(board:sum() <= sim.params.luck and "won" or "lost")
+        end]]
+      here:write("pack.txt", "; Low\n1\n\n; <b id=planted>\n2\n\n; High\n3\n")
+      for _, width in ipairs { DESKTOP, PHONE } do
+        open("sweep r.lua pack.txt --runs 50 --set luck=1,2", nil, width)
+        local heights = browser:value [[[...$('.curve').querySelectorAll('circle')].map((dot) => {
+          const plot = $('.curve > svg').getBoundingClientRect(), box = dot.getBoundingClientRect();
+          return Math.round(100 * (plot.bottom - (box.top + box.bottom) / 2) / plot.height);
+        })]]
+        assert.equal("0,100,100,0,0,100", heights)
+        assert.matches("luck=1.*luck=2", browser:text ".legend")
+        assert.equal(
+          "level 1, Low, luck=1: 0% (95%: 0% to 7.14%)",
+          browser:value "$('.curve circle title').textContent"
+        )
+        assert.equal("mean score", browser:text ".curve + .curve h2")
+        assert.equal("level 2, <b id=planted>, luck=1", browser:text "tr:nth-child(3) th")
+        assert.equal("true", browser:value "document.documentElement.scrollWidth <= innerWidth")
+      end
+      open "sweep friends4-swap --runs 200 --set kinds=4,5"
+      browser:screenshot "sweep-pack"
+    end)
+
     it("keeps its rows' labels in view on a phone", function()
       open(SWEEP .. " --set target=60", nil, PHONE)
       local before = browser:point "[scope=row]"

@@ -32,6 +32,7 @@ describe("Moongrid", function()
     assert.equal("4\n", run("moongrid run friends4", "2 3\nAAB\nAAB"))
     assert.equal("...\nO.O\n", run("moongrid run bomberman", "2 3 3\n.O.\n..."))
     assert.matches(here.path .. "/tree/share/", run "moongrid rules life", 1, true)
+    assert.matches("Take cover", run "moongrid sweep bomberman-duel --runs 1")
     run "mkdir own; cd own; moongrid new mine"
     assert.matches("passed, 0 failed", run "moongrid batch --strict own")
     assert.matches("own/mine.lua", run "MOONGRID_PATH=$PWD/own moongrid rules mine")
