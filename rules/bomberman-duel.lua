@@ -1,26 +1,20 @@
 -- A game: one or two players walk and lay bombs, among walls and crates.
 --
 -- Alone, A wins by breaking every crate (X). If there is a B, the two take turns, and A wins by
--- outliving B. A bomb shows the moves until it goes off, and its flames (*) travel `reach` cells
--- each way. A wall (#) stops them, a crate absorbs them, and any bomb that they touch goes off
--- too, even an unlit one (O). A player who stands on a bomb is shown as a or b.
+-- outliving B. A bomb goes off after `fuse` of its owner's moves, and shows the time that is left.
+-- Its flames (*) travel `reach` cells each way. A wall (#) stops them, a crate absorbs them, and a
+-- bomb that they touch goes off too, even an unlit one (O). A player on a bomb is shown as a or b.
 local moongrid = require "moongrid"
+local arena = require "bomberman-duel.arena"
 
-local A, B, WALL, CRATE = 1, 2, 3, 4
-
-local symbols = { ["."] = 0, A = A, B = B, ["#"] = WALL, X = CRATE, ["*"] = { flames = 1 } }
-symbols.O, symbols.a, symbols.b = { bombs = 1 }, { board = A, bombs = 1 }, { board = B, bombs = 1 }
-local colours = { A = "sky", a = "blue", B = "green", b = "#00694c", X = "orange", O = "purple" }
-colours["#"], colours["*"] = "grey", "yellow"
-for fuse = 1, 9 do
-  symbols[tostring(fuse)], colours[tostring(fuse)] = { fuses = fuse }, "red"
-end
+local A, B, WALL, CRATE = arena.symbols.A, arena.symbols.B, arena.symbols["#"], arena.symbols.X
 
 return moongrid.rule {
-  symbols = symbols,
-  colours = colours,
+  symbols = arena.symbols,
+  colours = arena.colours,
+  generate = arena.generate,
   layers = { "bombs", "fuses", "flames" },
-  params = { fuse = 4, reach = 2 }, -- the fuse lasts this many of its owner's moves
+  params = { fuse = 4, reach = 2 },
   counters = { "crates" },
   levels = true,
   steps_per_turn = 1,
@@ -29,11 +23,9 @@ return moongrid.rule {
 
   setup = function(board, sim)
     if sim.params.fuse < 1 then moongrid.refuse "the fuse must be at least 1" end
-    if board:eq(A):count() ~= 1 or board:eq(B):count() > 1 then
-      moongrid.refuse "a level needs one A, and at most one B"
-    end
-    sim.layers.bombs:fill(sim.layers.fuses:gt(0), 1)
+    if board:eq(A):count() ~= 1 then moongrid.refuse "a level needs one A" end
     if board:eq(B):any() then sim.vars.to_move = "A" end
+    sim.layers.bombs:fill(sim.layers.fuses:gt(0), 1)
   end,
 
   move = function(board, sim, move)
@@ -52,10 +44,9 @@ return moongrid.rule {
   end,
 
   step = function(board, sim)
-    local bombs, fuses, is_duel = sim.layers.bombs, sim.layers.fuses, board:eq(B):any()
-    local crates, lit = board:eq(CRATE), fuses:eq(1)
-    local blast, path =
-      lit, { reach = sim.params.reach, stop_before = board:eq(WALL), stop_on = crates }
+    local bombs, fuses, crates = sim.layers.bombs, sim.layers.fuses, board:eq(CRATE)
+    local path = { reach = sim.params.reach, stop_before = board:eq(WALL), stop_on = crates }
+    local is_duel, lit, blast = board:eq(B):any(), fuses:eq(1), fuses:eq(1)
     while lit:any() do
       local flames = lit:rays("cross", path)
       lit, blast = flames & bombs:eq(1) & ~blast, blast | flames
@@ -65,16 +56,8 @@ return moongrid.rule {
     fuses:assign(blast:choose(0, moongrid.max(fuses - 1, 0)))
     bombs:clear(blast)
     board:clear(blast)
-
     local has_won = not board:eq(is_duel and B or CRATE):any()
     if not board:eq(A):any() then return sim:stop(is_duel and has_won and "draw" or "lost") end
     if has_won then sim:stop "won" end
-  end,
-
-  generate = function(board)
-    local row, col = board:row_numbers(), board:col_numbers()
-    board:fill((row + col):gt(4):sample(0.3), CRATE)
-    board:fill((row % 2 + col % 2):eq(0), WALL)
-    board:set(1, 1, A)
   end,
 }

@@ -17,12 +17,13 @@ return moongrid.rule {
   symbols = ".ABCDEFGHIJKLMNOPQRSTUVWXYZ#",
   colours = { A = "orange", B = "sky", C = "green", D = "yellow", E = "purple", ["#"] = "black" },
   params = { goal = 60, moves = 12, kinds = 4 },
-  counters = { "score", "moves_left" },
+  counters = { "score", "goal", "moves_left" },
   settle_first = true,
 
   setup = function(_, sim)
     local kinds = sim.params.kinds
     if kinds < 3 or kinds > 26 then moongrid.refuse "there must be from 3 to 26 kinds" end
+    sim:count("goal", sim.params.goal) -- so that the player sees it beside the score
     sim:count("moves_left", sim.params.moves)
   end,
 

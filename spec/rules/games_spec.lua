@@ -111,6 +111,21 @@ end)
 describe("the games' own packs", function()
   local here = shell.scratch(before_each, after_each)
 
+  for name, lengths in pairs {
+    ["bomberman-duel"] = { 9, 14, 15, 19, 21, 21, 9 },
+    ["friends4-swap"] = { 4, 6, 6, 8, 7, 8 },
+  } do
+    it("have levels that can be won: " .. name, function()
+      local rule, pack = moongrid.load(name), shell.read(("rules/%s/levels.txt"):format(name))
+      assert.equal(#lengths, select(2, pack:gsub("; ", "")))
+      for level, length in ipairs(lengths) do
+        local moves = rule:sim(pack, { level = level }):solve().moves
+        local _, sim = rule:run(pack, { level = level, moves = moves })
+        assert.same({ "won", length }, { sim.outcome, sim.turns })
+      end
+    end)
+  end
+
   it("are named by moongrid rules, with the keys", function()
     local facts = here:output "moongrid rules bomberman-duel"
     assert.matches("Levels: +/.*/bomberman%-duel/levels.txt\n", facts)

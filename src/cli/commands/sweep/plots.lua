@@ -228,13 +228,16 @@ local function board_settings(result, job)
   return list
 end
 
----The parameters that no row names, with the rule's defaults.
+---The parameters that no row names and no header of a case gives, with the rule's defaults.
 ---@param job Sweep
 ---@return string[]
 local function default_params(job)
   local is_set, list = {}, {}
   for _, setting in ipairs(job.combinations[1].settings) do
     is_set[setting.name] = true
+  end
+  for _, name in ipairs(job.file_text and not job.given.no_header and job.definition.header or {}) do
+    is_set[name] = true
   end
   for _, name in ipairs(errors.names(job.definition.params)) do
     if not is_set[name] then
