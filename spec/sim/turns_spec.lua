@@ -259,6 +259,21 @@ describe("a turn in pieces", function()
     assert.is_false(sim:advance())
   end)
 
+  it("keeps what is written to large vars between its steps", function()
+    local hooks = [[move = function(_, sim) sim.vars.deep = { left = 60, table.unpack(ONES) } end,
+      step = function(board, sim)
+        local deep = sim.vars.deep
+        if deep.left > 30 then board:add(1) end
+        deep.left = math.max(deep.left - 1, 0)
+      end]]
+    local above = "local ONES = {}; for i = 1, 5000 do ONES[i] = 1 end"
+    local sim = compiled.rule(here, hooks, above):sim "0"
+    sim:begin "go"
+    sim:step(25)
+    sim.vars.deep[1] = 7
+    assert.same({ 36, 7 }, { finish(sim), sim.vars.deep[1] })
+  end)
+
   it("takes no change from outside for a cycle", function()
     local sim = compiled.rule(here, BELT):sim "0 0 0"
     sim:begin "put"
