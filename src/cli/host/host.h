@@ -27,6 +27,9 @@ void output_put_file(const void *bytes, size_t count);
 void terminal_restore(void);
 void subprocess_kill(void);
 
+// In a child just forked: the terminal is its parent's to restore.
+void terminal_enter_child(void);
+
 // For a signal handler: writes the results that are complete, and removes an unfinished file.
 void output_abandon(void);
 
@@ -58,6 +61,9 @@ void limits_start(lua_State *L, engine *e);
 // Ctrl-C. Its time limits leave out time spent waiting for a core. If it has to be ended at one, it
 // prints why only with `prints_timeout`; otherwise its parent explains the exit status.
 void limits_enter_child(bool prints_timeout);
+
+// Gives whatever is running its whole time limit again. Safe in a signal handler.
+void limits_restart_clock(void);
 
 // An interrupt that comes during a write is put off. This ends the process if one has been.
 void limits_resume_interrupt(void);

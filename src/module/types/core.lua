@@ -202,6 +202,7 @@
 ---@field parse_json fun(text: string): any, problem: string?, column: integer?, line: integer?
 ---@field parse_plain_scenario fun(text: string): table?
 ---@field file_kind fun(path: string): "file"|"folder"|"other"|nil, size_or_problem: any
+---@field file_stamp fun(path: string): string? differs after the file is written or replaced
 ---@field real_path fun(path: string): string?
 ---@field list_folder fun(path: string): string[]?, problem: string?
 local core = {}
@@ -228,8 +229,11 @@ local core = {}
 ---@field now fun(): number
 ---@field write_png fun(picture: Picture)
 ---@field write_gif fun(picture: Picture)
----@field enter_screen fun(): integer? the descriptor of the keyboard; nil if there is no terminal
+---@field enter_screen fun(descriptor: integer, wants_mouse: boolean?): integer? the descriptor of the keyboard; nil if there is no terminal
 ---@field leave_screen fun()
+---@field set_exit_text fun(output: string, error: string)
+---@field screen_needs_redraw fun(): boolean
+---@field char_width fun(code_point: integer): integer
 ---@field screen_size fun(): rows: integer, cols: integer
 ---@field run_program fun(command: string, input: string, seconds: number): output: string, complaints: string, fault: string?, status: integer
 ---@field fork fun(prints_timeout: boolean?): socket: integer, pid: integer both nil in the child
