@@ -17,6 +17,10 @@ local running = {}
 ---@type table<string, string>
 loader.texts = {}
 
+---If set, is told of each file before it is read, even one that is missing.
+---@type fun(path: string)?
+loader.on_read = nil
+
 ---What a script's `require "moongrid"` gives. sim/api.lua sets it when the engine opens.
 ---@type table
 loader.api = nil
@@ -35,7 +39,7 @@ function loader.current_file() return running[#running] end
 local INSTALLED_FOLDERS = { "/share/moongrid/rules", "/share/lua/5.4/moongrid/rules" }
 
 ---@return string?
-local function bundled_folder()
+function loader.bundled_folder()
   local home = loader.folder_of(core.real_path(core.home) or core.home)
   if core.file_kind(home .. "/rules") == "folder" then return core.real_path(home .. "/rules") end
   for up = 1, 3 do
@@ -53,7 +57,7 @@ function loader.folders()
   for folder in path:gmatch "[^:]+" do
     folders[#folders + 1] = folder
   end
-  folders[#folders + 1] = bundled_folder()
+  folders[#folders + 1] = loader.bundled_folder()
   return folders
 end
 
@@ -126,6 +130,7 @@ end
 ---@return string? text
 ---@return string? problem
 function loader.read(path)
+  if loader.on_read then loader.on_read(path) end
   local file, problem = io.open(path, "rb")
   if not file then return nil, "cannot read " .. problem end
   local text, cause = file:read "a"

@@ -2,29 +2,31 @@
 --
 -- Earlier frames are remembered, which is how any rule can be stepped back.
 local Palette = require "rule.palette"
+local Screen = require "cli.display.screen"
+local TerminalView = require "cli.display.terminal_view"
 local core = require "core"
 local errors = require "script.runtime.errors"
-local escape = require "cli.display.escape"
 local frames = require "cli.display.frames"
 local limits = require "cli.limits"
 local options = require "cli.options"
 local run = require "cli.commands.run"
-local terminal_view = require "cli.display.terminal_view"
 
 ---@class Command
 local watch = {
   help = [[
 Usage: moongrid watch RULE [FILE] [OPTION]...
 
-Plays the first case of FILE, or of standard input, in the terminal, a step at a time.
+Plays the first case of FILE, or of standard input, in the terminal, a step at a time. If
+the rule fails, the steps that led there can still be looked at.
 
   space        pause or play           + -         faster, slower
   right or .   a step forward          w a s d     pan (or k h j l)
   left or ,    a step back             0           the earliest step remembered
   q            quit
 
-  --speed N    steps a second at first (default 4)
-  --paused     start paused
+  --speed N        steps a second at first (default 4)
+  --paused         start paused
+  --level N|TITLE  use only that level of a pack, by its number from 1 or its title
 
 --steps, --moves, --set, --seed, --no-header, --no-skip, --no-compile and --max-memory are as in
 moongrid run, and --timeout is for each step.]],
@@ -38,7 +40,8 @@ local MOST_FRAMES, MOST_CELLS, FASTEST = 10000, 1 << 28, 1024
 local DRAW_EVERY_SECONDS, IDLE_SECONDS = 1 / 60, 0.25
 
 ---@class Viewer
----@field keyboard integer
+---@field screen Screen
+---@field view TerminalView
 ---@field definition Definition
 ---@field palette Palette
 ---@field history Frame[] from `first` to `last`
@@ -50,11 +53,8 @@ local DRAW_EVERY_SECONDS, IDLE_SECONDS = 1 / 60, 0.25
 ---@field speed number steps a second
 ---@field due number the time at which to show the next frame
 ---@field drawn number the time at which the screen was last drawn
----@field size? string the screen's size at that time
----@field top integer the first row on show, from 0
----@field left integer
----@field keys string pressed, and not yet acted on
 ---@field ending? string how the run ended, once it has
+---@field failure? Error what ended it
 ---@field note? string what the rule printed last
 local Viewer = {}
 Viewer.__index = Viewer
@@ -77,15 +77,13 @@ end
 ---@param right integer
 ---@return fun(self: Viewer)
 local function pan(down, right)
-  return function(self)
-    self.top, self.left = self.top + 4 * down, self.left + 4 * right
-  end
+  return function(self) self.view:pan(4 * down, 4 * right) end
 end
 
 ---The action of each key. It gives true if the sim must take a step to make the next frame.
 ---@type table<string, fun(self: Viewer): boolean?>
 local KEYS = {
-  [" "] = function(self)
+  space = function(self)
     self.paused, self.due = not self.paused, core.now()
   end,
   ["."] = function(self)
@@ -104,14 +102,15 @@ local KEYS = {
   s = pan(1, 0),
   a = pan(0, -1),
   d = pan(0, 1),
-  q = function()
+  q = function(self)
+    if self.failure then errors.raise(self.failure) end
     core.leave_screen()
     core.exit(0)
   end,
 }
 KEYS["="], KEYS.k, KEYS.j, KEYS.h, KEYS.l = KEYS["+"], KEYS.w, KEYS.s, KEYS.a, KEYS.d
-
-local ARROWS = { A = "+", B = "-", C = ".", D = "," }
+KEYS.up, KEYS.down, KEYS.right, KEYS.left = KEYS["+"], KEYS["-"], KEYS["."], KEYS[","]
+KEYS.closed = KEYS.q
 
 ---@return boolean needs_frame
 function Viewer:forward()
@@ -126,22 +125,12 @@ function Viewer:draw()
     or string.format("%g steps/s", self.speed)
   local status = frames.caption(self.history[self.at], self.definition) .. "  [" .. state .. "]"
   local help = self.note or "space pause  , . step  + - speed  w a s d pan  0 rewind  q quit"
-  self.top, self.left = terminal_view.draw(
-    self.history[self.at],
-    self.palette,
-    self.top,
-    self.left,
-    escape.one_line(status),
-    escape.one_line(help)
-  )
-  self.drawn, self.size = core.now(), table.concat({ core.screen_size() }, "x")
-end
-
----@param seconds number
-function Viewer:read_keys(seconds)
-  if not core.wait({ self.keyboard }, math.max(seconds, 0))[self.keyboard] then return end
-  local typed = core.receive(self.keyboard) or "q"
-  self.keys = typed:gsub("\27[%[O][%d;]*([%a~])", function(letter) return ARROWS[letter] or "" end)
+  local screen = self.screen
+  local text = self.failure and screen:wrap(select(2, limits.explain(self.failure)), "error") or {}
+  table.insert(text, 1, screen:line(status))
+  table.insert(text, screen:line(help))
+  self.view:draw(self.history[self.at], self.palette, text)
+  self.drawn = core.now()
 end
 
 ---Shows frames and obeys keys, until the sim must take a step to make the next frame.
@@ -150,15 +139,12 @@ function Viewer:play()
   while true do
     local playing = not self.paused and not (self.ending and self.at == self.last)
     local behind = playing and core.now() >= self.due
-    if self.keys == "" then
-      if stale and not (behind and core.now() < self.drawn + DRAW_EVERY_SECONDS) then
-        self:draw()
-      end
-      self:read_keys(playing and math.min(self.due - core.now(), IDLE_SECONDS) or IDLE_SECONDS)
-    end
-    stale = self.keys ~= "" or behind or self.size ~= table.concat({ core.screen_size() }, "x")
-    local action = KEYS[self.keys:sub(1, 1)]
-    self.keys = self.keys:sub(2)
+    local is_too_soon = behind and core.now() < self.drawn + DRAW_EVERY_SECONDS
+    if stale and not is_too_soon and not self.screen:has_key() then self:draw() end
+    local key =
+      self.screen:read_key(playing and math.min(self.due - core.now(), IDLE_SECONDS) or IDLE_SECONDS)
+    stale = key ~= nil or behind
+    local action = key and KEYS[key.name:gsub("^shift%+", "")]
     if action and action(self) then return end
     if behind and not self.paused then
       self.due = math.max(self.due + 1 / self.speed, core.now() - IDLE_SECONDS)
@@ -171,16 +157,16 @@ end
 ---@param given table<string, any>
 ---@return Viewer
 local function new_viewer(runner, given)
-  local keyboard = core.enter_screen()
+  local screen = Screen.open(1)
     or errors.refuse "watch needs a terminal; run --trace prints the steps as text"
   local viewer = {
-    keyboard = keyboard,
+    screen = screen,
+    view = TerminalView.new(screen),
     definition = runner:definition(),
     palette = Palette.new(runner:definition()),
     history = {},
-    keys = "",
   }
-  viewer.first, viewer.last, viewer.at, viewer.cells, viewer.top, viewer.left = 1, 0, 0, 0, 0, 0
+  viewer.first, viewer.last, viewer.at, viewer.cells = 1, 0, 0, 0
   viewer.paused, viewer.speed, viewer.drawn = given.paused or false, given.speed or 4, 0
   viewer.due = core.now() + 1 / viewer.speed
   return setmetatable(viewer, Viewer)
@@ -198,6 +184,13 @@ local function advance(runner)
   return runner:advance()
 end
 
+---@param runner Runner
+---@param palette Palette
+---@return Frame? frame nil once the run has ended
+local function next_frame(runner, palette)
+  return advance(runner) and frames.take(runner, palette) or nil
+end
+
 ---@param given table<string, any>
 ---@param operands string[]
 function watch.run(given, operands)
@@ -207,14 +200,14 @@ function watch.run(given, operands)
   local viewer = new_viewer(runner, given)
   errors.redirect(function(line) viewer.note = line end)
   runner:begin()
-  repeat
-    viewer:remember(frames.take(runner, viewer.palette))
-    limits.lift()
-    viewer:play()
-    limits.impose(given.timeout, given.max_memory, runner:definition().name)
-  until not advance(runner)
+  local ok, result = true, frames.take(runner, viewer.palette) --[[@as any]]
   limits.lift()
-  viewer.ending = runner:outcome() or "the end"
+  while ok and result do
+    viewer:remember(result)
+    viewer:play()
+    ok, result = limits.try(given, viewer.definition.name, next_frame, runner, viewer.palette)
+  end
+  viewer.ending, viewer.failure = ok and (runner:outcome() or "the end") or "failed", result
   viewer:play()
 end
 

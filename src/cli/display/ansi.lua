@@ -12,6 +12,11 @@ local COLOURS = {
   expected = "30;42",
   actual = "37;41",
   passed = "32",
+  won = "1;32",
+  strong = "1",
+  faint = "2",
+  hint = "36",
+  refused = "33",
 }
 
 ---@param text string
@@ -19,8 +24,11 @@ local COLOURS = {
 ---@return string
 function ansi.paint(text, role) return "\27[" .. COLOURS[role] .. "m" .. text .. "\27[0m" end
 
----Whether standard output is a terminal, and NO_COLOR does not forbid colour.
+---Whether the output is a terminal, and NO_COLOR does not forbid colour.
+---@param descriptor? integer standard output by default
 ---@return boolean
-function ansi.wants_colour() return core.is_terminal(1) and (os.getenv "NO_COLOR" or "") == "" end
+function ansi.wants_colour(descriptor)
+  return core.is_terminal(descriptor or 1) and (os.getenv "NO_COLOR" or "") == ""
+end
 
 return ansi

@@ -240,7 +240,12 @@ void limits_enter_child(bool prints_timeout) {
   limits.deadline = 0;  // it was by the parent's clock
   limits.progress_shown = false;
   allocator_enter_child();
+  terminal_enter_child();
   handle_signal(SIGINT, SIG_IGN, 0);
+}
+
+void limits_restart_clock(void) {
+  limits.deadline = 0;
 }
 
 static void start_clock(double seconds, const char *subject) {

@@ -16,6 +16,15 @@ static int core_file_kind(lua_State *L) {
   return 2;
 }
 
+// A string that differs after the file is written or replaced; nil if there is no file.
+static int core_file_stamp(lua_State *L) {
+  struct stat about;
+  if (stat(luaL_checkstring(L, 1), &about) != 0) return 0;
+  lua_pushfstring(L, "%I %I %I %I", (lua_Integer)about.st_ino, (lua_Integer)about.st_size,
+                  (lua_Integer)about.st_ctim.tv_sec, (lua_Integer)about.st_ctim.tv_nsec);
+  return 1;
+}
+
 static int core_real_path(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   char real[PATH_MAX];
@@ -51,6 +60,7 @@ static int core_list_folder(lua_State *L) {
 
 const luaL_Reg system_functions[] = {
     {"file_kind", core_file_kind},
+    {"file_stamp", core_file_stamp},
     {"real_path", core_real_path},
     {"list_folder", core_list_folder},
     {NULL, NULL},
