@@ -141,8 +141,9 @@ function Viewer:play()
     local behind = playing and core.now() >= self.due
     local is_too_soon = behind and core.now() < self.drawn + DRAW_EVERY_SECONDS
     if stale and not is_too_soon and not self.screen:has_key() then self:draw() end
-    local key =
-      self.screen:read_key(playing and math.min(self.due - core.now(), IDLE_SECONDS) or IDLE_SECONDS)
+    local key = self.screen:read_key(
+      playing and math.min(self.due - core.now(), IDLE_SECONDS) or IDLE_SECONDS
+    )
     stale = key ~= nil or behind
     local action = key and KEYS[key.name:gsub("^shift%+", "")]
     if action and action(self) then return end

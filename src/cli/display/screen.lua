@@ -61,7 +61,8 @@ function Screen:wrap(text, role)
     local rest = escape.one_line((paragraph:sub(1, height * width):gsub("\t", " ")))
     while rest ~= "" and #lines < math.max(height // 2, 1) do
       local last = fitting_end(rest, width)
-      lines[#lines + 1], rest = self:line(rest:sub(1, last):gsub(" $", ""), role), rest:sub(last + 1)
+      lines[#lines + 1], rest =
+        self:line(rest:sub(1, last):gsub(" $", ""), role), rest:sub(last + 1)
     end
   end
   return lines
@@ -75,10 +76,6 @@ function Screen:draw(lines)
   core.send(self.descriptor, "\27[H\27[K" .. text .. (#lines < height and "\n\27[J" or ""))
 end
 
----Whether `read_key` has a key that it need not wait for.
----@return boolean
-function Screen:has_key() return self.at <= #self.typed end
-
 ---@private
 ---@param seconds number
 ---@return boolean is_open
@@ -87,6 +84,13 @@ function Screen:receive(seconds)
   local bytes = core.receive(self.keyboard)
   self.typed, self.at = self.typed:sub(self.at) .. (bytes or ""), 1
   return bytes ~= nil
+end
+
+---Whether `read_key` has a key that it need not wait for.
+---@return boolean
+function Screen:has_key()
+  if self.at > #self.typed then self:receive(0) end
+  return self.at <= #self.typed
 end
 
 ---Besides keys, it gives "redraw" after a resize or a suspension, and "closed" if the terminal has gone.

@@ -15,7 +15,8 @@
 
 // Entering switches to the alternate screen, hides the cursor and stops long lines from wrapping.
 // Leaving resets the colours, and undoes those three and the reporting of mouse buttons.
-static const char entering[] = "\033[?1049h\033[?25l\033[?7l", mouse_on[] = "\033[?1000h\033[?1006h",
+static const char entering[] = "\033[?1049h\033[?25l\033[?7l",
+                  mouse_on[] = "\033[?1000h\033[?1006h",
                   leaving[] = "\033[0m\033[?1006l\033[?1000l\033[?7h\033[?25h\033[?1049l";
 
 // What to print on leaving: the text for standard output, and then that for standard error.
@@ -99,8 +100,8 @@ static void on_resize(int signal_number) {
 
 // ---- Functions of the core module ----
 
-// core.enter_screen(descriptor, wants_mouse) gives the keyboard's descriptor, or nothing if there is
-// no terminal.
+// core.enter_screen(descriptor, wants_mouse) gives the keyboard's descriptor, or nothing if there
+// is no terminal.
 static int core_enter_screen(lua_State *L) {
   terminal.screen = (int)luaL_checkinteger(L, 1);
   terminal.wants_mouse = lua_toboolean(L, 2);
