@@ -74,7 +74,7 @@ local MOST_TITLES_SHOWN = 12
 ---@param wanted string
 ---@param name string
 ---@return integer
-local function find_title(list, wanted, name)
+function levels.find_title(list, wanted, name)
   local numbers, known = numbers_titled(list, wanted), {}
   if #numbers == 1 then return numbers[1] end
   if numbers[1] then
@@ -101,7 +101,7 @@ function levels.reader(runner, source, name)
   local number = runner.options.level
   if type(number) == "string" then
     source = type(source) == "string" and source or loader.decode(source, name) .. "\n"
-    number = find_title(levels.list(runner, source --[[@as string]], name), number, name)
+    number = levels.find_title(levels.list(runner, source --[[@as string]], name), number, name)
   end
   local file = CaseFile.open(runner, source, name)
   local function read_level()
