@@ -27,9 +27,6 @@ void output_put_file(const void *bytes, size_t count);
 void terminal_restore(void);
 void subprocess_kill(void);
 
-// In a child just forked: the terminal is its parent's to restore.
-void terminal_enter_child(void);
-
 // For a signal handler: writes the results that are complete, and removes an unfinished file.
 void output_abandon(void);
 
