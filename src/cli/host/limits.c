@@ -240,7 +240,6 @@ void limits_enter_child(bool prints_timeout) {
   limits.deadline = 0;  // it was by the parent's clock
   limits.progress_shown = false;
   allocator_enter_child();
-  terminal_enter_child();
   handle_signal(SIGINT, SIG_IGN, 0);
 }
 

@@ -29,11 +29,16 @@ static struct {
   int keyboard, screen;
   bool wants_mouse;
   struct termios original;
-  volatile sig_atomic_t is_open;       // between core.enter_screen and terminal_restore
-  volatile sig_atomic_t is_taken;      // the same, except while the process is suspended
+  volatile pid_t owner;                // between core.enter_screen and terminal_restore; else 0
+  volatile sig_atomic_t is_taken;      // in that time, except while the process is suspended
   volatile sig_atomic_t needs_redraw;  // it was resized, or given back to the shell for a while
   exit_text *volatile exit_text;
 } terminal;
+
+// A worker inherits all this, and may get a signal before it runs any code of its own.
+static bool is_open(void) {
+  return terminal.owner && terminal.owner == getpid();
+}
 
 // Ctrl-C and Ctrl-Z still send their signals. A process in the background is stopped by tcdrain
 // until it is in the foreground, so it never takes the shell's own settings for the original ones.
@@ -51,25 +56,21 @@ static void take_terminal(void) {
 }
 
 static void release_terminal(void) {
-  if (!terminal.is_taken) return;
+  if (!is_open() || !terminal.is_taken) return;
   write_all(terminal.screen, leaving, sizeof leaving - 1);
   tcsetattr(terminal.keyboard, TCSAFLUSH, &terminal.original);
   terminal.is_taken = false;
 }
 
 void terminal_restore(void) {
-  if (!terminal.is_open) return;
+  if (!is_open()) return;
   release_terminal();
-  terminal.is_open = false;
+  terminal.owner = 0;
   close(terminal.keyboard);
   const exit_text *text = terminal.exit_text;
   if (!text) return;
   write_all(STDOUT_FILENO, text->bytes, text->output_length);
   write_all(STDERR_FILENO, text->bytes + text->output_length, text->error_length);
-}
-
-void terminal_enter_child(void) {
-  terminal.is_open = terminal.is_taken = false;
 }
 
 // ---- Signals ----
@@ -87,7 +88,7 @@ static void on_suspend(int signal_number) {
   release_terminal();
   handle_signal(signal_number, SIG_DFL);
   (void)raise(signal_number);  // returns once the process is continued
-  if (terminal.is_open) take_terminal();
+  if (is_open()) take_terminal();
   handle_signal(signal_number, on_suspend);
   limits_restart_clock();
   errno = saved_errno;
@@ -107,7 +108,7 @@ static int core_enter_screen(lua_State *L) {
   terminal.wants_mouse = lua_toboolean(L, 2);
   terminal.keyboard = isatty(terminal.screen) ? open("/dev/tty", O_RDONLY) : -1;
   if (terminal.keyboard < 0) return 0;
-  terminal.is_open = true;
+  terminal.owner = getpid();
   handle_signal(SIGTSTP, on_suspend);
   handle_signal(SIGWINCH, on_resize);
   take_terminal();

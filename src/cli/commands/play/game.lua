@@ -12,6 +12,7 @@ local outputs = require "sim.outputs"
 ---@field levels Levels
 ---@field number integer
 ---@field source LevelSource
+---@field case? EncodedCase the level as it was read
 ---@field moves string[] those after the first `played` have failed, and wait for a better rule
 ---@field played integer
 ---@field runner Runner
@@ -76,8 +77,13 @@ function Game:rewind(count)
     table.remove(checkpoints)
   end
   local last = checkpoints[#checkpoints]
-  self.runner = last and last.runner:clone()
-    or errors.quietly(self.levels.start, self.levels, self.source)
+  if last then
+    self.runner = last.runner:clone()
+  else
+    errors.quietly(function()
+      self.runner, self.case = self.levels:start(self.source)
+    end)
+  end
   self.played, self.replay_seconds = last and last.played or 0, 0
 end
 

@@ -9,7 +9,8 @@ local workers = require "cli.host.workers"
 
 local hints = {}
 
-local SECONDS, SECONDS_WITHOUT_A_WIN, DEEPEST, MOST_STATES = 3, 1, 8, 50000000
+-- A search gets less time when there is a score to fall back on.
+local MOST_SECONDS, SCORE_SECONDS, DEEPEST, MOST_STATES = 3, 1, 8, 50000000
 
 ---@class Hint
 ---@field text string
@@ -24,20 +25,16 @@ local SECONDS, SECONDS_WITHOUT_A_WIN, DEEPEST, MOST_STATES = 3, 1, 8, 50000000
 
 local FINDING = "s4s4jj"
 
----@param status string
----@param moves? moongrid.Move[]
----@param gain? integer
-local function reply(status, moves, gain)
-  local first = moves and moves[1] and move_text.format(moves[1], errors.fail) or ""
-  workers.reply(FINDING:pack(status, first, #(moves or {}), gain or 0))
+---@param result moongrid.Solution
+local function reply(result)
+  local first = result.moves and result.moves[1]
+  local text = first and move_text.format(first, errors.fail) or ""
+  workers.reply(FINDING:pack(result.status, text, result.length or 0, result.gain or 0))
   core.flush()
 end
 
 ---@param runner Runner
-local function search_for_win(runner)
-  local result = runner:sim():solve { states = MOST_STATES }
-  reply(result.status, result.moves)
-end
+local function search_for_win(runner) reply(runner:sim():solve { states = MOST_STATES }) end
 
 ---Looks further and further ahead, since it cannot know when it will be stopped.
 ---@param runner Runner
@@ -46,11 +43,7 @@ local function search_for_gain(runner, goal)
   for depth = 1, DEEPEST do
     local result = runner:sim():solve { goal = goal, depth = depth, states = MOST_STATES }
     if result.status ~= "solved" then return end
-    local trial = runner:clone()
-    for _, move in ipairs(result.moves) do
-      trial:play(move)
-    end
-    reply(result.status, result.moves, trial:counter(goal) - runner:counter(goal))
+    reply(result)
   end
 end
 
@@ -101,8 +94,8 @@ local function run_searches(game, goals, screen)
     pool:submit { request = "=" .. goal, on_reply = on_reply, on_death = function() end }
   end
   while pool.busy > 0 and (findings[""] or {}).status ~= "solved" do
-    local may_win = goals[1] == "" and not findings[""]
-    local seconds = began + (may_win and SECONDS or SECONDS_WITHOUT_A_WIN) - core.now()
+    local has_score = (findings[goals[#goals]] or { gain = 0 }).gain > 0
+    local seconds = began + (has_score and SCORE_SECONDS or MOST_SECONDS) - core.now()
     if seconds <= 0 then break end
     if screen:has_key() then return nil end
     pool:wait(seconds, screen.keyboard)

@@ -167,10 +167,10 @@ end
 
 ---@param source LevelSource
 ---@return Runner
+---@return EncodedCase? case unless the rule's own reader read it
 function Levels:start(source)
   local runner = self:new_runner(source.level, source.is_bare)
-  within_limits(self.request, cases.start_one, runner, source.text, self.name)
-  return runner
+  return runner, within_limits(self.request, cases.start_one, runner, source.text, self.name)
 end
 
 return Levels

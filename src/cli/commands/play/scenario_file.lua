@@ -119,23 +119,55 @@ local function level_reference(game)
   return is_unique and title or game.source.level
 end
 
----@param source LevelSource
+---@param text string
+---@return string[]
+local function rows_of(text)
+  local rows = {}
+  for row in text:gmatch "[^\n]+" do
+    table.insert(rows, row)
+  end
+  return rows
+end
+
+---A user's file is named, so that the scenario follows changes to it. Any other level is written out,
+---even a bundled one, whose file is elsewhere on another machine.
+---@param game Game
 ---@param folder string
----@return string
-local function source_field(source, folder)
-  if source.is_bare then return "board = " .. multiline(source.text) end
-  if source.path then return "file = " .. quoted(relative_path(folder, source.path)) end
-  return "input = " .. multiline(source.text)
+---@return string[] fields
+local function level_fields(game, folder)
+  local source, case, bundled = game.source, game.case, loader.bundled_folder()
+  local is_bundled = source.path and bundled and source.path:find(bundled .. "/", 1, true) == 1
+  local path = not is_bundled and not source.is_bare and source.path
+  if case and not path then
+    local text = case.board:to_text(game.levels.definition.chars or "")
+    return { "board = " .. list_in_lines(rows_of(text), "  ", 0) }
+  end
+  local level = level_reference(game)
+  return {
+    path and "file = " .. quoted(relative_path(folder, path))
+      or "input = " .. multiline(source.text),
+    level and "level = " .. literal(level),
+  }
+end
+
+---@param game Game
+---@return table<string, any> params those of the level's header, and then those of --set
+local function params_of(game)
+  local params = {}
+  for _, given in ipairs { game.case and game.case.params or {}, game.levels.params } do
+    for name, value in pairs(given) do
+      params[name] = value
+    end
+  end
+  return params
 end
 
 ---@param runner Runner
 ---@return string? code nil if what is printed would not be read back as the same board
 local function expected_board(runner)
   local value = outputs.value(runner, "board")
-  local text, rows = outputs.text(runner, value), {}
-  for row in text:gmatch "[^\n]+" do
-    table.insert(rows, row)
-  end
+  local text = outputs.text(runner, value)
+  local rows = rows_of(text)
   if expectation.compare(runner, "board", core.kind(value) and rows or text) then return nil end
   return core.kind(value) and list_in_lines(rows, "    ", 0) or multiline(text)
 end
@@ -159,15 +191,13 @@ end
 ---@param folder string
 ---@return string
 local function scenario(game, folder)
-  local seed, params, level =
-    game.levels.request.given.seed, game.levels.params, level_reference(game)
+  local seed, params = game.levels.request.given.seed, params_of(game)
   local fields = {
     "name = " .. quoted(game.levels:title(game.number) or "level " .. game.number),
     "rule = " .. quoted(rule_reference(game, folder)),
-    source_field(game.source, folder),
+    table.unpack(level_fields(game, folder)),
   }
-  fields[#fields + 1] = level and "level = " .. literal(level)
-  fields[#fields + 1] = params and "params = " .. literal(params)
+  fields[#fields + 1] = next(params) and "params = " .. literal(params)
   fields[#fields + 1] = seed and "seed = " .. literal(seed)
   fields[#fields + 1] = "moves = " .. list_in_lines(game:played_moves(), "  ", LINE_WIDTH)
   fields[#fields + 1] = expect_field(game)
