@@ -63,7 +63,7 @@ describe("play", function()
       keys "?"
       wait_for "any key"
       keys "x"
-      local board = wait_for("random board 2\nmove [1-5]"):match "^(.-\n)random"
+      local board = wait_for("random board 2  spawn=true\nmove [1-5]"):match "^(.-\n)random"
       local command = quit():match "\n  (printf.-)\n"
       assert.equal(board:gsub("%s+", " "):gsub("^ ", ""), (here:output(command):gsub("%s+", " ")))
     end)

@@ -24,6 +24,9 @@ TerminalView.__index = TerminalView
 -- How many cells beyond the focus are kept in view.
 local MARGIN = 3
 
+-- Bold, black on white.
+local BRACKET_STYLE = "\27[1;48;5;231;38;5;16m"
+
 ---@param screen Screen
 ---@return TerminalView
 function TerminalView.new(screen)
@@ -49,10 +52,8 @@ local function background(rgb)
 end
 
 ---@param rgb integer
----@param is_marked boolean
 ---@return string
-local function cell_style(rgb, is_marked)
-  if is_marked then return "\27[0;1;48;5;231;38;5;16m" end
+local function cell_style(rgb)
   local foreground = rgb == Palette.EMPTY and "38;5;241"
     or Palette.is_light(rgb) and "38;5;16"
     or "38;5;231"
@@ -92,10 +93,13 @@ end
 function TerminalView:cell_text(palette, code, brackets)
   local spare = self.cell_width - label_width(palette, code)
   local label = escape.one_line(palette:label(code))
-  local text = brackets and brackets:sub(1, 1) .. (" "):rep(spare - 2) .. label .. brackets:sub(2)
-    or (" "):rep(spare - 1) .. label .. (spare > 0 and " " or "")
-  if not self.screen.has_colour then return text end
-  return cell_style(palette:colour(code), brackets ~= nil) .. text .. (brackets and "\27[0m" or "")
+  local style = self.screen.has_colour and cell_style(palette:colour(code)) or ""
+  if not brackets then
+    return style .. (" "):rep(spare - 1) .. label .. (spare > 0 and " " or "")
+  end
+  local form = self.screen.has_colour and BRACKET_STYLE .. "%s\27[0m" or "%s"
+  local inside = style .. (" "):rep(spare - 2) .. label
+  return form:format(brackets:sub(1, 1)) .. inside .. form:format(brackets:sub(2))
 end
 
 ---Terminals disagree on how wide some symbols are, so the cell after one says where it starts.

@@ -6,25 +6,43 @@ local vars = require "cli.display.vars"
 
 local captions = {}
 
+---The parameters often decide what game a random board is for, as `spawn` does in 2048.
+---@param game Game
+---@return string
+local function random_level(game)
+  local parts, params = { "random board " .. game.number }, game.runner:sim().params
+  for _, name in ipairs(errors.names(game.levels.definition.params)) do
+    local value = params[name]
+    if type(value) == "number" or type(value) == "string" or type(value) == "boolean" then
+      table.insert(parts, name .. "=" .. tostring(value))
+    end
+  end
+  return table.concat(parts, "  ")
+end
+
 ---@param game Game
 ---@return string
 function captions.level(game)
   local levels, title = game.levels, game.levels:title(game.number)
-  if not levels.text then return "random board " .. game.number end
+  if not levels.text then return random_level(game) end
   local place = levels.count > 1 and ("level %d of %d"):format(game.number, levels.count) or nil
   return place and title and place .. ": " .. title or place or title or levels.name
 end
 
----The moves and the counters and, at rest, the vars that are numbers.
+---The moves, the counters, and the vars that are numbers or words. A rule that has a `view` may keep
+---secrets in its vars, so those are not shown.
 ---@param game Game
 ---@param frame Frame
 ---@return string
 function captions.counts(game, frame)
   local parts = { "move " .. frame.turn }
   parts[2] = frame.counters[1] and frames.counts(frame, game.levels.definition)
-  local data = vars.data(game.runner, 0) or {}
+  local data = not game.levels.definition.fields.view and vars.data(game.runner, 0) or {}
   for _, name in ipairs(errors.names(data)) do
-    if type(data[name]) == "number" then table.insert(parts, name .. "=" .. data[name]) end
+    local value = data[name]
+    if type(value) == "number" or type(value) == "string" and value:find "^[%w_]+$" then
+      table.insert(parts, name .. "=" .. value)
+    end
   end
   return table.concat(parts, "  ")
 end

@@ -34,8 +34,7 @@ local SPELLINGS = {
 local CASES =
   { string.lower, string.upper, function(word) return (word:gsub("^.", string.upper)) end }
 
--- Only so many of a long list are looked at.
-local MOST_LEARNT, MOST_PROBES = 2000, 400
+local SAMPLE_SIZE, END_SIZE, MOST_PROBES = 2000, 20, 400
 
 ---A letter is taken for a direction only if all the letters are, since "r" could also be red.
 ---@param words table<string, true>
@@ -106,30 +105,43 @@ function Controls.new()
   return setmetatable(self, Controls)
 end
 
+---Numbers that stop well short of the board's width are something else, such as colours.
 ---@param words table<string, true>
 ---@param cols integer
 ---@return boolean
 local function are_columns(words, cols)
-  local found = false
+  local least, most = math.huge, -math.huge
   for word in pairs(words) do
     local number = word:find "^%-?%d+$" and tonumber(word)
-    if number and (number < 1 or number > cols) then return false end
-    found = found or number ~= nil
+    if number then
+      least, most = math.min(least, number), math.max(most, number)
+    end
   end
-  return found
+  return least >= 1 and most >= cols - 1 and most <= cols
 end
 
+---@private
+---@param move moongrid.Move
+---@param board moongrid.Grid
+function Controls:learn_move(move, board)
+  local parts, text = Controls.split(move, board), move_text.format(move, errors.fail)
+  if parts then
+    self.has_cells, self.word_leads = true, parts.word_leads or false
+    self.has_pairs = self.has_pairs or parts.target ~= nil
+    self.cell_words[parts.word] = not parts.target or nil
+  elseif not text:find " " then
+    self.words[text] = true
+  end
+end
+
+---Of a long list it takes a sample, and the two ends, where moves such as "pass" are put.
 ---@param moves moongrid.Move[]
 ---@param board moongrid.Grid
 function Controls:learn(moves, board)
-  for i = 1, #moves, #moves // MOST_LEARNT + 1 do
-    local parts, text = Controls.split(moves[i], board), move_text.format(moves[i], errors.fail)
-    if parts then
-      self.has_cells, self.word_leads = true, parts.word_leads or false
-      self.has_pairs = self.has_pairs or parts.target ~= nil
-      self.cell_words[parts.word] = not parts.target or nil
-    elseif not text:find " " then
-      self.words[text] = true
+  local stride = #moves // SAMPLE_SIZE + 1
+  for i, move in ipairs(moves) do
+    if i % stride == 0 or i <= END_SIZE or i > #moves - END_SIZE then
+      self:learn_move(move, board)
     end
   end
   self.arrows, self.swaps = find_directions(self.words), find_directions(self.cell_words)

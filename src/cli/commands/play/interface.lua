@@ -59,6 +59,7 @@ end
 ---@param game Game
 function Interface:show_game(game)
   self.game, self.games[game.number], self.prompt = game, game, nil
+  self.controls = Controls.new()
   self.controls:learn(errors.quietly(Controls.examples, game), game.frame.layers.board)
   self:update()
   self.display:end_cascade()
@@ -89,7 +90,7 @@ function Interface:load_again()
     end
   end
   local game = games[current] or Game.new(levels, current, {})
-  self.games, self.controls = games, Controls.new()
+  self.games = games
   self:show_game(game)
 end
 
@@ -307,7 +308,7 @@ end
 ---@param moves string[] to start with
 ---@return Interface
 function Interface.new(request, moves)
-  local self = { watcher = Watcher.new(), games = {}, controls = Controls.new() }
+  local self = { watcher = Watcher.new(), games = {} }
   local levels = Levels.load(request)
   errors.redirect(function(line) Interface.say(self, line) end)
   self.game = Game.new(levels, levels:find(request.given.level or 1), moves)
