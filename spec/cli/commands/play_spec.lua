@@ -49,6 +49,14 @@ describe("play", function()
       wait_for "Long\nmove 2  pushes=1"
     end)
 
+    it("goes past a level that the rule refuses", function()
+      here:write("pack", (PACK:gsub("; Long", "; Empty\n####\n#$.#\n####\n\n%0")))
+      start "moongrid play sokoban pack"
+      wait_for "move 0"
+      keys "n"
+      wait_for "level 3 of 3: Long\nmove 0.*\nlevel 2: .*needs one player"
+    end)
+
     it("takes the rule's own pack if there is no file", function()
       here:rule 'extends = "sokoban"'
       here:write("r/levels.txt", PACK)

@@ -2,8 +2,7 @@
 local Controls = require "cli.commands.play.controls"
 local Cursor = require "cli.commands.play.cursor"
 local Display = require "cli.commands.play.display"
-local Game = require "cli.commands.play.game"
-local Levels = require "cli.commands.play.levels"
+local Progress = require "cli.commands.play.progress"
 local Prompt = require "cli.commands.play.prompt"
 local Watcher = require "cli.commands.play.watcher"
 local captions = require "cli.commands.play.captions"
@@ -11,12 +10,11 @@ local errors = require "script.runtime.errors"
 local hints = require "cli.commands.play.hints"
 local limits = require "cli.limits"
 local move_text = require "rule.move_text"
-local record = require "cli.commands.play.record"
 
 ---@class Interface
 ---@field watcher Watcher
 ---@field display Display
----@field games table<integer, Game> by level; each keeps its moves while another is played
+---@field progress Progress
 ---@field game Game the one on show
 ---@field controls Controls
 ---@field cursor Cursor
@@ -25,7 +23,6 @@ local record = require "cli.commands.play.record"
 ---@field next_page? string[]
 ---@field message? { text: string, role: string? } lasts until the next key
 ---@field load_error? string why the files as they now are cannot be played
----@field save_error? Error
 ---@field is_done? boolean
 local Interface = {}
 Interface.__index = Interface
@@ -33,10 +30,6 @@ Interface.__index = Interface
 local WATCH_SECONDS, PAN_CELLS = 0.1, 4
 
 local PANS = { up = { -1, 0 }, down = { 1, 0 }, left = { 0, -1 }, right = { 0, 1 } }
-
----@param problem Error
----@return string
-local function message_of(problem) return (select(2, limits.explain(problem))) end
 
 ---@param text string
 ---@param role? string
@@ -46,60 +39,39 @@ function Interface:say(text, role) self.message = { text = text, role = role } e
 
 ---Follows any change to the game on show.
 function Interface:update()
-  local game, played = self.game, {}
-  self.controls:learn(game.legal or {}, game.frame.layers.board)
-  self.cursor = Cursor.new(self.controls, game, self.cursor and self.cursor.at)
-  for number, other in pairs(self.games) do
-    if other.moves[1] and number <= game.levels.count then table.insert(played, other) end
-  end
-  table.sort(played, function(a, b) return a.number < b.number end)
-  self.save_error = record.update(played, game)
+  self.controls:learn(self.game.legal or {}, self.game.frame.layers.board)
+  self.cursor = Cursor.new(self.controls, self.game, self.cursor and self.cursor.at)
+  self.progress:record()
 end
 
----@param game Game
-function Interface:show_game(game)
-  self.game, self.games[game.number], self.prompt = game, game, nil
-  self.controls = Controls.new()
+---Starts afresh with the present level.
+function Interface:show_game()
+  local game = self.progress.game
+  self.game, self.controls, self.prompt = game, Controls.new(), nil
   self.controls:learn(errors.quietly(Controls.examples, game), game.frame.layers.board)
   self:update()
   self.display:end_cascade()
-  if not self.controls:has_cursor() then self.display:focus_on_rarest(game.frame) end
+  if self.controls.arrows or not self.controls:has_cursor() then
+    self.display:focus_on_rarest(game.frame)
+  else
+    self.display:focus_on(game.frame, self.cursor.at)
+  end
 end
 
----@param step integer
+---@param step 1|-1
 function Interface:change_level(step)
-  local levels, number = self.game.levels, self.game.number + step
-  if number < 1 or number > levels.count then
-    return self:say(step > 0 and "this is the last level" or "this is the first level")
-  end
-  local ok, game = errors.try(
-    function() return self.games[number] or Game.new(levels, number, {}) end
-  )
-  if not ok then return self:say(("level %d: %s"):format(number, message_of(game)), "error") end
-  self:show_game(game)
-end
-
----Loads the files again, and replays every level that has moves. Changes nothing if that fails. A level
----that has left the pack keeps its moves, in case it comes back.
-function Interface:load_again()
-  local levels, games = Levels.load(self.game.levels.request), {}
-  local current = math.min(self.game.number, levels.count)
-  for number, game in pairs(self.games) do
-    if game.moves[1] then
-      games[number] = number <= levels.count and Game.new(levels, number, game.moves) or game
-    end
-  end
-  local game = games[current] or Game.new(levels, current, {})
-  self.games = games
-  self:show_game(game)
+  local remark = self.progress:change_level(step)
+  if self.progress.game ~= self.game then self:show_game() end
+  if remark then self:say(remark, "refused") end
 end
 
 ---@param path string the file that was saved
 function Interface:reload(path)
   self:say("reloaded " .. path, "hint")
-  local ok, problem = errors.try(self.load_again, self)
-  self.load_error = not ok and message_of(problem) or nil
-  if not ok then self:say "until that is mended, the game goes on as it was last loaded" end
+  local ok, problem = errors.try(self.progress.reload, self.progress)
+  self.load_error = not ok and select(2, limits.explain(problem)) or nil
+  if ok then return self:show_game() end
+  self:say "until that is mended, the game goes on as it was last loaded"
 end
 
 ---@param move string
@@ -233,7 +205,7 @@ end
 
 function KEYS.r(self)
   self.game:restart()
-  self:show_game(self.game)
+  self:show_game()
 end
 
 function KEYS.h(self)
@@ -297,7 +269,7 @@ function Interface:draw()
   local game, messages = self.game, {}
   local function add(text, role) messages[#messages + 1] = text and { text = text, role = role } end
   add(game.view_text)
-  add(self.load_error or game.failure or self.save_error and self.save_error.message, "error")
+  add(self.load_error or game.failure or (self.progress.save_error or {}).message, "error")
   add(not self.load_error and captions.waiting(game) or nil)
   table.insert(messages, self.message)
   self.display:draw(game, self.cursor, messages, self.prompt)
@@ -308,17 +280,16 @@ end
 ---@param moves string[] to start with
 ---@return Interface
 function Interface.new(request, moves)
-  local self = { watcher = Watcher.new(), games = {} }
-  local levels = Levels.load(request)
-  errors.redirect(function(line) Interface.say(self, line) end)
-  self.game = Game.new(levels, levels:find(request.given.level or 1), moves)
-  return setmetatable(self, Interface)
+  local self = setmetatable({ watcher = Watcher.new() }, Interface)
+  errors.redirect(function(line) self:say(line) end)
+  self.progress = Progress.new(request, moves)
+  return self
 end
 
 ---@param screen Screen
 function Interface:run(screen)
-  self.display = Display.new(screen, self.game.levels.request.given.speed)
-  self:show_game(self.game)
+  self.display = Display.new(screen, self.progress.game.levels.request.given.speed)
+  self:show_game()
   local is_stale = true
   while not self.is_done do
     if is_stale and not screen:has_key() then self:draw() end
@@ -328,7 +299,7 @@ function Interface:run(screen)
     if key then self:press(key) end
     is_stale = self.display:advance() or key ~= nil or saved ~= nil
   end
-  if self.save_error then errors.raise(self.save_error) end
+  if self.progress.save_error then errors.raise(self.progress.save_error) end
 end
 
 return Interface

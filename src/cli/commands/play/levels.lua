@@ -170,7 +170,20 @@ end
 ---@return EncodedCase? case unless the rule's own reader read it
 function Levels:start(source)
   local runner = self:new_runner(source.level, source.is_bare)
-  return runner, within_limits(self.request, cases.start_one, runner, source.text, self.name)
+  local ok, result = limits.try(
+    self.request.given,
+    self.request.rule,
+    cases.start_one,
+    runner,
+    source.text,
+    self.name
+  )
+  if ok then return runner, result end
+  if not (self.text or self.definition.fields.generate) then
+    result.message = result.message
+      .. "; the board was random, as there is no file and no 'generate'"
+  end
+  return errors.raise(result) --[[@as Runner]]
 end
 
 return Levels

@@ -1,17 +1,10 @@
--- Keeps what has been played safe. A signal or a limit may end the process at any time, so the text
--- to print on leaving, and the file of -o, are brought up to date after each change.
-local core = require "core"
-local errors = require "script.runtime.errors"
+-- What `moongrid play` prints when it ends: how each level went, and a command that repeats it.
 local escape = require "cli.display.escape"
-local files = require "cli.files"
 local options = require "cli.options"
-local scenario_file = require "cli.commands.play.scenario_file"
 
-local record = {}
+local summary = {}
 
 local LONGEST_QUOTED_BOARD = 1000
-
-local has_saved = false
 
 local SIM_FLAGS = { ["--set"] = true, ["--seed"] = true }
 local RANDOM_BOARD_FLAGS = { ["--size"] = true, ["--kinds"] = true }
@@ -60,13 +53,13 @@ end
 ---@return string
 local function report(game)
   local outcome = game.runner:outcome()
-  local summary = ("level %d: %s%d move%s"):format(
+  local heading = ("level %d: %s%d move%s"):format(
     game.number,
     outcome and escape.one_line(outcome) .. " in " or "",
     game.played,
     game.played == 1 and "" or "s"
   )
-  local lines = { summary, "  " .. command(game, game:played_moves()) }
+  local lines = { heading, "  " .. command(game, game:played_moves()) }
   if game.failure then
     table.insert(lines, escape.one_line(game.failure))
     table.insert(lines, "  " .. command(game, game.moves))
@@ -74,29 +67,14 @@ local function report(game)
   return table.concat(lines, "\n") .. "\n"
 end
 
----A file that exists is not replaced until there is a move to put in it.
 ---@param games Game[]
----@param path string
-local function save(games, path)
-  if has_saved or games[1].moves[1] or not core.file_kind(path) then
-    files.save(path, scenario_file.text(games, path))
-    has_saved = true
-  end
-end
-
----@param games Game[] those in which moves have been made
----@param current Game
----@return Error? problem if the file could not be written
-function record.update(games, current)
-  local reports, path = {}, current.levels.request.given.o
+---@return string
+function summary.text(games)
+  local reports = {}
   for i, game in ipairs(games) do
     reports[i] = report(game)
   end
-  local moves = core.is_terminal(1) and "" or table.concat(current:played_moves(), ",") .. "\n"
-  core.set_exit_text(moves, table.concat(reports))
-  if not path then return nil end
-  local ok, problem = errors.try(save, games[1] and games or { current }, path)
-  return not ok and problem or nil
+  return table.concat(reports)
 end
 
-return record
+return summary
