@@ -127,6 +127,22 @@ describe("play", function()
   end)
 
   describe("a hint", function()
+    for _, rule in ipairs { "sokoban", "bomberman-duel", "friends4-swap" } do
+      it("leads, move by move, to a win of the first level of " .. rule, function()
+        start("moongrid play " .. rule .. " -o game.scenario.lua")
+        local turn = 0
+        while not wait_for("\nmove " .. turn .. " .*\n\n%a[^\n]*q quit"):find "%[won%]" do
+          keys "h"
+          local move, left = wait_for("hint: [^\n]*wins"):match "hint: (.-) %(wins in (%d+)"
+          terminal.type(":" .. move .. "\n")
+          turn = turn + 1
+          if left == "1" then wait_for "%[won%]" end
+        end
+        quit()
+        assert_passes "game.scenario.lua"
+      end)
+    end
+
     it("is the first of the fewest moves that win, or says that none do", function()
       here:write("pack", "#######\n#.@$ .#\n# $   #\n#######\n\n" .. PACK)
       start "moongrid play sokoban pack"

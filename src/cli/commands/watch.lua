@@ -159,7 +159,7 @@ end
 ---@return Viewer
 local function new_viewer(runner, given)
   local screen = Screen.open(1)
-    or errors.refuse "watch needs a terminal; run --trace prints the steps as text"
+    or errors.refuse "watch needs a terminal; run --trace prints the steps as text" --[[@as Screen]]
   local viewer = {
     screen = screen,
     view = TerminalView.new(screen),

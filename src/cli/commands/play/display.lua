@@ -104,9 +104,10 @@ end
 ---@return Mark[]?
 local function marks_of(frame, cursor)
   if not cursor.controls:has_cursor() then return nil end
-  local marks = { placed(frame, cursor.at), cursor.selected and placed(frame, cursor.selected) }
-  for i, mark in ipairs(marks) do
-    mark.brackets = i == 1 and "[]" or "<>"
+  local marks = {}
+  for i, cell in ipairs { cursor.at, cursor.selected } do
+    local place = placed(frame, cell)
+    marks[i] = { row = place.row, col = place.col, brackets = i == 1 and "[]" or "<>" }
   end
   return marks
 end

@@ -180,35 +180,19 @@ end
 
 -- ---- The other keys ----
 
----@type table<string, fun(self: Interface, key: Key)>
-local KEYS = {
-  q = function(self) self.is_done = true end,
-  n = function(self) self:change_level(1) end,
-  p = function(self) self:change_level(-1) end,
-  escape = function(self) self.cursor.selected = nil end,
-  click = Interface.use_mouse,
-  release = Interface.use_mouse,
-  ["right click"] = Interface.use_mouse,
-  ["wheel up"] = function(self) self:pan "up" end,
-  ["wheel down"] = function(self) self:pan "down" end,
-  ["?"] = function(self) self.page = captions.key_list(self.controls, self.game.levels.definition) end,
-  [":"] = function(self) self.prompt = Prompt.new(self:legal_texts(), "") end,
-  tab = function(self) self.prompt = Prompt.new(self:legal_texts()) end,
-}
-
-function KEYS.u(self)
+function Interface:undo()
   local before = self.game.frame
   if not self.game:undo() then return self:say "there is nothing to undo" end
   self:update()
   self.display:focus_on_change(before, self.game.frame)
 end
 
-function KEYS.r(self)
+function Interface:restart()
   self.game:restart()
   self:show_game()
 end
 
-function KEYS.h(self)
+function Interface:give_hint()
   self:say("looking for a hint; any key stops", "faint")
   self:draw()
   local hint = hints.find(self.game, self.display.screen)
@@ -218,11 +202,34 @@ function KEYS.h(self)
   self.display:focus_on(self.game.frame, self.cursor.at)
 end
 
-function KEYS.space(self, key)
+function Interface:start_typing() self.prompt = Prompt.new(self:legal_texts(), "") end
+
+---@param key Key
+function Interface:confirm(key)
   if self.controls:has_cursor() then return self:choose() end
-  if key.name == "enter" then KEYS[":"](self, key) end
+  if key.name == "enter" then self:start_typing() end
 end
-KEYS.enter = KEYS.space
+
+---@type table<string, fun(self: Interface, key: Key)>
+local KEYS = {
+  q = function(self) self.is_done = true end,
+  u = Interface.undo,
+  r = Interface.restart,
+  h = Interface.give_hint,
+  space = Interface.confirm,
+  enter = Interface.confirm,
+  n = function(self) self:change_level(1) end,
+  p = function(self) self:change_level(-1) end,
+  escape = function(self) self.cursor.selected = nil end,
+  click = Interface.use_mouse,
+  release = Interface.use_mouse,
+  ["right click"] = Interface.use_mouse,
+  ["wheel up"] = function(self) self:pan "up" end,
+  ["wheel down"] = function(self) self:pan "down" end,
+  ["?"] = function(self) self.page = captions.key_list(self.controls, self.game.levels.definition) end,
+  [":"] = Interface.start_typing,
+  tab = function(self) self.prompt = Prompt.new(self:legal_texts()) end,
+}
 
 ---The rule's own keys come first. It cannot have those for undoing, quitting and the like.
 ---@param key Key

@@ -54,8 +54,9 @@ end
 ---@param given table<string, any>
 ---@param operands string[]
 ---@return PlayRequest
-function Levels.request(given, operands)
-  local request, path = { given = given, rule = operands[1] }, operands[2]
+function Levels.read_request(given, operands)
+  local request = { given = given, rule = operands[1] } ---@type PlayRequest
+  local path = operands[2]
   if path and path ~= "-" and core.file_kind(path) ~= "other" then
     request.path = path
   elseif path then
@@ -81,7 +82,6 @@ local function within_limits(request, body, ...)
 end
 
 ---A level's own moves and step count are left out, since the player makes the moves.
----@private
 ---@param level? integer
 ---@param is_bare? boolean
 ---@return Runner
@@ -178,12 +178,12 @@ function Levels:start(source)
     source.text,
     self.name
   )
-  if ok then return runner, result end
-  if not (self.text or self.definition.fields.generate) then
+  if not ok and not (self.text or self.definition.fields.generate) then
     result.message = result.message
       .. "; the board was random, as there is no file and no 'generate'"
   end
-  return errors.raise(result) --[[@as Runner]]
+  if not ok then errors.raise(result) end
+  return runner, result
 end
 
 return Levels

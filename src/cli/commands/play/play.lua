@@ -79,7 +79,7 @@ function play.run(given, operands)
   local descriptor = core.is_terminal(1) and 1 or core.is_terminal(2) and 2
   if not descriptor then return refuse_without_terminal() end
   given.timeout, given.speed = given.timeout or TURN_SECONDS, given.speed or STEPS_A_SECOND
-  local interface = Interface.new(Levels.request(given, operands), split_moves(given.moves))
+  local interface = Interface.new(Levels.read_request(given, operands), split_moves(given.moves))
   interface:run(Screen.open(descriptor, true) or refuse_without_terminal() --[[@as Screen]])
 end
 

@@ -134,13 +134,14 @@ end
 ---@param game Game
 ---@param folder string
 ---@return string[] fields
+---@return table<string, any>? params of a header that they leave out
 local function level_fields(game, folder)
   local source, case, bundled = game.source, game.case, loader.bundled_folder()
   local is_bundled = source.path and bundled and source.path:find(bundled .. "/", 1, true) == 1
   local path = not is_bundled and not source.is_bare and source.path
   if case and not path then
     local text = case.board:to_text(game.levels.definition.chars or "")
-    return { "board = " .. list_in_lines(rows_of(text), "  ", 0) }
+    return { "board = " .. list_in_lines(rows_of(text), "  ", 0) }, case.params
   end
   local level = level_reference(game)
   return {
@@ -151,10 +152,11 @@ local function level_fields(game, folder)
 end
 
 ---@param game Game
----@return table<string, any> params those of the level's header, and then those of --set
-local function params_of(game)
+---@param of_header? table<string, any>
+---@return table<string, any> params those, and then those of --set
+local function params_of(game, of_header)
   local params = {}
-  for _, given in ipairs { game.case and game.case.params or {}, game.levels.params } do
+  for _, given in ipairs { of_header or {}, game.levels.params } do
     for name, value in pairs(given) do
       params[name] = value
     end
@@ -191,11 +193,12 @@ end
 ---@param folder string
 ---@return string
 local function scenario(game, folder)
-  local seed, params = game.levels.request.given.seed, params_of(game)
+  local level, header_params = level_fields(game, folder)
+  local seed, params = game.levels.request.given.seed, params_of(game, header_params)
   local fields = {
-    "name = " .. quoted(game.levels:title(game.number) or "level " .. game.number),
+    "name = " .. quoted(game.levels:title(game.number) or ("level " .. game.number)),
     "rule = " .. quoted(rule_reference(game, folder)),
-    table.unpack(level_fields(game, folder)),
+    table.unpack(level),
   }
   fields[#fields + 1] = next(params) and "params = " .. literal(params)
   fields[#fields + 1] = seed and "seed = " .. literal(seed)

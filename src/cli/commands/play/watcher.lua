@@ -4,7 +4,7 @@ local core = require "core"
 local loader = require "rule.loader"
 
 ---@class Watcher
----@field private stamps table<string, string|false> by path
+---@field stamps table<string, string|false> by path
 local Watcher = {}
 Watcher.__index = Watcher
 
