@@ -1,6 +1,7 @@
 -- The files that a command line names.
 local cases = require "sim.cases"
 local core = require "core"
+local loader = require "rule.loader"
 
 local files = {}
 
@@ -8,13 +9,7 @@ local files = {}
 ---@return file*
 function files.open(path) return path == "-" and io.stdin or cases.open_file(path) end
 
----A rule's own pack of levels is NAME/levels.txt beside NAME.lua.
----@param definition Definition
----@return string? path nil if it has none
-function files.own_pack(definition)
-  local path = definition.name:gsub("%.lua$", "") .. "/levels.txt"
-  return core.file_kind(path) == "file" and path or nil
-end
+files.own_pack = loader.own_pack
 
 ---Writes a whole file, replacing any that exists.
 ---@param path string

@@ -9,6 +9,8 @@ local turn_fields = require "rule.turn_fields"
 ---@class Definition
 ---@field fields table what was passed to `moongrid.rule`, merged with the rule that it extends
 ---@field name string its file, for messages
+---@field file_name? string of the file that returned it, without its folder or ".lua"
+---@field identity? Identity what its saves know it by
 ---@field params table<string, any>
 ---@field header string[]
 ---@field layers string[]

@@ -112,6 +112,14 @@ function loader.find(name, from)
   return nil, errors.unknown("rule", name, errors.names(loader.named())) .. "; " .. hint
 end
 
+---A rule's own pack of levels is NAME/levels.txt beside NAME.lua.
+---@param definition Definition
+---@return string? path nil if it has none
+function loader.own_pack(definition)
+  local path = definition.name:gsub("%.lua$", "") .. "/levels.txt"
+  return core.file_kind(path) == "file" and path or nil
+end
+
 ---Converts text to UTF-8 with LF, from any encoding and line ends that the board reader accepts.
 ---@param source string|file*
 ---@param name string
@@ -237,6 +245,7 @@ function loader.build(text, path)
   end
   function definition.reload() return proxy.inner(loader.build(text, path), "rule") end
   definition.isolate()
+  definition.file_name = path:match("[^/]*$"):gsub("%.lua$", "")
   return rule
 end
 

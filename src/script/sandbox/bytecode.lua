@@ -97,10 +97,11 @@ local function find_use(f, operands, index)
 end
 
 ---@param f function
+---@param number? integer of the upvalue; nil for any
 ---@return boolean
-function bytecode.may_set_upvalue(f)
+function bytecode.may_set_upvalue(f, number)
   local code = read(f)
-  return not code or find_use(code, ASSIGNS) ~= nil
+  return not code or find_use(code, ASSIGNS, number and number - 1) ~= nil
 end
 
 ---Whether a function assigns to no upvalue, and uses those that hold plain tables only as `name.field`.

@@ -32,6 +32,7 @@ end
 ---@field code dump.Instruction[]
 ---@field parameter_count integer
 ---@field strings table<integer, string> by their index among the constants, from 0
+---@field numbers table<integer, string> likewise, as their bytes
 ---@field upvalues { is_local: boolean, index: integer }[] a register or an upvalue of the outer function
 ---@field inner dump.Function[]
 ---@field line_of fun(instruction: integer): integer
@@ -72,14 +73,16 @@ end
 
 ---@param cursor dump.Cursor
 ---@return table<integer, string> strings by their index among the constants
+---@return table<integer, string> numbers likewise, as their bytes
 local function read_constants(cursor)
-  local NUMBER, STRING, strings = 3, 4, {}
+  local NUMBER, STRING, strings, numbers = 3, 4, {}, {}
   for index = 0, size(cursor) - 1 do
     local kind = cursor.bytes:byte(cursor.at) & 0x0F
+    if kind == NUMBER then numbers[index] = cursor.bytes:sub(cursor.at, cursor.at + 8) end
     cursor.at = cursor.at + (kind == NUMBER and 9 or 1)
     if kind == STRING then strings[index] = read_string(cursor) end
   end
-  return strings
+  return strings, numbers
 end
 
 ---Reads the debug information, and gives a function from an instruction to its line.
@@ -147,8 +150,8 @@ local function read_function(cursor)
   size(cursor)
   local parameter_count = cursor.bytes:byte(cursor.at)
   cursor.at = cursor.at + 3
-  local code, strings, upvalues = read_code(cursor), read_constants(cursor), read_upvalues(cursor)
-  local inner = {}
+  local code, strings, numbers = read_code(cursor), read_constants(cursor)
+  local upvalues, inner = read_upvalues(cursor), {}
   for i = 1, size(cursor) do
     inner[i] = read_function(cursor)
   end
@@ -156,6 +159,7 @@ local function read_function(cursor)
     code = code,
     parameter_count = parameter_count,
     strings = strings,
+    numbers = numbers,
     upvalues = upvalues,
     inner = inner,
     line_of = read_lines(cursor, first_line),
