@@ -6,6 +6,7 @@
 #include "script/runtime/core.h"
 #include "sim/solver/search.h"
 #include "sim/state/key.h"
+#include "sim/state/saving.h"
 #include "sim/stepper/stepper.h"
 
 enum { LOADED_UPVALUE = 1, GLOBALS_UPVALUE, MORE_FILES_UPVALUE };
@@ -70,6 +71,7 @@ static int push_core(lua_State *L) {
   open_bindings(L);
   open_runtime(L);
   engine_bind(L, state_functions);
+  engine_bind(L, saving_functions);
   engine_bind(L, compiler_functions);
   engine_bind(L, stepper_functions);
   engine_bind(L, key_functions);

@@ -37,6 +37,15 @@ function methods.run(self, input, options)
   return (sim:answer()), sim
 end
 
+---@param self moongrid.Rule
+---@param save string
+---@return moongrid.Sim
+function methods.restore(self, save)
+  local definition = proxy.inner(self, "rule")
+    or errors.fail "call a method with a colon, as in rule:restore(text)"
+  return require "sim.save.restore"(definition, save):sim()
+end
+
 proxy.publish(methods)
 
 ---@param t table
@@ -58,7 +67,7 @@ local function find_state(definition, object, is_isolated)
   local own, fields =
     locals.new(definition, is_isolated, not is_isolated and definition.isolated_locals or nil),
     definition.fields
-  definition.locals = own
+  definition.locals, definition.identity = own, nil
   programs.forget(definition)
   if is_isolated then definition.isolated_locals = own end
   definition.shown_vars = copies.detach(shallow_copy(fields.vars), own.uncopied)

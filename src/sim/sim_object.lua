@@ -77,6 +77,12 @@ function methods.key(sim) return runner_of(sim):key() end
 
 function methods.solve(sim, given) return require("sim.solver.solver").solve(runner_of(sim), given) end
 
+function methods.save(sim)
+  local runner = runner_of(sim)
+  if runner.state:in_hook() then errors.fail "a sim cannot be saved from inside its own hook" end
+  return require "sim.save.save"(runner)
+end
+
 function methods.output(sim, name)
   local runner = runner_of(sim)
   local _ <close> = runner.vars_check

@@ -195,6 +195,12 @@
 ---@field capture fun(view: core.View): core.Record
 ---@field restore fun(record: core.Record, stand_ins: table?)
 ---@field matches fun(record: core.Record): boolean
+---@field progress fun(state: core.State): progress: table<string, integer>, counters: integer[]
+---@field set_progress fun(state: core.State, progress: table, counters: integer[], outcome: string?)
+---@field wrap_of fun(grid: any): moongrid.Wrap
+---@field grid_of_cells fun(text: string, rows: any, cols: any, wrap: string, is_mask: boolean): moongrid.Grid?
+---@field sized_table fun(items: any, others: integer): table
+---@field checksum fun(text: string): string
 ---@field input fun(source: string|file*|integer, name: string, symbols: string?, header: string[], steps_optional: boolean?): core.Input
 ---@field graphemes fun(text: string): string[]
 ---@field plain_board fun(given: any, symbols: string?, into: moongrid.Grid): moongrid.Grid?

@@ -222,6 +222,7 @@
 ---@field clone fun(self: self, seed?: integer): moongrid.Sim
 ---@field key fun(self: self): string equal exactly when the state is, apart from counters and the clock
 ---@field solve fun(self: self, options?: moongrid.SolveOptions): moongrid.Solution leaves the sim as it is
+---@field save fun(self: self): string the game in progress, as text for `rule:restore`
 ---@field answer fun(self: self): any
 ---@field output fun(self: self, name: string): any
 ---@field text fun(self: self, name?: string): string An output as `moongrid run` prints it.
@@ -307,6 +308,7 @@
 ---@class moongrid.Rule: moongrid.RuleDefinition
 ---@field moves? fun(board: moongrid.Grid, sim: moongrid.Sim): moongrid.Move[]|moongrid.Mask Masks under words, and candidates, come as a list.
 ---@field sim fun(self: self, board: moongrid.Board, options?: moongrid.SimOptions): moongrid.Sim
+---@field restore fun(self: self, save: string): moongrid.Sim Goes on from what `sim:save` gave.
 ---@field run fun(self: self, board: moongrid.Board, options?: moongrid.SimOptions): answer: any, sim: moongrid.Sim
 
 ---@class moongrid
