@@ -78,6 +78,35 @@ function parsers.b(text)
   if ok then bytecode.find_mistake(hook) end
 end
 
+-- Saves. The fuzzer could never match a checksum or a fingerprint, so its text goes into a real save,
+-- which is then sealed again. What is restored must be fit to save, clone and read.
+local saver = loader.load "spec/sim/save/version_1/everything.lua"
+local SAVED = saver:sim("#.T", { moves = "1,2" }):save():match "^(.*\n)end "
+
+local function restore(body)
+  local sim = saver:restore(body .. "end " .. require("core").checksum(body) .. "\n")
+  local ok, save = pcall(sim.save, sim)
+  assert(ok or save:find "cannot be saved", "[moongrid] " .. save)
+  if ok then assert(pcall(saver.restore, saver, save), "[moongrid] a save is not restored") end
+end
+
+function parsers.S(text) saver:restore(text) end
+
+-- More blocks, at the end.
+function parsers.B(text) restore(SAVED .. text .. "\n") end
+
+-- Each line "NUMBER TEXT" replaces that line of the save.
+function parsers.L(text)
+  local lines = {}
+  for line in SAVED:gmatch "[^\n]+" do
+    lines[#lines + 1] = line
+  end
+  for number, line in text:gmatch "(%d%d?%d?) ([^\n]*)" do
+    lines[(tonumber(number) - 1) % #lines + 1] = line
+  end
+  restore(table.concat(lines, "\n") .. "\n")
+end
+
 local FAULTS = { "^%[moongrid%]", ": attempt to ", ": bad argument #", "no integer representation" }
 
 return function(data)

@@ -68,7 +68,7 @@ describe("a random rule that keeps state", function()
   local here = shell.scratch(before_each, after_each)
 
   local EVENTS =
-    { "step", "settle", "play", "illegal", "illegal_in_list", "endless", "clone", "view" }
+    { "step", "settle", "play", "illegal", "illegal_in_list", "endless", "clone", "save", "view" }
 
   -- The engine reads MOONGRID_DISABLE as it opens, so the trials need a process of their own.
   local function run_trials(disabled, first, count)

@@ -141,6 +141,19 @@ function Trial:clone(pair)
   self:tally "clone"
 end
 
+-- The sim is restored by the rule as loaded afresh, which shares no object with the one that saved it.
+function Trial:save(pair)
+  local ok, save = pcall(pair.sim.save, pair.sim)
+  if not ok and save:find "holds a function that was made after the rule loaded" then
+    return self:tally "unsaved"
+  end
+  assert(ok, save)
+  local rule = math.random(2) == 1 and moongrid.load(self.path) or self.loaded[1]
+  local twin = self:add(rule:restore(save), pair.model:clone())
+  self:log(twin, "restored from sim %d", pair.number)
+  self:tally "save"
+end
+
 function Trial:view(pair)
   self:log(pair, "view")
   expect("the view", pair.model:view():to_text(), pair.sim:output("board"):to_text())
@@ -189,6 +202,8 @@ local CHOICES = {
   Trial.list_moves,
   Trial.clone,
   Trial.clone,
+  Trial.save,
+  Trial.save,
   Trial.view,
   Trial.compare,
   Trial.compare,
@@ -200,7 +215,8 @@ function Trial:play_out(folder)
     local file <close> = assert(io.open(folder .. "/" .. name, "w"))
     assert(file:write(text))
   end
-  self.loaded = { moongrid.load(folder .. "/rule.lua") }
+  self.path = folder .. "/rule.lua"
+  self.loaded = { moongrid.load(self.path) }
   if math.random(5) == 1 then self.loaded[2] = moongrid.rule { extends = self.loaded[1] } end
   self:start()
   for _ = 1, ACTIONS_IN_A_TRIAL do
