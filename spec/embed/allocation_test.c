@@ -10,12 +10,13 @@ typedef struct {
   const char *rule, *input, *move;
   int64_t steps;
   const char *answer;
+  bool is_saved;  // and restored, before it runs
 } job;
 
 static const job jobs[] = {
-    {"bomberman", "2 3 0\n.O.\n...", NULL, 1000000003, "...\nO.O"},
-    {"life", "x = 3, y = 1\n3o!", NULL, 1001, "O\nO\nO"},
-    {"match3", "[[1, 1, 2], [3, 4, 1]]", "1 3 down", 0, "0 0 0\n3 4 2"},
+    {"bomberman", "2 3 0\n.O.\n...", NULL, 1000000003, "...\nO.O", true},
+    {"life", "x = 3, y = 1\n3o!", NULL, 1001, "O\nO\nO", false},
+    {"match3", "[[1, 1, 2], [3, 4, 1]]", "1 3 down", 0, "0 0 0\n3 4 2", false},
 };
 
 static mg_status run(mg_engine *engine, const job *j, const char **answer) {
@@ -24,6 +25,9 @@ static mg_status run(mg_engine *engine, const job *j, const char **answer) {
   mg_status status = mg_rule_load(&rule, engine, j->rule);
   mg_sim_options options = {0};
   if (status == MG_OK) status = mg_sim_new_text(&sim, rule, j->input, &options);
+  const char *save;
+  if (status == MG_OK && j->is_saved) status = mg_sim_save(sim, &save);
+  if (status == MG_OK && j->is_saved) status = mg_sim_restore(&sim, rule, save);
   if (status == MG_OK) status = mg_sim_clone(&clone, sim);
   if (status == MG_OK)
     status = j->move ? mg_sim_play(clone, j->move) : mg_sim_step(clone, j->steps);

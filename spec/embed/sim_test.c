@@ -86,6 +86,138 @@ static void games(mg_engine *engine) {
   mg_sim_free(NULL);
 }
 
+static void saves(mg_engine *engine) {
+  mg_engine *other;
+  mg_rule *rule, *wrong;
+  mg_sim *sim = start(engine, "match3", "1 1 2\n3 4 1"), *restored;
+  const char *text;
+  require(mg_engine_new(&other, NULL) == MG_OK && mg_rule_load(&rule, other, "match3") == MG_OK);
+  require(mg_rule_load(&wrong, other, "puyo") == MG_OK);
+  require(mg_sim_begin(sim, "1 3 down") == MG_OK && mg_sim_save(sim, &text) == MG_OK);
+  CHECK(mg_sim_restore(&restored, wrong, text) == MG_BAD_INPUT && blames(other, "another rule"));
+  CHECK(mg_sim_restore(&restored, rule, "moongrid save 1\n") == MG_BAD_INPUT && !restored);
+  require(mg_sim_restore(&restored, rule, text) == MG_OK);
+  CHECK(prints(restored, "board", "1 1 1\n3 4 2"));
+  int steps = -1;
+  for (bool stepped = true; stepped; steps++) require(mg_sim_advance(restored, &stepped) == MG_OK);
+  CHECK(steps > 0 && prints(restored, "board", "0 0 0\n3 4 2"));
+  mg_engine_free(other);
+  sim = start(engine, RULE("step = function(_, s) s.vars.f = function() end end"), "1");
+  CHECK(mg_sim_step(sim, 1) == MG_OK && mg_sim_save(sim, &text) == MG_RULE_FAILED && !text &&
+        blames(engine, "sim.vars.f"));
+}
+
+static void motions(mg_engine *engine) {
+  mg_sim *sim =
+      start(engine, RULE("move = function(b) b:set(1, 1, 0) b:gravity 'right' b:set(1, 1, 9) end"),
+            "4 5 0");
+  mg_motion found[4] = {0};
+  size_t count = 0;
+  CHECK(mg_sim_begin(sim, "go") == MG_OK && mg_sim_motions(sim, NULL, 0, &count) == MG_OK);
+  CHECK(count == 3 && mg_sim_motions(sim, found, 1, &count) == MG_OK && !found[1].value);
+  require(mg_sim_motions(sim, found, 4, &count) == MG_OK);
+  const mg_motion expected[] = {{4, {0, 0}, {-1, -1}}, {5, {0, 1}, {0, 2}}, {9, {-1, -1}, {0, 0}}};
+  int matches = 0;
+  for (int i = 0; i < 9; i++)
+    matches += memcmp(&found[i / 3], &expected[i % 3], sizeof *found) == 0;
+  CHECK(matches == 3);
+}
+
+// Frees the list, and gives whether it held these names, each followed by a comma.
+static bool are(mg_names *names, const char *expected) {
+  char all[200] = "";
+  for (size_t i = 0, used = 0; i < mg_names_count(names); i++) {
+    used += (size_t)snprintf(all + used, sizeof all - used, "%s,", mg_names_get(names, i));
+  }
+  bool ends = !mg_names_get(names, mg_names_count(names));
+  mg_names_free(names);
+  return ends && strcmp(all, expected) == 0;
+}
+
+static void levels(mg_engine *engine) {
+  const char *pack = "; One\n#####\n#@$.#\n\n; Two\n#.$@#\n#####\n";
+  mg_rule *rule;
+  mg_sim *sim;
+  mg_names *titles;
+  require(mg_rule_load(&rule, engine, "sokoban") == MG_OK);
+  CHECK(mg_rule_levels(rule, pack, NULL, &titles) == MG_OK && are(titles, "One,Two,"));
+  CHECK(mg_sim_new_level(&sim, rule, pack, 2, NULL) == MG_OK && mg_sim_play(sim, "left") == MG_OK);
+  CHECK(prints(sim, "outcome", "won"));
+  CHECK(mg_sim_new_level(&sim, rule, pack, 3, NULL) == MG_BAD_INPUT && blames(engine, "it has 2"));
+  CHECK(mg_sim_new_level(&sim, rule, pack, 0, NULL) == MG_BAD_INPUT && !sim);
+  CHECK(mg_rule_levels(rule, NULL, NULL, &titles) == MG_OK && mg_names_count(titles) > 1);
+  CHECK(mg_sim_new_level(&sim, rule, NULL, (int64_t)mg_names_count(titles), NULL) == MG_OK);
+  require(mg_rule_load(&rule, engine, "puyo") == MG_OK);
+  CHECK(mg_rule_levels(rule, NULL, NULL, &titles) == MG_BAD_INPUT && !titles &&
+        blames(engine, "no levels"));
+}
+
+static const char DECLARING[] = RULE(
+    "params = { rate = 0.5, on = true, list = { 7, 8 } }, layers = { 'z', 'a' },\n"
+    "counters = { 'score', 'laps' }, keys = { ['.'] = { 1, 'up' } }, move = function() end,\n"
+    "vars = { foes = { { name = 'a\\0b' } }, [2] = print },\n"
+    "step = function(b, s) s.vars.seen = b:eq(1) s:count('laps', 3) s.layers.a:fill(6) end");
+
+static void declarations(mg_engine *engine) {
+  mg_rule *rule;
+  mg_names *names;
+  mg_field f;
+  require(mg_rule_load_text(&rule, engine, DECLARING, "mine.lua") == MG_OK);
+  CHECK(mg_rule_list(rule, "params", &names) == MG_OK && are(names, "list,on,rate,"));
+  CHECK(mg_rule_list(rule, "layers", &names) == MG_OK && are(names, "z,a,"));
+  CHECK(mg_rule_list(rule, "counters", &names) == MG_OK && are(names, "score,laps,"));
+  CHECK(mg_rule_list(rule, "vars", &names) == MG_OK && are(names, "2,foes,"));
+  CHECK(mg_rule_read(rule, "keys..", &f) == MG_OK && strcmp(f.text, "1 up") == 0);
+  CHECK(mg_rule_read(rule, "params.rate", &f) == MG_OK && f.type == MG_TYPE_FLOAT);
+  CHECK(f.number == 0.5 && strcmp(f.text, "0.5") == 0);
+  CHECK(mg_rule_read(rule, "params.on", &f) == MG_OK && f.type == MG_TYPE_BOOLEAN && f.integer);
+  CHECK(mg_rule_read(rule, "params.list.2", &f) == MG_OK && f.integer == 8);
+  CHECK(mg_rule_read(rule, "params.rat", &f) == MG_BAD_INPUT && blames(engine, "mean 'rate'"));
+  CHECK(mg_rule_list(rule, "param", &names) == MG_BAD_INPUT && blames(engine, "mean 'params'"));
+  CHECK(mg_rule_list(rule, "params.on", &names) == MG_BAD_INPUT && blames(engine, "not a table"));
+}
+
+static void fields(mg_engine *engine) {
+  mg_sim *sim = start(engine, DECLARING, "1 0 1");
+  mg_names *names;
+  mg_field f;
+  mg_grid *grid;
+  require(mg_grid_new(&grid, mg_engine_pool(engine), 1, 1) == MG_OK);
+  CHECK(mg_sim_read(sim, "vars.seen", &f) == MG_OK && f.type == MG_TYPE_NIL);
+  require(mg_sim_step(sim, 1) == MG_OK && mg_sim_list(sim, "vars", &names) == MG_OK);
+  CHECK(mg_sim_read(sim, "counters.laps", &f) == MG_OK && f.type == MG_TYPE_INTEGER);
+  CHECK(f.integer == 3 && f.number == 3);
+  CHECK(mg_sim_read(sim, "vars.foes.1.name", &f) == MG_OK && f.type == MG_TYPE_STRING);
+  CHECK(f.length == 3 && memcmp(f.text, "a\0b", 4) == 0);
+  CHECK(mg_sim_read(sim, "vars.foes", &f) == MG_OK && f.type == MG_TYPE_TABLE);
+  CHECK(mg_sim_read(sim, "vars.2", &f) == MG_OK && f.type == MG_TYPE_OTHER);
+  CHECK(mg_sim_read(sim, "vars.seen", &f) == MG_OK && f.type == MG_TYPE_GRID);
+  CHECK(mg_sim_read_grid(sim, "vars.seen", grid) == MG_OK && mg_count(grid) == 2);
+  CHECK(mg_sim_read_grid(sim, "layers.a", grid) == MG_OK && mg_count(grid) == 3);
+  CHECK(mg_sim_read_grid(sim, "vars.foes", grid) == MG_BAD_INPUT && blames(engine, "not a grid"));
+  CHECK(are(names, "2,foes,seen,"));
+  mg_grid_free(grid);
+}
+
+static void pictures(mg_engine *engine) {
+  mg_rule *rule;
+  mg_grid *grid;
+  int32_t codes[4];
+  const char *label;
+  uint32_t colour;
+  require(mg_grid_new(&grid, mg_engine_pool(engine), 1, 1) == MG_OK);
+  require(mg_rule_load(&rule, engine, "sokoban") == MG_OK);
+  require(mg_sim_get_picture(start(engine, "sokoban", "@$*."), grid) == MG_OK);
+  mg_get_cells(grid, codes);
+  CHECK(mg_rule_style(rule, codes[1], &label, &colour) == MG_OK && *label == '$');
+  CHECK(mg_rule_style(rule, codes[2], &label, &colour) == MG_OK && *label == '*');
+  CHECK(colour == 0x009E73);
+  mg_sim *viewed =
+      start(engine, RULE("step = print, view = function(b) return b:padded(1) end"), "1");
+  CHECK(mg_sim_get_picture(viewed, grid) == MG_OK && mg_cols(grid) == 3);
+  mg_grid_free(grid);
+}
+
 static void failures(mg_engine *engine) {
   mg_rule *rule;
   mg_sim *sim;
@@ -144,6 +276,12 @@ int main(void) {
   CHECK(strcmp(mg_version(), MG_VERSION) == 0 && !*mg_engine_error(NULL));
   boards(p.engine);
   games(p.engine);
+  saves(p.engine);
+  motions(p.engine);
+  levels(p.engine);
+  declarations(p.engine);
+  fields(p.engine);
+  pictures(p.engine);
   failures(p.engine);
   callbacks(&p);
   separate_engines(p.engine);

@@ -37,10 +37,10 @@ static void push_arguments(lua_State *L, const request *r) {
   if (r->options) push_options(L, r->options);
 }
 
-static anchor *anchor_result(lua_State *L) {
-  anchor *a = lua_newuserdatauv(L, sizeof *a, 1);
+anchor *anchor_new(lua_State *L, size_t size) {
+  anchor *a = lua_newuserdatauv(L, size, 1);
   a->engine = lua_touserdata(L, ENGINE);
-  lua_pushvalue(L, RESULT);
+  lua_pushvalue(L, -2);
   lua_setiuservalue(L, -2, 1);
   lua_rawsetp(L, LUA_REGISTRYINDEX, a);
   return a;
@@ -54,7 +54,8 @@ void anchor_release(anchor *a) {
 }
 
 static void take_result(lua_State *L, const request *r) {
-  if (r->object_out) *r->object_out = anchor_result(L);
+  if (r->take) r->take(L, r->out);
+  if (r->object_out) *r->object_out = anchor_new(L, sizeof(anchor));
   if (r->grid_out) mg_copy(r->grid_out, &to_handle(L, RESULT)->grid);
   if (r->text_out) *r->text_out = lua_tostring(L, RESULT);
   if (r->number_out) *r->number_out = lua_tointeger(L, RESULT);
@@ -71,6 +72,7 @@ static int serve(lua_State *L) {
   push_arguments(L, r);
   lua_call(L, lua_gettop(L) - RESULT, 2);
   mg_status status = statuses[luaL_checkoption(L, STATUS, NULL, kinds)];
+  lua_settop(L, RESULT);
   if (status == MG_OK) take_result(L, r);
   lua_settop(L, RESULT);
   lua_pushinteger(L, status);
@@ -118,4 +120,9 @@ mg_status embed_call(mg_engine *e, const request *r) {
   e->busy = e->core->halted = false;
   if (status == MG_OK) e->error = "";
   return status;
+}
+
+mg_status call_method(const anchor *self, request r) {
+  r.self = self;
+  return embed_call(self->engine, &r);
 }

@@ -23,6 +23,14 @@ typedef struct {
   mg_engine *engine;
 } anchor;
 
+struct mg_rule {
+  anchor anchor;
+};
+
+struct mg_sim {
+  anchor anchor;
+};
+
 // A call of the function `name` in requests.lua. The arguments that are set are passed in this
 // order.
 typedef struct {
@@ -39,9 +47,19 @@ typedef struct {
   mg_grid *grid_out;
   const char **text_out;
   int64_t *number_out;
+  void (*take)(lua_State *L, void *out);  // gets the result on top of the stack, and may raise
+  void *out;
 } request;
 
 mg_status embed_call(mg_engine *e, const request *r);
+
+// The same, with `self` set.
+mg_status call_method(const anchor *self, request r);
+
+// Makes a block of `size` bytes that starts with an anchor, for the value on top of the stack.
+anchor *anchor_new(lua_State *L, size_t size);
+
+const mg_sim_options *options_or_defaults(const mg_sim_options *options);
 
 // Does nothing for NULL.
 void anchor_release(anchor *a);

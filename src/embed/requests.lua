@@ -1,5 +1,7 @@
 -- What the functions of include/moongrid/sim.h do. Whatever the caller got wrong is refused as bad
 -- input, which sets it apart from a fault in the rule.
+local Runner = require "sim.runner"
+local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local loader = require "rule.loader"
@@ -21,24 +23,77 @@ local requests = { load = loader.load, load_text = loader.build }
 local function runner_of(sim) return proxy.inner(sim, "sim") end
 
 ---@param rule moongrid.Rule
----@param board moongrid.Grid|string
+---@return Definition
+local function definition_of(rule) return proxy.inner(rule, "rule") end
+
+---@param rule moongrid.Rule
 ---@param texts string[] parameters, each as KEY=VALUE
 ---@param seed integer
 ---@param header boolean
 ---@param skip boolean
----@return moongrid.Sim
-function requests.start(rule, board, texts, seed, header, skip)
+---@return table
+local function options_of(rule, texts, seed, header, skip)
   local settings = {}
   for i, text in ipairs(texts) do
     settings[i] = params.setting(text, "a parameter")
   end
-  local values = params.parse_all(proxy.inner(rule, "rule").params, settings)
-  return rule:sim(board, { params = values, seed = seed, header = header, skip = skip })
+  local values = params.parse_all(definition_of(rule).params, settings)
+  return { params = values, seed = seed, header = header, skip = skip }
 end
 
-for _, name in ipairs { "clone", "settle", "run", "play" } do
-  requests[name] = function(sim, ...) return sim[name](sim, ...) end
+---@param rule moongrid.Rule
+---@param board moongrid.Grid|string
+---@param ... any the options
+---@return moongrid.Sim
+function requests.start(rule, board, ...) return rule:sim(board, options_of(rule, ...)) end
+
+---@param definition Definition
+---@return string
+local function read_own_pack(definition)
+  local path = loader.own_pack(definition)
+    or errors.refuse("%s has no levels of its own", definition.name)
+  local file <close> = cases.open_file(path)
+  return file:read "a"
 end
+
+---@param rule moongrid.Rule
+---@param pack? string
+---@param level integer
+---@param ... any the options
+---@return moongrid.Sim
+function requests.start_level(rule, pack, level, ...)
+  local definition, options = definition_of(rule), options_of(rule, ...)
+  options.level = level
+  local runner = Runner.new(definition, sim_options.check(definition, options, errors.refuse))
+  cases.start_one(runner, pack or read_own_pack(definition), "the pack")
+  return runner:sim()
+end
+
+---@param rule moongrid.Rule
+---@param pack? string
+---@param ... any the options
+---@return string[] titles
+function requests.levels(rule, pack, ...)
+  local definition, titles = definition_of(rule), {}
+  local runner = Runner.new(definition, options_of(rule, ...))
+  local list = require("sim.levels").list(runner, pack or read_own_pack(definition), "the pack")
+  for i, level in ipairs(list) do
+    titles[i] = level.title or ""
+  end
+  return titles
+end
+
+for _, name in ipairs { "clone", "settle", "run", "play", "begin", "motions", "save", "restore" } do
+  requests[name] = function(self, ...) return self[name](self, ...) end
+end
+
+for _, name in ipairs { "list", "read", "read_grid" } do
+  requests[name] = function(...) return require("embed.fields")[name](...) end
+end
+
+---@param sim moongrid.Sim
+---@return integer
+function requests.advance(sim) return sim:advance() and 1 or 0 end
 
 ---@param sim moongrid.Sim
 ---@param count integer
@@ -96,6 +151,37 @@ end
 ---@param sim moongrid.Sim
 ---@return integer
 function requests.stopped(sim) return sim.stopped and 1 or 0 end
+
+---@type table<Definition, Palette>
+local palettes = setmetatable({}, {
+  __mode = "k",
+  __index = function(self, definition)
+    self[definition] = require("rule.palette").new(definition)
+    return self[definition]
+  end,
+})
+
+---A view that gives text has no cells to draw, so the board itself is shown.
+---@param sim moongrid.Sim
+---@return moongrid.Grid codes
+function requests.picture(sim)
+  local runner = runner_of(sim)
+  local definition = runner:definition()
+  local shown = definition.fields.view and outputs.view(runner)
+  if not core.kind(shown) then shown = sim.board end
+  return palettes[definition]:codes(
+    shown,
+    rawequal(shown, sim.board) and runner:named_layers() or nil
+  )
+end
+
+---@param rule moongrid.Rule
+---@param code integer
+---@return { label: string, colour: integer }
+function requests.style(rule, code)
+  local palette = palettes[definition_of(rule)]
+  return { label = palette:label(code), colour = palette:colour(code) }
+end
 
 ---@param name string
 ---@param ... any

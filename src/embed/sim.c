@@ -1,15 +1,7 @@
 // The C API of rules and sims, as requests.
 #include "embed/embed.h"
 
-struct mg_rule {
-  anchor anchor;
-};
-
-struct mg_sim {
-  anchor anchor;
-};
-
-static const mg_sim_options *or_defaults(const mg_sim_options *options) {
+const mg_sim_options *options_or_defaults(const mg_sim_options *options) {
   static const mg_sim_options defaults = {0};
   return options ? options : &defaults;
 }
@@ -34,11 +26,6 @@ void mg_rule_free(mg_rule *rule) {
   anchor_release((anchor *)rule);
 }
 
-static mg_status call_method(const anchor *self, request r) {
-  r.self = self;
-  return embed_call(self->engine, &r);
-}
-
 static mg_status make_sim(mg_sim **sim, const anchor *maker, request r) {
   anchor *made;
   r.object_out = &made;
@@ -49,14 +36,29 @@ static mg_status make_sim(mg_sim **sim, const anchor *maker, request r) {
 
 mg_status mg_sim_new(mg_sim **sim, mg_rule *rule, const mg_grid *board,
                      const mg_sim_options *options) {
-  request r = {"start", .grid = board, .options = or_defaults(options)};
+  request r = {"start", .grid = board, .options = options_or_defaults(options)};
   return make_sim(sim, &rule->anchor, r);
 }
 
 mg_status mg_sim_new_text(mg_sim **sim, mg_rule *rule, const char *text,
                           const mg_sim_options *options) {
-  request r = {"start", .text_count = 1, .texts = {text}, .options = or_defaults(options)};
+  request r = {"start", .text_count = 1, .texts = {text}, .options = options_or_defaults(options)};
   return make_sim(sim, &rule->anchor, r);
+}
+
+mg_status mg_sim_new_level(mg_sim **sim, mg_rule *rule, const char *pack, int64_t level,
+                           const mg_sim_options *options) {
+  request r = {"start_level", .text_count = 1, .texts = {pack}, .number = &level};
+  r.options = options_or_defaults(options);
+  return make_sim(sim, &rule->anchor, r);
+}
+
+mg_status mg_sim_restore(mg_sim **sim, mg_rule *rule, const char *text) {
+  return make_sim(sim, &rule->anchor, (request){"restore", .text_count = 1, .texts = {text}});
+}
+
+mg_status mg_sim_save(mg_sim *sim, const char **text) {
+  return call_method(&sim->anchor, (request){"save", .text_out = text});
 }
 
 mg_status mg_sim_clone(mg_sim **clone, mg_sim *sim) {
@@ -107,9 +109,21 @@ mg_status mg_sim_number(mg_sim *sim, const char *name, int64_t *number) {
                      (request){"number", .text_count = 1, .texts = {name}, .number_out = number});
 }
 
-mg_status mg_sim_stopped(mg_sim *sim, bool *stopped) {
+static mg_status ask(mg_sim *sim, const char *name, bool *answer) {
   int64_t flag = 0;
-  mg_status status = call_method(&sim->anchor, (request){"stopped", .number_out = &flag});
-  *stopped = flag;
+  mg_status status = call_method(&sim->anchor, (request){name, .number_out = &flag});
+  *answer = flag;
   return status;
+}
+
+mg_status mg_sim_stopped(mg_sim *sim, bool *stopped) {
+  return ask(sim, "stopped", stopped);
+}
+
+mg_status mg_sim_begin(mg_sim *sim, const char *move) {
+  return call_method(&sim->anchor, (request){"begin", .text_count = 1, .texts = {move}});
+}
+
+mg_status mg_sim_advance(mg_sim *sim, bool *stepped) {
+  return ask(sim, "advance", stepped);
 }
