@@ -47,6 +47,6 @@ lua-language-server --check . --checklevel Warning --logpath "$tools/log" --meta
   >"$tools/types.log" || { tr '\r' '\n' <"$tools/types.log" | grep -v '^[>= ]*$\|^>'; exit 1; }
 
 echo "clang-tidy"
-flags="-std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(pkg-config --cflags "${LUA_PACKAGE:-lua5.4}" | sed 's/-I/-isystem /g')"
+flags="-std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(pkg-config --cflags "${LUA_PACKAGE:-lua5.4}" SDL2_gfx | sed 's/-I/-isystem /g')"
 # shellcheck disable=SC2086
 echo "$c_files" | grep '\.c$' | xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- $flags

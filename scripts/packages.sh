@@ -32,6 +32,8 @@ test luajit command -v luajit
 test lua5.1 command -v lua5.1
 test lua5.3 command -v lua5.3
 test locales test -f /usr/share/i18n/locales/de_DE
+test libsdl2-dev pkg-config --exists sdl2
+test libsdl2-gfx-dev pkg-config --exists SDL2_gfx
 test lua-inspect test -f /usr/share/lua/5.1/inspect.lua
 test lua-binaryheap test -f /usr/share/lua/5.1/binaryheap.lua
 test lua-fifo test -f /usr/share/lua/5.1/fifo.lua
@@ -40,6 +42,7 @@ lint gcc command -v gcc
 lint clang command -v clang
 lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
+lint libsdl2-gfx-dev pkg-config --exists SDL2_gfx
 lint lua-check command -v luacheck
 lint npm command -v npm
 browser chromium command -v chromium
