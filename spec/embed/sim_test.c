@@ -190,6 +190,7 @@ static void fields(mg_engine *engine) {
   CHECK(mg_sim_read(sim, "vars.foes.1.name", &f) == MG_OK && f.type == MG_TYPE_STRING);
   CHECK(f.length == 3 && memcmp(f.text, "a\0b", 4) == 0);
   CHECK(mg_sim_read(sim, "vars.foes", &f) == MG_OK && f.type == MG_TYPE_TABLE);
+  CHECK(mg_sim_read(sim, "params.list.1", &f) == MG_OK && f.integer == 7);
   CHECK(mg_sim_read(sim, "vars.2", &f) == MG_OK && f.type == MG_TYPE_OTHER);
   CHECK(mg_sim_read(sim, "vars.seen", &f) == MG_OK && f.type == MG_TYPE_GRID);
   CHECK(mg_sim_read_grid(sim, "vars.seen", grid) == MG_OK && mg_count(grid) == 2);

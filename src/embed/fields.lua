@@ -22,7 +22,13 @@ end
 ---@type table<string, fun(definition: Definition, runner?: Runner): table>
 local GROUPS = {}
 
-function GROUPS.params(definition, runner) return runner and runner.params or definition.params end
+function GROUPS.params(definition, runner)
+  local params = {}
+  for name, value in pairs(runner and runner:sim().params or definition.params) do
+    params[name] = value
+  end
+  return params
+end
 
 function GROUPS.vars(definition, runner)
   return runner and (outputs.vars(runner) or {}) or definition.fields.vars
@@ -82,7 +88,7 @@ end
 ---@return any
 local function with_value(owner, path, use)
   local definition, runner = open(owner)
-  local _ <close> = locals.enter(definition.locals, runner and runner.locals and runner or {})
+  local _ <close> = locals.enter(definition.locals, runner or {})
   local name, rest = path:match "^([^.]*)%.(.*)$"
   errors.check_name(name or path, GROUPS, "start of a path", errors.refuse)
   local group = GROUPS[name or path](definition, runner)
