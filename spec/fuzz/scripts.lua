@@ -79,7 +79,7 @@ function parsers.b(text)
 end
 
 -- Saves. The fuzzer could never match a checksum or a fingerprint, so its text goes into a real save,
--- which is then sealed again. What is restored must be fit to save, clone and read.
+-- which is then sealed again. What is restored must be fit to save again.
 local saver = loader.load "spec/sim/save/version_1/everything.lua"
 local SAVED = saver:sim("#.T", { moves = "1,2" }):save():match "^(.*\n)end "
 
@@ -88,6 +88,10 @@ local function restore(body)
   local ok, save = pcall(sim.save, sim)
   assert(ok or save:find "cannot be saved", "[moongrid] " .. save)
   if ok then assert(pcall(saver.restore, saver, save), "[moongrid] a save is not restored") end
+  -- The rule may well fail on such a state, but the engine must not crash.
+  for _, method in ipairs { "clone", "key", "advance", "motions", "step", "run", "text" } do
+    pcall(sim[method], sim)
+  end
 end
 
 function parsers.S(text) saver:restore(text) end

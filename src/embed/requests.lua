@@ -52,7 +52,7 @@ function requests.start(rule, board, ...) return rule:sim(board, options_of(rule
 local function read_own_pack(definition)
   local path = loader.own_pack(definition)
     or errors.refuse("%s has no levels of its own", definition.name)
-  local file <close> = cases.open_file(path)
+  local file <close> = cases.open_file(path --[[@as string]])
   return file:read "a"
 end
 

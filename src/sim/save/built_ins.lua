@@ -33,7 +33,7 @@ end
 ---@return table<string, any> objects by name
 function built_ins.of(runner)
   libraries = libraries or list_libraries()
-  local found = { sim = runner.object }
+  local found = { sim = runner.object } ---@type table<string, any>
   for name, object in pairs(libraries) do
     found[name] = object
   end

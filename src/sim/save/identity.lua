@@ -52,7 +52,7 @@ end
 ---@param value any
 ---@return boolean
 local function is_code(value)
-  return type(value) == "function" or proxy.state(value) and not proxy.inner(value, "rule")
+  return type(value) == "function" or proxy.state(value) ~= nil and not proxy.inner(value, "rule")
 end
 
 ---Functions and libraries are left out, so that editing or adding one keeps the checksums.

@@ -53,6 +53,8 @@ end
 ---@type table<string, fun(self: SavedObjects, block: SaveBlock, existing: any): any>
 local MAKERS = {}
 
+---@param self SavedObjects
+---@param block SaveBlock
 function MAKERS.builtin(self, block)
   self.built_ins = self.built_ins or built_ins.of(self.runner)
   return self.built_ins[text.value(block.words[3])] or refuse_block(block)

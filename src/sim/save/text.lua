@@ -29,7 +29,7 @@ local BARE_STRING = "^[%a_][%w_]*$"
 ---@return string
 local function escape(byte) return ("\\x%02X"):format(byte:byte()) end
 
----@param value nil|boolean|number|string
+---@param value any nil, a boolean, a number or a string
 ---@return string word that reads back as exactly that value
 function text.spell(value)
   if type(value) == "string" then
@@ -48,7 +48,7 @@ end
 local function unescape(digits) return string.char(tonumber(digits, 16)) end
 
 ---@param word string
----@return nil|boolean|number|string
+---@return any value nil, a boolean, a number or a string
 function text.value(word)
   if CONSTANTS[word] ~= nil or word == "nil" then return CONSTANTS[word] end
   if word:find(BARE_STRING) then return word end
