@@ -14,6 +14,14 @@ INLINE size_t most_packed_bytes(size_t word_count) {
   return MOST_VARINT_BYTES + word_count * (sizeof(word) + 2);
 }
 
+INLINE uint8_t *pack_word(uint8_t *into, word value) {
+  const word lower_bits = 0x7F7F7F7F7F7F7F7F, gathering = 0x0002040810204081;
+  word tops = (((value & lower_bits) + lower_bits) | value) & ~lower_bits;  // of the bytes not 0
+  *into++ = (uint8_t)(tops * gathering >> (WORD_BITS - 8));
+  for (; tops; tops &= tops - 1) *into++ = (uint8_t)(value >> (__builtin_ctzll(tops) - 7));
+  return into;
+}
+
 // `first` has at least `count` words, with zeros beyond its own. Gives the end of the bytes.
 INLINE uint8_t *pack_words(uint8_t *into, const word *words, const word *first, size_t count,
                            uint32_t *hash) {
@@ -22,16 +30,8 @@ INLINE uint8_t *pack_words(uint8_t *into, const word *words, const word *first, 
   for (size_t i = 0, next = 0; i < count; i++) {
     word differing = words[i] ^ first[i];
     if (!differing) continue;
-    sum = mix_bits(sum + i) ^ differing;
-    uint8_t *kept_at = put_varint(into, i - next);
-    unsigned kept = 0;
-    into = kept_at + 1;
-    for (unsigned byte = 0; byte < sizeof(word); byte++, differing >>= 8) {
-      bool is_kept = (*into = (uint8_t)differing) != 0;
-      kept |= (unsigned)is_kept << byte;
-      into += is_kept;
-    }
-    *kept_at = (uint8_t)kept;
+    sum = ((sum ^ sum >> 32) + i + differing) * GOLDEN_STEP;
+    into = pack_word(put_varint(into, i - next), differing);
     next = i + 1;
   }
   *hash = (uint32_t)(mix_bits(sum) >> 32);

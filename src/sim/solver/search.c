@@ -52,9 +52,14 @@ static origin keep_origin(stepper *r, const search *s, const move_list *legal) {
 
 // ---- One turn ----
 
-static void add_entry(lua_State *L, search *s, new_entry *e, const origin *o) {
+static void offer_entry(lua_State *L, search *s, new_entry *e, const origin *o) {
   e->payload_size = put_origin(s->codec.packed + e->key_size, o);
-  visited_add(L, &s->visited, e);
+  visited_offer(L, &s->visited, e);
+}
+
+// Gives `otherwise` unless the states are too many.
+static verdict admit(lua_State *L, search *s, verdict otherwise) {
+  return visited_admit(L, &s->visited, s->most_states) ? otherwise : AT_MOST_STATES;
 }
 
 // Whether hooks have read a number that positions lack. If so, they now include it.
@@ -96,15 +101,15 @@ INLINE verdict visit(stepper *r, search *s, const move_list *legal) {
   const state *now = r->state;
   bool is_best = s->goal == NO_GOAL ? has_won(r) : now->counters[s->goal] > s->best_count;
   if (is_best) s->best = keep_origin(r, s, legal);
-  if (is_best && s->goal == NO_GOAL) return HAS_WON;
+  if (is_best && s->goal == NO_GOAL) return admit(r->L, s, HAS_WON);
   if (is_best) s->best_count = now->counters[s->goal];
   if (now->progress.stopped) return GOES_ON;
   new_entry e = pack_position(r, s);
-  if (visited_has(&s->visited, &e)) return GOES_ON;
-  if (s->visited.count == s->most_states) return AT_MOST_STATES;
+  // Keeping an unusual move takes memory that is never given back.
+  if (s->trying.by.length == UNUSUAL_MOVE && visited_has(&s->visited, &e)) return GOES_ON;
   origin o = keep_origin(r, s, legal);
-  add_entry(r->L, s, &e, &o);
-  return GOES_ON;
+  offer_entry(r->L, s, &e, &o);
+  return s->visited.offer_count < MOST_OFFERS ? GOES_ON : admit(r->L, s, GOES_ON);
 }
 
 // ---- One state ----
@@ -152,7 +157,8 @@ static void restart(stepper *r, search *s) {
   s->depth = s->endless_turns = 0;
   restart_positions(r, s);
   new_entry e = pack_position(r, s);
-  add_entry(r->L, s, &e, &s->best);
+  offer_entry(r->L, s, &e, &s->best);
+  admit(r->L, s, GOES_ON);
   s->next = FIRST_ENTRY;
   s->end_of_depth = visited_end(&s->visited);
 }
@@ -161,6 +167,7 @@ static verdict search_on(stepper *r, search *s, move_list *legal) {
   int64_t turns = 0, lua_calls = r->lua_calls;
   while (turns + LUA_CALL_COST * (r->lua_calls - lua_calls) < TURNS_AT_ONCE) {
     if (s->next == s->end_of_depth) {
+      if (admit(r->L, s, GOES_ON) != GOES_ON) return AT_MOST_STATES;
       s->end_of_depth = visited_end(&s->visited);
       if (s->next == s->end_of_depth) return EXHAUSTED;
       s->depth++;

@@ -67,7 +67,8 @@ end
 local Search = {}
 Search.__index = Search
 
-function Search:__close() self.core:close() end
+function Search:close() self.core:close() end
+Search.__close = Search.close
 
 ---@param runner Runner
 ---@param options moongrid.SolveOptions which have been checked

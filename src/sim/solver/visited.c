@@ -23,8 +23,12 @@ size_t visited_bytes(const visited *v) {
 
 // ---- Entries ----
 
+static size_t aligned(size_t offset) {
+  return (offset + ENTRY_ALIGNMENT - 1) / ENTRY_ALIGNMENT * ENTRY_ALIGNMENT;
+}
+
 static entry_id first_entry_from(size_t offset) {
-  return (entry_id)((offset + ENTRY_ALIGNMENT - 1) / ENTRY_ALIGNMENT) + FIRST_ENTRY;
+  return (entry_id)(aligned(offset) / ENTRY_ALIGNMENT) + FIRST_ENTRY;
 }
 
 static uint8_t *start_of(const visited *v, entry_id id) {
@@ -46,8 +50,7 @@ const uint8_t *visited_key(const visited *v, entry_id id, size_t *key_size) {
 }
 
 // Growing by an eighth leaves little unused, and the system moves a large block without copying.
-static void make_room(lua_State *L, visited *v, size_t size) {
-  size_t needed = v->length + ENTRY_ALIGNMENT + size;
+static void make_room(lua_State *L, visited *v, size_t needed) {
   if (needed <= v->room) return;
   if (needed / ENTRY_ALIGNMENT >= UINT32_MAX - FIRST_ENTRY) fail_status(L, MG_NO_MEMORY);
   size_t room = needed + needed / 8 + FIRST_ROOM;
@@ -57,20 +60,25 @@ static void make_room(lua_State *L, visited *v, size_t size) {
 
 // ---- The hash table ----
 
-// The top bits choose the slot, so that a table which doubles is filled from start to end.
+// The top bits choose the slot, so that a larger table is filled from start to end.
 static size_t home_of(const visited *v, uint32_t hash) {
   return (size_t)((uint64_t)hash * v->slot_count >> 32);
 }
 
+static size_t slot_after(const visited *v, size_t at) {
+  return at + 1 < v->slot_count ? at + 1 : 0;
+}
+
 static void put_slot(visited *v, visited_slot slot) {
   size_t at = home_of(v, slot.hash);
-  while (v->slots[at].entry != NO_ENTRY) at = (at + 1) & (v->slot_count - 1);
+  while (v->slots[at].entry != NO_ENTRY) at = slot_after(v, at);
   v->slots[at] = slot;
 }
 
-static void double_table(lua_State *L, visited *v) {
+// Both tables are held for a moment, and that is the peak of a search's memory.
+static void grow_table(lua_State *L, visited *v) {
   visited_slot *old = v->slots;
-  size_t old_count = v->slot_count, count = old ? 2 * old_count : FIRST_SLOTS;
+  size_t old_count = v->slot_count, count = old ? old_count + old_count / 2 : FIRST_SLOTS;
   v->slots = memset(resize(L, NULL, 0, count * sizeof *old), 0, count * sizeof *old);
   v->slot_count = count;
   for (size_t i = 0; old && i < old_count; i++) {
@@ -79,30 +87,49 @@ static void double_table(lua_State *L, visited *v) {
   if (old) resize(L, old, old_count * sizeof *old, 0);
 }
 
-void visited_prefetch(const visited *v, uint32_t hash) {
-  if (v->slots) __builtin_prefetch(&v->slots[home_of(v, hash)]);
-}
-
-bool visited_has(const visited *v, const new_entry *e) {
-  if (!v->slots) return false;
-  for (size_t at = home_of(v, e->hash);; at = (at + 1) & (v->slot_count - 1)) {
-    visited_slot slot = v->slots[at];
-    if (slot.entry == NO_ENTRY) return false;
-    if (slot.hash != e->hash) continue;
-    size_t size;
-    const uint8_t *key = visited_key(v, slot.entry, &size);
-    if (size == e->key_size && memcmp(key, e->bytes, size) == 0) return true;
+// The key's slot, or else the empty one where it belongs. There must be a table.
+INLINE visited_slot *find_key(const visited *v, uint32_t hash, const uint8_t *key, size_t size) {
+  for (size_t at = home_of(v, hash);; at = slot_after(v, at)) {
+    visited_slot *slot = &v->slots[at];
+    if (slot->entry == NO_ENTRY) return slot;
+    if (slot->hash != hash) continue;
+    size_t other_size;
+    const uint8_t *other = visited_key(v, slot->entry, &other_size);
+    if (other_size == size && memcmp(other, key, size) == 0) return slot;
   }
 }
 
-void visited_add(lua_State *L, visited *v, const new_entry *e) {
+bool visited_has(const visited *v, const new_entry *e) {
+  return v->slots && find_key(v, e->hash, e->bytes, e->key_size)->entry != NO_ENTRY;
+}
+
+// ---- Adding ----
+
+// An offer is aligned as an entry is, so admitting it never moves it over a later one.
+void visited_offer(lua_State *L, visited *v, const new_entry *e) {
+  const offer *last = v->offer_count > 0 ? &v->offers[v->offer_count - 1] : NULL;
+  size_t start = aligned(last ? last->start + last->size : v->length);
   size_t size = e->key_size + e->payload_size;
-  if ((size_t)v->count >= v->slot_count / 4 * 3) double_table(L, v);
-  make_room(L, v, MOST_VARINT_BYTES + size);
-  entry_id id = visited_end(v);
-  uint8_t *at = put_varint(start_of(v, id), e->key_size);
-  memcpy(at, e->bytes, size);
-  v->length = (size_t)(at - v->bytes) + size;
-  put_slot(v, (visited_slot){e->hash, id});
-  v->count++;
+  make_room(L, v, start + MOST_VARINT_BYTES + size);
+  uint8_t *at = memcpy(put_varint(v->bytes + start, e->key_size), e->bytes, size);
+  v->offers[v->offer_count++] = (offer){e->hash, start, (size_t)(at - v->bytes) + size - start};
+  if (v->slots) __builtin_prefetch(&v->slots[home_of(v, e->hash)]);
+}
+
+bool visited_admit(lua_State *L, visited *v, int64_t most) {
+  int count = v->offer_count;
+  v->offer_count = 0;
+  if ((size_t)(v->count + count) > v->slot_count / 4 * 3) grow_table(L, v);
+  for (const offer *o = v->offers; o < v->offers + count; o++) {
+    const uint8_t *key = v->bytes + o->start;
+    size_t key_size = take_varint(&key);
+    visited_slot *slot = find_key(v, o->hash, key, key_size);
+    if (slot->entry != NO_ENTRY) continue;
+    if (v->count == most) return false;
+    *slot = (visited_slot){o->hash, visited_end(v)};
+    memmove(start_of(v, slot->entry), v->bytes + o->start, o->size);
+    v->length = aligned(v->length) + o->size;
+    v->count++;
+  }
+  return true;
 }

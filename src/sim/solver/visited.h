@@ -3,6 +3,9 @@
 // Entries lie one after the other in the order in which they were added. Each is its key's length,
 // the key, and then a payload that is not compared. A hash table finds them, and a key counts as
 // present only if all of its bytes match.
+//
+// A large table is not in the cache, and waiting for a slot takes as long as a turn does. So a new
+// entry is first offered, which starts to load its slot, and a few are then admitted together.
 #ifndef MOONGRID_SIM_SOLVER_VISITED_H
 #define MOONGRID_SIM_SOLVER_VISITED_H
 
@@ -18,13 +21,22 @@ typedef struct {
   entry_id entry;
 } visited_slot;
 
+typedef struct {
+  uint32_t hash;
+  size_t start, size;  // in the bytes, after all the entries that have been admitted
+} offer;
+
+enum { MOST_OFFERS = 32 };
+
 // All zeros is an empty one. The functions that take a Lua state raise when out of memory.
 typedef struct {
   uint8_t *bytes;
-  size_t length, room;
+  size_t length, room;  // `length` is that of the admitted entries
   visited_slot *slots;
-  size_t slot_count;  // a power of two, of which at most three quarters are in use
+  size_t slot_count;  // at most three quarters are in use
   int64_t count;
+  int offer_count;
+  offer offers[MOST_OFFERS];
 } visited;
 
 typedef struct {
@@ -33,21 +45,22 @@ typedef struct {
   uint32_t hash;
 } new_entry;
 
-// Starts to load the memory that adding a key with this hash will look at.
-void visited_prefetch(const visited *v, uint32_t hash);
-
+// Looks only at the entries that have been admitted.
 bool visited_has(const visited *v, const new_entry *e);
 
-// The key must not be present.
-void visited_add(lua_State *L, visited *v, const new_entry *e);
+// There must be fewer than MOST_OFFERS.
+void visited_offer(lua_State *L, visited *v, const new_entry *e);
 
-// Gives an entry's key, which its payload follows. It moves when an entry is added.
+// Adds the offers that are new, in order. Gives false if that would make more than `most` entries.
+bool visited_admit(lua_State *L, visited *v, int64_t most);
+
+// Gives an entry's key, which its payload follows. It moves when an entry is offered.
 const uint8_t *visited_key(const visited *v, entry_id id, size_t *key_size);
 
 // The entry that follows the one whose payload ends here.
 entry_id visited_after(const visited *v, const uint8_t *end);
 
-// The id that the next entry to be added will have.
+// The id that the next entry to be admitted will have.
 entry_id visited_end(const visited *v);
 
 size_t visited_bytes(const visited *v);
