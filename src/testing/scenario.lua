@@ -219,22 +219,14 @@ local function run_all_moves(runner)
   runner:play_unplayed()
 end
 
----A refused move changes nothing, so the sim is left as it stood before that move.
----@param start_case fun(): ReusableRunner
----@return ReusableRunner? taken nil if the input was refused
----@return string? refusal
-local function run_until_refused(start_case)
-  local refusal, taken = catch_refusal(start_case)
-  return taken, refusal or (catch_refusal(run_all_moves, taken.runner))
-end
-
 ---@param problems string[]
 ---@param names string[] of the outputs that are expected
 ---@param of_sim SimExpectations
 local function report_nothing_to_compare(problems, names, of_sim)
   local unmet = table.move(names, 1, #names, 1, {})
-  unmet[#unmet + 1] = of_sim.moves and "moves"
-  unmet[#unmet + 1] = of_sim.vars and "vars"
+  for _, name in ipairs(errors.names(of_sim)) do
+    if name ~= "refused" then unmet[#unmet + 1] = name end
+  end
   if not unmet[1] then return end
   problems[#problems + 1] = table.concat(unmet, ", ") .. ": not compared, as the input was refused"
 end
@@ -251,6 +243,31 @@ local function conclude(problems, answer, note)
   return "failed", answer, table.concat(problems, "\n"), note
 end
 
+---Without moves or steps, a solution is of the level as it starts, which is what a player sees.
+---@param spec table
+---@param settings Settings
+---@return boolean
+local function solves_from_start(spec, settings)
+  return not (spec.moves or spec.steps or settings.moves or settings.steps)
+end
+
+---A level need not be run just to be solved, and one with patrols would never settle.
+---@param names string[] of the outputs that are expected
+---@param of_sim SimExpectations
+---@return boolean
+local function expects_only_solution(names, of_sim)
+  return not (names[1] or of_sim.moves or of_sim.vars or of_sim.refused ~= nil)
+end
+
+---A refused move changes nothing, so the sim is left as it stood before that move.
+---@param runner Runner
+---@param of_sim SimExpectations
+---@return string? refusal if one is expected
+local function run_case(runner, of_sim)
+  if of_sim.refused then return (catch_refusal(run_all_moves, runner)) end
+  runner:run()
+end
+
 ---`evaluate`, for a scenario that expects more than outputs.
 ---@param rule LoadedRule
 ---@param spec table
@@ -260,25 +277,29 @@ local function evaluate_sim(rule, spec, folder, settings)
   local names, values, of_sim = merge_expectations(rule, spec.expect)
   ---@cast of_sim -nil
   local problems = {}
-  local taken, refusal
+  local refusal, taken
   if of_sim.refused then
-    taken, refusal = run_until_refused(scenario_start.prepare(rule, spec, folder, settings))
+    refusal, taken = catch_refusal(scenario_start.prepare(rule, spec, folder, settings))
   else
     taken = start(rule, spec, folder, settings)
-    taken.runner:run()
   end
-  sim_expectations.compare_refusal(problems, of_sim.refused, refusal)
   if not taken then
+    sim_expectations.compare_refusal(problems, of_sim.refused, refusal)
     report_nothing_to_compare(problems, names, of_sim)
     return conclude(problems)
   end
-  local runner = taken.runner
+  local runner, is_early = taken.runner, solves_from_start(spec, settings)
+  if is_early then sim_expectations.compare_solution(problems, of_sim, runner) end
+  local runs = not (is_early and expects_only_solution(names, of_sim))
+  refusal = runs and run_case(runner, of_sim) or nil
+  sim_expectations.compare_refusal(problems, of_sim.refused, refusal)
+  if not is_early then sim_expectations.compare_solution(problems, of_sim, runner) end
   sim_expectations.compare_state(problems, of_sim, runner, settings.style)
   local differences, answer = compare_all(rule, taken, names, values, settings.style)
   problems[#problems + 1] = differences
   if number_type(answer) ~= "integer" then answer = outputs.text(runner, answer) end
   if not refusal then loaded_rules.return_runner(rule, taken) end
-  return conclude(problems, answer, runner:unplayed_note(refusal ~= nil))
+  return conclude(problems, answer, runs and runner:unplayed_note(refusal ~= nil) or nil)
 end
 
 ---Raises on bad input, unless a refusal is expected, and on a rule that fails.

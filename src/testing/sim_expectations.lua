@@ -1,4 +1,4 @@
--- What a scenario can expect besides outputs: a refusal, the legal moves, and vars.
+-- What a scenario can expect besides outputs: a refusal, the legal moves, vars, and a solution.
 local core = require "core"
 local errors = require "script.runtime.errors"
 local expectation = require "testing.expectation"
@@ -10,6 +10,8 @@ local sim_expectations = {}
 ---@field refused? string|boolean part of the message, or whether there is a refusal at all
 ---@field moves? table<string, true> the legal ones, as text
 ---@field vars? table
+---@field shortest? integer the fewest moves that win
+---@field solvable? boolean
 
 local MOST_MOVES_SHOWN = 12
 
@@ -29,6 +31,12 @@ local function move_set(list)
     set[move_text.format(move_text.parse(text), errors.fail)] = true
   end
   return set
+end
+
+---The solver is loaded only for the scenarios that need it.
+---@param definition Definition
+local function check_solvable_rule(definition)
+  require("sim.solver.solver").check_options(definition, nil, errors.refuse)
 end
 
 ---Each checks what a scenario gives for its key, and gives nil if that expects nothing.
@@ -53,6 +61,17 @@ sim_expectations.READERS = {
       errors.refuse("'vars' must be a table such as { lives = 3 }, not %s", errors.show(given))
     end
     return next(given) ~= nil and given or nil
+  end,
+  shortest = function(given, definition)
+    check_solvable_rule(definition)
+    local length = type(given) == "number" and math.tointeger(given)
+    if length and length >= 0 then return length end
+    errors.refuse("'shortest' must be a number of moves, not %s", errors.show(given))
+  end,
+  solvable = function(given, definition)
+    check_solvable_rule(definition)
+    if type(given) == "boolean" then return given end
+    errors.refuse("'solvable' must be true or false, not %s", errors.show(given))
   end,
 }
 
@@ -91,6 +110,37 @@ local function report_surplus_moves(problems, label, set, others)
     table.concat(surplus, ", ", 1, shown),
     shown < #surplus and string.format(" and %d more", #surplus - shown) or ""
   )
+end
+
+-- ---- A solution ----
+
+---@param solution moongrid.Solution
+---@return string
+local function describe_solution(solution)
+  if solution.status == "unsolvable" then return "no moves win" end
+  if solution.limit then
+    local form = "the solver gave up at its limit on %s, with no solution within %d moves"
+    return form:format(solution.limit, solution.depth)
+  end
+  if solution.length == 0 then return "it is won already" end
+  local moves = move_text.format_all(solution.moves)
+  return ("the fewest moves that win are %d: %s"):format(solution.length, moves)
+end
+
+---@param problems string[]
+---@param expected SimExpectations
+---@param runner Runner
+function sim_expectations.compare_solution(problems, expected, runner)
+  if expected.shortest == nil and expected.solvable == nil then return end
+  local solution = require("sim.solver.solver").solve(runner)
+  local actual = { shortest = solution.length }
+  if not solution.limit then actual.solvable = solution.status == "solved" end
+  for _, name in ipairs { "shortest", "solvable" } do
+    if expected[name] ~= nil and expected[name] ~= actual[name] then
+      local found = describe_solution(solution)
+      problems[#problems + 1] = ("%s: expected %s, but %s"):format(name, expected[name], found)
+    end
+  end
 end
 
 -- ---- Vars ----

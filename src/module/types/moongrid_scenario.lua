@@ -12,7 +12,7 @@
 ---@field params? table<string, any>
 ---@field seed? integer
 ---@field moves? moongrid.Move[]|string
----@field expect? table<string, any> `refused`, `moves`, `vars`, and the names that --print takes
+---@field expect? table<string, any> `refused`, `moves`, `vars`, `shortest`, `solvable`, and the names that --print takes
 
 ---@param keys moongrid.Scenario
 function scenario(keys) end
