@@ -35,7 +35,8 @@ static struct {
   volatile sig_atomic_t progress_shown;
   volatile sig_atomic_t interrupt;  // the signal that the process is about to end by
   volatile double interrupted_at;
-  bool silent;  // whether end_process prints nothing
+  volatile sig_atomic_t holds_interrupts;  // the command has something to print first
+  bool silent;                             // whether end_process prints nothing
   bool timer_runs;
   bool is_worker;
   long sleeps;  // how often a worker had blocked, and how it had spent its time, at the latest tick
@@ -190,7 +191,7 @@ static void start_timer(void) {
 }
 
 void limits_resume_interrupt(void) {
-  if (!limits.interrupt) return;
+  if (!limits.interrupt || limits.holds_interrupts) return;
   tidy_up();
   raise_interrupt();
 }
@@ -238,7 +239,7 @@ void limits_enter_child(bool prints_timeout) {
   limits.is_worker = true;
   limits.timer_runs = false;
   limits.deadline = 0;  // it was by the parent's clock
-  limits.progress_shown = false;
+  limits.progress_shown = limits.holds_interrupts = false;
   allocator_enter_child();
   handle_signal(SIGINT, SIG_IGN, 0);
 }
@@ -347,6 +348,19 @@ static int core_progress_line(lua_State *L) {
   return 0;
 }
 
+// core.hold_interrupts(true) lets the process go on after an interrupt, for as long as it would
+// wait for a slow reader. With false, an interrupt that has come takes effect.
+static int core_hold_interrupts(lua_State *L) {
+  limits.holds_interrupts = lua_toboolean(L, 1);
+  limits_resume_interrupt();
+  return 0;
+}
+
+static int core_is_interrupted(lua_State *L) {
+  lua_pushboolean(L, limits.interrupt);
+  return 1;
+}
+
 static int core_now(lua_State *L) {
   lua_pushnumber(L, monotonic_seconds());
   return 1;
@@ -359,6 +373,8 @@ const luaL_Reg limit_functions[] = {
     {"limited_caller", core_limited_caller},
     {"show_progress", core_show_progress},
     {"progress_line", core_progress_line},
+    {"hold_interrupts", core_hold_interrupts},
+    {"is_interrupted", core_is_interrupted},
     {"now", core_now},
     {NULL, NULL},
 };

@@ -232,6 +232,8 @@ local core = {}
 ---@field lift_limits fun()
 ---@field show_progress fun(wanted: boolean)
 ---@field progress_line fun(text: string)
+---@field hold_interrupts fun(holds: boolean) with false, one that has come ends the process
+---@field is_interrupted fun(): boolean
 ---@field now fun(): number
 ---@field write_png fun(picture: Picture)
 ---@field write_gif fun(picture: Picture)
