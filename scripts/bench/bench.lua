@@ -22,4 +22,9 @@ report.print_table(
   require "compiler_rows",
   settings.wanted
 )
+report.print_table(
+  { "Search", "States", "Plain C", "Moongrid", "Times as fast", "Peak bytes a state" },
+  require "solver_rows",
+  settings.wanted
+)
 report.print_table({ "Also", "Measured" }, require "process_rows", settings.wanted)
