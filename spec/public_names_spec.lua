@@ -66,7 +66,7 @@ describe("the public names", function()
 
   local function find_command_names()
     add("command", offered "moongrid x")
-    for _, command in ipairs { "run", "batch", "watch", "play", "diff", "sweep" } do
+    for _, command in ipairs { "run", "batch", "watch", "play", "solve", "diff", "sweep" } do
       add(command .. " flag", offered("moongrid " .. command .. " --x"))
     end
     add("batch format", offered "moongrid batch --format x")

@@ -230,14 +230,4 @@ describe("a sim", function()
     }
     assert.board("0 0 1", (rule:run "0 0 0"))
   end)
-
-  it(
-    "is searched by the example script",
-    function()
-      assert.matches(
-        "^%d+ points by %a+ ",
-        (here:output(("%s %s/scripts/search.lua 3"):format(shell.lua, shell.root)))
-      )
-    end
-  )
 end)

@@ -13,6 +13,7 @@ Usage:
   moongrid batch PATH...      run scenario files, and check what they expect
   moongrid watch RULE [FILE]  show a run in the terminal
   moongrid play RULE [FILE]   play a game in the terminal
+  moongrid solve RULE [FILE]  find the fewest moves that win each level, or prove that none do
   moongrid diff RULE OTHER    find a small board on which two rules, or a program, disagree
   moongrid sweep RULE         measure a rule over many runs and parameters
   moongrid rules [RULE]       list the bundled rules, or describe one
@@ -21,16 +22,17 @@ Usage:
 
 RULE is a bundled name or a path to a .lua file. Each command has its own --help.
 
-Exit status: 0 done, 1 an expectation failed or a difference was found, 2 bad usage or
-input, 3 the rule failed or reached a limit.]]
+Exit status: 0 done, 1 an expectation failed, a difference was found or a level is
+unsolvable, 2 bad usage or input, 3 the rule failed or reached a limit.]]
 
-local COMMANDS = { "run", "batch", "watch", "play", "diff", "sweep", "rules", "new" }
+local COMMANDS = { "run", "batch", "watch", "play", "solve", "diff", "sweep", "rules", "new" }
 
 -- The commands that have a folder of their own.
 local MODULES = {
   batch = "cli.commands.batch.batch",
   diff = "cli.commands.diff.diff",
   play = "cli.commands.play.play",
+  solve = "cli.commands.solve.solve",
   sweep = "cli.commands.sweep.sweep",
 }
 
