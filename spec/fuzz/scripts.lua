@@ -89,9 +89,10 @@ local function restore(body)
   assert(ok or save:find "cannot be saved", "[moongrid] " .. save)
   if ok then assert(pcall(saver.restore, saver, save), "[moongrid] a save is not restored") end
   -- The rule may well fail on such a state, but the engine must not crash.
-  for _, method in ipairs { "clone", "key", "advance", "motions", "step", "run", "text" } do
+  for _, method in ipairs { "clone", "key", "advance", "step", "motions", "text" } do
     pcall(sim[method], sim)
   end
+  pcall(sim.play, sim, 2)
 end
 
 function parsers.S(text) saver:restore(text) end
