@@ -23,11 +23,15 @@ local function settles(sim) sim:settle() end
 local GAMES = {
   { "2048", "2 2 4\n0 0 0", { seed = 7, params = { spawn = true } }, plays "left", plays "down" },
   { "bomberman", "2 3 9\n.O.\n...", {}, steps(2), function(sim) sim:run() end },
+  { "bomberman-arcade", "1 4 9\nX.O#", {}, steps(2), steps(3) },
+  { "bomberman-duel", "#A....X#", {}, begins "bomb", settles },
   { "friends4", "3 3\nBBC\nAAC\nAAB", {}, steps(0), settles },
+  { "friends4-swap", "24 8 3\nAABA\nACAB\nBCBC", {}, begins "2 2 right", settles },
   { "life", "x = 3, y = 3\nbo$2bo$3o!", {}, steps(5), steps(60) },
   { "match3", "1 1 2\n3 4 1", {}, begins "1 3 down", settles },
   { "puyo", "R.\nRG\nRR", {}, steps(1), settles },
   { "sokoban", "#@ $.#", {}, plays "right", plays "right" },
+  { "tilt", "O.#\n.O.", {}, steps(1), steps(3) },
   {
     "everything",
     "#.T.",
@@ -45,6 +49,12 @@ local GAMES = {
 }
 
 describe("a save of version 1", function()
+  it("is stored for each bundled rule", function()
+    for _, path in ipairs(shell.list "rules/*.lua") do
+      assert.truthy(shell.read(FOLDER .. path:match "([^/]*)%.lua$" .. ".save"), path)
+    end
+  end)
+
   for _, game in ipairs(GAMES) do
     local name, board, options, before, after = table.unpack(game)
     it("goes on as the game of " .. name .. " would have", function()
