@@ -80,7 +80,7 @@ function following.hook(hook, on_moved)
     if current then return following.paused(hook, board, ...) end
     local tracker = Tracker.new(board)
     local result, cause = call_followed(tracker, hook, board, ...)
-    on_moved(origins.find(tracker, board))
+    on_moved(origins.find(tracker))
     return result, cause
   end
 end

@@ -12,6 +12,7 @@ local origins = {}
 ---@alias Origins table<integer, integer[]>
 
 local COL_BITS <const> = 21
+local NO_CELLS = {}
 
 ---Keys are in order row by row, and do not depend on the size of the board.
 ---@param row integer
@@ -113,59 +114,73 @@ local function grant(bids, left, found)
     local place = bid.to << 8 | bid.part & 255
     if left[bid.from] and not granted[place] then
       left[bid.from], granted[place] = nil, true
-      table.insert(found[bid.to], bid.from)
+      found[bid.to] = { bid.from, table.unpack(found[bid.to]) }
     end
   end
 end
 
 ---@param tracker Tracker
----@param board moongrid.Grid
+---@param earlier table<integer, integer>
+---@param bids Bid[]
+---@param to integer a key
+---@param id integer of the tile that is there
+local function add_bids(tracker, earlier, bids, to, id)
+  local row, col = origins.cell(to)
+  bid_for({
+    tracker = tracker,
+    earlier = earlier,
+    bids = bids,
+    row = row,
+    col = col,
+    value = tracker.board:get(row, col),
+    parts = 0,
+    seen = {},
+    room = MOST_BIDS,
+  }, id, CARRIED, 0)
+end
+
+---@param tracker Tracker
 ---@return Origins
-function origins.find(tracker, board)
-  local before, ids = tracker.before, tracker:copy_ids(board)
+function origins.find(tracker)
+  local board, before, ids = tracker.board, tracker.before, tracker:copy_ids(tracker.board)
   local old, numbers = origins.resized(before, board), origins.resized(tracker.numbers, board)
   local stayed = board:ne(0) & old:ne(0) & (ids:eq(numbers) | ids:eq(0) & old:eq(board))
   local gone = before:ne(0) & origins.resized(stayed, before):eq(0)
   local found, left, bids = {}, {}, {}
   for row, col in gone:cells() do
-    found[origins.key(row, col)], left[origins.key(row, col)] = {}, true
+    local key = origins.key(row, col)
+    found[key], left[key] = NO_CELLS, true
   end
   local earlier = handwritten.link(tracker, ids, gone)
   for row, col in (board:ne(0) & ~stayed):cells() do
-    found[origins.key(row, col)] = {}
-    ---@type Bidding
-    local bidding = {
-      tracker = tracker,
-      earlier = earlier,
-      bids = bids,
-      row = row,
-      col = col,
-      value = board:get(row, col),
-      parts = 0,
-      seen = {},
-      room = MOST_BIDS,
-    }
-    bid_for(bidding, ids:get(row, col), CARRIED, 0)
+    local to, id = origins.key(row, col), ids:get(row, col)
+    -- Most tiles still have their first id, and need not bid.
+    local from = id > 0 and id <= tracker.cell_count and origins.key(select(2, tracker:locate(id)))
+    if left[from] then
+      found[to], left[from] = { from }, nil
+    else
+      found[to] = NO_CELLS
+      if id ~= 0 and not from then add_bids(tracker, earlier, bids, to, id) end
+    end
   end
   grant(bids, left, found)
   return found
 end
 
----Adds to `total` what a later hook did.
+---Adds to `total` what a later hook did, and uses that up.
 ---@param total Origins
 ---@param later Origins
 function origins.extend(total, later)
-  local joined = {}
-  for to, cells in next, later do
+  for to, cells in next, next(total) and later or NO_CELLS do
     local list = {}
     for _, from in ipairs(cells) do
       local earlier = total[from] or { from }
       table.move(earlier, 1, #earlier, #list + 1, list)
     end
-    joined[to] = list
+    later[to] = list
   end
-  for to, list in next, joined do
-    total[to] = list
+  for to, cells in next, later do
+    total[to] = cells
   end
 end
 
