@@ -105,6 +105,13 @@ describe("in a replay", function()
     assert.same({ "..#..", "#####" }, { row_of_five(1), row_of_five(2) })
   end)
 
+  it("a long run on a large board stops sliding, and says so", function()
+    here:rule 'wrap = "both", step = function(board) board:shift "right" end'
+    open("run r.lua --steps 12", (("1 2 "):rep(75) .. "\n"):rep(150))
+    assert.equal("tiles do not slide from step 6 on", browser:text "#notes")
+    assert.equal("1,2,3,4,5", browser:value "frames.filter((f) => f.slides).map((f) => f.step)")
+  end)
+
   it("a tile slides by its place in the picture, where the board has grown", function()
     here:rule [[step = function(board, sim)
       board:pad(1); sim:move_origin(-1, -1); board:shift("right", 2)

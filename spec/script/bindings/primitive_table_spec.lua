@@ -118,6 +118,18 @@ describe("the table of primitives", function()
     end
   end)
 
+  it("calls a verb a mover exactly when it carries layers", function()
+    for _, name in ipairs(names) do
+      local primitive, given, layer = core.primitives[name], arguments_of(name), board()
+      local takes_options = primitive.kind == "verb" and primitive.arguments:find "options%?$"
+      if takes_options then
+        given[#given] = { carry = layer }
+        pcall(core.methods[name], board(), table.unpack(given))
+      end
+      assert.equal(primitive.moves_tiles or false, layer ~= board(), name)
+    end
+  end)
+
   it("lists no method that changes a grid among its arguments", function()
     for _, name in ipairs(names) do
       local grid, given = board(), arguments_of(name)

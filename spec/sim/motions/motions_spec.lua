@@ -284,6 +284,15 @@ describe("tiles are followed", function()
     )
   end)
 
+  it("when the same value is also written on another grid", function()
+    local function step(board)
+      board:copy():set(1, 1, 1)
+      board:set(1, 2, 0)
+      board:set(1, 3, 1)
+    end
+    assert.equal("1:1,2>1,3", of_step("0 1 0", step))
+  end)
+
   it("but not where they only spread, die and are born, or are drawn", function()
     assert.equal(
       "1:>1,2",

@@ -38,6 +38,29 @@ describe("motions lead from the board before to the board after", function()
     assert.is_true(moved > COUNT)
   end)
 
+  -- Were following to fail, the boards would just be compared, and that passes the test above.
+  it("in random rules, whose steps can always be followed to their end", function()
+    for seed = 1, COUNT do
+      math.randomseed(seed)
+      local source = random_rule()
+      debug.getregistry().steps_ended = 0 -- where no clone can take it back
+      local step = load(source)().step
+      local rule = moongrid.rule {
+        layers = { "marks" },
+        counters = { "total" },
+        vars = { n = 0 },
+        step = function(board, sim)
+          step(board, sim)
+          debug.getregistry().steps_ended = debug.getregistry().steps_ended + 1
+        end,
+      }
+      local sim = rule:sim(random_board(model.pick(SIZES), 3))
+      motions.checked(sim, "step", 3)
+      assert.equal(6, debug.getregistry().steps_ended, source)
+    end
+    debug.getregistry().steps_ended = nil
+  end)
+
   local function play_in_pieces(sim, turns)
     local moved = 0
     for _ = 1, turns do
@@ -70,9 +93,27 @@ describe("motions lead from the board before to the board after", function()
     end
   end)
 
+  it("in the bundled packs, where no tile that walks or is pushed is lost", function()
+    for _, path in ipairs(shell.list "rules/*/levels.txt") do
+      local name = path:match "([^/]*)/levels"
+      local rule, pack = moongrid.load(name), shell.read(path)
+      for level = 1, 3 do
+        math.randomseed(level)
+        assert.is_true(play_in_pieces(rule:sim(pack, { level = level }), 30) > 0, name)
+      end
+    end
+    local sim = moongrid.load("sokoban"):sim(shell.read "rules/sokoban/levels.txt", { level = 3 })
+    for _ = 1, 200 do
+      local pushes = sim.counters.pushes
+      local list = motions.checked(sim, "play", model.pick(sim:moves()))
+      assert.same({ 1 + sim.counters.pushes - pushes, 0, 0 }, { motions.count(list) })
+    end
+    assert.is_true(sim.counters.pushes > 0)
+  end)
+
   it("in the bundled rules that take steps, whose tiles move only if they fall", function()
     local FALLS = { friends4 = true, puyo = true, tilt = true }
-    for _, name in ipairs { "bomberman", "bomberman-arcade", "friends4", "life", "puyo", "tilt" } do
+    for _, name in ipairs { "bomberman", "bomberman-arcade", "friends4", "puyo", "tilt" } do
       local moved = 0
       for seed = 1, 6 do
         math.randomseed(seed)
@@ -82,7 +123,22 @@ describe("motions lead from the board before to the board after", function()
           moved = moved + motions.count(motions.checked(sim, "step"))
         end
       end
-      assert.equal(FALLS[name] or false, moved > 0 and name ~= "life", name)
+      assert.equal(FALLS[name] or false, moved > 0, name)
+    end
+  end)
+end)
+
+describe("in Life, whose board grows around the pattern,", function()
+  it("no cell is taken for one that has died", function()
+    math.randomseed(1)
+    local sim = moongrid.load("life"):sim(random_board({ 8, 9 }, 1))
+    for _ = 1, 60 do
+      local ways = {}
+      for _, motion in ipairs((motions.checked(sim, "step"))) do
+        local from, to = motion.from, motion.to
+        if from and to then ways[(to.row - from.row) .. " " .. (to.col - from.col)] = true end
+      end
+      assert.is_nil(next(ways, (next(ways))))
     end
   end)
 end)

@@ -3,14 +3,14 @@
 local errors = require "script.runtime.errors"
 local motions = require "sim.motions.motions"
 
--- Cells on a board, and cells that gain or lose a tile over the whole run.
-local MOST_CELLS, MOST_CHANGES = 40000, 100000
+-- Work is counted over the whole run: 1 for each call of a primitive, and for each cell that gains or
+-- loses a tile.
+local MOST_CELLS, MOST_WORK = 40000, 100000
 
 ---@class Slides
----@field runner Runner
 ---@field twin? Runner nil once tiles are no longer followed
 ---@field found Origins of the twin's latest move or step
----@field changes integer so far
+---@field work integer so far
 ---@field has_slid boolean
 ---@field first_without? Frame where following stopped, if any tile had slid by then
 local Slides = {}
@@ -32,8 +32,11 @@ end
 ---@param first Frame
 ---@return Slides
 function Slides.new(runner, first)
-  local self = setmetatable({ runner = runner, found = {}, changes = 0, has_slid = false }, Slides)
-  self.twin = can_slide(first) and motions.followed_clone(runner, self.found) or nil
+  local self = setmetatable({ found = {}, work = 0, has_slid = false }, Slides)
+  local function on_moved(found, calls)
+    self.found, self.work = found, self.work + calls
+  end
+  self.twin = can_slide(first) and motions.followed_clone(runner, on_moved) or nil
   if self.twin then self.twin:begin() end
   return self
 end
@@ -44,13 +47,13 @@ end
 function Slides:advance(frame)
   local twin, slid = self.twin, {}
   if not twin then return nil end
-  if self.changes > MOST_CHANGES or not can_slide(frame) then
+  if self.work > MOST_WORK or not can_slide(frame) then
     self.twin, self.first_without = nil, self.has_slid and frame or nil
     return nil
   end
   errors.quietly(twin.advance, twin)
   for to, cells in next, self.found do
-    self.changes, self.found[to], slid[to] = self.changes + 1, nil, cells[1] and cells
+    self.work, slid[to] = self.work + 1, cells[1] and cells
   end
   if not next(slid) then return nil end
   self.has_slid = true

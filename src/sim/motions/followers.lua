@@ -105,17 +105,16 @@ local carry_through_merge = mover(1)
 ---A sum carries the id of the tile ahead. The other half is the tile that was next behind that.
 ---@type Follower
 local function merge(tracker, real, grid, direction, options, ...)
-  local before, old_ids, places = grid:copy(), tracker:copy_ids(grid), {}
+  local before, old_ids = grid:copy(), tracker:copy_ids(grid)
   local sums = carry_through_merge(tracker, real, grid, direction, options, ...)
   if not sums:any() then return sums end
-  local rules = { fixed = options and options.fixed, holes = options and options.holes }
-  local tiles = rules.holes and rules.holes:choose(0, before) or before:copy()
-  places.rows, places.cols = grid:row_numbers(), grid:col_numbers()
-  rules.carry = { places.rows, places.cols }
-  real(before, direction, rules)
+  local fixed, holes = options and options.fixed, options and options.holes
+  local tiles = holes and holes:choose(0, before) or before:copy()
+  local old_rows, old_cols = grid:row_numbers(), grid:col_numbers()
+  real(before, direction, { fixed = fixed, holes = holes, carry = { old_rows, old_cols } })
   local ids, down, right = tracker:copy_ids(grid), step_against(direction)
   for sum_row, sum_col in sums:cells() do
-    local row, col = places.rows:get(sum_row, sum_col), places.cols:get(sum_row, sum_col)
+    local row, col = old_rows:get(sum_row, sum_col), old_cols:get(sum_row, sum_col)
     local ahead = old_ids:get(row, col)
     repeat
       row, col = row + down, col + right
@@ -163,7 +162,7 @@ function GRID_VERBS.set(tracker, real, grid, ...)
   local row, col = ...
   local old_value = grid:get(row, col)
   real(grid, ...)
-  local ids = tracker:copy_ids(grid)
+  local ids = tracker:claims(grid)[1] or core.grid(grid:size())
   local old = ids:get(row, col)
   if old ~= 0 then
     tracker.overwritten[old] = { id = old, value = old_value, row = row, col = col }
@@ -237,7 +236,7 @@ end
 ---@type Follower
 local function same_tiles(tracker, real, grid, ...)
   local result = real(grid, ...)
-  if kind(result) == kind(grid) then
+  if kind(result) == "mask" then
     tracker.ids[result] = tracker:claims(grid)
   else
     tracker:store(result, tracker:ids_of(grid))

@@ -7,6 +7,9 @@ local origins = require "sim.motions.origins"
 
 local following = {}
 
+---Hears of each move and step. `calls` counts the primitives that it took.
+---@alias OnMoved fun(origins: Origins, calls: integer)
+
 ---Of the hook that is running. It is nil inside a follower, whose own calls are not followed.
 ---@type Tracker?
 local current
@@ -36,6 +39,7 @@ end
 local function stand_in(real, follower)
   return function(...)
     if not current then return real(...) end
+    current.calls = current.calls + 1
     return following.paused(follower, current, real, ...)
   end
 end
@@ -73,14 +77,14 @@ end
 ---Gives a `move` or `step` hook that tells `on_moved` where the tiles came from. Such a hook may call
 ---`sim:moves()`, which calls `move` again to try each candidate; those calls are taken back.
 ---@param hook function
----@param on_moved fun(origins: Origins)
+---@param on_moved OnMoved
 ---@return function
 function following.hook(hook, on_moved)
   return function(board, ...)
     if current then return following.paused(hook, board, ...) end
     local tracker = Tracker.new(board)
     local result, cause = call_followed(tracker, hook, board, ...)
-    on_moved(origins.find(tracker))
+    on_moved(origins.find(tracker), tracker.calls)
     return result, cause
   end
 end

@@ -32,16 +32,17 @@ end
 ---@param gone moongrid.Mask the cells whose tiles are no longer in them
 ---@return table<integer, TilesOfValue>
 local function by_value(tracker, ids, gone)
-  local groups = {}
+  local groups, present = {}, nil
   for _, event in ipairs(tracker.events) do
     local tile = event.written
-    if tile then
+    present = present or tile and ids:tally()
+    -- What was written on a layer or a scratch grid is no tile of the board.
+    if tile and (present[tile.id] or tracker.overwritten[tile.id]) then
       groups[tile.value] = groups[tile.value] or { written = {}, gone = {} }
       table.insert(groups[tile.value].written, tile)
     end
   end
-  if not next(groups) then return groups end
-  local present = ids:tally()
+  if not present then return groups end
   local function add(tile)
     local group = not present[tile.id] and groups[tile.value]
     if group then table.insert(group.gone, tile) end

@@ -29,15 +29,14 @@ local function shallow_copy(t)
 end
 
 ---@param runner Runner which has run some hook
----@param found Origins is extended by each move and step of the clone
+---@param on_moved OnMoved
 ---@return Runner? twin nil if the state cannot be copied
-function motions.followed_clone(runner, found)
+function motions.followed_clone(runner, on_moved)
   local is_cloned, twin = errors.attempt(runner.clone, runner)
   if not is_cloned then return nil end
   local options, hooks = shallow_copy(twin.options), shallow_copy(twin.rule.hooks)
   options.compile, options.skip = false, false
   twin:set_options(options)
-  local function on_moved(later) origins.extend(found, later) end
   for _, place in ipairs { STEP_HOOK, MOVE_HOOK } do
     hooks[place] = hooks[place] and following.hook(hooks[place], on_moved)
   end
@@ -52,14 +51,15 @@ end
 ---@return moongrid.Grid before
 ---@return Origins
 local function follow_latest(runner)
-  local state, found, before, twin = runner.state, {}, nil, nil
+  local state, found, before, twin = runner.state, {}, runner.board, nil
   local tick, turns = state:clock(), state:turns()
+  local function on_moved(later) origins.extend(found, later) end
   runner:aside(function()
     runner:restore(runner.mark)
     before = runner.board:copy()
     local steps = tick - state:clock()
     local has_run = steps > 0 or turns > state:turns()
-    twin = has_run and steps <= MOST_STEPS and motions.followed_clone(runner, found)
+    twin = has_run and steps <= MOST_STEPS and motions.followed_clone(runner, on_moved)
     local _ <close> = runner:enter() -- cloning may have left the rule's locals with the twin
   end)
   local is_same = twin

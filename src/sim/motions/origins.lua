@@ -154,13 +154,14 @@ function origins.find(tracker)
   local earlier = handwritten.link(tracker, ids, gone)
   for row, col in (board:ne(0) & ~stayed):cells() do
     local to, id = origins.key(row, col), ids:get(row, col)
+    local fill, old_row, old_col = tracker:locate(id)
+    local from = origins.key(old_row, old_col)
     -- Most tiles still have their first id, and need not bid.
-    local from = id > 0 and id <= tracker.cell_count and origins.key(select(2, tracker:locate(id)))
-    if left[from] then
+    if fill == 0 and left[from] then
       found[to], left[from] = { from }, nil
     else
       found[to] = NO_CELLS
-      if id ~= 0 and not from then add_bids(tracker, earlier, bids, to, id) end
+      if id ~= 0 and fill ~= 0 then add_bids(tracker, earlier, bids, to, id) end
     end
   end
   grant(bids, left, found)

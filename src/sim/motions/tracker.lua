@@ -37,6 +37,7 @@ local LARGEST_ID <const> = (1 << 31) - 1
 ---@field fills moongrid.Grid[][] the claims of each fill's mask
 ---@field events TileEvent[]
 ---@field overwritten table<integer, PlacedTile> by id, where `set` replaced a tile
+---@field calls integer of followers, so far
 ---@field was_read table<integer, true> the ids of tiles that `get` has given
 local Tracker = {}
 Tracker.__index = Tracker
@@ -62,12 +63,13 @@ function Tracker.new(board)
     events = {},
     overwritten = {},
     was_read = {},
+    calls = 0,
   }, Tracker)
 end
 
 -- ---- Ids ----
 
----Id grids are shared between lists, so whoever changes one must copy it first.
+---A grid's ids are its own. A mask's may be shared, so whoever changes those must copy them first.
 ---@param value any
 ---@return moongrid.Grid[]
 function Tracker:claims(value)
@@ -75,8 +77,8 @@ function Tracker:claims(value)
   return list and list[1] and same_size(list[1], value) and list or NONE
 end
 
----@param id integer above 0
----@return integer fill 0 for a tile that was on the board at first
+---@param id integer
+---@return integer fill 0 for a tile that was on the board at first; negative if the id is in no cell
 ---@return integer row
 ---@return integer col
 function Tracker:locate(id)
