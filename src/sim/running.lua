@@ -80,6 +80,19 @@ local function make_move(runner, given, is_of_case)
   if not runner.keeps_undo then runner.undo:discard() end
 end
 
+---Makes a move that is not one of the case's, or else refuses it and changes nothing.
+---@param runner Runner
+---@param given moongrid.Move
+---@param present? core.Snapshot of the state as it is, if the caller has one
+local function make_own_move(runner, given, present)
+  if not present then return make_move(runner, given) end
+  runner.keeps_undo = false
+  local cause = moves.make(runner, moves.prepare(runner.rule, given))
+  if not cause then return end
+  runner:restore(present)
+  moves.refuse(runner, given, cause)
+end
+
 ---@param runner Runner
 ---@return boolean moved false if the case has no more moves, or the game is over
 local function make_next_move(runner)
@@ -149,10 +162,11 @@ end
 ---One turn: the move, and then the rule's steps per turn, or steps until the sim settles.
 ---@param runner Runner
 ---@param move moongrid.Move
-function running.play(runner, move)
+---@param present? core.Snapshot of the state as it is, which saves capturing it
+function running.play(runner, move, present)
   local _ <close> = runner.vars_check
   local _ <close> = runner.locals and runner:enter()
-  make_move(runner, move)
+  make_own_move(runner, move, present)
   finish_turn(runner)
 end
 
@@ -161,10 +175,11 @@ end
 ---Makes a move, and leaves the steps that follow it to `advance_turn`.
 ---@param runner Runner
 ---@param move moongrid.Move
-function running.begin_turn(runner, move)
+---@param present? core.Snapshot of the state as it is, which saves capturing it
+function running.begin_turn(runner, move, present)
   local _ <close> = runner.vars_check
   local _ <close> = runner.locals and runner:enter()
-  make_move(runner, move)
+  make_own_move(runner, move, present)
   runner:perform "pause_turn"
 end
 

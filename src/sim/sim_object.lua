@@ -34,13 +34,16 @@ end
 ---@param argument? any
 ---@return any
 local function drive(sim, method, argument)
-  local runner = idle(sim)
-  if not core.is_nested() then
-    local _ <close> = runner.locals and runner:enter()
-    runner.mark = runner.state:capture(runner.mark or nil)
-    runner.marked_method, runner.marked_argument = method, argument or false
+  if core.is_nested() then
+    local runner = idle(sim)
+    runner.mark = false
+    return runner[method](runner, argument)
   end
-  return runner[method](runner, argument)
+  local runner = runner_of(sim)
+  local _ <close> = runner.locals and runner:enter()
+  local mark = runner.state:capture(runner.mark or nil)
+  runner.mark, runner.marked_method, runner.marked_argument = mark, method, argument or false
+  return runner[method](runner, argument, mark)
 end
 
 ---@type table<string, function>

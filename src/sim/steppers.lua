@@ -57,10 +57,11 @@ end
 ---@return core.Stepper
 function steppers.new(runner, hooks)
   local definition = runner.rule
-  definition.hooks = definition.hooks or list_hooks(definition)
+  local own_hooks = definition.hooks or list_hooks(definition)
+  definition.hooks = own_hooks
   local stepper = core.stepper(
     runner.state,
-    hooks or definition.hooks,
+    hooks or own_hooks,
     runner.board,
     runner.object,
     runner.fields,
