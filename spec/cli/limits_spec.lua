@@ -28,7 +28,7 @@ describe("within 5 seconds of processor time and 400 MiB,", function()
     ["a board in too many brackets"] = {
       "moongrid run match3",
       nested("[", "1", "]"),
-      "line 1, column 3",
+      "line 1, column 51: the brackets are nested too deeply",
     },
     ["JSON that nests too deeply"] = {
       "moongrid batch -",

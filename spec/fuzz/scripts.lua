@@ -46,6 +46,23 @@ end
 
 function parsers.r(text) reader:sim(text) end
 
+-- Pasted code, pages and packs.
+local TEXT_RULES = {
+  moongrid.load "bomberman",
+  moongrid.load "match3",
+  loader.build(
+    'return require("moongrid").rule { symbols = " #@", step = function() end }',
+    "r.lua"
+  ),
+}
+
+function parsers.t(text)
+  for _, rule in ipairs(TEXT_RULES) do
+    local ok, problem = errors.try(rule.sim, rule, text, { level = #text % 2 == 0 and "A" or nil })
+    assert(ok or problem.kind == "input", ok or "[moongrid] " .. problem.message)
+  end
+end
+
 function parsers.s(text) board:neighbours(text) end
 
 function parsers.g(text) board:find(text) end

@@ -265,7 +265,7 @@ describe("text", function()
     local symbols, rows = {}, { {}, {} }
     for value = 0, 254 do
       symbols[value + 1] =
-        utf8.char(value < 128 and 0x400 + value or value < 154 and value - 63 or 0x500 + value)
+        utf8.char(value < 128 and 0x400 + value or value < 154 and value - 63 or 0x4E00 + value)
       rows[1][value + 1], rows[2][value + 1] = value, 128 + value % 26
     end
     local grid, spelling = moongrid.grid(rows), table.concat(symbols)

@@ -65,7 +65,7 @@ function options.check_values(definition, chosen, raise)
     chosen.level = number
   end
   if moves ~= nil and steps ~= nil then
-    raise "give steps or moves, not both: each turn runs until it settles"
+    raise "give steps or moves, not both: a turn takes its own steps"
   end
   if steps ~= nil then chosen.steps = options.check_steps(steps, raise) end
   if moves ~= nil then chosen.moves = move_text.list(moves, raise) end

@@ -291,7 +291,7 @@ local function take_extras(self, extras)
   if self.needs_values or extras.params or extras.vars then take_values(self, extras) end
   self.moves = self.options.moves or not self.is_asked and extras.moves or false
   if self.moves and self.state:steps_left() then
-    errors.refuse "the input gives both steps and moves, but each turn runs until it settles"
+    errors.refuse "the input gives both steps and moves, but a turn takes its own steps"
   end
   -- The next case must undo whatever this one has changed.
   self.needs_values = self.needs_values or self.moves ~= false

@@ -1,4 +1,5 @@
 -- The friendlier ways to write grids, pictures and look-up tables, on top of the C methods.
+local boards = require "script.reading.boards"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local proxy = require "script.runtime.proxy"
@@ -11,7 +12,7 @@ local methods = core.methods
 ---@param symbols? string
 ---@return moongrid.Grid
 local function parse(text, symbols)
-  local ok, grid = errors.attempt(require("script.reading.boards").parse, text, "the text", symbols)
+  local ok, grid = errors.attempt(boards.parse, text, "the text", symbols)
   if not ok then errors.fail("%s", grid) end
   return core.constant(grid)
 end

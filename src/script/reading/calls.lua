@@ -67,11 +67,8 @@ end
 ---@field position? integer how many values stand before the first of those
 ---@field sizes integer[]
 
----@type fun(group: Token, chars: string?, depth: integer): Contents
+---@type fun(group: Token, chars: string?): Contents
 local contents_of
-
--- Code is not nested this deeply, and Lua's stack must not overflow.
-local MOST_DEPTH = 50
 
 ---@param values Value[]
 ---@param first integer
@@ -124,10 +121,10 @@ local function add_group(found, value, inner)
   end
 end
 
-function contents_of(group, chars, depth)
+function contents_of(group, chars)
   local found, names, is_result =
     { values = {}, calls = {}, sizes = {} }, find_names(group.items), nil
-  for _, token in ipairs(depth < MOST_DEPTH and group.items or {}) do
+  for _, token in ipairs(group.items) do
     local value = { token = token, names = names[token], is_result = is_result }
     value.list = token.items and lists.find(token, chars)
     if token.kind == "result" then
@@ -138,7 +135,7 @@ function contents_of(group, chars, depth)
       found.sizes[#found.sizes + 1] = token.items[1]
         and tonumber(token.items[1].text:match "^%d%d?%d?%d?$")
     elseif token.items then
-      add_group(found, value, contents_of(token, chars, depth + 1))
+      add_group(found, value, contents_of(token, chars))
     end
   end
   return found
@@ -150,7 +147,7 @@ end
 ---@return Call[]
 ---@return Value[] values those that stand outside any call
 function calls.find(statement, chars, columns)
-  local found = contents_of(statement, chars, 0)
+  local found = contents_of(statement, chars)
   for i, value in ipairs(columns and #columns == #found.values and found.values or {}) do
     value.names = value.names or { (columns or {})[i] }
   end

@@ -2,11 +2,15 @@
 -- have in common, and never fails: what the tokens mean is decided later.
 local lexer = {}
 
+---Reading stops at a group deeper than this, so that nothing later overflows the stack.
+lexer.MOST_DEPTH = 50
+
 ---@class Token: core.Piece
 ---@field kind "word"|"number"|"string"|"row"|"separator"|"assign"|"result"|"other"|"group"
 ---@field text string a group's is its opening bracket
 ---@field items? Token[] a group's
 ---@field parent? Token the group around an open group
+---@field depth? integer of a group, counting itself
 ---@field last_line? integer where a group was closed
 ---@field is_attached? boolean no space stands between a group and a word or another group
 ---@field is_type? boolean a group that comes before the value, as in `b: [[Int]] =` or `int[2, 2] {`
@@ -100,7 +104,7 @@ local function add(statement, kind, line, from, to)
   local text, items = kind == "row" and "" or source:sub(from, to), statement.open.items
   local token =
     { kind = kind, text = text, source = source, line = line.line, from = from, to = to }
-  local before = items[#items]
+  local before = items[#items] ---@type Token?
   if before and before.text == "[" and (text == "=" or text == "{" and before.is_attached) then
     before.is_type = before.items ~= nil
   end
@@ -123,7 +127,7 @@ end
 ---@return integer next
 local function open_group(statement, line, text, at)
   local group, parent = add(statement, "group", line, at, at), statement.open
-  group.items, group.parent = {}, parent
+  group.items, group.parent, group.depth = {}, parent, parent.depth + 1
   group.is_attached = at > 1 and text:find("^[%w_%])]", at - 1) ~= nil
   statement.open = group
   local row_end = is_inner_list(group) and text:match("^[-%d, ]+()[%]})]", at + 1)
@@ -165,7 +169,7 @@ end
 
 ---@return Statement
 function lexer.new_statement()
-  local statement = { kind = "group", text = "", items = {} }
+  local statement = { kind = "group", text = "", items = {}, depth = 0 }
   statement.open = statement
   return statement
 end
@@ -176,7 +180,7 @@ end
 function lexer.add_line(statement, line, chars)
   local text = searchable(line.source, chars or "")
   local at = text:find("%S", line.from)
-  while at do
+  while at and statement.open.depth <= lexer.MOST_DEPTH do
     local first = text:sub(at, at)
     if statement.in_comment or first == "/" and text:find("^/%*", at) then
       local after = line.source:match("%*/()", at)

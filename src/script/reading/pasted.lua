@@ -54,6 +54,15 @@ function Pasted:take_line()
   return { source = source, from = from, to = #source, line = line, kind = kind, text = text }
 end
 
+---@param code Code
+---@param line TextLine
+function Pasted:add_line(code, line)
+  if #code.lines < MOST_LINES_KEPT then table.insert(code.lines, line) end
+  lexer.add_line(code.statement, line, self.format.chars)
+  local open = code.statement.open
+  if open.depth > lexer.MOST_DEPTH then self:refuse(open, "the brackets are nested too deeply") end
+end
+
 ---@return Arguments
 function Pasted:new_arguments()
   return Arguments.new(self.format, function(piece, cause) self:refuse(piece, cause) end)
@@ -108,9 +117,7 @@ function Pasted:gather_printed_rows(code)
   end
   local count = #rows
   while self.input:at_list() and not lexer.is_unfinished(statement) do
-    local line = self:take_line() --[[@as TextLine]]
-    table.insert(code.lines, line)
-    lexer.add_line(statement, line, self.format.chars)
+    self:add_line(code, assert(self:take_line()))
     count = count + 1
   end
   if count == 1 then return end
@@ -123,15 +130,17 @@ end
 function Pasted:read_statement()
   local line = self:take_line()
   if not line then return nil end
-  local code = { lines = { line }, statement = lexer.new_statement(), calls = {}, values = {} }
-  if line.text:find "^;" or line.text:find "^::" then return code end
-  lexer.add_line(code.statement, line, self.format.chars)
+  local code = { lines = {}, statement = lexer.new_statement(), calls = {}, values = {} }
+  if line.text:find "^;" or line.text:find "^::" then
+    code.lines[1] = line
+    return code
+  end
+  self:add_line(code, line)
   self:gather_printed_rows(code)
   while lexer.is_unfinished(code.statement) do
     local further = self:take_line()
     if not further then break end
-    if #code.lines < MOST_LINES_KEPT then table.insert(code.lines, further) end
-    lexer.add_line(code.statement, further, self.format.chars)
+    self:add_line(code, further)
   end
   if code.statement.open ~= code.statement and lexer.is_unfinished(code.statement) then
     self:refuse(code.statement.open, "the input ends before this has a closing bracket")

@@ -30,6 +30,8 @@ TextReader.__index = TextReader
 -- With more lines than this before the first case, the input may be a whole page.
 local FEW_LINES = 3
 
+local MOST_GAP_LINES = 10000
+
 ---@param input core.Input
 ---@param name string
 ---@param format InputFormat
@@ -107,6 +109,9 @@ end
 ---@param code Code
 function TextReader:add_to_gap(code)
   local gap, value = self.gap, code.values[1]
+  if #gap.lines >= MOST_GAP_LINES then
+    self.pasted:refuse(gap.lines[1], ("no board follows within %d lines"):format(MOST_GAP_LINES))
+  end
   gap.statements[#gap.statements + 1] = code
   table.move(code.lines, 1, #code.lines, #gap.lines + 1, gap.lines)
   if value and calls.is_answer(value) then gap.answer = gap.answer or value end
