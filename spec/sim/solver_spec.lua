@@ -1,3 +1,5 @@
+local compilable_rule = require "spec.support.compilable_rule"
+local model = require "spec.support.model"
 local moongrid = require "moongrid"
 local shell = require "spec.support.shell"
 
@@ -231,6 +233,43 @@ describe("sim:solve", function()
       assert.equal(solution.gain, played(sokoban:sim "#.@$     #", solution.moves).counters.pushes)
       assert.is_true(solution.gain > 0)
     end)
+  end)
+
+  -- Tries every list of moves on clones. Raises if any of them meets a fault in the rule.
+  local function survey(sim, depth, found)
+    found.total = math.max(found.total, sim.counters.total)
+    if sim.outcome == "won" then found.length = math.min(found.length or math.huge, sim.turns) end
+    for _, move in ipairs(depth > 0 and sim:clone():moves() or {}) do
+      local ok, after = pcall(played, sim, { move })
+      if ok then survey(after, depth - 1, found) end
+      assert(ok or after:find "is illegal", after)
+    end
+    return found
+  end
+
+  it("finds in random rules what trying every list on clones does, compiled or not", function()
+    local wins, gains = 0, 0
+    for seed = 1, tonumber(os.getenv "MOONGRID_RANDOM_RULES") or shell.sanitized and 40 or 200 do
+      math.randomseed(seed)
+      here:write("r.lua", compilable_rule())
+      local rule = moongrid.load(here.path .. "/r.lua")
+      local board = moongrid.grid(model.make(2, 3, function() return math.random(0, 3) end))
+      local function start(compile)
+        return rule:sim(board, { params = { game = true }, seed = seed, compile = compile })
+      end
+      local ok, found = pcall(
+        function() return survey(start(false), 4, { total = math.mininteger }) end
+      )
+      for _, compile in ipairs(ok and { false, true, true } or {}) do
+        local sim = start(compile)
+        local best = sim:solve { goal = "total", depth = 4 }
+        assert.equal(found.total, sim.counters.total + best.gain, seed)
+        assert.equal(found.total, played(sim, best.moves).counters.total, seed)
+        assert.equal(found.length, sim:solve({ depth = 4 }).length, seed)
+        wins, gains = wins + (found.length and 1 or 0), gains + (best.gain > 0 and 1 or 0)
+      end
+    end
+    assert.is_true(shell.sanitized or wins > 0 and gains > 0)
   end)
 
   it("names the moves that lead to a fault in the rule", function()

@@ -7,13 +7,19 @@ static void *resize(lua_State *L, void *block, size_t old_size, size_t new_size)
   void *context;
   lua_Alloc allocate = lua_getallocf(L, &context);
   void *moved = allocate(context, block, old_size, new_size);
-  if (!moved && new_size > 0) fail_status(L, MG_NO_MEMORY);
+  if (!moved) fail_status(L, MG_NO_MEMORY);
   return moved;
 }
 
+static void release(lua_State *L, void *block, size_t size) {
+  void *context;
+  lua_Alloc allocate = lua_getallocf(L, &context);
+  if (block) allocate(context, block, size, 0);
+}
+
 void visited_clear(lua_State *L, visited *v) {
-  if (v->bytes) resize(L, v->bytes, v->room, 0);
-  if (v->slots) resize(L, v->slots, v->slot_count * sizeof *v->slots, 0);
+  release(L, v->bytes, v->room);
+  release(L, v->slots, v->slot_count * sizeof *v->slots);
   *v = (visited){0};
 }
 
@@ -51,7 +57,7 @@ const uint8_t *visited_key(const visited *v, entry_id id, size_t *key_size) {
 
 // Growing by an eighth leaves little unused, and the system moves a large block without copying.
 static void make_room(lua_State *L, visited *v, size_t needed) {
-  if (needed <= v->room) return;
+  if (v->bytes && needed <= v->room) return;
   if (needed / ENTRY_ALIGNMENT >= UINT32_MAX - FIRST_ENTRY) fail_status(L, MG_NO_MEMORY);
   size_t room = needed + needed / 8 + FIRST_ROOM;
   v->bytes = resize(L, v->bytes, v->room, room);
@@ -84,7 +90,7 @@ static void grow_table(lua_State *L, visited *v) {
   for (size_t i = 0; old && i < old_count; i++) {
     if (old[i].entry != NO_ENTRY) put_slot(v, old[i]);
   }
-  if (old) resize(L, old, old_count * sizeof *old, 0);
+  release(L, old, old_count * sizeof *old);
 }
 
 // The key's slot, or else the empty one where it belongs. There must be a table.

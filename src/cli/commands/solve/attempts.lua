@@ -15,6 +15,8 @@ local PROGRESS_EVERY_SECONDS, MOST_GARBAGE_KIB, EXIT_AT_TIME_LIMIT = 0.2, 4096, 
 
 ---A solution whose moves are text; or else just a failure and its exit status.
 ---@class Attempt: moongrid.Solution
+---@field status? "solved"|"unsolvable"|"gave up"
+---@field states? integer
 ---@field moves? string
 ---@field failure? string
 ---@field exit? integer
@@ -75,7 +77,7 @@ local function attempt_after(work, problem)
   local limit = LIMITS[problem.kind]
   if limit and work.search then return attempt_of(work, work.search:give_up(limit)) end
   local exit, message = limits.explain(problem)
-  return { failure = message, exit = exit } --[[@as Attempt]]
+  return { failure = message, exit = exit }
 end
 
 ---In a worker: solves a level, and replies. Garbage must not count against the next level's memory.
@@ -100,7 +102,7 @@ end
 ---@return Attempt
 function attempts.after_death(latest, status, signal, seconds)
   if latest and status == EXIT_AT_TIME_LIMIT then return latest end
-  return { failure = limits.explain_death(status, signal, seconds), exit = 3 } --[[@as Attempt]]
+  return { failure = limits.explain_death(status, signal, seconds), exit = 3 }
 end
 
 return attempts

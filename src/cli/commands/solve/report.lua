@@ -49,8 +49,9 @@ end
 ---@return string
 function Report:name_of(number)
   local title = self.pack.levels[number].title
-  local adds_nothing = not title or title == tostring(number) or title:lower() == "level " .. number
-  return "level " .. number .. (adds_nothing and "" or " (" .. escape.one_line(title) .. ")")
+  local name = "level " .. number
+  if not title or title == tostring(number) or title:lower() == name then return name end
+  return name .. " (" .. escape.one_line(title) .. ")"
 end
 
 ---@private
