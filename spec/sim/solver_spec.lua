@@ -3,6 +3,7 @@ local model = require "spec.support.model"
 local moongrid = require "moongrid"
 local shell = require "spec.support.shell"
 
+local errors = debug.getregistry()["moongrid.require"] "script.runtime.errors"
 local sokoban = moongrid.load "sokoban"
 
 local function played(sim, moves)
@@ -249,7 +250,7 @@ describe("sim:solve", function()
 
   it("finds in random rules what trying every list on clones does, compiled or not", function()
     local wins, gains = 0, 0
-    for seed = 1, tonumber(os.getenv "MOONGRID_RANDOM_RULES") or shell.sanitized and 40 or 200 do
+    for seed = 1, math.max(tonumber(os.getenv "MOONGRID_RANDOM_RULES") or 0, 200) do
       math.randomseed(seed)
       here:write("r.lua", compilable_rule())
       local rule = moongrid.load(here.path .. "/r.lua")
@@ -258,18 +259,19 @@ describe("sim:solve", function()
         return rule:sim(board, { params = { game = true }, seed = seed, compile = compile })
       end
       local ok, found = pcall(
+        errors.quietly,
         function() return survey(start(false), 4, { total = math.mininteger }) end
       )
       for _, compile in ipairs(ok and { false, true, true } or {}) do
         local sim = start(compile)
         local best = sim:solve { goal = "total", depth = 4 }
         assert.equal(found.total, sim.counters.total + best.gain, seed)
-        assert.equal(found.total, played(sim, best.moves).counters.total, seed)
+        assert.equal(found.total, errors.quietly(played, sim, best.moves).counters.total, seed)
         assert.equal(found.length, sim:solve({ depth = 4 }).length, seed)
         wins, gains = wins + (found.length and 1 or 0), gains + (best.gain > 0 and 1 or 0)
       end
     end
-    assert.is_true(shell.sanitized or wins > 0 and gains > 0)
+    assert.is_true(wins > 0 and gains > 0)
   end)
 
   it("names the moves that lead to a fault in the rule", function()
