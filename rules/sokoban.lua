@@ -25,7 +25,11 @@ return moongrid.rule {
     ["$"] = BOX,    ["*"] = on_goal(BOX),    b = BOX,    B = on_goal(BOX),
     ["@"] = PLAYER, ["+"] = on_goal(PLAYER), p = PLAYER, P = on_goal(PLAYER),
   },
-  colours = { ["#"] = "grey", ["$"] = "orange", ["*"] = "green", ["."] = "yellow", ["@"] = "blue" },
+  -- stylua: ignore
+  colours = {
+    ["#"] = "grey", ["."] = "yellow", ["$"] = "orange", ["*"] = "green",
+    ["@"] = "blue", ["+"] = "sky",
+  },
   counters = { "pushes" },
   moves = { "up", "down", "left", "right" },
 
