@@ -120,6 +120,15 @@ function loader.own_pack(definition)
   return core.file_kind(path) == "file" and path or nil
 end
 
+---A game in whose files the word is never written is taken to have no way to win.
+---@return boolean
+function loader.mentions_won()
+  for _, text in pairs(loader.texts) do
+    if text:find "%f[%w]won%f[%W]" then return true end
+  end
+  return false
+end
+
 ---Converts text to UTF-8 with LF, from any encoding and line ends that the board reader accepts.
 ---@param source string|file*
 ---@param name string

@@ -27,6 +27,14 @@ describe("moongrid solve", function()
     )
   end)
 
+  it("says when a rule has no way to win", function()
+    local NOTE = 'the rule never calls sim:stop "won"'
+    here:fails(1, "moongrid solve 2048", "2 2", NOTE)
+    here:fails(3, "moongrid solve 2048 --states 1", "2 2\n4 0", NOTE)
+    assert.equal("", select(2, here:output("moongrid solve 2048 --goal score", "2 2")))
+    assert.equal("", select(2, here:fails(1, "moongrid solve sokoban --level Stuck", PACK)))
+  end)
+
   it("prints JSON, for the level that is chosen", function()
     assert.equal(
       '{"length":1,"level":1,"moves":"right","states":1,"status":"solved","title":"Easy"}\n',

@@ -47,15 +47,6 @@ local function search_for_gain(runner, goal)
   end
 end
 
----A game in whose files the word is never written is taken to have only a score.
----@return boolean
-local function may_be_won()
-  for _, text in pairs(loader.texts) do
-    if text:find "%f[%w]won%f[%W]" then return true end
-  end
-  return false
-end
-
 ---In a game that can be won, a counter may well be a cost, so it must be named as a score.
 ---@param game Game
 ---@return string? counter
@@ -64,7 +55,7 @@ local function choose_goal(game)
   local function known(name) return rawget(definition.counters, name or false) and name end
   return game.levels.request.given.goal
     or known "score"
-    or not may_be_won() and (known(definition.fields.answer) or definition.fields.counters[1])
+    or not loader.mentions_won() and (known(definition.fields.answer) or definition.fields.counters[1])
     or nil
 end
 
@@ -131,7 +122,7 @@ local function explain(win, best, goal)
   local failed = win and win.status == "failed" and win or best and best.status == "failed" and best
   local cause = is_lost and "the game cannot be won from here; u undoes, r restarts"
     or failed and failed.detail
-    or may_be_won() and "no win was found in time; moongrid solve looks for longer"
+    or loader.mentions_won() and "no win was found in time; moongrid solve looks for longer"
     or goal and "no move was found that raises " .. goal
     or "the rule has no counter to raise, and no outcome 'won'"
   return { text = "no hint: " .. cause }
@@ -145,7 +136,7 @@ function hints.find(game, screen)
     return { text = "no hint: the rule has no 'moves' to list the legal ones" }
   end
   if not game.legal[1] then return { text = "no hint: there is no move to make; u undoes" } end
-  local goals, goal = { may_be_won() and "" or nil }, choose_goal(game)
+  local goals, goal = { loader.mentions_won() and "" or nil }, choose_goal(game)
   goals[#goals + 1] = goal
   local findings = run_searches(game, goals, screen)
   return findings and explain(findings[""], findings[goal], goal)

@@ -2,6 +2,7 @@
 local core = require "core"
 local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
+local loader = require "rule.loader"
 
 ---@class SolveReport
 ---@field exit integer the highest so far
@@ -188,6 +189,15 @@ function Report:summarise()
     parts[#parts + 1] = self.counts[status] and self.counts[status] .. " " .. status
   end
   errors.note(table.concat(parts, ", "))
+end
+
+---Says so if the levels went unsolved because the rule has no way to win.
+function Report:note_missing_win()
+  local went_unsolved = self.counts.unsolvable or self.counts["gave up"]
+  if self.given.goal or self.counts.solved or not went_unsolved or loader.mentions_won() then
+    return
+  end
+  errors.note 'the rule never calls sim:stop "won"; --goal COUNTER raises a counter instead'
 end
 
 ---@return integer number

@@ -140,6 +140,7 @@ function solve.run(given, operands)
   local report = Report.new(pack, given)
   solve_all(pack, search, report, given)
   report:summarise()
+  report:note_missing_win()
   if format then record(pack, report, given, format) end
   return report.exit
 end
