@@ -48,6 +48,13 @@ describe("the examples in", function()
     end
   end
 
+  local function has_heading(text, anchor)
+    for heading in ("\n" .. text):gmatch "\n#+ ([^\n]*)" do
+      if heading:lower():gsub("[^%w _-]", ""):gsub(" ", "-") == anchor then return true end
+    end
+    return false
+  end
+
   for _, page in ipairs(shell.list "README.md docs/*.md") do
     it(page .. " work, and its links lead somewhere", function()
       local text = shell.read(page)
@@ -59,6 +66,10 @@ describe("the examples in", function()
           shell.list(page:gsub("[^/]*$", "") .. target)[1],
           page .. " links to " .. target
         )
+      end
+      for target, anchor in text:gmatch "%]%(([%w./_-]*)#([%w_-]+)%)" do
+        local linked = target == "" and text or shell.read(page:gsub("[^/]*$", "") .. target)
+        assert.is_true(has_heading(linked, anchor), page .. " links to " .. target .. "#" .. anchor)
       end
     end)
   end
