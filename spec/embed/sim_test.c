@@ -88,7 +88,7 @@ static void games(mg_engine *engine) {
 
 static void saves(mg_engine *engine) {
   mg_engine *other;
-  mg_rule *rule, *wrong;
+  mg_rule *rule = NULL, *wrong;
   mg_sim *sim = start(engine, "match3", "1 1 2\n3 4 1"), *restored;
   const char *text;
   require(mg_engine_new(&other, NULL) == MG_OK && mg_rule_load(&rule, other, "match3") == MG_OK);
@@ -160,7 +160,7 @@ static const char DECLARING[] = RULE(
 
 static void declarations(mg_engine *engine) {
   mg_rule *rule;
-  mg_names *names;
+  mg_names *names = NULL;
   mg_field f;
   require(mg_rule_load_text(&rule, engine, DECLARING, "mine.lua") == MG_OK);
   CHECK(mg_rule_list(rule, "params", &names) == MG_OK && are(names, "list,on,rate,"));
@@ -179,7 +179,7 @@ static void declarations(mg_engine *engine) {
 
 static void fields(mg_engine *engine) {
   mg_sim *sim = start(engine, DECLARING, "1 0 1");
-  mg_names *names;
+  mg_names *names = NULL;
   mg_field f;
   mg_grid *grid;
   require(mg_grid_new(&grid, mg_engine_pool(engine), 1, 1) == MG_OK);

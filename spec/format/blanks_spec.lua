@@ -45,9 +45,11 @@ describe("the board reader", function()
     })
     reads('symbols = { ["#"] = 5, x = 0 }', { { "#,,#", "5 0 5" } })
 
-    it("says when it keeps blank rows at its edge", function()
+    it("gives its size when it has blank rows or columns at its edge", function()
       local _, notes = here:output("moongrid run match3", "Title,,\n,,\n2,,4\n")
-      assert.matches("read as 2x3, with 1 blank row", notes)
+      assert.matches("read as 2x3", notes)
+      assert.matches("read as 2x2", select(2, here:output("moongrid run match3", "1,,\n,1,\n")))
+      assert.equal("", select(2, here:output("moongrid run match3", "1,2,\n3,4,\n")))
     end)
 
     it("takes no row with a word in it for a title", function()

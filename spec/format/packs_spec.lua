@@ -19,6 +19,8 @@ describe("a pack", function()
       .. "Solution\nlluRR\n\n#@$.#\nTitle: Three\n\nSolution\nR\n",
     ["notes above"] = "Title: One\n\n#@#\n\nTitle: Two\n\n #@#\n##\n\nTitle: Three\n\n#@$.#\n",
     ["comments below"] = "#@#\n; One\n\n #@#\n##\n; Two\n\n#@$.#\n; Three\n",
+    ["Markdown headings"] = "# One\n#@#\n\n# Two\n #@#\n##\n\n## Three\n#@$.#\n",
+    ["rows of a sheet"] = "One,,,,\n#,@,#,,\n,,,,\nTwo,,,,\n,#,@,#,\n#,#,,,\nThree,,,,\n#,@,$,.,#\n",
     ["lines between"] = "[One]\n#@#\n\n--------\n\n[Two]\n #@#\n##\n\n--------\n\n[Three]\n#@$.#\n",
   } do
     it("has " .. name, function()
@@ -51,7 +53,7 @@ describe("a pack", function()
     { "puyo", "Level 1\n......\n..X...\n......", "line 3, column 3" },
     { "puyo", "Level 1\n......\n######\n......", "line 3" },
     { "puyo", "000000\n......", "line 1, column 1: the digit 0" },
-    { "puyo", "2 6\n......\n......", "line 1, column 1: the digit 2" },
+    { "puyo", "2 6\n......\n......", "line 1, column 1: these numbers are not cells" },
     { "puyo", "......\nsome words", "line 2" },
     { "puyo", "; 1\n......\n\n14", "line 4" },
     { "puyo", "; only\n; notes", "there is no board" },
@@ -60,6 +62,9 @@ describe("a pack", function()
     { "match3", "Board: 1 2\n3 4", "line 1" },
     { "bomberman --steps 1", "2 1 x\nO\n.", "line 1" },
     { "match3", "[1, 2]\nb = [3,, 4]\nc = [5, 6]", "line 2, column 1: this list is not a board" },
+    { "puyo", "; a\n..\n\n; b\n000\n000\n\n; c\n..", "line 5, column 1: the digit 0" },
+    { "puyo", "; a\n..\n\n; b\nXXX\n\n; c\n..", "line 5, column 1: the letter X" },
+    { "puyo", "One\n..\n\nTwo\nx x x\nx x x\n", "line 5" },
     { "match3", "x x\n1 2", "line 1" },
     { "match3", "; 1\n1 2\nNaN NaN\n3 4", "line 3" },
     { "friends4", "Test\n2 2\nAA\nAA\n??", "line 5" },

@@ -17,7 +17,8 @@ void builder_begin_board(builder *b, int declared_rows, int declared_cols) {
   grid_release(&b->grid);
   b->declared_rows = declared_rows;
   b->declared_cols = b->cols = declared_cols;
-  b->rows = b->blank_edge_rows = 0;
+  b->rows = 0;
+  b->has_doubtful_edge = false;
   b->count = 0;
   b->folded_letters = 0;
 }
@@ -146,7 +147,10 @@ bool builder_add_cell(builder *b, span text) {
   }
   if (b->symbols->count == 0) return push_integer(b, text);
   return push_symbols(b, text) &&
-         (count_graphemes(text) == 1 || fail_token(b, text, "is more than one cell"));
+         (count_graphemes(text) == 1 ||
+          fail_token(b, text,
+                     "is more than one cell, in a row whose cells are separated; a space is a cell "
+                     "only if the rule lists it among its symbols"));
 }
 
 // What a line's tokens are like, which decides whether they are cells or rows.

@@ -12,9 +12,9 @@ typedef struct {
   const symbols *symbols;
   int empty_value;                   // of a blank cell
   int declared_rows, declared_cols;  // from the header; 0 where the text decides
-  int blank_edge_rows;  // of a sheet, which no header counts, and which may only be its margin
-  int rows, cols;       // so far
-  mg_grid grid;         // may have spare rows
+  bool has_doubtful_edge;  // a sheet has blank rows or columns there, and no header counts them
+  int rows, cols;          // so far
+  mg_grid grid;            // may have spare rows
 
   int32_t *cells;  // the row being read: `room` integers, and then `room` bytes
   size_t count, room;

@@ -111,6 +111,13 @@ static bool choose_rows(sheet *all, int declared) {
   return true;
 }
 
+// A margin at one side of a full sheet is plainly padding. Any other may be meant as empty cells.
+static bool has_doubtful_edge(const sheet *all) {
+  int margins = (all->first > 0) + (all->last < all->fields - 1) + (all->blank_above > 0) +
+                (all->blank_below > 0);
+  return margins > (has_blank_cells(all) ? 0 : 1);
+}
+
 static bool add_row(builder *b, const sheet *all, span line) {
   for (int field = 0; field <= all->last; field++) {
     span cell = {line.end, line.end};
@@ -140,8 +147,9 @@ bool read_sheet(builder *b) {
   scanner_rewind(s);
   if (!is_sheet || !choose_columns(&all, b->declared_cols)) return false;
   if (b->declared_rows == all.filled_lines && all.filled_lines < all.lines) return false;
+  bool is_doubtful = b->declared_rows == 0 && has_doubtful_edge(&all);
   if (!choose_rows(&all, b->declared_rows)) return false;
-  if (b->declared_rows == 0) b->blank_edge_rows = all.blank_above + all.blank_below;
+  b->has_doubtful_edge = is_doubtful;
   add_rows(b, &all);
   return true;
 }

@@ -26,12 +26,12 @@ static int push_case(lua_State *L, const header *h, const header_schema *schema)
   return 3;
 }
 
-static void note_blank_edge_rows(lua_State *L, const builder *b) {
-  if (b->blank_edge_rows == 0) return;
+static void note_doubtful_edge(lua_State *L, const builder *b) {
+  if (!b->has_doubtful_edge) return;
   engine_require(L, "script.runtime.errors");
   lua_getfield(L, -1, "note");
-  lua_pushfstring(L, "the sheet is read as %dx%d, with %d blank row(s) at its top or bottom",
-                  b->rows, b->cols, b->blank_edge_rows);
+  lua_pushfstring(L, "the sheet has blank rows or columns at its edge, and is read as %dx%d",
+                  b->rows, b->cols);
   lua_call(L, 1, 0);
   lua_pop(L, 1);
 }
@@ -43,7 +43,7 @@ static int input_case(lua_State *L) {
   header h;
   bool found = reader_next_case(r, &h, &check_handle(L, 2)->grid);
   check_reading(L);
-  if (found) note_blank_edge_rows(L, &r->builder);
+  if (found) note_doubtful_edge(L, &r->builder);
   if (found) return push_case(L, &h, &r->schema);
   r->at_text ? lua_pushnil(L) : lua_pushboolean(L, false);
   return 1;
@@ -60,7 +60,7 @@ static int input_board(lua_State *L) {
   r->symbols.separators[2] = named_separator;
   if (!reader_board(r, rows, cols, push_grid(L))) lua_pushnil(L);
   check_reading(L);
-  note_blank_edge_rows(L, &r->builder);
+  note_doubtful_edge(L, &r->builder);
   return 1;
 }
 

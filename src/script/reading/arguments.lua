@@ -88,7 +88,10 @@ function Arguments:take_named(values)
       self.answer = value
     elseif name and not value.list then
       name = value.names[#value.names]
-      self.refuse(name, "'" .. name.text .. "' is not a field of the header")
+      self.refuse(
+        name,
+        "'" .. name.text .. "' is not a field of the header; set a parameter with --set"
+      )
     else
       unnamed[#unnamed + 1] = value
     end

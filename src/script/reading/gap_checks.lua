@@ -67,6 +67,43 @@ function gap_checks.no_broken_list(pasted, gap)
   end
 end
 
+---Whether a line looks like cells. Sokoban packs also have lines of moves among their notes.
+---@param line? TextLine
+---@param chars? string
+---@return boolean
+local function looks_like_cells(line, chars)
+  local text = line and line.text or ""
+  if not line or not could_be_row(line, width_of(text), chars) then return false end
+  local is_moves = chars
+    and chars:find " "
+    and text:find "[lurdLURD]"
+    and not text:find "[^%dlurdLURD%p]"
+  local is_phrase = text:find "[^%s,;][^%s,;][%s,;]+[^%s,;]" or text:find "[%s,;][^%s,;][^%s,;]"
+  return width_of(text) > 1 and not (is_moves or is_phrase or text:find "^[-=*~:_/]+$")
+end
+
+---A whole level may be drawn in the wrong symbols: as lines of one width, or alone under a comment.
+---@param pasted Pasted
+---@param gap Gap
+---@param is_last boolean no board follows
+local function check_no_level(pasted, gap, is_last)
+  local lines, chars = gap.lines, pasted.format.chars
+  for i, line in ipairs(lines) do
+    local above, below = lines[i - 1], lines[i + 1]
+    local has_twin = below
+      and below.line == line.line + 1
+      and width_of(below.text) == width_of(line.text)
+    local is_alone = above
+      and above.text:find "^;"
+      and (below and below.text:find "^;" or not below and is_last)
+    if
+      looks_like_cells(line, chars) and (is_alone or has_twin and looks_like_cells(below, chars))
+    then
+      refuse_as_rows(pasted, { line })
+    end
+  end
+end
+
 ---A pack may number its levels. Any other number needs a header.
 ---@param pasted Pasted
 ---@param gap Gap
@@ -78,7 +115,11 @@ local function check_no_numbers(pasted, gap)
       pasted:refuse(line, "a picture takes its numbers from a header, and not by name")
     end
     local is_number = numbers[1] and not numbers[1].names and not is_pack
-    if is_number or line.text:find "^%d+[%s,]+%d" then refuse_as_rows(pasted, code.lines) end
+    local are_numbers = line.text:find "^%d+[%s,]+%d"
+    if are_numbers and not pasted.format.header[1] and line.text:find "[1-9]" then
+      pasted:refuse(line, "these numbers are not cells, and the rule has no 'header' to take them")
+    end
+    if is_number or are_numbers then refuse_as_rows(pasted, code.lines) end
   end
 end
 
@@ -94,11 +135,14 @@ function gap_checks.above_picture(pasted, gap, board, earlier_cols)
     local fits = could_be_row(line, cols, chars)
       or i == 1 and could_be_row(line, earlier_cols, chars)
     if fits and line.kind == "row" then refuse_doubtful(pasted, line) end
-    if fits and not has_header and (i == 1 or i == #lines) then refuse_as_rows(pasted, { line }) end
+    local is_beside_board = i == 1 or i == #lines
+    if fits and not has_header and is_beside_board then refuse_as_rows(pasted, { line }) end
     local touches = not has_header and line.line + 1 == gap.next_line
     if touches and ends_in_row(line, cols, chars) then refuse_doubtful(pasted, line) end
   end
-  if not has_header then check_no_numbers(pasted, gap) end
+  if has_header then return end
+  check_no_level(pasted, gap, false)
+  check_no_numbers(pasted, gap)
 end
 
 ---@param pasted Pasted
@@ -137,6 +181,7 @@ function gap_checks.at_end(pasted, gap, latest)
     local wanted = had_header and "the header of another case" or "a board under this title"
     pasted:refuse(first, ("expected %s, or the end, but found '%.40s'"):format(wanted, first.text))
   end
+  check_no_level(pasted, gap, true)
   check_no_numbers(pasted, gap)
 end
 

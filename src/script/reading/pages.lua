@@ -3,7 +3,7 @@
 local pages = {}
 
 ---@class PageSample
----@field title string
+---@field title? string its heading, if that is numbered
 ---@field line integer of its heading
 ---@field input string with blank lines above it, so that its lines keep their numbers
 ---@field answer? string
@@ -185,7 +185,8 @@ function pages.samples(text, first_line)
       keep_left_column(lines)
       if not lines[1]:find "[%[{(]" then lines[1] = lines[1]:gsub("^%s+", "", i > 1 and 1 or 0) end
       local input = ("\n"):rep(section.line - 1) .. table.concat(lines, "\n")
-      samples[#samples + 1] = { title = title or heading.title, line = section.line, input = input }
+      samples[#samples + 1] =
+        { title = (title or heading.title):match ".*%d.*", line = section.line, input = input }
     elseif heading.kind == "output" and last then
       last.answer = last.answer or answer_in(lines)
     end

@@ -8,7 +8,7 @@ local titles = {}
 ---@return string? key in lower case, for a note such as "Author: A. Name"
 ---@return string text without the marks of a comment, quotes or brackets
 local function parse(line)
-  local text = line.text:match "^[;#/%s]*(.*)$"
+  local text = line.text:match("^[;#/%s]*(.*)$"):gsub("[,;%s]+$", ""):gsub("%s*=%s*[\"']*$", "")
   local key, value = text:match "^(%a[%a -]*):%s*(.*)$"
   if key and (value == "" or value:find "^%d+$" and key:lower() == "level") then key = nil end
   text = key and value or text:gsub(":$", "")
