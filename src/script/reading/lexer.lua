@@ -101,7 +101,7 @@ end
 ---@return Token
 local function add(statement, kind, line, from, to)
   local source = line.source
-  local text, items = kind == "row" and "" or source:sub(from, to), statement.open.items
+  local text, items = kind == "row" and "" or source:sub(from, to), assert(statement.open.items)
   local token =
     { kind = kind, text = text, source = source, line = line.line, from = from, to = to }
   local before = items[#items] ---@type Token?
