@@ -60,6 +60,30 @@ describe("steps_per_turn", function()
     assert.same({ 1, 2, 3, 1, 2, 3 }, seen)
   end)
 
+  it("takes no steps in a run without moves or a step count", function()
+    local rule = compiled.rule(here, BELT .. "steps_per_turn = 2")
+    assert.equal(0, select(2, rule:run "1 0 0").steps)
+    assert.equal("0 1 0", tostring(select(2, rule:run("1 0 0", { steps = 1 }))))
+    here:rule(BELT .. 'steps_per_turn = 2, header = { "rows", "cols" }, answer = "steps"')
+    here:write("b.txt", ("1 3\n1 0 0\n"):rep(3))
+    assert.equal("0\n0\n0\n", (here:output "moongrid run r.lua b.txt"))
+    assert.equal("1\n1\n1\n", (here:output "moongrid run r.lua b.txt --steps 1"))
+    assert.not_matches("step 1", (here:output "moongrid run r.lua b.txt --trace 2>&1"))
+  end)
+
+  it("lets sim:run finish a turn that has begun", function()
+    local sim = compiled.rule(here, BELT .. "steps_per_turn = 2"):sim "0 0 0 0"
+    sim:begin "put"
+    sim:run()
+    assert.equal("0 0 1 0", tostring(sim))
+  end)
+
+  it("skips the steps of a turn whose move stops the game", function()
+    local base = compiled.rule(here, BELT .. "steps_per_turn = 2")
+    local rule = moongrid.rule { extends = base, move = function(_, sim) sim:stop "won" end }
+    assert.equal(0, select(2, rule:run("1 0 0", { moves = "wait" })).steps)
+  end)
+
   it("holds in a trace, a sweep and a diff", function()
     here:rule(BELT .. "steps_per_turn = 2")
     here:write("b.txt", "0 0 0 0 0\n")

@@ -45,6 +45,12 @@ describe("a scenario that expects a solution", function()
     batch(0, 'rule = "r.lua", board = "1 0 0", expect = { shortest = 2 }')
   end)
 
+  it("is not run just to be solved", function()
+    here:rule [[moves = { "win" }, move = function(_, sim) sim:stop "won" end, wrap = true,
+      step = function(board) board:shift "right" end]]
+    batch(0, 'rule = "r.lua", board = "1 0 0", expect = { shortest = 1 }')
+  end)
+
   it("refuses what makes no sense", function()
     batch(2, 'board = "#@#", expect = { shortest = -1 }', "'shortest' must be a number of moves")
     batch(2, 'board = "#@#", expect = { solvable = 1 }', "'solvable' must be true or false")

@@ -25,6 +25,7 @@ local values = require "sim.values"
 ---@field wrap moongrid.Wrap
 ---@field has_setup boolean
 ---@field settles_first boolean
+---@field has_fixed_turns boolean the rule has `steps_per_turn`
 ---@field state core.State
 ---@field stepper core.Stepper|false
 ---@field object moongrid.Sim
@@ -87,6 +88,7 @@ local function new_runner(definition, options, owned)
     wrap = definition.fields.wrap or false,
     has_setup = definition.fields.setup ~= nil,
     settles_first = definition.fields.settle_first or false,
+    has_fixed_turns = definition.fields.steps_per_turn and true or false,
     fields = { phase = 1 },
     parts = { [board] = true },
     board = board,
@@ -317,6 +319,7 @@ end
 ---@return core.CasePlan?
 function Runner:plan_cases()
   if self.needs_values or self.settles_first or not self.rule.fields.step then return nil end
+  if self.has_fixed_turns and not self.asked_steps then return nil end -- C would settle them
   return { seed = self.seed, wrap = self.wrap, steps = self.asked_steps }
 end
 

@@ -32,6 +32,14 @@ end
 ---@param runner Runner
 local function finish_turn(runner) take_steps(runner, runner.rule.fields.steps_per_turn) end
 
+---The steps that a case without moves has yet to take. With `steps_per_turn`, time passes only in
+---turns unless a count is given.
+---@param runner Runner
+---@return integer|false count false to settle, or to finish a turn that has begun
+local function steps_of_case(runner)
+  return runner.state:steps_left() or runner.has_fixed_turns and not runner.state:in_turn() and 0
+end
+
 ---The cycle that the latest steps met, if they were observed or could never settle.
 ---@param runner Runner
 ---@return Cycle?
@@ -146,7 +154,7 @@ end
 ---@param runner Runner
 ---@return string? outcome
 function running.run(runner)
-  local count = runner.state:steps_left() or false
+  local count = steps_of_case(runner)
   if not (runner.moves or runner.locals or runner.vars) then return take_steps(runner, count) end
   return enter_and_run(runner, count)
 end
@@ -208,7 +216,7 @@ end
 function running.begin(runner, count)
   local _ <close> = runner:enter()
   runner.is_playing, runner.keeps_undo = runner.moves ~= false and not count, false
-  begin_steps(runner, count or runner.is_playing and 0 or runner.state:steps_left())
+  begin_steps(runner, count or runner.is_playing and 0 or steps_of_case(runner))
 end
 
 ---Makes the next move or takes the next step, and gives false if there is none left.

@@ -251,7 +251,7 @@ local function solves_from_start(spec, settings)
   return not (spec.moves or spec.steps or settings.moves or settings.steps)
 end
 
----A level need not be run just to be solved, and one with patrols would never settle.
+---A level need not be run just to be solved, and it might never settle.
 ---@param names string[] of the outputs that are expected
 ---@param of_sim SimExpectations
 ---@return boolean
