@@ -78,6 +78,19 @@ describe("a scenario", function()
       json(1, ragged .. '"expect": {"refused": true, "answer": 0}', "answer: not compared")
     end)
 
+    it("does not pass unless it names one level of a pack", function()
+      local keys = 'rule = "friends4", file = "pack.txt", expect = { refused = true }, '
+      here:write("pack.txt", "; First\nAA\nAA\n\n; Second\nBB\nBB\n")
+      lua(2, keys .. "level = 3", "there is no level 3")
+      lua(2, keys .. "level = 99", "there is no level 99")
+      lua(2, keys .. 'level = "Frist"', "no level has the title")
+      lua(2, keys, "has 2 levels; choose a level")
+      lua(2, 'rule = "r.lua", board = { { 0 } }, level = 2, expect = { refused = true }', "one grid")
+      here:write("pack.txt", "; Ragged\nAAA\nAA\nAAA\n\n; Second\nBB\nBB\n")
+      lua(0, keys .. "level = 1")
+      lua(2, keys .. "level = 2", "pack.txt: line")
+    end)
+
     it("does not pass on a mistake in itself or in the rule", function()
       local expect = "expect = { refused = true }, "
       lua(2, expect .. GAME .. "params = { gaol = 1 }", "did you mean 'goal'")
@@ -153,10 +166,9 @@ describe("a scenario", function()
       scenario { level = 4 / 2, expect = { board = { " ##", "# $" } } }
       scenario { level = "First", expect = { board = { "###", "#$#" } } }
       scenario { level = "Second", expect = { board = { " ##", "# $" } } }
-      scenario { expect = { refused = "choose a level" } }
       scenario { board = { { " ", "#" }, { "#", "$" } }, expect = { board = " #\n#$" } }]]
     )
-    check(0, "moongrid batch -j 1 s.scenario.lua", "", "5 passed")
+    check(0, "moongrid batch -j 1 s.scenario.lua", "", "4 passed")
     json(0, '"rule": "r.lua", "file": "pack.txt", "level": 1.0, "expect": {"board": "###\\n#$#"}')
     lua(2, 'rule = "r.lua", file = "pack.txt", level = 3', "pack.txt")
     lua(2, 'rule = "r.lua", file = "pack.txt", level = 0', "a level is a number from 1")

@@ -96,6 +96,15 @@ function cases.text_or_grid(given, name, chars)
   return ok and grid or errors.refuse("%s: %s", name, grid) --[[@as moongrid.Grid]]
 end
 
+---Refuses a text or a grid in which the runner's options do not lead to exactly one case.
+---@param runner Runner
+---@param given string|moongrid.Grid
+---@param name string
+function cases.check_choice(runner, given, name)
+  if type(given) == "string" then return require("sim.levels").check_choice(runner, given, name) end
+  if (runner.options.level or 1) ~= 1 then errors.refuse("%s is one grid, with no levels", name) end
+end
+
 ---Starts the runner on a text that holds one case, or on a grid.
 ---@param runner Runner
 ---@param given string|moongrid.Grid
@@ -103,9 +112,7 @@ end
 ---@return EncodedCase? case unless it was a grid, or the rule's own reader read it
 function cases.start_one(runner, given, name)
   if type(given) ~= "string" then
-    if (runner.options.level or 1) ~= 1 then
-      errors.refuse("%s is one grid, with no levels", name)
-    end
+    cases.check_choice(runner, given, name)
     runner:start(given)
     return nil
   end

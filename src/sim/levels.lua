@@ -91,6 +91,35 @@ function levels.find_title(list, wanted, name)
   return errors.refuse("%s: no level has the title '%s'; %s", name, wanted, hint) --[[@as integer]]
 end
 
+---Opens an input for the level that the runner's options name.
+---@param runner Runner
+---@param source string|file*
+---@param name string
+---@return CaseFile
+---@return integer number
+local function open_for_level(runner, source, name)
+  local number = runner.options.level
+  if type(number) == "string" then
+    source = type(source) == "string" and source or loader.decode(source, name) .. "\n"
+    number = levels.find_title(levels.list(runner, source --[[@as string]], name), number, name)
+  end
+  return CaseFile.open(runner, source, name), number --[[@as integer]]
+end
+
+---@param file CaseFile
+---@param number integer
+local function refuse_missing(file, number)
+  errors.refuse("%s: there is no level %d; it has %d", file.name, number, file.total)
+end
+
+---@param file CaseFile
+---@param number integer
+local function skip_levels_before(file, number)
+  while file.total < number - 1 do
+    if not errors.quietly(file.read_next, file) then refuse_missing(file, number) end
+  end
+end
+
 ---As `cases.reader`, for the one level that the runner's options name.
 ---@param runner Runner
 ---@param source string|file*
@@ -98,21 +127,31 @@ end
 ---@return fun(): true? read_next
 ---@return CaseFile
 function levels.reader(runner, source, name)
-  local number = runner.options.level
-  if type(number) == "string" then
-    source = type(source) == "string" and source or loader.decode(source, name) .. "\n"
-    number = levels.find_title(levels.list(runner, source --[[@as string]], name), number, name)
-  end
-  local file = CaseFile.open(runner, source, name)
+  local file, number = open_for_level(runner, source, name)
   local function read_level()
     if file.total == number then return nil end
-    while file.total < number - 1 do
-      if not errors.quietly(file.read_next, file) then break end
-    end
-    return file.total == number - 1 and file:read_next()
-      or errors.refuse("%s: there is no level %d; it has %d", name, number, file.total)
+    skip_levels_before(file, number)
+    return file:read_next() or refuse_missing(file, number)
   end
   return read_level, file
+end
+
+---Refuses an input in which the runner's options do not lead to exactly one level. A fault in that
+---level itself is let pass.
+---@param runner Runner
+---@param text string
+---@param name string
+function levels.check_choice(runner, text, name)
+  if not runner.options.level then
+    local ok, list = errors.attempt(levels.list, runner, text, name)
+    if ok and list[2] then errors.refuse("%s has %d levels; choose a level", name, #list) end
+    return
+  end
+  local file, number = open_for_level(runner, text, name)
+  skip_levels_before(file, number)
+  local ok, found = errors.attempt(errors.quietly, file.read_next, file)
+  if ok and not found then refuse_missing(file, number) end
+  file:close()
 end
 
 return levels

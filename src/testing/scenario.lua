@@ -202,17 +202,6 @@ local function check_spec(spec, settings)
   return rule_name
 end
 
----@param body function
----@param ... any
----@return string? refusal
----@return any result
-local function catch_refusal(body, ...)
-  local ok, result = errors.try(body, ...)
-  if ok then return nil, result end
-  if result.kind ~= "input" then errors.raise(result) end
-  return result.message
-end
-
 ---@param runner Runner
 local function run_all_moves(runner)
   runner:run()
@@ -264,7 +253,7 @@ end
 ---@param of_sim SimExpectations
 ---@return string? refusal if one is expected
 local function run_case(runner, of_sim)
-  if of_sim.refused then return (catch_refusal(run_all_moves, runner)) end
+  if of_sim.refused then return sim_expectations.catch_refusal(run_all_moves, runner) end
   runner:run()
 end
 
@@ -277,12 +266,7 @@ local function evaluate_sim(rule, spec, folder, settings)
   local names, values, of_sim = merge_expectations(rule, spec.expect)
   ---@cast of_sim -nil
   local problems = {}
-  local refusal, taken
-  if of_sim.refused then
-    refusal, taken = catch_refusal(scenario_start.prepare(rule, spec, folder, settings))
-  else
-    taken = start(rule, spec, folder, settings)
-  end
+  local taken, refusal = (of_sim.refused and scenario_start.try or start)(rule, spec, folder, settings)
   if not taken then
     sim_expectations.compare_refusal(problems, of_sim.refused, refusal)
     report_nothing_to_compare(problems, names, of_sim)

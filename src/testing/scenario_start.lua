@@ -6,6 +6,7 @@ local errors = require "script.runtime.errors"
 local expectation = require "testing.expectation"
 local loaded_rules = require "testing.loaded_rules"
 local params = require "rule.params"
+local sim_expectations = require "testing.sim_expectations"
 local sim_options = require "rule.options"
 local whole_floats = require "testing.whole_floats"
 
@@ -111,8 +112,7 @@ local function read_source(spec, folder, chars)
   return cases.text_or_grid(spec.board or spec.input, name, chars), name
 end
 
----Checks the scenario's own keys, and gives a function that reads its case. So whatever that
----function refuses is the case, and no mistake in the scenario.
+---Checks the scenario's own keys, and gives a runner with the case that it is to start on.
 ---
 ---A board is bare, unless a header could not be taken for a row. Text that only the rule's own
 ---reader understands, such as RLE, goes to that.
@@ -120,8 +120,10 @@ end
 ---@param spec table
 ---@param folder string
 ---@param settings Settings
----@return fun(): ReusableRunner
-function scenario_start.prepare(rule, spec, folder, settings)
+---@return ReusableRunner
+---@return string|moongrid.Grid given
+---@return string name for messages
+local function prepare(rule, spec, folder, settings)
   local definition = rule.definition
   local has_only_input = spec.board == nil and spec.steps == nil and spec.params == nil
   -- The options are changed below for a board, so only an input can share them.
@@ -138,10 +140,23 @@ function scenario_start.prepare(rule, spec, folder, settings)
       or errors.attempt(expectation.board, given, definition.chars, name)
     options.header = not is_bare
   end
-  return function()
-    cases.start_one(taken.runner, given, name)
-    return taken
-  end
+  return taken, given, name
+end
+
+---Like `start`, but gives the message if the case is refused. A mistake in the scenario, such as a
+---level that its pack lacks, is still raised.
+---@param rule LoadedRule
+---@param spec table
+---@param folder string
+---@param settings Settings
+---@return ReusableRunner?
+---@return string? refusal
+function scenario_start.try(rule, spec, folder, settings)
+  local taken, given, name = prepare(rule, spec, folder, settings)
+  local refusal = sim_expectations.catch_refusal(cases.start_one, taken.runner, given, name)
+  if not refusal then return taken end
+  cases.check_choice(taken.runner, given, name)
+  return nil, refusal
 end
 
 ---@param rule LoadedRule
@@ -154,7 +169,9 @@ function scenario_start.start(rule, spec, folder, settings)
   local board = is_whole_board and not settings.level and spec.board
   local encoded = cases.plain_board(board, rule.definition)
   if not (encoded or core.kind(board)) then
-    return scenario_start.prepare(rule, spec, folder, settings)()
+    local taken, given, name = prepare(rule, spec, folder, settings)
+    cases.start_one(taken.runner, given, name)
+    return taken
   end
   local options, steps, own_params = split_options(rule, spec, settings)
   local taken = loaded_rules.take_runner(rule, options)

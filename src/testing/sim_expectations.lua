@@ -77,6 +77,16 @@ sim_expectations.READERS = {
 
 -- ---- A refusal ----
 
+---@param body function
+---@param ... any
+---@return string? refusal
+function sim_expectations.catch_refusal(body, ...)
+  local ok, problem = errors.try(body, ...)
+  if ok then return nil end
+  if problem.kind ~= "input" then errors.raise(problem) end
+  return problem.message
+end
+
 ---@param problems string[]
 ---@param expected? string|boolean
 ---@param refusal? string
