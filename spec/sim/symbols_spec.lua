@@ -23,7 +23,12 @@ describe("printing a cell that no symbol matches exactly", function()
   it("prefers the symbol that names more, and then the later layer", function()
     local symbols =
       { ["."] = 0, G = 1, H = 2, I = { ice = 1 }, P = { player = 1 }, F = { board = 2, ice = 1 } }
-    assert.equal("PIPF", printed(symbols, { 1, 1, 1, 2 }, { 0, 1, 1, 1 }, { 1, 0, 1, 1 }))
+    assert.equal("PIPF", printed(symbols, { 0, 3, 0, 2 }, { 2, 1, 1, 1 }, { 1, 0, 1, 1 }))
+  end)
+
+  it("lets no layer hide a tile of the board", function()
+    local symbols = { ["."] = 0, G = 1, I = { ice = 1 }, B = { ice = 1, player = 1 } }
+    assert.equal("GGI", printed(symbols, { 1, 1, 0 }, { 1, 1, 1 }, { 0, 1, 2 }))
   end)
 
   it("holds a symbol to a 0 that it names", function()

@@ -7,13 +7,14 @@ local errors = require "script.runtime.errors"
 ---@class Fallback
 ---@field index integer
 ---@field named string[] the layers that it names, "board" among them if it does, from the top down
+---@field is_tile boolean it stands for a value on the board other than 0
 
 ---@class Alphabet
 ---@field chars string
 ---@field empty? integer the index of the symbol that a blank cell stands for, which sets nothing
 ---@field layers string[] the layers that at least one symbol sets
 ---@field meanings table<string, integer>[] by index from 0: the value on "board" and on each layer
----@field fallbacks Fallback[] the least specific first
+---@field fallbacks Fallback[] the least preferred first
 local Alphabet = {}
 Alphabet.__index = Alphabet
 
@@ -56,8 +57,8 @@ local function is_empty(meaning)
   return true
 end
 
----The symbol that names more layers is the more specific. Failing that, it is the one that names a
----higher layer: the board is the lowest, and the others lie on it in the rule's order.
+---A symbol for a tile of the board outranks the others, so that no layer hides a piece. Next comes
+---the symbol that names more layers, and then the one that names a later layer in the rule's order.
 ---@param given (integer|table<string, integer>)[] what each symbol was said to stand for, in order
 ---@param layer_names string[]
 ---@return Fallback[]
@@ -68,9 +69,11 @@ local function rank_fallbacks(given, layer_names)
     for height = #stack, 1, -1 do
       named[#named + 1], heights[stack[height]] = names[stack[height]] and stack[height], height
     end
-    fallbacks[place] = { index = place - 1, named = named }
+    local is_tile = (type(meaning) == "table" and (meaning.board or 0) or meaning) ~= 0
+    fallbacks[place] = { index = place - 1, named = named, is_tile = is_tile }
   end
   table.sort(fallbacks, function(a, b)
+    if a.is_tile ~= b.is_tile then return b.is_tile end
     if #a.named ~= #b.named then return #a.named < #b.named end
     for i, name in ipairs(a.named) do
       if name ~= b.named[i] then return heights[name] < heights[b.named[i]] end
