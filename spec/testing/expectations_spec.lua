@@ -126,6 +126,32 @@ describe("a scenario", function()
     json(0, '"rule": "r.lua", "board": "0", "moves": [1], "expect": {"vars": {"played": {"1": 1}}}')
   end)
 
+  it("is told that a var is no output, and how to read it", function()
+    local advice = "'total' is a var, not an output; write expect = { vars = { total = ... } }"
+    lua(2, GAME .. "expect = { total = 0 }", advice)
+    lua(2, GAME .. "expect = { counters = { total = 0 } }", advice)
+    check(2, "moongrid run r.lua --print total", "0", "'total' is a var", "--json prints")
+    local sim = require("moongrid").rule({ vars = { total = 0 }, step = function() end }):sim "0"
+    assert.error_matches(function() sim:output "total" end, "read it as sim.vars.total")
+  end)
+
+  it("takes false for no outcome", function()
+    lua(0, GAME .. 'moves = "1", expect = { outcome = false }')
+    lua(1, GAME .. 'moves = "1,2", expect = { outcome = false }', "expected none, got win")
+  end)
+
+  it("compares a layer as a board, in integers or in symbols", function()
+    here:rule [[layers = { "door", "fog" }, step = function() end,
+      symbols = { ["."] = 0, ["#"] = 1, D = { door = 1 } }]]
+    local keys = 'rule = "r.lua", board = "#D.\\n...", expect = '
+    for _, door in ipairs { '{ "010", "000" }', '{ ".D.", "..." }', '"#D.\\n..."', '"0 1 0\\n0 0 0"' } do
+      lua(0, keys .. "{ door = " .. door .. " }")
+    end
+    lua(1, keys .. '{ door = { "001", "000" } }', "door: 2 cells differ, first at row 1, column 2")
+    lua(1, keys .. '{ door = { "...", "..." } }', "door: 1 cell differs")
+    lua(2, keys .. '{ fog = { "...", "..." } }', "must be written in integers")
+  end)
+
   it("means the rule's own counter, layer or output by `moves`, `vars` or `refused`", function()
     here:rule [[counters = { "moves" }, layers = { "vars" },
       outputs = { refused = function() return "no" end },

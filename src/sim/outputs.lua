@@ -26,6 +26,17 @@ function outputs.names(definition)
   return names
 end
 
+---Raises if a name that is no output is one of the rule's vars, where a guess at its spelling would
+---mislead.
+---@param definition Definition
+---@param name any
+---@param advice string on how to read the var, with %s for its name
+---@param raise fun(format: string, ...: any)
+function outputs.refuse_var(definition, name, advice, raise)
+  if definition.fields.vars[name] == nil or outputs.names(definition)[name] then return end
+  raise("%s is a var, not an output; %s", errors.show(name), advice:format(name))
+end
+
 ---@param name string
 ---@param first any
 ---@param ... any
@@ -140,6 +151,7 @@ function outputs.getter(runner, name)
     return function() return runner.layers[name]:to_text() end
   end
   if not definitions.STANDARD_OUTPUTS[name] then
+    outputs.refuse_var(definition, name, "read it as sim.vars.%s", errors.fail)
     errors.fail("%s", errors.unknown("output", name, errors.names(outputs.names(definition))))
   end
   return function() return sim[name] or "none" end,

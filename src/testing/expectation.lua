@@ -43,6 +43,31 @@ local function compare_boards(runner, expected, actual, name, style)
   )
 end
 
+---@param definition Definition
+---@param expected any a board of integers, or else one in the rule's symbols
+---@param name string of a layer
+---@return moongrid.Grid
+local function expected_layer(definition, expected, name)
+  local label, alphabet = "the expected " .. name, definition.alphabet
+  local is_numbers, numbers = errors.attempt(expectation.board, expected, nil, label)
+  if is_numbers then return numbers end
+  local indices = expectation.board(expected, definition.chars, label)
+  if not alphabet then return indices end
+  return select(2, alphabet:decode(indices))[name]
+    or errors.refuse("%s must be written in integers, as no symbol sets that layer", label)
+end
+
+---A layer's output is text, but it is compared as a board.
+---@param runner Runner
+---@param expected any
+---@param name string
+---@param style? Style
+---@return string?
+local function compare_layers(runner, expected, name, style)
+  local layer = expected_layer(runner:definition(), expected, name)
+  return difference.boards(layer, runner:named_layers()[name], nil, style)
+end
+
 ---A text's lines without their indentation, so that an expected long string may be indented.
 ---@param text string
 ---@return string[]
@@ -74,10 +99,12 @@ end
 ---@param style? Style
 ---@return string? problem
 function expectation.compare_value(runner, name, expected, actual, style)
-  if core.kind(actual) and type(expected) ~= "number" and type(expected) ~= "boolean" then
+  local may_be_board = type(expected) ~= "number" and type(expected) ~= "boolean"
+  if core.kind(actual) and may_be_board then
     local problem = compare_boards(runner, expected, actual, name, style)
     return problem and name .. ": " .. problem
   end
+  if name == "outcome" and expected == false then expected = "none" end
   if
     math.type(expected) == "float"
     and math.abs(expected) > 2 ^ 53
@@ -101,6 +128,9 @@ function expectation.compare_value(runner, name, expected, actual, style)
     actual_lines = unindented(outputs.text(runner, actual))
   end
   local problem = difference.texts(expected_lines, actual_lines, style)
+  if problem and runner:named_layers()[name] and may_be_board then
+    problem = compare_layers(runner, expected, name, style)
+  end
   return problem and name .. ": " .. problem
 end
 

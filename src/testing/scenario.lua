@@ -61,6 +61,12 @@ function scenario.expects(spec)
   return false
 end
 
+---@param definition Definition
+---@param name any
+local function refuse_var(definition, name)
+  outputs.refuse_var(definition, name, "write expect = { vars = { %s = ... } }", errors.refuse)
+end
+
 ---@param rule LoadedRule
 ---@param expect table
 local function refuse_unknown_key(rule, expect)
@@ -69,6 +75,9 @@ local function refuse_unknown_key(rule, expect)
     for name in next, set do
       known[name] = true
     end
+  end
+  for _, name in ipairs(errors.names(expect)) do
+    if not known[name] then refuse_var(rule.definition, name) end
   end
   errors.check_keys(expect, known, "key in 'expect'", errors.refuse)
 end
@@ -107,6 +116,7 @@ local function merge_expectations(rule, expect)
   end
   for name, value in next, expect.counters or NONE do
     if not rawget(definition.counters, name) then
+      refuse_var(definition, name)
       errors.refuse("%s", errors.unknown("counter", name, definition.fields.counters))
     end
     if values[name] ~= nil then errors.refuse("'%s' is expected twice", name) end

@@ -48,6 +48,8 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
 local FORMATS = { rle = true, cells = true }
 local PICTURES = { html = true, gif = true, png = true }
 
+local HOW_TO_PRINT_A_VAR = "--json prints the vars, or one of the rule's outputs can return sim.vars.%s"
+
 ---What to print for each case, and whether it goes to the file.
 ---@param definition Definition
 ---@param given table<string, any>
@@ -71,6 +73,7 @@ local function choose_outputs(definition, given)
     given.o ~= nil and not format and not picture
   if given.json then table.insert(chosen, { to_file = to_file }) end
   for _, name in ipairs(given.print or { not format and not given.json and "answer" or nil }) do
+    outputs.refuse_var(definition, name, HOW_TO_PRINT_A_VAR, errors.refuse)
     errors.check_name(name, outputs.names(definition), "thing to print", errors.refuse)
     table.insert(chosen, { name = name, to_file = to_file })
   end
