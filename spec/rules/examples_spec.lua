@@ -10,7 +10,7 @@ describe("a rule", function()
   it("may give its moves as a mask", function()
     local sim = moongrid.load("scripts/examples/samegame.lua"):sim "RG\nRB"
     assert.same({ { 1, 1 }, { 2, 1 } }, sim:moves())
-    assert.matches("are 1 1, 2 1; commas separate moves", problem(function() sim:play(1) end))
+    assert.matches("are 1 1, 2 1; in Lua, a move of", problem(function() sim:play(1) end))
   end)
 
   it("is told what each symbol stands for", function()

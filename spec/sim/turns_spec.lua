@@ -156,6 +156,27 @@ describe("settle_first", function()
   end)
 end)
 
+describe("a move whose words are given apart", function()
+  local rule = moongrid.rule {
+    moves = function(board) return board:eq(1) end,
+    move = function(board, _, move) board:set(move[1], move[2], 0) end,
+  }
+
+  it("is told how to write them as one", function()
+    local sim = rule:sim "0 1"
+    fails("is a list, as { 1, 2 }", sim.play, sim, 1)
+    fails("only the first argument is the move; write { 1, 2 }", sim.play, sim, 1, 2)
+    fails('write { 1, 2, "up" }', sim.begin, sim, 1, 2, "up")
+    fails("write moves = { { 1, 2 } }", rule.run, rule, "0 1", { moves = { 1, 2 } })
+  end)
+
+  it("is still played if the first argument is a whole move", function()
+    local sim = rule:sim "0 1"
+    sim:play(("1-2"):gsub("-", " "))
+    assert.equal("0 0", tostring(sim))
+  end)
+end)
+
 describe("keys", function()
   local proxy = debug.getregistry()["moongrid.require"] "script.runtime.proxy"
 

@@ -36,6 +36,17 @@ function move_text.format(move, raise)
   return table.concat(words, " ")
 end
 
+---Formats the words of a move as a Lua list, for a message.
+---@param words any
+---@return string
+function move_text.as_lua(words)
+  local shown = {}
+  for i, word in ipairs(type(words) == "table" and words or { words }) do
+    shown[i] = type(word) == "string" and ("%q"):format(word) or errors.show(word)
+  end
+  return "{ " .. table.concat(shown, ", ") .. " }"
+end
+
 ---Formats moves as the argument of --moves.
 ---@param list moongrid.Move[]
 ---@return string

@@ -36,19 +36,30 @@ local function find_by_text(list, move)
   end
 end
 
+---Advice for one who gave a single word where a move has several.
+---@param runner Runner
+---@param example moongrid.Move a legal move of several words
+---@return string
+local function how_to_write(runner, example)
+  local in_lua = move_text.as_lua(move_text.parse(text_of(example)))
+  if not runner.moves then return "; in Lua, a move of several words is a list, as " .. in_lua end
+  local form = "; commas separate moves, and spaces the words of one; in Lua, write moves = { %s }"
+  return form:format(in_lua)
+end
+
+---@param runner Runner
 ---@param list moongrid.Move[] the legal moves
 ---@param move moongrid.Move which is not among them
 ---@return string
-local function why_illegal(list, move)
+local function why_illegal(runner, list, move)
   if not list[1] then return "there is no legal move" end
-  local shown, hint = {}, ""
+  local shown, example = {}, nil
   for i, legal in ipairs(list) do
     local text = text_of(legal)
     if i <= MOST_SHOWN + 1 then shown[i] = i <= MOST_SHOWN and text or "..." end
-    if text:find " " and not text_of(move):find " " then
-      hint = "; commas separate moves, and spaces the words of one"
-    end
+    if not example and text:find " " then example = legal end
   end
+  local hint = example and not text_of(move):find " " and how_to_write(runner, example) or ""
   return "the legal moves are " .. table.concat(shown, ", ") .. hint
 end
 
@@ -66,7 +77,7 @@ local function find_legal(runner, move)
   local listed, list = runner:perform("find_move", move, runner.known_moves)
   listed = listed or find_by_text(list, move)
   if listed then return listed end
-  return nil, why_illegal(list, move)
+  return nil, why_illegal(runner, list, move)
 end
 
 ---Gives a move as the `move` hook takes it. The hook may change a table, and the same list of moves

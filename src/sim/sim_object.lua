@@ -2,6 +2,7 @@
 -- and `sim:count` cost a step no call; whatever is not in that table yet is made on first use.
 local core = require "core"
 local errors = require "script.runtime.errors"
+local move_text = require "rule.move_text"
 local moves = require "sim.moves"
 local options = require "rule.options"
 local outputs = require "sim.outputs"
@@ -46,6 +47,21 @@ local function drive(sim, method, argument)
   return runner[method](runner, argument, mark)
 end
 
+---For a move that came with further arguments. They are no error, since a call such as
+---`sim:play(text:gsub(...))` passes some by accident, but they probably explain a failure.
+---@param sim any
+---@param method string
+---@param ... any the move, and the rest
+local function drive_with_surplus(sim, method, ...)
+  local ok, problem = errors.try(drive, sim, method, (...))
+  if ok then return end
+  if type((...)) ~= "table" and not errors.is_fatal(problem.kind) then
+    local form = "%s\nonly the first argument is the move; write %s"
+    problem.message = form:format(problem.message, move_text.as_lua { ... })
+  end
+  errors.raise(problem)
+end
+
 ---@type table<string, function>
 local methods = {}
 
@@ -57,9 +73,15 @@ function methods.settle(sim) drive(sim, "step") end
 
 function methods.run(sim) drive(sim, "run") end
 
-function methods.play(sim, move) drive(sim, "play", move) end
+function methods.play(sim, move, ...)
+  if ... then return drive_with_surplus(sim, "play", move, ...) end
+  drive(sim, "play", move)
+end
 
-function methods.begin(sim, move) drive(sim, "begin_turn", move) end
+function methods.begin(sim, move, ...)
+  if ... then return drive_with_surplus(sim, "begin_turn", move, ...) end
+  drive(sim, "begin_turn", move)
+end
 
 function methods.advance(sim) return drive(sim, "advance_turn") end
 
