@@ -4,6 +4,15 @@ describe("the command line", function()
   local here = shell.scratch(before_each, after_each)
   local SQUARE = "2 2\nAA\nAA\n"
 
+  it("takes --level from the rule's own pack if there is no input", function()
+    local first = here:output("moongrid run sokoban --level 1", "")
+    assert.matches("^[ #]+\n.*[@+]", first)
+    assert.not_equal(first, (here:output("moongrid run sokoban --level 2", "\n")))
+    assert.equal("#@$.#\n", (here:output("moongrid run sokoban --level 1", "#@$.#\n")))
+    here:fails(2, "moongrid run sokoban - --level 1", "", "standard input")
+    here:fails(2, "moongrid run sokoban", "", "standard input")
+  end)
+
   it("has help and a version", function()
     assert.matches("moongrid run RULE", (here:output "moongrid --help"))
     assert.matches("%-%-no%-skip", (here:output "moongrid run --help"))

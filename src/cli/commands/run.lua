@@ -20,7 +20,8 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   --moves LIST       play moves: commas separate moves, and spaces a move's words
   --set KEY=VALUE    change one of the rule's parameters; may be repeated
   --seed N           seed the rule's random numbers (default 0)
-  --level N|TITLE    use only that level of a pack, by its number from 1 or its title
+  --level N|TITLE    use only that level of a pack, by its number from 1 or its title;
+                     with no input, the pack is the rule's own
   --no-header        the file is a bare board
   --no-skip          take every step, and jump over no cycle
   --no-compile       run every hook in Lua
@@ -127,6 +128,22 @@ local function report_unplayed(runner)
   if note then errors.note(note) end
 end
 
+---With --level, the rule's own pack serves if there is no file, and standard input is a terminal or
+---empty.
+---@param definition Definition
+---@param path? string
+---@param has_level boolean
+---@return string|file* source
+---@return string name
+local function open_input(definition, path, has_level)
+  if path and path ~= "-" then return files.open(path), path end
+  local own = not path and has_level and files.own_pack(definition)
+  if not own then return io.stdin, "standard input" end
+  local text = core.is_terminal(0) and "" or loader.decode(io.stdin, "standard input")
+  if text:find "%S" then return text .. "\n", "standard input" end
+  return files.open(own), own
+end
+
 ---Loads the rule within its limits, and opens its input.
 ---@param command string
 ---@param given table<string, any>
@@ -140,11 +157,11 @@ function run.open(command, given, operands)
     errors.refuse("%s takes a rule and at most one file; see moongrid %s --help", command, command)
   end
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
-  local definition, path = loader.definition(operands[1]), operands[2] or "-"
+  local definition = loader.definition(operands[1])
   local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
-  local start_next, file =
-    cases.open(runner, files.open(path), path == "-" and "standard input" or path)
-  return runner, start_next, path == "-" and core.is_terminal(0), file
+  local source, name = open_input(definition, operands[2], given.level ~= nil)
+  local start_next, file = cases.open(runner, source, name)
+  return runner, start_next, source == io.stdin and core.is_terminal(0), file
 end
 
 ---Gives a function that runs further cases in C, for as long as they need nothing from Lua. It gives

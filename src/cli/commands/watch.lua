@@ -26,7 +26,8 @@ the rule fails, the steps that led there can still be looked at.
 
   --speed N        steps a second at first (default 4)
   --paused         start paused
-  --level N|TITLE  use only that level of a pack, by its number from 1 or its title
+  --level N|TITLE  use only that level of a pack, by its number from 1 or its title;
+                   with no input, the pack is the rule's own
 
 --steps, --moves, --set, --seed, --no-header, --no-skip, --no-compile and --max-memory are as in
 moongrid run, and --timeout is for each step.]],
