@@ -33,6 +33,13 @@ sides=1: 40 runs of each level
     end
   )
 
+  it("says what out of moves means, where a run ended so", function()
+    local sentence = "means that the game was still on at --budget 0."
+    assert.matches(sentence, (here:output(SWEEP .. "--budget 0")), 1, true)
+    assert.matches(sentence, (here:output(SWEEP .. "--budget 0 -o p.html && cat p.html")), 1, true)
+    assert.not_matches("still on", (here:output(SWEEP)))
+  end)
+
   local function check_rows_against_levels(count)
     here:output(SWEEP .. "--set sides=4,6 -o all.jsonl")
     for level = 1, count do

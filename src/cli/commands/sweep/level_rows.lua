@@ -81,6 +81,18 @@ local function text_table(levels, outcomes)
   return summaries.heading(levels[1]) .. " of each level\n" .. lined_up(rows)
 end
 
+---Beside a game's own limit on moves, this outcome would be taken for that.
+---@param results Result[]
+---@return string? sentence nil if no run ended so
+function level_rows.explain_budget(results)
+  local budget = results[1].sweep.budget
+  for _, name in ipairs(budget and summaries.outcome_names(results) or {}) do
+    if name == "out of moves" then
+      return ('"%s" means that the game was still on at --budget %d.'):format(name, budget)
+    end
+  end
+end
+
 ---@param results Result[]
 ---@return string
 function level_rows.text(results)
@@ -89,7 +101,8 @@ function level_rows.text(results)
     parts[i] = text_table(levels, outcomes)
   end
   parts[#parts + 1] = "Counts are means. --level N gives one level's intervals and histograms.\n"
-  return table.concat(parts, "\n")
+  local explanation = level_rows.explain_budget(results)
+  return table.concat(parts, "\n") .. (explanation and explanation .. "\n" or "")
 end
 
 -- Each is a field of a Rate or a Measure, and the ending of its column's name.

@@ -189,7 +189,9 @@ local function levels_panel(results)
   for i, row in ipairs(rows) do
     table.insert(row, 1, escape.xml(summaries.title(results[i])))
   end
+  local explanation = level_rows.explain_budget(results)
   return panel("outcomes and means", headings, rows)
+    .. (explanation and ('<p class="faint">%s</p>\n'):format(escape.xml(explanation)) or "")
 end
 
 -- What a result's `sweep` holds besides settings.
