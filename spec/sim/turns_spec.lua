@@ -167,7 +167,7 @@ describe("a move whose words are given apart", function()
     fails("is a list, as { 1, 2 }", sim.play, sim, 1)
     fails("only the first argument is the move; write { 1, 2 }", sim.play, sim, 1, 2)
     fails('write { 1, 2, "up" }', sim.begin, sim, 1, 2, "up")
-    fails("write moves = { { 1, 2 } }", rule.run, rule, "0 1", { moves = { 1, 2 } })
+    fails("as in moves = { { 1, 2 } }", rule.run, rule, "0 1", { moves = { 1, 2 } })
   end)
 
   it("is still played if the first argument is a whole move", function()

@@ -85,7 +85,11 @@ describe("a scenario", function()
       lua(2, keys .. "level = 99", "there is no level 99")
       lua(2, keys .. 'level = "Frist"', "no level has the title")
       lua(2, keys, "has 2 levels; choose a level")
-      lua(2, 'rule = "r.lua", board = { { 0 } }, level = 2, expect = { refused = true }', "one grid")
+      lua(
+        2,
+        'rule = "r.lua", board = { { 0 } }, level = 2, expect = { refused = true }',
+        "one grid"
+      )
       here:write("pack.txt", "; Ragged\nAAA\nAA\nAAA\n\n; Second\nBB\nBB\n")
       lua(0, keys .. "level = 1")
       lua(2, keys .. "level = 2", "pack.txt: line")

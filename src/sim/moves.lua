@@ -43,8 +43,8 @@ end
 local function how_to_write(runner, example)
   local in_lua = move_text.as_lua(move_text.parse(text_of(example)))
   if not runner.moves then return "; in Lua, a move of several words is a list, as " .. in_lua end
-  local form = "; commas separate moves, and spaces the words of one; in Lua, write moves = { %s }"
-  return form:format(in_lua)
+  return "; commas separate moves, and spaces the words of one; in Lua, each is a list, as in "
+    .. ("moves = { %s }"):format(in_lua)
 end
 
 ---@param runner Runner

@@ -43,17 +43,27 @@ local function compare_boards(runner, expected, actual, name, style)
   )
 end
 
+---A row such as "101" could be one integer or three digits, and the layer's width decides.
+---@param expected any
+---@param label string for messages
+---@param cols integer of the layer
+---@return moongrid.Grid? layer nil unless it is written in integers or in digits
+local function layer_of_numbers(expected, label, cols)
+  local is_integers, integers = errors.attempt(expectation.board, expected, nil, label)
+  if is_integers and integers:cols() == cols then return integers end
+  local is_digits, digits = errors.attempt(expectation.board, expected, "0123456789", label)
+  return is_digits and digits or is_integers and integers or nil
+end
+
 ---@param definition Definition
----@param expected any a board of integers, or else one in the rule's symbols
+---@param expected any
 ---@param name string of a layer
+---@param label string for messages
 ---@return moongrid.Grid
-local function expected_layer(definition, expected, name)
-  local label, alphabet = "the expected " .. name, definition.alphabet
-  local is_numbers, numbers = errors.attempt(expectation.board, expected, nil, label)
-  if is_numbers then return numbers end
+local function layer_of_symbols(definition, expected, name, label)
   local indices = expectation.board(expected, definition.chars, label)
-  if not alphabet then return indices end
-  return select(2, alphabet:decode(indices))[name]
+  if not definition.alphabet then return indices end
+  return select(2, definition.alphabet:decode(indices))[name]
     or errors.refuse("%s must be written in integers, as no symbol sets that layer", label)
 end
 
@@ -64,8 +74,10 @@ end
 ---@param style? Style
 ---@return string?
 local function compare_layers(runner, expected, name, style)
-  local layer = expected_layer(runner:definition(), expected, name)
-  return difference.boards(layer, runner:named_layers()[name], nil, style)
+  local actual, label = runner:named_layers()[name], "the expected " .. name
+  local layer = layer_of_numbers(expected, label, actual:cols())
+    or layer_of_symbols(runner:definition(), expected, name, label)
+  return difference.boards(layer, actual, nil, style)
 end
 
 ---A text's lines without their indentation, so that an expected long string may be indented.

@@ -276,7 +276,12 @@ local function evaluate_sim(rule, spec, folder, settings)
   local names, values, of_sim = merge_expectations(rule, spec.expect)
   ---@cast of_sim -nil
   local problems = {}
-  local taken, refusal = (of_sim.refused and scenario_start.try or start)(rule, spec, folder, settings)
+  local taken, refusal = (of_sim.refused and scenario_start.try or start)(
+    rule,
+    spec,
+    folder,
+    settings
+  )
   if not taken then
     sim_expectations.compare_refusal(problems, of_sim.refused, refusal)
     report_nothing_to_compare(problems, names, of_sim)

@@ -49,7 +49,8 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
 local FORMATS = { rle = true, cells = true }
 local PICTURES = { html = true, gif = true, png = true }
 
-local HOW_TO_PRINT_A_VAR = "--json prints the vars, or one of the rule's outputs can return sim.vars.%s"
+local HOW_TO_PRINT_A_VAR =
+  "--json prints the vars, or one of the rule's outputs can return sim.vars.%s"
 
 ---What to print for each case, and whether it goes to the file.
 ---@param definition Definition
