@@ -118,6 +118,7 @@ local function explain_time(runner, time, remarks)
   if not time.may_skip then return "not skipped: skipping is turned off" end
   if not time.obstacle then
     return runner:has_step_count() and "not skipped: no repeat was found in time to save a step"
+      or runner:definition().fields.steps_per_turn and "nothing to skip: time passes only in turns"
       or "nothing to skip: without a step count, a run ends when it settles"
   end
   local reading = READINGS[time.obstacle]
