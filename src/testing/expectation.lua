@@ -64,7 +64,7 @@ local function layer_of_symbols(definition, expected, name, label)
   local indices = expectation.board(expected, definition.chars, label)
   if not definition.alphabet then return indices end
   return select(2, definition.alphabet:decode(indices))[name]
-    or errors.refuse("%s must be written in integers, as no symbol sets that layer", label)
+    or errors.refuse("%s must be written in integers, as no symbol sets that layer", label) --[[@as moongrid.Grid]]
 end
 
 ---A layer's output is text, but it is compared as a board.
