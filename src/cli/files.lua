@@ -1,6 +1,7 @@
 -- The files that a command line names.
 local cases = require "sim.cases"
 local core = require "core"
+local errors = require "script.runtime.errors"
 local loader = require "rule.loader"
 
 local files = {}
@@ -8,6 +9,14 @@ local files = {}
 ---@param path string "-" for standard input
 ---@return file*
 function files.open(path) return path == "-" and io.stdin or cases.open_file(path) end
+
+---@param path string "-" for standard input
+---@return string
+function files.read(path)
+  local file <close> = files.open(path)
+  local text, cause = file:read "a"
+  return text or errors.refuse("cannot read %s: %s", path, cause) --[[@as string]]
+end
 
 files.own_pack = loader.own_pack
 

@@ -197,6 +197,41 @@ describe("play", function()
       wait_for "^9\nzero\nmove 2"
     end)
 
+    for how, packs in pairs {
+      ["its title"] = { "; A\n#@$.#\n", "; New\n#@$.#\n\n; A\n#@$. #\n" },
+      ["its board"] = { "#@$.#\n", "#@$. #\n\n#@$.#\n" },
+      ["its board, if titles only count"] = { "; 1\n#@$.#\n", "; 1\n#@$. #\n\n; 2\n#@$.#\n" },
+      ["the board that the rule reads"] = {
+        "1\n#@$.#\n",
+        "1\n#@$. #\n1\n#@$.#\n",
+        "read = function(input) return input:board(input:number()) end",
+      },
+    } do
+      it("follows a level past an insertion by " .. how, function()
+        here:rule('extends = "sokoban", ' .. (packs[3] or ""))
+        here:write("pack", packs[1])
+        start "moongrid play r.lua pack --moves right"
+        wait_for "won"
+        here:write("pack", packs[2])
+        wait_for "level 2 of 2[^\n]*\nmove 1  pushes=1  %[won%]"
+        keys "p"
+        wait_for "level 1 of 2[^\n]*\nmove 0"
+        assert.not_matches("level 1:", quit())
+      end)
+    end
+
+    it("gives the moves of a removed level to no other, and back to it if it returns", function()
+      start "moongrid play sokoban pack --moves right"
+      wait_for "won"
+      here:write("pack", (PACK:match "; Long.*"))
+      wait_for "move 0"
+      here:write("pack", "; New\n#@$. #\n\n" .. PACK:match "; Long.*")
+      wait_for "level 2 of 2: Long\nmove 0"
+      here:write("pack", "; New\n#@$. #\n\n" .. PACK)
+      wait_for "level 3 of 3: Long\nmove 0"
+      assert.matches("^[^:]*level 2: won in 1 move\n[^:]*$", quit())
+    end)
+
     it("shows an error in place, and goes on with the rule that it had", function()
       here:rule(ADDS:format("", 1))
       start "moongrid play r.lua zero"
@@ -362,6 +397,58 @@ describe("play", function()
         assert_passes "game.scenario.lua"
       end)
     end
+
+    local MINE = 'defaults { rule = "2048", expect = { score = 4 } }\n'
+    local TEST = 'scenario { board = "2 2", moves = "left" }'
+
+    local function record(presses, screen)
+      start "moongrid play sokoban pack -o game.scenario.lua"
+      wait_for "move 0"
+      keys(presses)
+      wait_for(screen)
+    end
+
+    for kind, text in pairs {
+      ["has defaults"] = MINE .. TEST .. "\n",
+      ["ends in a comment with no line end"] = MINE .. TEST .. " -- mine",
+      ["ends in return"] = MINE .. "return " .. TEST,
+    } do
+      it("adds to a file that " .. kind, function()
+        here:write("game.scenario.lua", text)
+        record("n Right Right", "move 2")
+        assert.matches("game.scenario.lua: added 1 scenario, and kept what it held", quit())
+        assert.matches(text, here:read "game.scenario.lua", 1, true)
+        assert_passes("game.scenario.lua", 2)
+      end)
+    end
+
+    it("keeps an earlier game, and what is written to the file during this one", function()
+      record("Right", "move 1")
+      quit()
+      local first = here:read "game.scenario.lua"
+      record("Right", "move 1")
+      here:write("game.scenario.lua", here:read "game.scenario.lua" .. MINE .. TEST)
+      keys "n Right"
+      wait_for "Long\nmove 1"
+      quit()
+      assert.equal(first, here:read("game.scenario.lua"):sub(1, #first))
+      assert_passes("game.scenario.lua", 4)
+    end)
+
+    it("leaves a file as it was if the moves are undone", function()
+      here:write("game.scenario.lua", MINE .. TEST .. "\n")
+      record("n Right u", "Long\nmove 0")
+      quit()
+      assert.equal(MINE .. TEST .. "\n", here:read "game.scenario.lua")
+    end)
+
+    it("names even an only level by its title, so that others can be inserted", function()
+      here:write("pack", "; Only\n#@ $.#\n")
+      record("Right", "move 1")
+      quit()
+      here:write("pack", PACK .. "\n" .. here:read "pack")
+      assert_passes "game.scenario.lua"
+    end)
 
     it("leaves an earlier file alone if nothing is played", function()
       here:write("game.scenario.lua", "earlier")

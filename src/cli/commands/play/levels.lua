@@ -36,20 +36,13 @@ local settling = require "explore.settling"
 ---@field path? string
 ---@field text? string nil for random boards
 ---@field list Level[] empty for random boards
+---@field boards string[] for each of those, a text that is equal if the boards are
 ---@field count integer
 local Levels = {}
 Levels.__index = Levels
 
 local DEFAULT_SIZE, DEFAULT_KINDS = { rows = 8, cols = 8 }, 4
 local BOARD_SEED, SETTLING_SEED = 1, 2
-
----@param path string
----@return string
-local function read_text(path)
-  local file <close> = files.open(path)
-  local text, cause = file:read "a"
-  return text or errors.refuse("cannot read %s: %s", path, cause) --[[@as string]]
-end
 
 ---@param given table<string, any>
 ---@param operands string[]
@@ -60,7 +53,7 @@ function Levels.read_request(given, operands)
   if path and path ~= "-" and core.file_kind(path) ~= "other" then
     request.path = path
   elseif path then
-    request.text, request.name = read_text(path), path == "-" and "standard input" or path
+    request.text, request.name = files.read(path), path == "-" and "standard input" or path
   elseif not (given.size or given.kinds or core.is_terminal(0)) then
     local text = io.stdin:read "a"
     if text and text:find "%S" then
@@ -92,6 +85,25 @@ function Levels:new_runner(level, is_bare)
   return Runner.new(self.definition, chosen)
 end
 
+---A rule's own reader gives no cases, so its boards are seen by reading them again.
+---@param self Levels
+---@return string[]
+local function list_boards(self)
+  local boards = {}
+  if self.list[1] and not self.list[1].case then
+    local runner = self:new_runner(nil, self.request.given.no_header)
+    local read_next, file = cases.reader(runner, self.text, self.name)
+    while errors.quietly(read_next) do
+      table.insert(boards, runner:sim().board:key())
+    end
+    file:close()
+  end
+  for number, level in ipairs(self.list) do
+    if level.case then boards[number] = level.case.board:to_text(self.definition.chars or "") end
+  end
+  return boards
+end
+
 ---@param request PlayRequest
 ---@return Levels
 local function load(request)
@@ -107,10 +119,11 @@ local function load(request)
   local wants_own_pack = not (request.text or given.size or given.kinds)
   self.path = request.path or wants_own_pack and files.own_pack(definition) or nil
   if self.path and loader.on_read then loader.on_read(self.path) end
-  self.text = self.path and read_text(self.path) or request.text
+  self.text = self.path and files.read(self.path) or request.text
   self.name = self.path or request.name or "the random board"
   self.list = self.text and levels.list(self:new_runner(nil, given.no_header), self.text, self.name)
     or {}
+  self.boards = list_boards(self)
   self.count = self.text and #self.list or math.maxinteger
   if self.count == 0 then errors.refuse("%s: there is no level", self.name) end
   return self

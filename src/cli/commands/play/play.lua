@@ -29,7 +29,7 @@ loaded again and the moves are replayed. On quitting, it prints the moves for --
   --kinds N          of tile on them, unless the rule decides (default 4)
   --goal COUNTER     what a hint raises when it finds no win
   --speed N          steps a second in a cascade (default 6)
-  -o FILE            save what is played as a scenario; FILE ends in .scenario.lua
+  -o FILE            add what is played to FILE, as scenarios; it ends in .scenario.lua
   --timeout SECONDS  for each turn (default 5)
 
 --set, --seed, --no-header, --no-skip, --no-compile and --max-memory are as in moongrid run.]],

@@ -1,11 +1,11 @@
 -- The games on all the levels that have been visited, and keeping them safe.
 local Game = require "cli.commands.play.game"
 local Levels = require "cli.commands.play.levels"
+local Recording = require "cli.commands.play.recording"
 local core = require "core"
 local errors = require "script.runtime.errors"
-local files = require "cli.files"
 local limits = require "cli.limits"
-local scenario_file = require "cli.commands.play.scenario_file"
+local renumbering = require "cli.commands.play.renumbering"
 local summary = require "cli.commands.play.summary"
 
 ---@class Progress
@@ -13,7 +13,8 @@ local summary = require "cli.commands.play.summary"
 ---@field save_error? Error why the file of -o could not be written
 ---@field private request PlayRequest
 ---@field private games table<integer, Game> by level
----@field private has_saved? boolean
+---@field private removed Game[] those whose levels have left the pack
+---@field private recording? Recording
 local Progress = {}
 Progress.__index = Progress
 
@@ -25,10 +26,13 @@ local MOST_LEVELS_SKIPPED = 100
 function Progress.new(request, moves)
   local levels = Levels.load(request)
   local game = Game.new(levels, levels:find(request.given.level or 1), moves)
-  return setmetatable(
-    { request = request, game = game, games = { [game.number] = game } },
-    Progress
-  )
+  return setmetatable({
+    request = request,
+    game = game,
+    games = { [game.number] = game },
+    removed = {},
+    recording = request.given.o and Recording.new(request.given.o),
+  }, Progress)
 end
 
 ---Goes on past any level that the rule refuses, or there would be no way to those beyond it.
@@ -53,50 +57,63 @@ function Progress:change_level(step)
   return remark or (step > 0 and "this is the last level" or "this is the first level")
 end
 
+---Only the levels that were loaded last are matched by number: a new level in the place of one that
+---was removed earlier is not that level.
+---@private
+---@param levels Levels as they now are
+---@return fun(game: Game): integer? new_number
+function Progress:follow(levels)
+  local matches = {}
+  return function(game)
+    local old = game.levels
+    if not (old.text or levels.text) then return game.number end
+    matches[old] = matches[old] or renumbering.match(old, levels, old == self.game.levels)
+    return matches[old][game.number]
+  end
+end
+
 ---Loads the files again, and replays every level that has moves. It changes nothing if it raises an
 ---error. A level that has left the pack keeps its moves, in case it comes back.
 function Progress:reload()
-  local levels, games = Levels.load(self.request), {}
-  for number, game in pairs(self.games) do
-    if game.moves[1] then
-      games[number] = number <= levels.count and Game.new(levels, number, game.moves) or game
+  local levels, games, removed = Levels.load(self.request), {}, {}
+  local new_number = self:follow(levels)
+  for _, list in ipairs { self:played(), self.removed } do
+    for _, game in ipairs(list) do
+      local number = new_number(game)
+      if number and not games[number] then
+        games[number] = Game.new(levels, number, game.moves)
+      else
+        table.insert(removed, game)
+      end
     end
   end
-  local current = math.min(self.game.number, levels.count)
+  local current = new_number(self.game) or math.min(self.game.number, levels.count)
   games[current] = games[current] or Game.new(levels, current, {})
-  self.games, self.game = games, games[current]
+  self.games, self.removed, self.game = games, removed, games[current]
 end
 
 ---@private
 ---@return Game[] games those that have moves, in the order of their levels
 function Progress:played()
   local played = {}
-  for number, game in pairs(self.games) do
-    if game.moves[1] and number <= self.game.levels.count then table.insert(played, game) end
+  for _, game in pairs(self.games) do
+    if game.moves[1] then table.insert(played, game) end
   end
   table.sort(played, function(a, b) return a.number < b.number end)
   return played
 end
 
----A file that exists is not replaced until there is a move to put in it.
----@private
----@param played Game[]
----@param path string
-function Progress:save(played, path)
-  if not (played[1] or self.has_saved) and core.file_kind(path) then return end
-  files.save(path, scenario_file.text(played[1] and played or { self.game }, path))
-  self.has_saved = true
-end
-
 ---A signal or a limit may end the process at any time, so the text to print on leaving, and the file
 ---of -o, are brought up to date after each change.
 function Progress:record()
-  local played, path = self:played(), self.request.given.o
+  local played, recording = self:played(), self.recording
   local moves = core.is_terminal(1) and "" or table.concat(self.game:played_moves(), ",") .. "\n"
-  core.set_exit_text(moves, summary.text(played))
-  if not path then return end
-  local ok, problem = errors.try(self.save, self, played, path)
+  local report = summary.text(played)
+  core.set_exit_text(moves, report)
+  if not recording then return end
+  local ok, problem = errors.try(recording.save, recording, played, self.game)
   self.save_error = not ok and problem or nil
+  if ok and recording.remark then core.set_exit_text(moves, report .. recording.remark) end
 end
 
 return Progress

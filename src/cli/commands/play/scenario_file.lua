@@ -114,7 +114,7 @@ end
 ---@param game Game
 ---@return integer|string|nil
 local function level_reference(game)
-  local title = game.source.level and game.levels:title(game.number)
+  local title = game.levels:title(game.number)
   local is_unique = title and errors.attempt(levels.find_title, game.levels.list, title, "")
   return is_unique and title or game.source.level
 end
