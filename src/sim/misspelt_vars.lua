@@ -110,8 +110,9 @@ end
 
 ---Gives a note for each misspelt name among a sim's vars, unless it has had one.
 ---@param runner Runner
-function misspelt_vars.check(runner)
-  local vars = runner.vars_check and runner.vars
+---@param other_vars? table to look over in place of its present ones
+function misspelt_vars.check(runner, other_vars)
+  local vars = runner.vars_check and (other_vars or runner.vars)
   if not vars then return end
   local seen = seen_by_definition[runner.rule]
   local names = seen.names

@@ -145,6 +145,8 @@
 ---@field best_count integer of the goal
 ---@field endless_turns integer
 ---@field draws boolean some turn has changed the generator
+---@field outcomes table<string, true> that turns have ended in, unless there is a goal
+---@field var_names table<string, true> that the vars of any state have had
 
 ---See src/sim/solver/search.h.
 ---@class core.Search

@@ -15,8 +15,23 @@ enum { MOST_EXTRA_WORDS = 4 + MAX_COUNTERS };
 //
 // Their number is twice the place of their record, and 1 more if they include vars.
 
+// A misspelt var may be set in only a few states, so the names of all are kept for Lua to check.
+static void keep_var_names(lua_State *L) {
+  int top = lua_gettop(L);
+  lua_getiuservalue(L, STATE, VIEW_VALUE);
+  int vars = push_field(L, push_field(L, top + 1, "root"), "sim.vars");
+  for (lua_pushnil(L); lua_next(L, vars); lua_settop(L, vars + 1)) {
+    if (lua_type(L, -2) != LUA_TSTRING) continue;
+    lua_pushvalue(L, -2);
+    lua_pushboolean(L, true);
+    lua_rawset(L, VAR_NAMES);
+  }
+  lua_settop(L, top);
+}
+
 static int64_t add_record(stepper *r, search *s) {
   lua_State *L = r->L;
+  if (r->state->has_vars) keep_var_names(L);
   push_snapshot(L, r->state);
   int held = lua_gettop(L);
   capture_into(L, STATE, held);

@@ -76,11 +76,13 @@ INLINE bool has_read_more(const stepper *r, search *s) {
   return true;
 }
 
+// Also keeps the outcome, so that a search that finds no win can say what it did find.
 static bool has_won(const stepper *r) {
   if (!r->state->progress.has_outcome) return false;
   lua_getfield(r->L, FIELDS, "outcome");
   bool is_won = lua_rawlen(r->L, -1) == strlen("won") && !strcmp(lua_tostring(r->L, -1), "won");
-  lua_pop(r->L, 1);
+  lua_pushboolean(r->L, true);
+  lua_rawset(r->L, OUTCOMES);
   return is_won;
 }
 
@@ -182,7 +184,7 @@ static verdict search_on(stepper *r, search *s, move_list *legal) {
 
 static search *open_search(lua_State *L) {
   lua_settop(L, SEARCH);
-  for (int value = START_VALUE; value <= UNUSUAL_VALUE; value++) {
+  for (int value = START_VALUE; value <= VAR_NAMES_VALUE; value++) {
     lua_getiuservalue(L, SEARCH, value);
   }
   return lua_touserdata(L, SEARCH);
@@ -255,6 +257,10 @@ static int statistics(lua_State *L) {
   set_integer(L, "endless_turns", s->endless_turns);
   lua_pushboolean(L, s->draws);
   lua_setfield(L, -2, "draws");
+  lua_getiuservalue(L, 1, OUTCOMES_VALUE);
+  lua_setfield(L, -2, "outcomes");
+  lua_getiuservalue(L, 1, VAR_NAMES_VALUE);
+  lua_setfield(L, -2, "var_names");
   return 1;
 }
 
@@ -290,7 +296,7 @@ static int core_search(lua_State *L) {
     s->best_count = s->start->counters[s->goal];
   }
   *from->readings = (readings){0};
-  for (int value = START_VALUE; value <= UNUSUAL_VALUE; value++) {
+  for (int value = START_VALUE; value <= VAR_NAMES_VALUE; value++) {
     value == START_VALUE ? lua_pushvalue(L, 2) : lua_newtable(L);
     lua_setiuservalue(L, -2, value);
   }

@@ -19,12 +19,14 @@ enum {
   START_VALUE = 1,  // a held snapshot of the first state
   RECORDS_VALUE,    // of each different set of Lua objects, by its number; its number, by its key
   UNUSUAL_VALUE,    // the list that unusual moves are places in
+  OUTCOMES_VALUE,   // the set of outcomes that turns have ended in, unless there is a goal
+  VAR_NAMES_VALUE,  // the set of names that the vars of any state have had
   BUFFER_VALUE,     // what `first`, `words` and `packed` point into
   SEARCH_VALUES = BUFFER_VALUE
 };
 
 // During a task, these follow the stepper's values on the stack.
-enum { SEARCH = FIRST_ARGUMENT, START, RECORDS, UNUSUAL };
+enum { SEARCH = FIRST_ARGUMENT, START, RECORDS, UNUSUAL, OUTCOMES, VAR_NAMES };
 
 enum { NO_GOAL = -1 };
 
