@@ -46,6 +46,30 @@ describe("moongrid solve", function()
     )
   end)
 
+  it("names the outcomes that were reached, if no level is won", function()
+    here:rule [[moves = { "win", "lost", "won" }, levels = true, symbols = "012",
+      setup = function(board, sim) if board:max() == 2 then sim:stop "over" end end,
+      move = function(board, sim, move) if move ~= "won" or board:any() then sim:stop(move) end end]]
+    local command = "moongrid solve r.lua"
+    here:fails(1, command, "0\n\n2\n", "outcome 'won', only to 'lost', 'over', 'win'\n")
+    assert.equal("1 solved, 1 unsolvable\n", select(3, here:run(command, "0\n\n1\n")))
+  end)
+
+  it("notes a misspelt var once, even if few states have it", function()
+    here:rule [[moves = { 1, 2 }, levels = true, symbols = "01", vars = { keys = 0 },
+      move = function(board, sim, move)
+        if move == 1 and not board:any() then sim.vars.key = 1 else sim.vars.key = nil end
+        board:add(board:eq(0), 1)
+      end]]
+    local _, _, err = here:run("moongrid solve r.lua -j 2", "0\n\n0\n\n0\n")
+    assert.equal(1, select(2, err:gsub("sim.vars.key is set but not declared", "")))
+  end)
+
+  it("does not call a level solved for having a counter raised", function()
+    local _, _, err = here:run("moongrid solve sokoban --goal pushes --depth 2", PACK)
+    assert.equal("3 searched for the highest pushes\n", err)
+  end)
+
   it("takes the rule's own levels at a terminal, or if the input is empty", function()
     assert.matches("First push", (here:output "moongrid solve sokoban --level 1"))
     assert.matches("First push", (here:output "script -qec 'moongrid solve sokoban' /dev/null"))

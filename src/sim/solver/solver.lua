@@ -2,6 +2,7 @@
 -- in C (search.h). It runs on a clone, so the sim may be in the middle of one of its own hooks.
 local core = require "core"
 local errors = require "script.runtime.errors"
+local misspelt_vars = require "sim.misspelt_vars"
 local move_text = require "rule.move_text"
 
 local solver = {}
@@ -88,6 +89,12 @@ end
 ---@return core.SearchStatistics
 function Search:statistics() return self.core:statistics() end
 
+---The outcomes that have been reached, in sorted order.
+---@return string[]
+function Search:outcomes()
+  return self.ending and { self.twin:outcome() } or errors.names(self:statistics().outcomes)
+end
+
 ---@private
 ---@param status "solved"|"unsolvable"|"gave up"
 ---@param limit? string
@@ -133,6 +140,7 @@ function Search:advance()
   if not ending then
     ok, ending = errors.try(errors.quietly, twin.perform, twin, core.search_on, self.core)
   end
+  if twin.vars_check then misspelt_vars.check(twin, self:statistics().var_names) end
   if not ok then
     self:explain(ending --[[@as Error]])
   end

@@ -3,8 +3,10 @@
 -- Every so often the worker sends what the result would be if its time were up. That serves for the
 -- progress line, and is what remains if the worker has to be ended.
 local core = require "core"
+local errors = require "script.runtime.errors"
 local escape = require "cli.display.escape"
 local limits = require "cli.limits"
+local misspelt_vars = require "sim.misspelt_vars"
 local move_text = require "rule.move_text"
 local solver = require "sim.solver.solver"
 local workers = require "cli.host.workers"
@@ -12,12 +14,15 @@ local workers = require "cli.host.workers"
 local attempts = {}
 
 local PROGRESS_EVERY_SECONDS, MOST_GARBAGE_KIB, EXIT_AT_TIME_LIMIT = 0.2, 4096, 3
+local MOST_OUTCOMES = 20
 
 ---A solution whose moves are text; or else just a failure and its exit status.
 ---@class Attempt: moongrid.Solution
 ---@field status? "solved"|"unsolvable"|"gave up"
 ---@field states? integer
 ---@field moves? string
+---@field outcomes? string[] the first few that were reached, if it found no win
+---@field notes? string[] on misspelt vars
 ---@field failure? string
 ---@field exit? integer
 
@@ -25,16 +30,23 @@ local PROGRESS_EVERY_SECONDS, MOST_GARBAGE_KIB, EXIT_AT_TIME_LIMIT = 0.2, 4096, 
 ---@return Attempt
 function attempts.decode(reply) return (core.parse_json(reply)) end
 
----@param attempt Attempt
-local function send(attempt)
-  workers.reply(escape.json(attempt))
-  core.flush()
-end
-
 ---One level's work, which outlasts an error in it.
 ---@class attempts.Work
 ---@field search? Search once the level has been started
 ---@field starts_by_chance? boolean
+---@field notes string[]
+
+---The notes go with the result, or each worker would print them.
+---@param work attempts.Work
+---@param attempt Attempt
+local function send(work, attempt)
+  for _, note in ipairs(misspelt_vars.take_waiting()) do
+    table.insert(work.notes, note)
+  end
+  attempt.notes = work.notes[1] and work.notes
+  workers.reply(escape.json(attempt))
+  core.flush()
+end
 
 ---@param work attempts.Work
 ---@param solution moongrid.Solution
@@ -43,6 +55,8 @@ local function attempt_of(work, solution)
   local attempt = solution --[[@as Attempt]]
   attempt.moves = solution.moves and move_text.format_all(solution.moves)
   attempt.chance = solution.chance or work.starts_by_chance or nil
+  local outcomes = not solution.moves and work.search:outcomes() or {}
+  attempt.outcomes = outcomes[1] and table.move(outcomes, 1, MOST_OUTCOMES, 1, {})
   return attempt
 end
 
@@ -60,10 +74,10 @@ local function search_level(work, pack, number, wanted)
   local solution, next_report = nil, 0
   while not solution do
     if core.now() >= next_report then
-      send(attempt_of(work, search:give_up "time"))
+      send(work, attempt_of(work, errors.quietly(search.give_up, search, "time")))
       next_report = core.now() + PROGRESS_EVERY_SECONDS
     end
-    solution = search:advance()
+    solution = errors.quietly(search.advance, search)
   end
   return attempt_of(work, solution)
 end
@@ -86,10 +100,10 @@ end
 ---@param wanted moongrid.SolveOptions
 ---@param given table<string, any>
 function attempts.serve(pack, number, wanted, given)
-  local work = {}
+  local work = { notes = {} }
   local ok, result =
     limits.try(given, pack.definition.name, search_level, work, pack, number, wanted)
-  send(ok and result or attempt_after(work, result))
+  send(work, ok and result or attempt_after(work, result))
   if work.search then work.search:close() end
   work.search = nil
   if collectgarbage "count" > MOST_GARBAGE_KIB then collectgarbage() end

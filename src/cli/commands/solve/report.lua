@@ -12,12 +12,15 @@ local loader = require "rule.loader"
 ---@field private finished table<integer, Attempt>
 ---@field private printed integer how many of the pack's levels have been
 ---@field private counts table<string, integer> by status
+---@field private outcomes table<string, true> reached in the levels that were not won
+---@field private noted table<string, true>
 ---@field private next_refresh number
 local Report = {}
 Report.__index = Report
 
 local EXITS = { solved = 0, unsolvable = 1, ["gave up"] = 3 }
 local FIRST_PROGRESS_SECONDS, PROGRESS_EVERY_SECONDS = 0.5, 0.15
+local MOST_OUTCOMES_SHOWN = 8
 
 ---@param pack Pack
 ---@param given table<string, any>
@@ -31,6 +34,8 @@ function Report.new(pack, given)
     finished = {},
     printed = 0,
     counts = {},
+    outcomes = {},
+    noted = {},
     next_refresh = core.is_terminal(2) and core.now() + FIRST_PROGRESS_SECONDS or math.huge,
   }, Report)
 end
@@ -119,6 +124,10 @@ end
 ---@param number integer
 function Report:print(number)
   local attempt, name = self.finished[number], self:name_of(number)
+  for _, note in ipairs(attempt.notes or {}) do
+    if not self.noted[note] then errors.note(note) end
+    self.noted[note] = true
+  end
   if attempt.failure then return errors.note(("moongrid: %s: %s"):format(name, attempt.failure)) end
   local ending = attempt.limit and "gave up at " .. self:flag_of(attempt.limit)
   core.write(
@@ -142,6 +151,9 @@ function Report:finish(number, attempt)
   local status, numbers = attempt.status or "failed", self.pack.numbers
   self.running[number], self.finished[number] = nil, attempt
   self.counts[status] = (self.counts[status] or 0) + 1
+  for _, outcome in ipairs(attempt.outcomes or {}) do
+    self.outcomes[outcome] = true
+  end
   self.exit = math.max(self.exit, attempt.exit or EXITS[status])
   while self.finished[numbers[self.printed + 1]] do
     self.printed = self.printed + 1
@@ -184,19 +196,26 @@ end
 ---Counts the levels of a pack by how each ended.
 function Report:summarise()
   if self.given.json or not self.pack.numbers[2] then return end
-  local parts = {}
+  local parts, goal = {}, self.given.goal
   for _, status in ipairs { "solved", "unsolvable", "gave up", "failed" } do
-    parts[#parts + 1] = self.counts[status] and self.counts[status] .. " " .. status
+    local words = goal and status == "solved" and "searched for the highest " .. goal or status
+    parts[#parts + 1] = self.counts[status] and self.counts[status] .. " " .. words
   end
   errors.note(table.concat(parts, ", "))
 end
 
----Says so if the levels went unsolved because the rule has no way to win.
+---A rule that stops with "win", say, would otherwise look just like a pack that cannot be won.
 function Report:note_missing_win()
   local went_unsolved = self.counts.unsolvable or self.counts["gave up"]
-  if self.given.goal or self.counts.solved or not went_unsolved or loader.mentions_won() then
-    return
+  if self.given.goal or self.counts.solved or not went_unsolved then return end
+  local names = errors.names(self.outcomes)
+  if names[1] then
+    local shown = table.concat(names, "', '", 1, math.min(#names, MOST_OUTCOMES_SHOWN))
+    local more = names[MOST_OUTCOMES_SHOWN + 1] and " and more" or ""
+    local form = "no moves led to the outcome 'won', only to '%s'%s"
+    errors.note(form:format(escape.one_line(shown), more))
   end
+  if loader.mentions_won() then return end
   errors.note 'the rule never calls sim:stop "won"; --goal COUNTER raises a counter instead'
 end
 
