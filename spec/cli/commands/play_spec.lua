@@ -153,6 +153,14 @@ describe("play", function()
       wait_for "hint: right %(wins in 3 moves%)"
     end)
 
+    it("finds a win however the rule spells its outcome", function()
+      here:rule(ADDS:format('if way == "down" then sim:stop(("WON"):lower()) end', 1))
+      start "moongrid play r.lua zero"
+      wait_for "move 0"
+      keys "h"
+      wait_for "hint: down %(wins in 1 move%)"
+    end)
+
     it("raises the score of a game that has only that", function()
       start "printf '2 2 4' | moongrid play 2048"
       wait_for "move 0"

@@ -107,7 +107,7 @@ local function explain(win, best, goal)
     local text = ("hint: %s (wins in %s)"):format(win.detail, count_moves(win.length))
     return { move = win.detail, text = text }
   end
-  local is_lost = win and win.status == "unsolvable"
+  local is_lost = win and win.status == "unsolvable" and loader.mentions_won()
   if best and best.status == "solved" and best.gain > 0 then
     local form = "hint: %s (%s +%d in %s%s)"
     local text = form:format(
@@ -124,7 +124,7 @@ local function explain(win, best, goal)
     or failed and failed.detail
     or loader.mentions_won() and "no win was found in time; moongrid solve looks for longer"
     or goal and "no move was found that raises " .. goal
-    or "the rule has no counter to raise, and no outcome 'won'"
+    or "no win was found, and the rule has no counter to raise"
   return { text = "no hint: " .. cause }
 end
 
@@ -136,9 +136,9 @@ function hints.find(game, screen)
     return { text = "no hint: the rule has no 'moves' to list the legal ones" }
   end
   if not game.legal[1] then return { text = "no hint: there is no move to make; u undoes" } end
-  local goals, goal = { loader.mentions_won() and "" or nil }, choose_goal(game)
-  goals[#goals + 1] = goal
-  local findings = run_searches(game, goals, screen)
+  -- Whether the rule mentions winning is only a guess, so a win is looked for in any case.
+  local goal = choose_goal(game)
+  local findings = run_searches(game, { "", goal }, screen)
   return findings and explain(findings[""], findings[goal], goal)
 end
 
