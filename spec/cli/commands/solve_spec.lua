@@ -55,6 +55,11 @@ describe("moongrid solve", function()
     assert.equal("1 solved, 1 unsolvable\n", select(3, here:run(command, "0\n\n1\n")))
   end)
 
+  it("takes a game that its `moves` hook ends for a dead end", function()
+    here:rule 'moves = function(_, sim) sim:stop "lost"; return { 1, 2 } end, move = function() end'
+    assert.matches("unsolvable", (here:fails(1, "moongrid solve r.lua", "0")))
+  end)
+
   it("notes a misspelt var once, even if few states have it", function()
     here:rule [[moves = { 1, 2 }, levels = true, symbols = "01", vars = { keys = 0 },
       move = function(board, sim, move)

@@ -79,7 +79,11 @@ INLINE bool has_read_more(const stepper *r, search *s) {
 // Also keeps the outcome, so that a search that finds no win can say what it did find.
 static bool has_won(const stepper *r) {
   if (!r->state->progress.has_outcome) return false;
-  lua_getfield(r->L, FIELDS, "outcome");
+  // It is lost if the `moves` hook gave it, since each turn starts without one.
+  if (lua_getfield(r->L, FIELDS, "outcome") == LUA_TNIL) {
+    lua_pop(r->L, 1);
+    return false;
+  }
   bool is_won = lua_rawlen(r->L, -1) == strlen("won") && !strcmp(lua_tostring(r->L, -1), "won");
   lua_pushboolean(r->L, true);
   lua_rawset(r->L, OUTCOMES);
@@ -187,6 +191,7 @@ static search *open_search(lua_State *L) {
   for (int value = START_VALUE; value <= VAR_NAMES_VALUE; value++) {
     lua_getiuservalue(L, SEARCH, value);
   }
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
   return lua_touserdata(L, SEARCH);
 }
 
