@@ -1,7 +1,7 @@
 -- The games on all the levels that have been visited, and keeping them safe.
 local Game = require "cli.commands.play.game"
 local Levels = require "cli.commands.play.levels"
-local Recording = require "cli.commands.play.recording"
+local Recorder = require "cli.commands.play.recorder"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local limits = require "cli.limits"
@@ -14,7 +14,7 @@ local summary = require "cli.commands.play.summary"
 ---@field private request PlayRequest
 ---@field private games table<integer, Game> by level
 ---@field private removed Game[] those whose levels have left the pack
----@field private recording? Recording
+---@field private recorder? Recorder
 local Progress = {}
 Progress.__index = Progress
 
@@ -31,7 +31,7 @@ function Progress.new(request, moves)
     game = game,
     games = { [game.number] = game },
     removed = {},
-    recording = request.given.o and Recording.new(request.given.o),
+    recorder = request.given.o and Recorder.new(request.given.o),
   }, Progress)
 end
 
@@ -106,14 +106,14 @@ end
 ---A signal or a limit may end the process at any time, so the text to print on leaving, and the file
 ---of -o, are brought up to date after each change.
 function Progress:record()
-  local played, recording = self:played(), self.recording
+  local played, recorder = self:played(), self.recorder
   local moves = core.is_terminal(1) and "" or table.concat(self.game:played_moves(), ",") .. "\n"
   local report = summary.text(played)
   core.set_exit_text(moves, report)
-  if not recording then return end
-  local ok, problem = errors.try(recording.save, recording, played, self.game)
+  if not recorder then return end
+  local ok, problem = errors.try(recorder.save, recorder, played, self.game)
   self.save_error = not ok and problem or nil
-  if ok and recording.remark then core.set_exit_text(moves, report .. recording.remark) end
+  if ok and recorder.remark then core.set_exit_text(moves, report .. recorder.remark) end
 end
 
 return Progress

@@ -1,20 +1,20 @@
--- The file of -o. A game owns only the text that it has added, and the file is read afresh at each
+-- Saves the file of -o. A game owns only the text that it has added, and the file is read afresh at each
 -- save, so whatever else it holds is kept: even what an editor or another game has put there since.
 local core = require "core"
 local files = require "cli.files"
 local loader = require "rule.loader"
 local scenario_file = require "cli.commands.play.scenario_file"
 
----@class Recording
+---@class Recorder
 ---@field remark? string for the player, if scenarios were added to others
 ---@field private path string
 ---@field private added string at the last save
-local Recording = {}
-Recording.__index = Recording
+local Recorder = {}
+Recorder.__index = Recorder
 
 ---@param path string
----@return Recording
-function Recording.new(path) return setmetatable({ path = path, added = "" }, Recording) end
+---@return Recorder
+function Recorder.new(path) return setmetatable({ path = path, added = "" }, Recorder) end
 
 ---@param path string
 ---@return string text in UTF-8; empty if there is no such file
@@ -60,7 +60,7 @@ end
 
 ---@param played Game[] those that have moves
 ---@param shown Game recorded if there are none, and the file would be empty
-function Recording:save(played, shown)
+function Recorder:save(played, shown)
   local old = read_existing(self.path)
   local before, after = split(old, self.added)
   local has_others = before ~= "" or after ~= ""
@@ -75,4 +75,4 @@ function Recording:save(played, shown)
   end
 end
 
-return Recording
+return Recorder
