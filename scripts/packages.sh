@@ -12,7 +12,7 @@ build gcc command -v ${CC:-cc}
 build libc6-dev echo '#include <stdio.h>' | ${CC:-cc} -E -
 build binutils command -v ${OBJCOPY:-objcopy}
 build pkg-config command -v pkg-config
-build liblua5.4-dev echo '#include <lua.h>' | ${CC:-cc} $lua_cflags -E -
+build liblua5.4-dev printf '#if !__has_include(<lua.h>)\n#error\n#endif\n' | ${CC:-cc} $lua_cflags -E -
 build lua5.4 command -v ${LUA:-lua5.4}
 build libjansson-dev pkg-config --exists jansson
 build libutf8proc-dev pkg-config --exists libutf8proc

@@ -24,7 +24,9 @@ end
 
 ---@return string[] cells
 local function swap()
-  return measure(("sweep %s --player random --runs 100 -j 1"):format(inputs.rule "swap"))
+  return measure(
+    ("sweep %s --player random --budget 20 --runs 100 -j 1"):format(inputs.rule "swap")
+  )
 end
 
 ---@type bench.TableRow[]

@@ -58,7 +58,11 @@ local function match3(player, runs)
     return measure {
       baseline = "match3_sweep",
       baseline_arguments = ("%s 5 0 %d < %s"):format(player, runs, LEVEL),
-      arguments = ("match3 %s --set colours=5 --player %s --runs %d"):format(LEVEL, player, runs),
+      arguments = ("match3 %s --set colours=5 --player %s --budget 20 --runs %d"):format(
+        LEVEL,
+        player,
+        runs
+      ),
       measures = { "score", "steps", "turns" },
     }
   end

@@ -74,7 +74,7 @@ describe("Moongrid", function()
     assert.equal("", run "groff -man -ww -z tree/share/man/man1/moongrid.1 2>&1")
     for line, offered in pairs {
       ["s"] = "sweep",
-      ["run fr"] = "friends4",
+      ["run fr"] = "friends4 friends4-swap",
       ["batch --fa"] = "--fail-fast",
     } do
       local script = [[. tree/share/bash-completion/completions/moongrid
