@@ -35,27 +35,35 @@ function calls.is_answer(value)
   return value.is_result == true
 end
 
----The names of each item that an "=" or a ":" names. In `m, n = 4, 5`, none is named.
+---Whether the items start as `m, n = 4, 5` does, so that no value follows its own name.
+---@param items Token[]
+---@return boolean
+local function assigns_several(items)
+  local has_separator = false
+  for _, token in ipairs(items) do
+    if token.kind == "assign" then return has_separator and token.text ~= ":" end
+    if token.kind ~= "word" and token.kind ~= "separator" then return false end
+    has_separator = has_separator or token.kind == "separator"
+  end
+  return false
+end
+
+---The words that stand before the "=" or the ":" of each value that has one.
 ---@param items Token[]
 ---@return table<Token, Token[]>
 local function find_names(items)
-  local names, words, is_named, bare_items, has_assign = {}, {}, false, 0, false
+  local names, words, is_named = {}, {}, false
+  if assigns_several(items) then return names end
   for _, token in ipairs(items) do
-    if token.kind == "separator" then
-      if not is_named and words[1] then bare_items = bare_items + 1 end
-      words, is_named = {}, false
-    elseif token.kind == "assign" then
-      is_named, has_assign = is_named or words[1] ~= nil, has_assign or token.text == "="
-      if has_assign and bare_items > 0 and items[1].kind == "word" and not next(names) then
-        break
-      end
+    if token.kind == "assign" then
+      is_named = words[1] ~= nil
     elseif is_named then
       names[token] = words
-      if token.kind == "number" then
-        words, is_named = {}, false
-      end
     elseif token.kind == "word" or token.kind == "string" then
       words[#words + 1] = token
+    end
+    if token.kind == "separator" or is_named and token.kind == "number" then
+      words, is_named = {}, false
     end
   end
   return names
@@ -100,6 +108,15 @@ local function calls_in(group, found)
   return all
 end
 
+---In `result = f(board)` the name is for what the call gives, but in `expected = array(board)` it is
+---for the board.
+---@param value Value
+---@return boolean
+local function names_a_result(value)
+  local name = value.names and value.names[#value.names].text:lower() or ""
+  return calls.is_answer(value) and not (name:find "expect" or name:find "want")
+end
+
 ---Adds what a group that is not itself a board holds.
 ---@param found Contents
 ---@param value Value
@@ -107,7 +124,8 @@ end
 local function add_group(found, value, inner)
   local inner_calls = calls_in(value.token, inner)
   for _, call in ipairs(inner_calls) do
-    call.board.names = call.board.names or #inner.values == 1 and value.names or nil
+    local is_wrapped = #inner.values == 1 and not names_a_result(value)
+    call.board.names = call.board.names or is_wrapped and value.names or nil
     if value.is_result or #inner.values == 1 and calls.is_answer(call.board) then
       call.board.is_result = true
       table.insert(found.values, call.board)
