@@ -73,7 +73,7 @@ describe("Moongrid", function()
   local function check_shell()
     assert.equal("", run "groff -man -ww -z tree/share/man/man1/moongrid.1 2>&1")
     for line, offered in pairs {
-      ["s"] = "sweep",
+      ["s"] = "solve sweep",
       ["run fr"] = "friends4 friends4-swap",
       ["batch --fa"] = "--fail-fast",
     } do
