@@ -14,7 +14,7 @@ void reader_start(reader *r, mg_pool *pool, byte_source *read, void *context) {
   builder_start(&r->builder, &r->scanner, &r->symbols);
   r->schema.count = 0;
   r->schema.steps_optional = false;
-  r->cases = r->board_end = 0;
+  r->cases = 0;
   r->had_header = r->has_levels = r->after_text = r->at_text = false;
   r->takes_shortcuts = true;
   r->small.header_length = 0;
@@ -79,9 +79,7 @@ static bool find_picture(reader *r) {
 }
 
 static bool finish_picture(reader *r, picture *p, mg_grid *board) {
-  bool read = read_picture(p) && builder_end_board(&r->builder, board);
-  r->board_end = p->last_line;
-  return read;
+  return read_picture(p) && builder_end_board(&r->builder, board);
 }
 
 bool reader_board(reader *r, int rows, int cols, mg_grid *board) {
@@ -225,7 +223,6 @@ OUT_OF_LINE bool read_any_case(reader *r, header *h, mg_grid *board) {
 
 void reader_count_case(reader *r) {
   r->cases++;
-  r->board_end = line_number(r);
   r->had_header = r->after_text = false;
 }
 
@@ -243,7 +240,6 @@ bool reader_next_case(reader *r, header *h, mg_grid *board) {
     copy_header(h, &r->small.header, r->schema.count);
     r->cases++;
     r->after_text = r->at_text = false;
-    r->board_end = line_number(r);
     r->builder.rows = h->rows;
     r->builder.cols = h->cols;
     return true;

@@ -2,6 +2,7 @@
 local CaseFile = require "sim.case_file"
 local core = require "core"
 local errors = require "script.runtime.errors"
+local loader = require "rule.loader"
 
 local cases = {}
 
@@ -53,6 +54,14 @@ function cases.open_file(path)
   local file, problem = io.open(path, "rb")
   if not file then errors.refuse("cannot read %s", problem) end
   return file --[[@as file*]]
+end
+
+---A whole file, as UTF-8 with LF between its lines.
+---@param path string
+---@return string
+function cases.read_text(path)
+  local file <close> = cases.open_file(path)
+  return loader.decode(file, path)
 end
 
 ---@type moongrid.Grid?

@@ -6,18 +6,10 @@ local core = require "core"
 local difference = require "testing.difference"
 local errors = require "script.runtime.errors"
 local loaded_rules = require "testing.loaded_rules"
-local loader = require "rule.loader"
 local outputs = require "sim.outputs"
 local scenario_start = require "testing.scenario_start"
 
 local judge = {}
-
----@param path string
----@return string
-local function read_text(path)
-  local file <close> = cases.open_file(path)
-  return loader.decode(file, path)
-end
 
 ---@class judge.Answer
 ---@field text string
@@ -131,7 +123,7 @@ function judge.run(path, test, settings)
   end
   if test.pasted and test.pasted.answer then check(test.pasted.answer, "the pasted answer") end
   for _, answer_path in ipairs(test.answers) do
-    check(read_text(answer_path), answer_path)
+    check(cases.read_text(answer_path), answer_path)
   end
   return verdict
 end

@@ -6,7 +6,6 @@ local core = require "core"
 local errors = require "script.runtime.errors"
 local levels = require "sim.levels"
 local loaded_rules = require "testing.loaded_rules"
-local loader = require "rule.loader"
 local pages = require "script.reading.pages"
 local scenario_start = require "testing.scenario_start"
 
@@ -22,10 +21,7 @@ local pasted_tests = {}
 
 ---@param path string
 ---@return string
-local function read_text(path)
-  local file <close> = cases.open_file(path)
-  return loader.decode(file, path) .. "\n"
-end
+local function read_text(path) return cases.read_text(path) .. "\n" end
 
 ---A quick test, which needs no rule.
 ---@param path string

@@ -19,7 +19,7 @@
 ---@class core.Input
 ---@field assemble fun(self: self, into: moongrid.Grid, rows: (core.Piece|core.Piece[])[], fields: table<integer, core.Piece>, height: integer?, width: integer?): found: true, steps: integer?, params: table<string, integer>?
 ---@field take_text fun(self: self): source: string?, from: integer, line: integer, kind: "row"|"text"|"note"
----@field last_board fun(self: self): last_line: integer, cols: integer, had_header: boolean
+---@field last_board fun(self: self): exists: boolean, cols: integer, had_header: boolean
 ---@field at_list fun(self: self): boolean
 ---@field set_empty fun(self: self, index: integer?)
 ---@field allow_levels fun(self: self)

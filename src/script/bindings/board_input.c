@@ -103,10 +103,10 @@ static int input_at_list(lua_State *L) {
   return 1;
 }
 
-// Gives the number of the latest board's last line, its columns, and whether it had a header.
+// Gives whether a board has been read, the latest one's columns, and whether it had a header.
 static int input_last_board(lua_State *L) {
   const reader *r = check_reader(L, 1);
-  lua_pushinteger(L, r->board_end);
+  lua_pushboolean(L, r->cases > 0);
   lua_pushinteger(L, r->builder.cols);
   lua_pushboolean(L, r->had_header);
   return 3;

@@ -172,7 +172,7 @@ end
 ---@param latest "bare"|"titled"|"code"
 function gap_checks.at_end(pasted, gap, latest)
   gap_checks.no_broken_list(pasted, gap)
-  if not gap.board_end then return refuse_lack_of_board(pasted, gap) end
+  if not gap.follows_board then return refuse_lack_of_board(pasted, gap) end
   if latest == "code" then return check_after_code(pasted, gap) end
   local first, _, cols, had_header = gap.lines[1], pasted.input:last_board()
   if

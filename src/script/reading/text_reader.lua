@@ -9,7 +9,7 @@ local pages = require "script.reading.pages"
 ---@class Gap
 ---@field lines TextLine[]
 ---@field statements Code[] the same lines, parsed
----@field board_end? integer the last line of the board above
+---@field follows_board? boolean
 ---@field next_line? integer the first line of the case below
 ---@field answer? Value one that is pasted on a line of its own, for the board above
 
@@ -71,7 +71,7 @@ function TextReader:may_be_page(code)
   local text = code.lines[1].source
   local heading = pages.heading(text)
   if heading and heading.kind ~= "other" or pages.left_column(text) then return true end
-  if self.gap.board_end or self.was_searched or code.calls[1] then return false end
+  if self.gap.follows_board or self.was_searched or code.calls[1] then return false end
   local has_header = self.format.header[1] and self.input:peek_line():find "[%d%[{(]"
   return #self.gap.lines >= FEW_LINES or not has_header
 end
@@ -123,8 +123,8 @@ end
 ---@return integer? steps
 ---@return table<string, integer>? params
 function TextReader:next(board)
-  local input, board_end, earlier_cols = self.input, self.input:last_board()
-  self.gap = { lines = {}, statements = {}, board_end = board_end > 0 and board_end or nil }
+  local input, follows_board, earlier_cols = self.input, self.input:last_board()
+  self.gap = { lines = {}, statements = {}, follows_board = follows_board }
   self.answer = nil
   while not self.code do
     self.gap.next_line = select(2, input:done())
