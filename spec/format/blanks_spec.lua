@@ -52,6 +52,18 @@ describe("the board reader", function()
       assert.equal("", select(2, here:output("moongrid run match3", "1,2,\n3,4,\n")))
     end)
 
+    it("gives that note once where levels are listed", function()
+      here:write("pack.txt", "; A\n2,,\n,2,\n; B\n2 2\n")
+      for _, command in ipairs {
+        "solve 2048 pack.txt --goal score --depth 1",
+        "sweep 2048 pack.txt --runs 1 -j 1",
+        "run 2048 pack.txt --level A --moves left",
+      } do
+        local _, notes = here:output("moongrid " .. command)
+        assert.equal(1, select(2, notes:gsub("read as 2x2", "")), command)
+      end
+    end)
+
     it("takes no row with a word in it for a title", function()
       here:fails(2, "moongrid run match3", "NaN,,4\n,2,4", "line 1")
       here:fails(2, "moongrid run match3", "about 2\t\t4\n\t2\t4", "line 1")

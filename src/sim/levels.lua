@@ -22,7 +22,12 @@ local levels = {}
 function levels.list(runner, text, name)
   local file, list, gaps = CaseFile.open(runner, text, name), {}, {}
   local reader = file.case and file:text_reader()
-  while errors.quietly(file.read_next, file) do
+  -- The board reader's notes are about the file. A rule's own reader runs again for each level.
+  local function read_next()
+    if file.case then return file:read_next() end
+    return errors.quietly(file.read_next, file)
+  end
+  while read_next() do
     local case, sample = file.case, file.sample
     local level = { names = {} }
     level.case = case and { board = case.board:copy(), steps = case.steps, params = case.params }
@@ -101,7 +106,7 @@ local function open_for_level(runner, source, name)
   local number = runner.options.level
   if type(number) == "string" then
     source = type(source) == "string" and source or loader.decode(source, name) .. "\n"
-    number = levels.find_title(levels.list(runner, source --[[@as string]], name), number, name)
+    number = levels.find_title(errors.quietly(levels.list, runner, source, name), number, name)
   end
   return CaseFile.open(runner, source, name), number --[[@as integer]]
 end
@@ -143,7 +148,7 @@ end
 ---@param name string
 function levels.check_choice(runner, text, name)
   if not runner.options.level then
-    local ok, list = errors.attempt(levels.list, runner, text, name)
+    local ok, list = errors.attempt(errors.quietly, levels.list, runner, text, name)
     if ok and list[2] then errors.refuse("%s has %d levels; choose a level", name, #list) end
     return
   end

@@ -17,21 +17,6 @@ local function has_more_cases(runner, text, name)
   return has_more ~= nil
 end
 
----Reads the boards once, since finding each by its number would read all those before it again.
----@param runner Runner
----@param text string
----@param name string
----@return EncodedCase[] list empty if the rule reads its own cases
-local function read_cases(runner, text, name)
-  local list, read_next, file = {}, cases.reader(runner, text, name)
-  local case = file.case
-  while case and read_next() do
-    list[#list + 1] = { board = case.board:copy(), steps = case.steps, params = case.params }
-  end
-  file:close()
-  return list
-end
-
 ---@param combination Combination
 ---@param number integer
 ---@param title? string
@@ -69,10 +54,10 @@ function packs.apply(combinations, definition, text, name)
     end
     return combinations
   end
-  local boards, list = read_cases(runner, text, name), levels.list(runner, text, name)
+  local list = levels.list(runner, text, name)
   for _, combination in ipairs(combinations) do
     for number, level in ipairs(list) do
-      local case = boards[number]
+      local case = level.case
       local start = case
           and function(each) cases.start_encoded(each, case.board, case.steps, case.params) end
         or cases.starter(text, name)
