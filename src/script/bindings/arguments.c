@@ -2,16 +2,6 @@
 
 #include <string.h>
 
-enum { DIRECTIONS = 4 };
-
-// In the order of mg_direction, twice.
-#define DIRECTION_NAMES "up", "down", "left", "right", "north", "south", "west", "east"
-
-mg_direction check_direction(lua_State *L, int index) {
-  static const char *const names[] = {DIRECTION_NAMES, NULL};
-  return (mg_direction)(check_choice(L, index, "direction", names) % DIRECTIONS);
-}
-
 mg_axis check_axis(lua_State *L, int index) {
   static const char *const names[] = {"horizontal", "vertical", "diagonal", "antidiagonal", NULL};
   return (mg_axis)check_choice(L, index, "axis", names);
@@ -36,19 +26,24 @@ mg_point check_pair(lua_State *L, int index) {
   return pair;
 }
 
-static const char *const shape_names[] = {
-    "cross", "square", "diamond", "diagonal", "hex", "moore", "von_neumann", DIRECTION_NAMES, NULL};
+#define SHAPE_NAMES "cross", "square", "diamond", "diagonal", "hex", "moore", "von_neumann"
 
-static mg_shape shape_numbered(int choice) {
+// Gives false if the value is the name of no shape and of no direction.
+static bool find_shape(lua_State *L, int index, mg_shape *shape) {
+  static const char *const names[] = {SHAPE_NAMES, NULL};
   static const mg_shape_kind kinds[] = {MG_CROSS, MG_SQUARE, MG_DIAMOND, MG_SALTIRE,
                                         MG_HEX,   MG_SQUARE, MG_DIAMOND};
-  enum { NAMED = sizeof kinds / sizeof *kinds };
-  if (choice < NAMED) return (mg_shape){.kind = kinds[choice], .radius = 1};
-  return (mg_shape){MG_OFFSETS, 0, &direction_steps[(choice - NAMED) % DIRECTIONS], 1};
+  int choice = find_name(L, index, names);
+  *shape = choice >= 0 ? (mg_shape){.kind = kinds[choice], .radius = 1}
+                       : (mg_shape){MG_OFFSETS, 0, find_step(L, index), 1};
+  return choice >= 0 || shape->offsets;
 }
 
 static mg_shape shape_called(lua_State *L, int index) {
-  return shape_numbered(check_choice(L, index, "shape", shape_names));
+  static const char *const offered[] = {SHAPE_NAMES, STRAIGHT_WORDS, DIAGONAL_WORDS, NULL};
+  mg_shape shape;
+  if (!find_shape(L, index, &shape)) fail_unknown(L, index, "shape", offered);
+  return shape;
 }
 
 static mg_shape with_radius(lua_State *L, mg_shape shape, int radius) {
@@ -59,8 +54,8 @@ static mg_shape with_radius(lua_State *L, mg_shape shape, int radius) {
 
 // "square", or "square:2" with a radius, a form that can be typed on a command line.
 static mg_shape shape_from_string(lua_State *L, int index) {
-  int choice = find_name(L, index, shape_names);
-  if (choice >= 0) return shape_numbered(choice);
+  mg_shape shape;
+  if (find_shape(L, index, &shape)) return shape;
   const char *text = lua_tostring(L, index), *colon = strchr(text, ':');
   if (!colon) return shape_called(L, index);
   lua_pushlstring(L, text, (size_t)(colon - text));
@@ -80,7 +75,7 @@ static mg_shape shape_from_table(lua_State *L, int index) {
   mg_point *offsets = push_buffer(L, (size_t)count, sizeof *offsets);
   for (int i = 0; i < count; i++, lua_pop(L, 1)) {
     bool is_name = lua_geti(L, index, i + 1) == LUA_TSTRING;
-    offsets[i] = is_name ? direction_step(check_direction(L, -1)) : check_pair(L, -1);
+    offsets[i] = is_name ? check_step(L, -1) : check_pair(L, -1);
   }
   return (mg_shape){MG_OFFSETS, 0, offsets, count};
 }

@@ -1,12 +1,11 @@
-// Checks of the arguments that several methods take: directions, axes, shapes and carried layers.
+// Checks of the arguments that several methods take: axes, shapes and carried layers.
 // Those that read a table leave values on the stack, so that the collector keeps what they return.
 #ifndef MOONGRID_SCRIPT_BINDINGS_ARGUMENTS_H
 #define MOONGRID_SCRIPT_BINDINGS_ARGUMENTS_H
 
 #include "grid/ops/shape.h"
-#include "script/runtime/call.h"
+#include "script/bindings/directions.h"
 
-mg_direction check_direction(lua_State *L, int index);
 mg_axis check_axis(lua_State *L, int index);
 mg_wrap check_wrap(lua_State *L, int index);
 

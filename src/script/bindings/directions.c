@@ -1,0 +1,166 @@
+// A heading is a number of eighths of a turn, clockwise from up.
+#include "script/bindings/directions.h"
+
+#include "script/bindings/bindings.h"
+
+enum { HEADINGS = 8, FIRST_ARROW = 4 * HEADINGS };
+
+// A line for each spelling, by heading. The arrows have no diagonals.
+// clang-format off
+static const char *const names[] = {
+    "up", "up_right", "right", "down_right", "down", "down_left", "left", "up_left",
+    "north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest",
+    "U", "UR", "R", "DR", "D", "DL", "L", "UL",
+    "N", "NE", "E", "SE", "S", "SW", "W", "NW",
+    "^", ">", "v", "<",
+    NULL};
+// clang-format on
+
+static const mg_point steps[HEADINGS] = {{-1, 0}, {-1, 1}, {0, 1},  {1, 1},
+                                         {1, 0},  {1, -1}, {0, -1}, {-1, -1}};
+
+static int heading_of(int name) {
+  return name < FIRST_ARROW ? name % HEADINGS : (name - FIRST_ARROW) * 2;
+}
+
+// The name of a heading, in the spelling of the name `like` if that has one.
+static const char *name_of(int heading, int like) {
+  if (like < FIRST_ARROW) return names[like - like % HEADINGS + heading];
+  return names[heading % 2 ? heading : FIRST_ARROW + heading / 2];
+}
+
+static int check_name(lua_State *L, int index) {
+  return check_choice(L, index, "direction", names);
+}
+
+const mg_point *find_step(lua_State *L, int index) {
+  int name = find_name(L, index, names);
+  return name < 0 ? NULL : &steps[heading_of(name)];
+}
+
+mg_point check_step(lua_State *L, int index) {
+  return steps[heading_of(check_name(L, index))];
+}
+
+mg_direction check_direction(lua_State *L, int index) {
+  static const char *const words[] = {STRAIGHT_WORDS, NULL};
+  const mg_point *step = find_step(L, index);
+  if (!step) fail_unknown(L, index, "direction", words);
+  if (step->row && step->col) {
+    fail(L, "'%s' is a diagonal; expected up, down, left or right", lua_tostring(L, index));
+  }
+  if (step->row) return step->row < 0 ? MG_UP : MG_DOWN;
+  return step->col < 0 ? MG_LEFT : MG_RIGHT;
+}
+
+// The optional number of quarter turns at `index`, as a heading.
+static int check_turn(lua_State *L, int index) {
+  if (lua_isnoneornil(L, index)) return 2;
+  if (lua_isinteger(L, index)) return (int)(lua_tointeger(L, index) & 3) * 2;
+  lua_Number doubled = 2 * lua_tonumber(L, index);
+  lua_Integer eighths;
+  if (lua_type(L, index) != LUA_TNUMBER || !lua_numbertointeger(doubled, &eighths) ||
+      (lua_Number)eighths != doubled) {
+    fail_type(L, index, "a number of quarter turns, whole or half");
+  }
+  return (int)(eighths & (HEADINGS - 1));
+}
+
+static void check_arity(lua_State *L, int most) {
+  if (lua_gettop(L) > most) fail_type(L, most + 1, "no further argument");
+}
+
+// ---- Grids whose values stand for directions ----
+
+typedef struct {
+  int32_t value;
+  int name;
+} legend_entry;
+
+static void start_legend(lua_State *L, int legend) {
+  if (!lua_istable(L, legend)) {
+    fail_type(L, legend, "the direction that each value stands for, such as { \"up\", \"down\" }");
+  }
+  lua_pushnil(L);
+}
+
+// The key that start_legend pushed must be on top.
+static bool next_entry(lua_State *L, int legend, legend_entry *entry) {
+  if (!lua_next(L, legend)) return false;
+  *entry = (legend_entry){check_cell_value(L, -2), check_name(L, -1)};
+  lua_pop(L, 1);
+  return true;
+}
+
+// The least value that stands for a heading. An error spells the heading as the name `like` is.
+static int32_t value_for(lua_State *L, int legend, int heading, int like) {
+  int64_t least = INT64_MAX;
+  legend_entry entry;
+  for (start_legend(L, legend); next_entry(L, legend, &entry);) {
+    if (heading_of(entry.name) == heading && entry.value < least) least = entry.value;
+  }
+  if (least == INT64_MAX) fail(L, "no value stands for the direction '%s'", name_of(heading, like));
+  return (int32_t)least;
+}
+
+static mg_grid *push_zeros(lua_State *L, const mg_grid *like) {
+  mg_grid *zeros = push_grid(L);
+  perform_compare(L, zeros, like, MG_NE, (mg_value){like, 0});
+  return zeros;
+}
+
+static int offsets_of_cells(lua_State *L) {
+  enum { LEGEND = 2 };
+  check_arity(L, LEGEND);
+  lua_settop(L, LEGEND);
+  const mg_grid *grid = &check_handle(L, 1)->grid;
+  mg_grid *found = push_mask(L), *rows = push_zeros(L, grid), *cols = push_zeros(L, grid);
+  legend_entry entry;
+  for (start_legend(L, LEGEND); next_entry(L, LEGEND, &entry);) {
+    mg_point step = steps[heading_of(entry.name)];
+    perform_compare(L, found, grid, MG_EQ, (mg_value){.number = entry.value});
+    if (step.row) perform_fill(L, rows, found, (mg_value){.number = step.row});
+    if (step.col) perform_fill(L, cols, found, (mg_value){.number = step.col});
+  }
+  return 2;
+}
+
+static int turn_cells(lua_State *L) {
+  enum { LEGEND = 3 };
+  check_arity(L, LEGEND);
+  lua_settop(L, LEGEND);
+  const mg_grid *grid = &check_handle(L, 1)->grid;
+  int turn = check_turn(L, 2);
+  mg_grid *found = push_mask(L), *turned = push_grid(L);
+  perform_copy(L, turned, grid, mg_get_wrap(grid));
+  legend_entry entry;
+  for (start_legend(L, LEGEND); next_entry(L, LEGEND, &entry);) {
+    int32_t value = value_for(L, LEGEND, (heading_of(entry.name) + turn) % HEADINGS, entry.name);
+    perform_compare(L, found, grid, MG_EQ, (mg_value){.number = entry.value});
+    perform_fill(L, turned, found, (mg_value){.number = value});
+  }
+  return 1;
+}
+
+// ---- For scripts ----
+
+static int core_offset(lua_State *L) {
+  if (to_handle(L, 1)) return offsets_of_cells(L);
+  check_arity(L, 1);
+  lua_settop(L, 1);
+  mg_point step = check_step(L, 1);
+  lua_pushinteger(L, step.row);
+  lua_pushinteger(L, step.col);
+  return 2;
+}
+
+static int core_turn(lua_State *L) {
+  if (to_handle(L, 1)) return turn_cells(L);
+  check_arity(L, 2);
+  lua_settop(L, 2);
+  int name = check_name(L, 1);
+  lua_pushstring(L, name_of((heading_of(name) + check_turn(L, 2)) % HEADINGS, name));
+  return 1;
+}
+
+const luaL_Reg direction_functions[] = {{"offset", core_offset}, {"turn", core_turn}, {NULL, NULL}};

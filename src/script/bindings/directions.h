@@ -1,0 +1,23 @@
+// The names of the eight directions, and the functions that treat a direction as a value.
+#ifndef MOONGRID_SCRIPT_BINDINGS_DIRECTIONS_H
+#define MOONGRID_SCRIPT_BINDINGS_DIRECTIONS_H
+
+#include "script/runtime/call.h"
+
+// The names that an error offers, where letters and arrows would only clutter it.
+#define STRAIGHT_WORDS "up", "down", "left", "right", "north", "south", "west", "east"
+#define DIAGONAL_WORDS "up_left", "up_right", "down_left", "down_right"
+
+// The offset of one step in a direction, or NULL if the value names none.
+const mg_point *find_step(lua_State *L, int index);
+
+// Takes any direction.
+mg_point check_step(lua_State *L, int index);
+
+// Refuses a diagonal.
+mg_direction check_direction(lua_State *L, int index);
+
+// moongrid.offset and moongrid.turn
+extern const luaL_Reg direction_functions[];
+
+#endif
