@@ -163,6 +163,8 @@
 ---@field metatable table of grids
 ---@field grid fun(...): moongrid.Grid
 ---@field mask fun(...): moongrid.Mask
+---@field offset function
+---@field turn function
 ---@field min fun(...): moongrid.Grid
 ---@field max fun(...): moongrid.Grid
 ---@field map fun(grid: moongrid.Grid, keys: integer[], values: integer[]): moongrid.Grid

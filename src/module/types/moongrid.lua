@@ -1,7 +1,7 @@
 ---@meta moongrid
 -- The public API, for editors. docs/api.md and docs/rules.md give it in full.
 
----@alias moongrid.Direction "up"|"down"|"left"|"right"|"north"|"south"|"west"|"east"|string
+---@alias moongrid.Direction "up"|"down"|"left"|"right"|"north"|"south"|"west"|"east"|"up_left"|"up_right"|"down_left"|"down_right"|"northwest"|"northeast"|"southwest"|"southeast"|string
 ---@alias moongrid.Axis "horizontal"|"vertical"|"diagonal"|"antidiagonal"
 ---@alias moongrid.Wrap boolean|"none"|"horizontal"|"vertical"|"both"
 ---@alias moongrid.ShapeName "cross"|"square"|"diamond"|"diagonal"|"hex"|"moore"|"von_neumann"|string
@@ -319,6 +319,8 @@
 ---@field grid fun(rows_or_cells: integer|string|integer[][], cols_or_symbols?: integer|string, value?: integer): moongrid.Grid
 ---@field mask fun(rows_or_cells: integer|string|(boolean|integer)[][], cols_or_symbols?: integer|string, value?: boolean): moongrid.Mask
 ---@field ring fun(row: integer, col: integer, rows: integer, cols: integer): moongrid.Pair[]
+---@field offset fun(direction: moongrid.Direction|moongrid.Grid, directions?: table<integer, moongrid.Direction>): rows: any, cols: any One step: two numbers or, for a grid, two grids.
+---@field turn fun(direction: moongrid.Direction|moongrid.Grid, clockwise_quarters?: number, directions?: table<integer, moongrid.Direction>): any A direction or, for a grid, a grid. 0.5 is an eighth of a turn.
 ---@field min fun(...: moongrid.Value): moongrid.Grid Cell by cell.
 ---@field max fun(...: moongrid.Value): moongrid.Grid Cell by cell.
 ---@field abs fun(grid: moongrid.Grid): moongrid.Grid

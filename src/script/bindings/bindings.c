@@ -1,6 +1,7 @@
 // Assembles the grids' metatable, and the functions of the core module that work on grids.
 #include "script/bindings/bindings.h"
 
+#include "script/bindings/directions.h"
 #include "script/bindings/primitives.h"
 
 static void bind_all(lua_State *L, const luaL_Reg *const *lists) {
@@ -10,6 +11,7 @@ static void bind_all(lua_State *L, const luaL_Reg *const *lists) {
 void open_bindings(lua_State *L) {
   bind_all(L, (const luaL_Reg *const[]){cell_functions, value_functions, match_functions,
                                         random_functions, input_functions, text_functions, NULL});
+  engine_bind(L, direction_functions);
   lua_pushstring(L, mg_pool_simd(engine_pool(L)));
   lua_setfield(L, -2, "simd");
   lua_pushliteral(L, MG_VERSION);

@@ -73,7 +73,7 @@ static motion read_shift(lua_State *L, const mg_grid *grid) {
     how.call.number[1] = check_int(L, how.options++, "the columns to move", -INT32_MAX, INT32_MAX);
     return how;
   }
-  mg_point step = direction_step(check_direction(L, 2));
+  mg_point step = check_step(L, 2);
   int distance = (int)optional_amount(L, &how.options, "the distance", INT32_MAX);
   how.call.number[0] = step.row * distance;
   how.call.number[1] = step.col * distance;
