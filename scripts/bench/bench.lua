@@ -27,4 +27,9 @@ report.print_table(
   require "solver_rows",
   settings.wanted
 )
+report.print_table(
+  { "Example", "Plain Python", "Moongrid", "Times as fast", "Aim" },
+  require "problem_rows",
+  settings.wanted
+)
 report.print_table({ "Also", "Measured" }, require "process_rows", settings.wanted)

@@ -4,7 +4,7 @@ local inputs = require "inputs"
 local settings = require "settings"
 local timing = require "timing"
 
-local MOONGRID, PYTHON = settings.moongrid, os.getenv "PYTHON" or "/usr/bin/python3"
+local MOONGRID, PYTHON = settings.moongrid, settings.python
 local LARGEST_QUICK_SIDE = 200
 local output_of = timing.output_of
 

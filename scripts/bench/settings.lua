@@ -9,5 +9,6 @@ return {
   wanted = wanted or "",
   moongrid = build .. "/moongrid",
   lua = arg[-1],
+  python = os.getenv "PYTHON" or "/usr/bin/python3",
   here = arg[0]:match "^(.*)/",
 }
