@@ -78,6 +78,7 @@ static mg_status automaton(operands *o) {
   X(groups, group_sums(o)) \
   X(group_at, mg_group_at(o->extra, o->grid, (mg_point){2, 2}, &wide, NULL)) \
   X(in_groups, mg_in_groups(o->extra, o->grid, 4, &cross, NULL)) \
+  X(in_larger_groups, mg_in_groups(o->extra, o->grid, 5, &cross, NULL)) \
   X(fall_in_place, mg_gravity(o->grid, &(mg_fall){.direction = MG_UP, .fixed = o->mask})) \
   X(gravity, mg_gravity(o->grid, FALL)) \
   X(holes, mg_gravity(o->grid, &(mg_fall){.direction = MG_DOWN, .holes = o->mask})) \

@@ -4,6 +4,7 @@
 #include "grid/kernels/falls.h"
 #include "grid/kernels/gates.h"
 #include "grid/kernels/reductions.h"
+#include "grid/kernels/runs.h"
 #include "grid/kernels/small_text.h"
 #include "grid/kernels/stencils.h"
 #include "grid/kernels/totalistic.h"
@@ -22,6 +23,8 @@ const kernels TARGET_TABLE = {
     .find_gaps = find_gaps,
     .fall = fall,
     .transpose = transpose,
+    .count_runs = count_runs,
+    .join_runs = join_runs,
     .pack = pack,
     .unpack = unpack,
     .pack_bytes = pack_bytes,

@@ -125,6 +125,8 @@ typedef struct {
   uint8_t slice_starts[TABLE_SLICES];
 } text_shape;
 
+struct run_sets;
+
 typedef struct {
   const char *name;
 
@@ -148,6 +150,11 @@ typedef struct {
                     const word *inside, size_t n);
   void (*fall)(const fall_job *job);
   void (*transpose)(word block[WORD_BITS]);
+
+  // The first writes `runs_before`, and gives the number of runs. The second joins the run of each
+  // cell in `joined` to that of the cell `bits` further on, and gives the number of unions.
+  int32_t (*count_runs)(const struct run_sets *runs);
+  int32_t (*join_runs)(const struct run_sets *runs, const word *joined, ptrdiff_t bits);
 
   // These convert between 64 cells and word `at` of each of `depth` planes. `unpack` extends the
   // sign.

@@ -9,6 +9,7 @@
 #include "grid/kernels/kernels.h"
 
 struct region_rule;
+struct regions;
 
 typedef struct form {
   mg_status (*compare)(mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b);
@@ -44,7 +45,7 @@ typedef struct form {
                     const mg_pattern *pattern);
   mg_status (*in_groups)(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
                          const mg_group_options *options);
-  int32_t (*label_regions)(int32_t *labels, const struct region_rule *rule);  // groups/regions.h
+  void (*find_regions)(struct regions *found, const struct region_rule *rule);  // groups/regions.h
 
   mg_status (*gravity)(mg_grid *grid, const mg_fall *fall);
   mg_status (*merge)(mg_grid *grid, const mg_fall *fall, mg_grid *merged);
