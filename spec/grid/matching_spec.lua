@@ -1,4 +1,5 @@
 local model = require "spec.support.model"
+local moongrid = require "moongrid"
 
 local AXES =
   { horizontal = { 0, 1 }, vertical = { 1, 0 }, diagonal = { 1, 1 }, antidiagonal = { 1, -1 } }
@@ -59,6 +60,62 @@ local function groups_of(case, board, offsets, wild)
     table.insert(groups, { facts = { value, #cells, wildcards, row, col }, cells = cells })
   end)
   return groups
+end
+
+-- Checks everything that is asked about groups, in a random shape.
+local function check_groups(case, board, wild)
+  local weights, shape, offsets = case:cells(), case:shape(2)
+  local grid, options =
+    case:grid(board), { shape = shape, wild = case:mask(wild):any() and case:mask(wild) or nil }
+  local groups, sizes, sums =
+    groups_of(case, board, offsets, wild), case:cells(0, 0), case:cells(0, 0)
+  local owners = case:flags(0)
+  local next_group, shown = grid:groups(options), math.random(#groups + 1)
+  for index, expected in ipairs(groups) do
+    local group, sum, mask = next_group(), 0, index == shown and case:flags(0)
+    assert.equal(
+      table.concat(expected.facts, " "),
+      table.concat({ group.value, group.size, group.wildcards, group.row, group.col }, " ")
+    )
+    for _, cell in ipairs(expected.cells) do
+      sum = sum + weights[cell[1]][cell[2]]
+    end
+    for _, cell in ipairs(expected.cells) do
+      local r, c = cell[1], cell[2]
+      if group.size > sizes[r][c] then
+        sizes[r][c], sums[r][c], owners[r][c] = group.size, sum, expected
+      end
+      if mask then mask[r][c] = true end
+    end
+    if mask then case:expect(mask, group:mask()) end
+  end
+  assert.is_nil(next_group())
+  assert.equal(#groups, grid:group_count(options))
+  case:expect(sizes, grid:group_sizes(options))
+  local row, col, own = math.random(case.rows), math.random(case.cols), case:flags(0)
+  for _, cell in ipairs(owners[row][col] and owners[row][col].cells or {}) do
+    own[cell[1]][cell[2]] = true
+  end
+  case:expect(own, grid:group_at(row, col, options))
+  for _, least in ipairs { 1, 2, 3, 4, 5, 6, 9, 65, 300 } do
+    local large = model.map(sizes, function(size) return size >= least end)
+    case:expect(large, grid:in_groups(least, options))
+  end
+  case:expect(sums, grid:group_sums(case:grid(weights), options))
+end
+
+-- Each value lasts for some cells, or up to a column at or next to the edge of a word.
+local function long_runs(case, values)
+  local value, left = nil, 0
+  return model.make(case.rows, case.cols, function(_, col)
+    if left == 0 then
+      local to_edge = 64 - (col - 1) % 64
+      value = model.pick(values)
+      left = math.max(1, model.pick { 1, 5, 64, 150, to_edge - 1, to_edge, to_edge + 1 })
+    end
+    left = left - 1
+    return value
+  end)
 end
 
 describe("matching", function()
@@ -150,46 +207,43 @@ describe("matching", function()
   end)
 
   it("groups, with and without wildcards", function()
+    model.for_all(
+      function(case) check_groups(case, case:tiles(), case:flags(model.pick { 0, 0.15 })) end,
+      3
+    )
+  end)
+
+  it("groups of long runs, which start and end on either side of a word's edge", function()
     model.for_all(function(case)
-      local board, weights, shape, offsets = case:tiles(), case:cells(), case:shape(2)
-      local wild = case:flags(model.pick { 0, 0.15 })
-      local grid, options =
-        case:grid(board), { shape = shape, wild = case:mask(wild):any() and case:mask(wild) or nil }
-      local groups, sizes, sums =
-        groups_of(case, board, offsets, wild), case:cells(0, 0), case:cells(0, 0)
-      local owners = case:flags(0)
-      local next_group, shown = grid:groups(options), math.random(#groups + 1)
-      for index, expected in ipairs(groups) do
-        local group, sum, mask = next_group(), 0, index == shown and case:flags(0)
-        assert.equal(
-          table.concat(expected.facts, " "),
-          table.concat({ group.value, group.size, group.wildcards, group.row, group.col }, " ")
-        )
-        for _, cell in ipairs(expected.cells) do
-          sum = sum + weights[cell[1]][cell[2]]
-        end
-        for _, cell in ipairs(expected.cells) do
-          local r, c = cell[1], cell[2]
-          if group.size > sizes[r][c] then
-            sizes[r][c], sums[r][c], owners[r][c] = group.size, sum, expected
-          end
-          if mask then mask[r][c] = true end
-        end
-        if mask then case:expect(mask, group:mask()) end
-      end
-      assert.is_nil(next_group())
-      assert.equal(#groups, grid:group_count(options))
-      case:expect(sizes, grid:group_sizes(options))
-      local row, col, own = math.random(case.rows), math.random(case.cols), case:flags(0)
-      for _, cell in ipairs(owners[row][col] and owners[row][col].cells or {}) do
-        own[cell[1]][cell[2]] = true
-      end
-      case:expect(own, grid:group_at(row, col, options))
-      for _, least in ipairs { 1, 2, 3, 4, 5, 9 } do
-        local large = model.map(sizes, function(size) return size >= least end)
-        case:expect(large, grid:in_groups(least, options))
-      end
-      case:expect(sums, grid:group_sums(case:grid(weights), options))
-    end, 3)
+      local board = long_runs(case, model.pick { { 0, 1 }, { 1, 2 }, { 0, 5, 5, -5 } })
+      check_groups(case, board, long_runs(case, model.pick { { false }, { false, false, true } }))
+    end, 4, { { 1, 128 }, { 2, 64 }, { 3, 42 }, { 5, 64 }, { 6, 128 }, { 7, 190 }, { 4, 520 } })
+  end)
+
+  it("groups of teeth that only the last row joins, or only the first", function()
+    model.for_all(function(case)
+      local spine = model.pick { 1, case.rows }
+      local function comb(row, col) return (row == spine or col % 2 == 0) and 1 or 2 end
+      check_groups(case, model.make(case.rows, case.cols, comb), case:flags(0))
+    end, 3, { { 8, 8 }, { 5, 25 }, { 9, 131 } })
+  end)
+
+  it("groups that many wildcards join, among many values", function()
+    model.for_all(
+      function(case) check_groups(case, case:cells(-9, 9), case:flags(model.pick { 0.3, 0.6, 1 })) end,
+      2,
+      { { 8, 8 }, { 11, 11 }, { 12, 70 } }
+    )
+  end)
+
+  it("goes through the groups as they were, whatever is done to the grid meanwhile", function()
+    local grid, facts = moongrid.grid(20, 70), {}
+    grid:fill(grid:row(3), 7)
+    grid:fill(grid:row(4), -2)
+    for group in grid:groups() do
+      grid:set(4, 1, 9)
+      table.insert(facts, { group.value, group.size, group:mask():count() })
+    end
+    assert.same({ { 7, 70, 70 }, { -2, 70, 70 } }, facts)
   end)
 end)

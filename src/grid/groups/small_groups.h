@@ -8,6 +8,7 @@
 #ifndef MOONGRID_GRID_GROUPS_SMALL_GROUPS_H
 #define MOONGRID_GRID_GROUPS_SMALL_GROUPS_H
 
+#include "grid/groups/groups.h"
 #include "grid/ops/match.h"
 
 enum { WAYS = 4, MOST_BY_JOINS = 4 };
@@ -85,16 +86,17 @@ static bool has_short_ring(const mg_grid *grid) {
          (grid->wrap & MG_WRAP_HORIZONTAL && grid->layout->cols < MOST_BY_JOINS);
 }
 
-OUT_OF_LINE mg_status in_groups_by_labels(mg_grid *out, const mg_grid *grid, int size,
-                                          const mg_shape *shape, const mg_group_options *options) {
-  mg_groups *groups;
-  mg_grid result;
-  grid_vacate(&result);
-  mg_status status = mg_groups_new(&groups, grid, shape, options);
-  if (status == MG_OK) status = mg_groups_sizes(&result, groups);
-  mg_groups_free(groups);
-  if (status == MG_OK) status = grid_compare(&result, &result, MG_GE, (mg_value){.number = size});
-  return grid_finish(out, &result, status);
+// Labelling takes time for each run, so the tiles whose groups are plainly too small go first.
+OUT_OF_LINE mg_status in_larger_groups(mg_grid *out, const mg_grid *grid, int size, plane kept) {
+  layout *l = grid->layout;
+  if (!plane_any(l, kept)) return grid_commit_mask(out, l, grid->wrap, kept);
+  mg_grid tiles;
+  grid_start_copy(&tiles, grid);
+  for (int k = 0; k < tiles.depth; k++) plane_apply(l, &PLANES(&tiles)[k], MG_AND, kept);
+  plane_release(l, kept);
+  mg_status status = in_groups_by_labels(out, &tiles, size, NULL, NULL);
+  grid_release(&tiles);
+  return status;
 }
 
 static mg_status grid_in_groups(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
@@ -103,13 +105,13 @@ static mg_status grid_in_groups(mg_grid *out, const mg_grid *grid, int size, con
   if (size < 1) return MG_BAD_ARGUMENT;
   bool corners,
       is_plain = !options || !(options->wild || options->link_right || options->link_down);
-  if (is_plain && size <= MOST_BY_JOINS && shape_is_nearest(shape, &corners) && !corners &&
-      !has_short_ring(grid)) {
-    plane found = grid->wrap == MG_CLOSED ? grouped_by_joins(grid, size, MG_CLOSED)
-                                          : grouped_round_edges(grid, size);
-    return grid_commit_mask(out, grid->layout, grid->wrap, found);
-  }
-  return in_groups_by_labels(out, grid, size, shape, options);
+  if (!is_plain || !shape_is_nearest(shape, &corners) || corners || has_short_ring(grid))
+    return in_groups_by_labels(out, grid, size, shape, options);
+  int by_joins = size < MOST_BY_JOINS ? size : MOST_BY_JOINS;
+  plane found = grid->wrap == MG_CLOSED ? grouped_by_joins(grid, by_joins, MG_CLOSED)
+                                        : grouped_round_edges(grid, by_joins);
+  if (size > MOST_BY_JOINS) return in_larger_groups(out, grid, size, found);
+  return grid_commit_mask(out, grid->layout, grid->wrap, found);
 }
 
 #endif

@@ -1,4 +1,6 @@
 // The methods that find connected groups.
+#include "grid/groups/groups.h"
+
 #include "script/bindings/arguments.h"
 #include "script/bindings/primitives.h"
 
@@ -19,12 +21,6 @@ static call check_grouping(lua_State *L, call_runner *run, const mg_grid *grid, 
 
 static mg_group_options masks_in(const call *c) {
   return (mg_group_options){c->in[1], c->in[2], c->in[3]};
-}
-
-static mg_status find_groups(mg_groups **groups, const call *c) {
-  mg_shape shape = shape_in(c);
-  mg_group_options masks = masks_in(c);
-  return mg_groups_new(groups, c->in[0], &shape, &masks);
 }
 
 static void check_grouped(lua_State *L, mg_status status) {
@@ -73,11 +69,9 @@ int method_group_at(lua_State *L) {
 }
 
 static mg_status run_group_count(const call *c, call_context *x) {
-  mg_groups *groups;
-  mg_status status = find_groups(&groups, c);
-  x->seen = groups ? mg_groups_count(groups) : 0;
-  mg_groups_free(groups);
-  return status;
+  mg_shape shape = shape_in(c);
+  mg_group_options masks = masks_in(c);
+  return count_groups(&x->seen, c->in[0], &shape, &masks);
 }
 
 int method_group_count(lua_State *L) {
@@ -94,14 +88,9 @@ enum { WEIGHTS = 4 };
 // With no weights, each cell weighs 1.
 static mg_status run_totals(const call *c, call_context *x) {
   (void)x;
-  mg_groups *groups;
-  mg_status status = find_groups(&groups, c);
-  if (status == MG_OK) {
-    status = c->in[WEIGHTS] ? mg_groups_sums(c->out, groups, c->in[WEIGHTS])
-                            : mg_groups_sizes(c->out, groups);
-  }
-  mg_groups_free(groups);
-  return status;
+  mg_shape shape = shape_in(c);
+  mg_group_options masks = masks_in(c);
+  return group_totals(c->out, c->in[0], c->in[WEIGHTS], &shape, &masks);
 }
 
 int method_group_sizes(lua_State *L) {
@@ -192,7 +181,9 @@ int method_groups(lua_State *L) {
   *iterator = (group_iterator){0};
   engine_set_metatable(L, "moongrid.groups", fill_iterator_metatable);
   call c = check_grouping(L, NULL, grid, 2);
-  check_grouped(L, find_groups(&iterator->groups, &c));
+  mg_shape shape = shape_in(&c);
+  mg_group_options masks = masks_in(&c);
+  check_grouped(L, mg_groups_new(&iterator->groups, grid, &shape, &masks));
   lua_settop(L, 4);
   engine_push_closure(L, next_group, 1);
   return 1;
