@@ -53,6 +53,7 @@ end
 local OPTIMISATIONS = {
   bytecode = true,
   compile = true,
+  draws = true,
   generations = true,
   lending = true,
   plain = true,

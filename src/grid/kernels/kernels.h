@@ -25,6 +25,17 @@ enum {
   MAX_DEPTH = 50,  // a cell's bits, and room for a sum of MG_MAX_OFFSETS cells
 };
 
+// On x86 without the instruction for it, the builtin would be a call into the compiler's library.
+INLINE int32_t count_bits(word bits) {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+  bits -= bits >> 1 & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+  return (int32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
 // The truth tables of a gate's inputs. Combining them with & | ^ ~ gives the table of that formula.
 enum { GATE_A = 0xF0, GATE_B = 0xCC, GATE_C = 0xAA, GATE_TABLES = 256 };
 
@@ -92,7 +103,7 @@ typedef struct {
   const word *fixed;
   int rows, cols;
   size_t stride, n;
-  mg_direction direction;  // sideways only if a row is one word
+  mg_direction direction;
 } fall_job;
 
 // Rows of bytes, each `pitch` after the last.
@@ -125,6 +136,12 @@ typedef struct {
   uint8_t slice_starts[TABLE_SLICES];
 } text_shape;
 
+// What a draw gives, by its top byte. One whose top byte is not below `limit` is rejected.
+typedef struct {
+  size_t limit;
+  int32_t values[UINT8_MAX + 1];
+} byte_choices;
+
 struct run_sets;
 
 typedef struct {
@@ -155,6 +172,11 @@ typedef struct {
   // cell in `joined` to that of the cell `bits` further on, and gives the number of unions.
   int32_t (*count_runs)(const struct run_sets *runs);
   int32_t (*join_runs)(const struct run_sets *runs, const word *joined, ptrdiff_t bits);
+
+  // Makes `batch_draws` draws, for which `out` has room. Writes the values of those that are
+  // accepted, and gives their number. The generator's state must not be all 0.
+  size_t (*draw_values)(int32_t *out, const byte_choices *from, mg_random *random);
+  size_t batch_draws;
 
   // These convert between 64 cells and word `at` of each of `depth` planes. `unpack` extends the
   // sign.

@@ -12,17 +12,6 @@ typedef struct run_sets {
   int32_t *parent;       // by run: itself if it is the root of its set, or else an earlier run
 } run_sets;
 
-// Without the instruction, the builtin is a call into the compiler's library.
-INLINE int32_t count_bits(word bits) {
-#if defined(__x86_64__) && !defined(__POPCNT__)
-  bits -= bits >> 1 & 0x5555555555555555;
-  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-  return (int32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
-#else
-  return __builtin_popcountll(bits);
-#endif
-}
-
 // The run of the cell at bit `cell`, which must be in one: the last to start there or before.
 INLINE int32_t run_at(const run_sets *runs, size_t cell) {
   word up_to_cell = runs->starts[cell / WORD_BITS] << (~cell % WORD_BITS);

@@ -47,7 +47,8 @@ mg_status mg_pool_new(mg_pool **pool, const mg_pool_options *options) {
   mg_pool fresh = {.allocate = chosen.allocate ? chosen.allocate : default_allocator,
                    .context = chosen.context,
                    .kernels = kernels_choose(chosen.simd),
-                   .has_small_forms = true};
+                   .has_small_forms = true,
+                   .draws_in_bulk = true};
   *pool = fresh.kernels ? pool_take(&fresh, sizeof fresh) : NULL;
   if (!*pool) return fresh.kernels ? MG_NO_MEMORY : MG_BAD_SIMD;
   **pool = fresh;

@@ -21,6 +21,7 @@ struct mg_pool {
   bool out_of_memory;
   bool
       has_small_forms;  // if not, every grid is stored as a large one; set before the first is made
+  bool draws_in_bulk;   // see ops/bulk_draws.h
 
   // Short pieces of working memory are kept, so that work on a small board allocates nothing.
   int short_block_count;

@@ -58,6 +58,7 @@ static void open_pool(lua_State *L, engine *e) {
   }
   if (status != MG_OK) luaL_error(L, "%s", mg_status_text(status));
   e->pool->has_small_forms = !is_disabled("small");
+  e->pool->draws_in_bulk = !is_disabled("draws");
   e->pool->reclaim = reclaim;
   e->pool->owner = e;
 }
