@@ -170,6 +170,29 @@ describe("gravity", function()
     end, 1, sizes)
   end)
 
+  it("falls and merges along rows of many words, past few fixed cells or none", function()
+    model.for_all(function(case)
+      for _, verb in ipairs { "gravity", "merge" } do
+        local s = setting(case, false, false, model.pick { "left", "right" })
+        for _, line in ipairs(s.lines) do
+          -- The gaps are at the wall, so the rest falls a whole number of words, or one cell off.
+          for level = 1, math.min(#line - 1, 64 * math.random(0, 3) + math.random(-1, 1)) do
+            line[level].tile, s.board[line[level].row][line[level].col] = nil, 0
+          end
+          for _ = 1, math.random(0, 2) do
+            local place = line[model.pick { 1, 64, 65, #line - 63, #line, math.random(#line) }]
+            place.fixed, s.fixed[place.row][place.col] = true, true
+            place.tile =
+              { value = s.board[place.row][place.col], carried = s.layer[place.row][place.col] }
+          end
+          fall(line, nil, verb == "merge")
+        end
+        s.options.fixed = case:mask(s.fixed)
+        check(case, s, verb)
+      end
+    end, 2, { { 9, 65 }, { 9, 127 }, { 9, 128 }, { 9, 256 }, { 9, 330 } })
+  end)
+
   it("merges once", function()
     model.for_all(function(case)
       local s = setting(case, true, true)

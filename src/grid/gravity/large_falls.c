@@ -54,7 +54,7 @@ static void run_fall(layout *l, word *const *planes, int count, word *gaps, cons
                   .direction = direction};
   enum { LARGE = 1 << 17 };
   if (l->pool->out_of_memory) return;
-  if (l->words >= LARGE && l->stride >= 2 * (size_t)BLOCK_WORDS) {
+  if (is_vertical(direction) && l->words >= LARGE && l->stride >= 2 * (size_t)BLOCK_WORDS) {
     fall_by_strips(l, &job);
   } else {
     l->kernels->fall(&job);
@@ -68,7 +68,7 @@ static void fall_by_digits(workspace *ws, mg_direction direction) {
   run_fall(ws->layout, planes, count, gaps, ws->fixed.bits, direction);
 }
 
-// The usual case needs no workspace: nothing is carried or reoriented, and once all the planes are
+// The usual case needs no workspace: nothing is carried, and once all the planes are
 // allocated nothing can fail.
 static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {
   layout *l = grid->layout;
@@ -88,19 +88,12 @@ static mg_status fall_in_place(mg_grid *grid, const mg_fall *fall) {
   return pool_status(l->pool);
 }
 
-// The kernel can fall both up and down, so choosing the matching one saves a flip.
-static mg_direction nearest_vertical(mg_direction direction) {
-  return direction == MG_UP || direction == MG_LEFT ? MG_UP : MG_DOWN;
-}
-
 mg_status fall_straight(mg_grid *grid, const mg_fall *fall) {
   if (fall->limit > 0) return fall_by_lines(grid, fall);
-  mg_direction floor =
-      grid->layout->stride == 1 ? fall->direction : nearest_vertical(fall->direction);
-  if (floor == fall->direction && carries_nothing(fall)) return fall_in_place(grid, fall);
+  if (carries_nothing(fall)) return fall_in_place(grid, fall);
   workspace ws;
-  mg_status status = workspace_start(&ws, grid, fall, floor);
+  mg_status status = workspace_start(&ws, grid, fall, fall->direction);
   if (status != MG_OK) return status;
-  fall_by_digits(&ws, floor);
+  fall_by_digits(&ws, fall->direction);
   return workspace_finish(&ws, grid, fall, MG_OK);
 }

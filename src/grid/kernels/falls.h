@@ -118,7 +118,7 @@ INLINE void fall_vertically(const fall_job *job, int count) {
   }
 }
 
-// ---- Sideways, a row to each lane ----
+// ---- Sideways: first within each word, and then from word to word ----
 
 INLINE vec towards_wall(vec bits, int digit, bool left) {
   return left ? bits >> (1 << digit) : bits << (1 << digit);
@@ -132,7 +132,7 @@ INLINE vec odd_gaps(vec gaps, const vec *clear, int digits, bool left) {
   return gaps;
 }
 
-// A vector of rows. If `paired`, the rows of the next vector fill the upper half of each lane.
+// A vector of words. If `paired`, those of the next vector fill the upper half of each lane.
 INLINE vec load_paired(const word *at, bool paired) {
   return paired ? load(at) | load(at + LANES) << HALF_BITS : load(at);
 }
@@ -169,6 +169,40 @@ INLINE void fall_every_row(const fall_job *job, int digits, bool left) {
   for (; at < job->n; at += LANES) fall_in_lanes(job, at, digits, left, false);
 }
 
+// Moves the `cells` of one word towards the wall, by any distance from 1 that keeps them in the
+// row.
+INLINE void move_cells(const fall_job *job, size_t at, word cells, size_t distance, bool left) {
+  ptrdiff_t step = left ? -1 : 1, near = step * (ptrdiff_t)((distance - 1) / WORD_BITS);
+  int rest = (int)((distance - 1) % WORD_BITS), spilt = WORD_BITS - 1 - rest;
+  for (int k = 1, count = job->count; k < count; k++) {
+    word *from = job->planes[k] + at, leaving = *from & cells;
+    *from ^= leaving;
+    from[near] |= left ? leaving >> 1 >> rest : leaving << 1 << rest;
+    from[near + step] |= left ? leaving << spilt : leaving >> spilt;
+  }
+}
+
+// The cells of a word that are nearer to the wall than all the fixed ones.
+INLINE word before_fixed(word fixed, bool left) {
+  if (!fixed) return ~(word)0;
+  return left ? (fixed & -fixed) - 1 : ~(~(word)0 >> __builtin_clzll(fixed));
+}
+
+// Once the tiles of each word have fallen within it, those before its first fixed cell all have the
+// same way to go: as many cells as the earlier words have gaps since their last fixed cell.
+INLINE void fall_across_words(const fall_job *job, bool left) {
+  size_t width = ((size_t)job->cols + WORD_BITS - 1) / WORD_BITS;
+  for (size_t row = 0; row < (size_t)job->rows; row++) {
+    for (size_t w = 0, distance = 0; w < width; w++) {
+      size_t at = row * job->stride + (left ? w : width - 1 - w);
+      word fixed = job->fixed[at];
+      if (distance > 0) move_cells(job, at, before_fixed(fixed, left), distance, left);
+      distance =
+          (fixed ? 0 : distance) + (size_t)count_bits(job->gaps[at] & before_fixed(fixed, !left));
+    }
+  }
+}
+
 INLINE void fall_sideways(const fall_job *job, bool left) {
   if (job->cols <= 16) {
     fall_every_row(job, 4, left);
@@ -176,6 +210,7 @@ INLINE void fall_sideways(const fall_job *job, bool left) {
     fall_every_row(job, 5, left);
   } else {
     fall_every_row(job, WORD_DIGITS, left);
+    if (job->cols > WORD_BITS) fall_across_words(job, left);
   }
 }
 
