@@ -23,9 +23,14 @@ static inline uint64_t rotated_left(uint64_t bits, int by) {
 }
 
 // A state of all 0 would give 0 for ever. No seed gives it, but a caller may pass a zeroed struct.
-INLINE uint64_t draw_bits(mg_random *random) {
-  uint64_t *s = random->state;
+INLINE void seed_if_zeroed(mg_random *random) {
+  const uint64_t *s = random->state;
   if (!s[0] && !(s[1] | s[2] | s[3])) seed_generator(random, 0);
+}
+
+INLINE uint64_t draw_bits(mg_random *random) {
+  seed_if_zeroed(random);
+  uint64_t *s = random->state;
   uint64_t a = s[0], b = s[1], c = s[2] ^ a, d = s[3] ^ b;
   s[0] = a ^ d;
   s[1] = b ^ c;

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
+#include "grid/ops/bulk_draws.h"
 #include "grid/ops/fill.h"
-#include "grid/ops/generator.h"
 
 // The running totals of the weights. MG_BAD_ARGUMENT if one is negative, or their sum is not a
 // positive, finite number.
@@ -19,20 +19,6 @@ static mg_status add_up(double *totals, const double *weights, size_t count) {
   return isnormal(total) ? MG_OK : MG_BAD_ARGUMENT;
 }
 
-INLINE size_t draw_weighted(mg_random *random, const double *totals, size_t count) {
-  double point = draw_fraction(random) * totals[count - 1];
-  size_t first = 0;
-  for (; count > 1; count -= count / 2)
-    first += totals[first + count / 2 - 1] > point ? 0 : count / 2;
-  return first;
-}
-
-typedef struct {
-  const int32_t *values;
-  const double *totals;  // NULL for equal chances
-  size_t count;
-} choices;
-
 // So many of the lowest digits are gathered in registers, where a draw need not wait for the last.
 enum { HELD_DIGITS = 3 };
 
@@ -41,8 +27,7 @@ INLINE void draw_cells(word *const *bits, int depth, size_t at, word cells, choi
                        mg_random *random) {
   word held[HELD_DIGITS] = {0};
   while (cells) {
-    size_t index = from.totals ? draw_weighted(random, from.totals, from.count)
-                               : draw_candidate(random, from.count - 1);
+    size_t index = draw_index(random, from);
     word accepted = -(word)(index < from.count), cell = cells & -cells & accepted;
     uint32_t value = (uint32_t)from.values[index & accepted];
     EACH(k, HELD_DIGITS) held[k] |= cell * (value >> k & 1);
@@ -65,11 +50,12 @@ INLINE mg_status fill_drawn(mg_grid *grid, plane within, choices from, mg_random
   int depth = drawn.is_signed ? width.depth : drawn.depth;
   for (int k = 0; k < depth; k++) bits[k] = plane_edit(l, &PLANES(result)[k]);
   const word *cells = plane_words(l, &within);
-  mg_random local = *random;
-  for (size_t at = 0; !l->pool->out_of_memory && at < plane_word_count(l); at++) {
-    draw_cells(bits, depth, at, cells[at], from, &local);
+  if (small_words(l) || !draw_in_bulk(l, bits, depth, cells, from, random)) {
+    mg_random local = *random;
+    for (size_t at = 0; !l->pool->out_of_memory && at < plane_word_count(l); at++)
+      draw_cells(bits, depth, at, cells[at], from, &local);
+    *random = local;
   }
-  *random = local;
   return finish_result(grid, result, grid->wrap, width);
 }
 
