@@ -1,6 +1,7 @@
 // The table of one instruction set. The kernels are written once, over `vec`, in the files that
 // this one alone includes.
 #include "grid/kernels/cells.h"
+#include "grid/kernels/draws.h"
 #include "grid/kernels/falls.h"
 #include "grid/kernels/gates.h"
 #include "grid/kernels/reductions.h"
@@ -25,6 +26,8 @@ const kernels TARGET_TABLE = {
     .transpose = transpose,
     .count_runs = count_runs,
     .join_runs = join_runs,
+    .draw_values = draw_values,
+    .batch_draws = (size_t)LANES * STREAM_DRAWS,
     .pack = pack,
     .unpack = unpack,
     .pack_bytes = pack_bytes,
