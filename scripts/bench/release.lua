@@ -14,10 +14,13 @@ local rows = {}
 
 ---@param title string
 ---@param arguments fun(): string saves the input, and gives the arguments of `moongrid`
-local function add_row(title, arguments)
+---@param aim? string how many times as fast the build is meant to be
+local function add_row(title, arguments, aim)
   local function measure()
     local tail = "/moongrid " .. arguments()
-    return timing.before_and_after(release .. tail, build .. tail)
+    local cells = timing.before_and_after(release .. tail, build .. tail)
+    table.insert(cells, aim or "")
+    return cells
   end
   rows[#rows + 1] = { title = title, measure = measure }
 end
@@ -94,9 +97,16 @@ add_sweep("Duel", "random", 500)
 add_sweep("Swap", "random", 300)
 add_sweep("Swap", "greedy", 100)
 add_row("A batch of 20,000 Friends4 scenarios of 6x6", friends4_batch)
+add_row(
+  "`in_groups(5)` at 1024x1024, 20 times",
+  running("primitives", "0", "--seed 0 --set work=in_groups --set repeats=20"),
+  "5"
+)
 for _, row in ipairs(require "rows") do
-  if row.peer ~= "NumPy" then add_row(row.title, function() return arguments_for(row) end) end
+  if row.peer ~= "NumPy" then
+    add_row(row.title, function() return arguments_for(row) end, row[2] == 2048 and "0.95" or nil)
+  end
 end
 
 inputs.save_under(build)
-report.print_table({ "Work", "The release", "Now", "Times as fast" }, rows, wanted)
+report.print_table({ "Work", "The release", "Now", "Times as fast", "Aim" }, rows, wanted)
