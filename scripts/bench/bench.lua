@@ -23,6 +23,11 @@ report.print_table(
   settings.wanted
 )
 report.print_table(
+  { "One call", "Per-cell C", "Moongrid", "Times as fast", "Aim" },
+  require "primitive_rows",
+  settings.wanted
+)
+report.print_table(
   { "Search", "States", "Plain C", "Moongrid", "Times as fast", "Peak bytes a state" },
   require "solver_rows",
   settings.wanted

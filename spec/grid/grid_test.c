@@ -153,6 +153,19 @@ static void left_out(operands *o) {
   CHECK(mg_random_bits(&unseeded) == mg_random_bits(&seeded));
 }
 
+// The grid has enough cells for every lane of the widest vector to draw.
+static void unseeded_in_bulk(operands *o) {
+  mg_random randoms[2] = {0};
+  mg_random_seed(&randoms[1], 0);
+  mg_grid *grids[2];
+  for (int i = 0; i < 2; i++) {
+    require(mg_grid_new(&grids[i], o->pool, 200, 200) == MG_OK);
+    require(mg_fill_random(grids[i], NULL, (int32_t[]){1, 2, 3}, NULL, 3, &randoms[i]) == MG_OK);
+  }
+  CHECK(mg_equal(grids[0], grids[1]));
+  for (int i = 0; i < 2; i++) mg_grid_free(grids[i]);
+}
+
 static void another_pool(operands *o) {
   mg_pool *pool;
   mg_grid *stranger;
@@ -289,6 +302,7 @@ int main(void) {
   operands o = operands_new(pool, settings[0]);
   wrong_arguments(&o);
   left_out(&o);
+  unseeded_in_bulk(&o);
   another_pool(&o);
   operands_free(&o);
   for (size_t s = 0; s < sizeof settings / sizeof *settings; s++) {

@@ -86,6 +86,7 @@ static mg_status automaton(operands *o) {
   X(close_up, mg_close_up(o->grid, &(mg_fall){.direction = MG_LEFT})) \
   X(slide, mg_slide(o->grid, FALL, MG_UP)) \
   X(drop_groups, mg_drop_groups(o->grid, FALL, NULL, &cross)) \
+  X(random_everywhere, mg_fill_random(o->grid, NULL, (int32_t[]){5, -9, 0}, NULL, 3, &o->random)) \
   X(random, mg_fill_random(o->grid, o->mask, (int32_t[]){5, -9}, (double[]){1, 2}, 2, &o->random)) \
   X(pick, mg_pick(o->extra, o->grid, 5, &o->random))
 // clang-format on
