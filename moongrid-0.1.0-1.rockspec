@@ -13,6 +13,7 @@ external_dependencies = {
   JANSSON = { header = "jansson.h" },
   PNG = { header = "png.h" },
   UTF8PROC = { header = "utf8proc.h" },
+  ZLIB = { header = "zlib.h" },
 }
 build = {
   type = "make",

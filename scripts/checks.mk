@@ -15,7 +15,8 @@ $(BUILD)/spec/%.o: spec/%.c $(BUILD)/.ready
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/digests: $(FORMAT_OBJECTS)
+# It is also built for a processor for which there may be no zlib.
+$(BUILD)/digests: $(filter-out %/gzip.o,$(FORMAT_OBJECTS))
 $(BUILD)/grid_test $(BUILD)/digests: $(BUILD)/%: $(BUILD)/spec/grid/%.o $(GRID_OBJECTS)
 	$(LINK)
 

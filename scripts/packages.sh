@@ -16,6 +16,7 @@ build liblua5.4-dev printf '#if !__has_include(<lua.h>)\n#error\n#endif\n' | ${C
 build lua5.4 command -v ${LUA:-lua5.4}
 build libjansson-dev pkg-config --exists jansson
 build libutf8proc-dev pkg-config --exists libutf8proc
+build zlib1g-dev pkg-config --exists zlib
 build libpng-dev pkg-config --exists libpng
 build libgif-dev echo '#include <gif_lib.h>' | ${CC:-cc} -E -
 test tmux command -v tmux

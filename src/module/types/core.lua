@@ -33,6 +33,7 @@
 ---@field word fun(self: self): string
 ---@field line fun(self: self): string
 ---@field raw_line fun(self: self): string?
+---@field raw_lines fun(self: self): string all that are left, with LF between them
 ---@field append_lines fun(self: self, texts: string[], numbers: integer[], most: integer, skipped: integer): bytes: integer
 ---@field done fun(self: self): is_done: boolean, next_line: integer
 ---@field line_done fun(self: self): boolean
