@@ -15,7 +15,8 @@ function files.open(path) return path == "-" and io.stdin or cases.open_file(pat
 function files.read(path)
   local file <close> = files.open(path)
   local text, cause = file:read "a"
-  return text or errors.refuse("cannot read %s: %s", path, cause) --[[@as string]]
+  if not text then errors.refuse("cannot read %s: %s", path, cause) end
+  return loader.unpacked(text, path == "-" and "standard input" or path)
 end
 
 files.own_pack = loader.own_pack

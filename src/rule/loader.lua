@@ -13,7 +13,7 @@ local MOST_NESTED = 32
 ---@type string[]
 local running = {}
 
----The text of each file that has been run, by path.
+---The text of each file that has been run outside hooks, by path.
 ---@type table<string, string>
 loader.texts = {}
 
@@ -134,15 +134,21 @@ end
 ---@param name string
 ---@return string
 function loader.decode(source, name)
-  local input, lines = core.input(source, name, nil, {}), {}
-  for line in input.raw_line, input do
-    lines[#lines + 1] = line
-  end
+  local input = core.input(source, name, nil, {})
+  local text = input:raw_lines()
   input:close()
-  return table.concat(lines, "\n")
+  return text
 end
 
----Reads a Lua file as UTF-8 or UTF-16, and drops a byte order mark and a leading "#" line.
+---Gives the text in gzip data, and any other bytes as they are.
+---@param bytes string
+---@param name string
+---@return string
+function loader.unpacked(bytes, name)
+  return bytes:sub(1, 2) == "\x1F\x8B" and loader.decode(bytes, name) .. "\n" or bytes
+end
+
+---Reads a Lua file as UTF-8 or UTF-16, gzipped or not, and drops a byte order mark and a leading "#" line.
 ---@param path string
 ---@return string? text
 ---@return string? problem
@@ -153,6 +159,7 @@ function loader.read(path)
   local text, cause = file:read "a"
   file:close()
   if not text then return nil, "cannot read " .. path .. ": " .. cause end
+  text = loader.unpacked(text, path)
   if text:find "^\xFF\xFE" or text:find "^\xFE\xFF" then text = loader.decode(text, path) end
   return (text:gsub("^\xEF\xBB\xBF", ""):gsub("^#[^\n]*", ""))
 end
@@ -176,7 +183,8 @@ function loader.run(text, path, environment, may_draw, module)
     local cause = (problem or ""):match "^.-(:%d+: .*)$" or (": " .. problem)
     return core.raise(core.error_kind(problem), path .. cause)
   end
-  running[#running + 1], loader.texts[path] = path, text
+  running[#running + 1] = path
+  if not core.is_nested() then loader.texts[path] = text end
   local body = module and function() return chunk(module, path) end or chunk
   local ok, result = core.run_file(body, errors.locate, may_draw)
   running[#running] = nil
@@ -220,20 +228,27 @@ local function load_helper(name, beside, environment)
 end
 
 ---Globals whose `require` finds "moongrid", helper files in and below the folder of `path`, and the
----standard libraries.
+---standard libraries. A hook may require a helper only as `fresh`: that runs it, and all that it
+---requires, anew, so it cannot carry state that the engine does not know of from call to call.
 ---@param path string
 ---@param extras table<string, any>
 ---@return table
 function loader.environment(path, extras)
   local loaded = {}
-  function extras.require(name)
+  function extras.require(name, options)
     if name == "moongrid" then return loader.api end
-    if core.in_hook() then errors.fail "require: call it at the top of the file, not in a hook" end
+    local is_fresh = type(options) == "table" and options.fresh
+    if core.in_hook() and not is_fresh then
+      errors.fail "require: call it at the top of the file, not in a hook"
+    end
     if type(name) ~= "string" or not ("." .. name):gsub("[./][%w_-]+", ""):find "^$" then
       errors.fail(
         "require: %s is not the name of a file beside the rule, such as 'helpers' or 'lib.shapes'",
         errors.show(name)
       )
+    end
+    if is_fresh then
+      return load_helper(name, loader.folder_of(path), loader.environment(path, {}))
     end
     if loaded[name] == nil then
       loaded[name] = load_helper(name, loader.folder_of(path), extras._G)

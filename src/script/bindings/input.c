@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "format/gzip.h"
 #include "format/pattern.h"
 #include "format/plain_board.h"
 #include "format/reader.h"
@@ -22,6 +23,7 @@ static const char input_tag;
 typedef struct {
   const void *tag;
   reader reader;
+  gzip_source gzip;  // between the source and the reader
   bool closed;
   span text;            // what is left of a string, or
   luaL_Stream *stream;  // a file, read without its buffer so that a terminal's lines arrive at once
@@ -70,7 +72,9 @@ reader *check_reader(lua_State *L, int index) {
 
 static int input_close(lua_State *L) {
   input *in = to_input(L);
-  if (!in->closed) reader_release(&in->reader);
+  if (in->closed) return 0;
+  gzip_release(&in->gzip);
+  reader_release(&in->reader);
   in->closed = true;
   return 0;
 }
@@ -184,6 +188,21 @@ static int input_exact_line(lua_State *L) {
   return push_span(L, line);
 }
 
+// All the lines that are left, as they stand, with LF between them.
+static int input_raw_lines(lua_State *L) {
+  scanner *s = &check_input(L)->reader.scanner;
+  s->allows_zero_bytes = true;
+  luaL_Buffer text;
+  luaL_buffinit(L, &text);
+  for (bool is_first = true; scanner_next_line(s); is_first = false) {
+    if (!is_first) luaL_addchar(&text, '\n');
+    luaL_addlstring(&text, s->rest.at, (size_t)(s->rest.end - s->rest.at));
+  }
+  check_reading(L);
+  luaL_pushresult(&text);
+  return 1;
+}
+
 static bool is_all_spaces(span text) {
   while (!is_empty(text) && isspace((unsigned char)*text.at)) text.at++;
   return is_empty(text);
@@ -223,7 +242,8 @@ static int input_awaited(lua_State *L) {
   const input *in = check_input(L);
   struct pollfd source = {.fd = descriptor_of(in), .events = POLLIN};
   const scanner *s = &in->reader.scanner;
-  if (s->source_ended || scanner_has_line(s) || poll(&source, 1, 0) > 0) return 0;
+  if (s->source_ended || scanner_has_line(s) || gzip_has_pending(&in->gzip)) return 0;
+  if (poll(&source, 1, 0) > 0) return 0;
   lua_pushinteger(L, source.fd);
   return 1;
 }
@@ -281,6 +301,7 @@ static const luaL_Reg input_methods[] = {
     {"peek", input_peek},
     {"place", input_place},
     {"raw_line", input_raw_line},
+    {"raw_lines", input_raw_lines},
     {"exact_line", input_exact_line},
     {"awaited", input_awaited},
     {"close", input_close},
@@ -317,7 +338,8 @@ static int core_input(lua_State *L) {
   in->descriptor = lua_isinteger(L, 1) ? (int)lua_tointeger(L, 1) : -1;
   in->text.at = in->stream || in->descriptor >= 0 ? "" : luaL_checklstring(L, 1, &length);
   in->text.end = in->text.at + length;
-  reader_start(&in->reader, pool, read_source, in);
+  in->gzip = (gzip_source){.scanner = &in->reader.scanner, .read = read_source, .context = in};
+  reader_start(&in->reader, pool, gzip_read, &in->gzip);
   in->reader.takes_shortcuts = engine_of(L)->reads_plain_text;
   engine_set_metatable(L, INPUT_TYPE, fill_metatable);
   for (int i = SOURCE_VALUE; i <= NAME_VALUE; i++) {
