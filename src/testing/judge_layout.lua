@@ -86,7 +86,7 @@ end
 function JudgeLayout:add_mirrors(folder, parent, key, below)
   for _, other in ipairs(self:listing(parent).folders) do
     if other.role == "answer" and other.key == key then
-      local prefix = parent .. other.name .. "/" .. (below or "")
+      local prefix = parent .. other.file .. "/" .. (below or "")
       local mirror =
         { prefix = prefix, listing = self:listing(prefix), takes_any_name = below ~= nil }
       table.insert(folder.mirrors, mirror)
@@ -241,7 +241,7 @@ end
 ---@return boolean
 function JudgeLayout:is_input(path)
   local folder, file = self:locate(path)
-  if file.role == "answer" or not folder.listing.files[file.name] then return false end
+  if file.role == "answer" or not folder.listing.files[file.file] then return false end
   if find_answers(folder, file)[1] or file.name:lower():find "%.in$" then return true end
   if file.role or folder.role then
     return (file.role or folder.role) == "input" and file.key:find "%d" ~= nil
@@ -262,7 +262,7 @@ function JudgeLayout:pair(path)
   local answers, prefix = find_answers(folder, input)
   local paths = {}
   for i, answer in ipairs(answers) do
-    paths[i], answer.is_used = prefix .. answer.name, true
+    paths[i], answer.is_used = prefix .. answer.file, true
   end
   if paths[1] then return { answers = paths } end
   local new_answer = input.role == "answer" and path:gsub("%.[^./]*$", "") .. ".out"
@@ -278,8 +278,8 @@ function JudgeLayout:pair_named(path)
   if self:has_answer_extension(path) then return { answers = {} } end
   local test = self:pair(path)
   if test.answers[1] then return test end
-  for _, extension in ipairs { ".out", ".ans" } do
-    local answer = path:gsub("%.[^./]*$", "") .. extension
+  for _, extension in ipairs { ".out", ".ans", ".out.gz", ".ans.gz" } do
+    local answer = judge_names.without_gz(path):gsub("%.[^./]*$", "") .. extension
     if core.file_kind(answer) then table.insert(test.answers, answer) end
   end
   return test

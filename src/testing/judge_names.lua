@@ -4,7 +4,8 @@
 local judge_names = {}
 
 ---@class JudgeName
----@field name string
+---@field file string its name on disk
+---@field name string without any .gz
 ---@field role? "input"|"answer"
 ---@field word? string that gives the role, as it is spelt
 ---@field before string what comes before the word; with no word, the name without its extension
@@ -44,7 +45,7 @@ local TEXT_EXTENSIONS = set_of "dat data text txt"
 
 local OTHER_EXTENSIONS =
   set_of [[bat c cc class cpp cs css exe gif go h hpp htm html jar java jpg js
-  kt lua md pas pdf png py rb rs sh so svg tex toml ts xml yaml yml]]
+  kt lua md pas pdf png py rb rs sh so svg tar tex toml ts xml yaml yml]]
 local OTHER_STEMS = set_of "copying licence license makefile readme"
 
 ---Where the words of a name are. A capital after a small letter starts a new one.
@@ -96,10 +97,16 @@ local function split_extension(name)
   return stem or name, (extension or ""):lower()
 end
 
----Of several words that could give a role, the last does.
+---A file that is gzipped is what its name says without that.
 ---@param name string
+---@return string
+function judge_names.without_gz(name) return name:match "^(.+)%.[gG][zZ]$" or name end
+
+---Of several words that could give a role, the last does.
+---@param file string
 ---@return JudgeName
-function judge_names.parse(name)
+function judge_names.parse(file)
+  local name = judge_names.without_gz(file)
   local stem, extension = split_extension(name)
   local marked = TEXT_EXTENSIONS[extension] and stem or name
   local may_have_role = extension == "" or TEXT_EXTENSIONS[extension] or role_of(extension)
@@ -109,6 +116,7 @@ function judge_names.parse(name)
     if role and (last > first or is_marking_letter(marked, first)) then
       local before = name:sub(1, first - 1)
       return {
+        file = file,
         name = name,
         role = role,
         word = name:sub(first, last),
@@ -118,14 +126,14 @@ function judge_names.parse(name)
       }
     end
   end
-  return { name = name, before = stem, after = name:sub(#stem + 1), key = key_of(stem) }
+  return { file = file, name = name, before = stem, after = name:sub(#stem + 1), key = key_of(stem) }
 end
 
 ---Whether a file is plainly something else that is kept with tests, such as a program or a README.
 ---@param name string
 ---@return boolean
 function judge_names.is_unrelated(name)
-  local stem, extension = split_extension(name)
+  local stem, extension = split_extension(judge_names.without_gz(name))
   if role_of(extension) then return false end
   return OTHER_EXTENSIONS[extension] or OTHER_STEMS[stem:lower()] or false
 end

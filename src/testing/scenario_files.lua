@@ -2,6 +2,7 @@
 local JudgeLayout = require "testing.judge_layout"
 local core = require "core"
 local errors = require "script.runtime.errors"
+local judge_names = require "testing.judge_names"
 local loader = require "rule.loader"
 local pasted_tests = require "testing.pasted_tests"
 local scenario = require "testing.scenario"
@@ -18,8 +19,9 @@ local scenario_files = {}
 ---@param path string
 ---@return "lua"|"jsonl"|nil
 local function kind_of(path)
-  if path:lower():find "%.scenario%.lua$" then return "lua" end
-  return (path == "-" or path:lower():find "%.jsonl$") and "jsonl" or nil
+  local lower = judge_names.without_gz(path):lower()
+  if lower:find "%.scenario%.lua$" then return "lua" end
+  return (path == "-" or lower:find "%.jsonl$") and "jsonl" or nil
 end
 
 ---@class scenario_files.Walk
@@ -81,7 +83,7 @@ end
 local function visit_operand(walk, path)
   local file_kind, problem = core.file_kind(path)
   if file_kind == "folder" then return walk_folder(walk, path) end
-  local lower = path:lower()
+  local lower = judge_names.without_gz(path):lower()
   local kind = kind_of(path)
     or lower:find "%.in$" and "judge"
     or file_kind == "other" and "jsonl"
@@ -127,7 +129,7 @@ local WHY_NOT_RUN = {
 ---@param path string
 ---@return string? why nil if the file does not look like a test
 local function why_not_run(walk, path)
-  local name = path:lower():match "[^/]*$"
+  local name = judge_names.without_gz(path):lower():match "[^/]*$"
   if name:find "scenarios?%.lua$" or name:find "scenarios?%.json$" or name:find "%.ndjson$" then
     return "not run, since its name does not end in .scenario.lua or .jsonl"
   end

@@ -4,6 +4,7 @@ local Runner = require "sim.runner"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local identity = require "sim.save.identity"
+local loader = require "rule.loader"
 local move_text = require "rule.move_text"
 local names = require "sim.save.names"
 local params = require "rule.params"
@@ -173,7 +174,7 @@ return function(definition, save)
   if type(save) ~= "string" then
     errors.refuse("restore: expected the text of a save, got %s", errors.show(save))
   end
-  local blocks, object_blocks = sort_blocks(save)
+  local blocks, object_blocks = sort_blocks(loader.unpacked(save, "the save"))
   local saved = {}
   for _, kind in ipairs { "rule", "symbols", "declared", "locals" } do
     saved[kind] = fields_of(blocks[kind])

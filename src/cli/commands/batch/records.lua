@@ -98,6 +98,9 @@ local function update_answers(test, verdict)
     errors.refuse "the name for its answer is taken by a file of another test"
   end
   for _, path in ipairs(paths) do
+    if path:lower():find "%.gz$" then
+      errors.refuse("%s is gzipped; unpack it to update it", path)
+    end
     make_folders(loader.folder_of(path))
     files.save(path, verdict.answer)
   end
