@@ -1,10 +1,24 @@
-// Tells RLE from a picture, and has the one or the other read.
+// Tells the formats apart, and has the right one read.
 #include "format/pattern.h"
 
 #include <string.h>
 
+#include "format/pattern_lif.h"
+#include "format/pattern_macrocell.h"
+#include "format/pattern_mcell.h"
 #include "format/pattern_picture.h"
 #include "format/pattern_rle.h"
+#include "format/pattern_words.h"
+
+typedef enum { UNNAMED, LIF, MCELL, MACROCELL } named_format;
+
+// All but RLE and pictures open with a line that names them.
+static named_format format_named_by(span line) {
+  if (take_literal(&line, "[M2]")) return MACROCELL;
+  if (take_keyword(&line, "#MCell"))
+    return is_digit(first_char(trimmed_start(line))) ? MCELL : UNNAMED;
+  return take_keyword(&line, "#Life") && take_literal(&line, "1.0") ? LIF : UNNAMED;
+}
 
 static bool has_any(span line, const char *chars) {
   for (; *chars; chars++) {
@@ -21,11 +35,11 @@ static bool is_rle(span line) {
   return has_letter && (has_any(line, "123456789") || !has_any(line, ".*#oOxX"));
 }
 
-// Passes over the lines that RLE has before its header or its cells. False at the end of the input.
+// Passes over the comments before a header, the cells or the name of a format. False at the end.
 static bool skip_comments(scanner *s, pattern_info *info) {
   do {
     skip_spaces(&s->rest);
-    if (first_char(s->rest) == '#') {
+    if (first_char(s->rest) == '#' && format_named_by(s->rest) == UNNAMED) {
       if (!read_pattern_comment(s, info)) return false;
     } else if (!is_empty(s->rest)) {
       return true;
@@ -36,12 +50,7 @@ static bool skip_comments(scanner *s, pattern_info *info) {
 
 // If it gives true, the scanner is at the line where the RLE starts.
 static bool find_rle(scanner *s, pattern_info *info) {
-  if (!skip_comments(s, info)) return false;
   position first = scanner_position(s, s->rest.at);
-  if (s->rest.end - s->rest.at >= 4 && memcmp(s->rest.at, "[M2]", 4) == 0) {
-    return scanner_fail(s, (position){first.line, 0},
-                        "the macrocell format is not supported; save it as RLE");
-  }
   bool has_size = is_size_line(s->rest);
   if (has_size) s->rest.at = s->rest.end;
   if (!skip_comments(s, info) || first_char(s->rest) == '!' || !is_rle(s->rest)) return false;
@@ -50,10 +59,11 @@ static bool find_rle(scanner *s, pattern_info *info) {
                                    "RLE gives its size as 'x = W, y = H'");
 }
 
-static bool read_any(canvas *c, pattern_info *info) {
+// The scanner is marked where the input starts. These patterns count from their top left corner.
+static bool read_rle_or_picture(canvas *c, pattern_info *info) {
   scanner *s = c->scanner;
-  scanner_mark(s);
-  if (!find_rle(s, info)) {
+  c->extent = (cell_box){0, 0, 1, 1};
+  if (s->failed || !find_rle(s, info)) {
     scanner_rewind(s);
     return !s->failed && read_pattern_picture(c);
   }
@@ -61,14 +71,25 @@ static bool read_any(canvas *c, pattern_info *info) {
   return read_rle(c, info);
 }
 
+static bool read_any(canvas *c, mg_grid *out, pattern_info *info) {
+  scanner *s = c->scanner;
+  scanner_mark(s);
+  named_format format = skip_comments(s, info) ? format_named_by(s->rest) : UNNAMED;
+  if (format != UNNAMED) scanner_unmark(s);
+  if (format == MACROCELL) return read_macrocell(s, out, info);
+  bool is_read = format == LIF     ? read_lif(c, info)
+                 : format == MCELL ? read_mcell(c, info)
+                                   : read_rle_or_picture(c, info);
+  return is_read && !s->failed && canvas_paint(c, out);
+}
+
 bool read_pattern(scanner *s, mg_grid *out, pattern_info *info) {
-  canvas c = {.scanner = s, .rows = 1, .cols = 1};
+  canvas c = {.scanner = s};
   *info = (pattern_info){.rows = -1};
-  if (read_any(&c, info) && !s->failed) {
-    mg_status status = canvas_paint(&c, out);
-    if (status != MG_OK) scanner_fail_status(s, status);
+  if (read_any(&c, out, info) && info->rows < 0) {
+    info->rows = mg_rows(out);
+    info->cols = mg_cols(out);
   }
-  if (info->rows < 0) info->rows = c.rows, info->cols = c.cols;
   pool_free(s->pool, c.runs);
   return !s->failed;
 }

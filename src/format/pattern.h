@@ -1,4 +1,5 @@
-// The pattern files of cellular automata: RLE, and pictures such as .cells, told apart by content.
+// The pattern files of cellular automata: RLE, pictures such as .cells, Life 1.05 and 1.06,
+// macrocell and MCell, told apart by content.
 #ifndef MOONGRID_FORMAT_PATTERN_H
 #define MOONGRID_FORMAT_PATTERN_H
 
@@ -11,9 +12,15 @@ enum { RULE_ROOM = 200, MAX_RLE_STATE = 255 };
 typedef struct {
   int64_t rows, cols;    // as declared, or else those of the picture
   char rule[RULE_ROOM];  // empty if none is named
-  bool has_position;     // from "#CXRLE Pos=x,y"
+  bool has_position;     // of the grid's top left cell, from the middle of the universe
   int64_t row, col;
 } pattern_info;
+
+static inline void set_position(pattern_info *info, int64_t row, int64_t col) {
+  info->has_position = true;
+  info->row = row;
+  info->col = col;
+}
 
 // Reads to the end of the input. The grid starts at the pattern's corner.
 bool read_pattern(scanner *s, mg_grid *out, pattern_info *info);

@@ -1,26 +1,58 @@
-// Where the readers of RLE and of pictures put a pattern's cells, and what else they share.
+// Where the readers of patterns put their cells.
 #ifndef MOONGRID_FORMAT_PATTERN_CANVAS_H
 #define MOONGRID_FORMAT_PATTERN_CANVAS_H
 
 #include "format/scanner.h"
 #include "grid/storage/grid.h"
 
+// A reader keeps rows and columns within this distance of 0, so that no size overflows.
+#define FARTHEST_CELL (INT64_C(1) << 61)
+
 // Cells of one value in one row: `length` consecutive cells from `col` or, if `bits` is not 0, the
 // cells at `col` + i for each set bit i.
 typedef struct {
-  int row, col, length;
-  int32_t value;
+  int64_t row, col;
+  int32_t length, value;
   word bits;
 } cell_run;
 
-// Live runs are gathered first, since the size is known only at the end.
+// The bottom row and the right column are just outside. It is empty if top is bottom.
+typedef struct {
+  int64_t top, left, bottom, right;
+} cell_box;
+
+static inline bool is_empty_box(cell_box box) {
+  return box.top == box.bottom;
+}
+
+// Makes `box` cover `other`, which is not empty.
+void box_cover(cell_box *box, cell_box other);
+
+// ---- Painting a grid whose size is known ----
+
+typedef struct {
+  scanner *scanner;
+  cell_box box;  // the part of the pattern's plane that the grid is for
+  mg_grid grid;
+  word *bits[MAX_DEPTH];
+} painting;
+
+// `bits_used` is the bitwise or of the values to come. An empty box makes a grid of one cell, and
+// one past the size limit is refused. If this gives true, painting_finish must follow.
+bool painting_start(painting *p, scanner *s, cell_box box, int32_t bits_used);
+void painting_add(painting *p, const cell_run *run);
+bool painting_finish(painting *p, mg_grid *out);
+
+// ---- Gathering runs, where the size is known only at the end ----
+
 typedef struct {
   scanner *scanner;
   cell_run *runs;
   size_t count, room;
-  int32_t bits_used;   // the bitwise or of the values
-  int64_t row, col;    // where the next cell goes
-  int64_t rows, cols;  // the extent so far
+  int32_t bits_used;
+  int64_t row, col;  // where the next cell goes
+  cell_box extent;
+  int64_t surplus;  // runs that were measured and not kept, as the extent was past the size limit
 } canvas;
 
 // Makes the extent cover the next `length` cells.
@@ -36,13 +68,10 @@ static inline bool canvas_draw(canvas *c, int64_t length, int32_t value) {
   return true;
 }
 
-mg_status canvas_paint(const canvas *c, mg_grid *out);
+// The grid is of the extent.
+bool canvas_paint(const canvas *c, mg_grid *out);
 
-static inline bool is_ascii_letter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-// Records a failure that quotes the character at `at`, in the current line.
-bool fail_at_char(scanner *s, const char *at, const char *why);
+// Refuses a pattern that reaches beyond FARTHEST_CELL.
+bool fail_as_too_far(scanner *s);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#include "format/pattern_words.h"
+
 static bool is_live(uint32_t c) {
   return c == 'O' || c == 'o' || c == '*' || c == '#' || c == 'X' || c == 'x' || c == '1';
 }

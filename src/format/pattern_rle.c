@@ -1,53 +1,21 @@
 #include "format/pattern_rle.h"
 
 #include <stdio.h>
-#include <string.h>
 
+#include "format/pattern_words.h"
 #include "format/token.h"
 #include "grid/storage/cells.h"
 
-enum { LETTER_STATES = 24, RLE_LINE = 70 };
+enum { LETTER_STATES = 24, PAGES = 10, RLE_LINE = 70 };
 
 // ---- Reading ----
-
-static bool take_literal(span *text, const char *literal) {
-  skip_spaces(text);
-  size_t length = strlen(literal);
-  if ((size_t)(text->end - text->at) < length || memcmp(text->at, literal, length) != 0)
-    return false;
-  text->at += length;
-  return true;
-}
-
-static bool take_integer(span *text, int64_t *value) {
-  skip_spaces(text);
-  span digits = {text->at, text->at + (first_char(*text) == '-')};
-  while (digits.end < text->end && is_digit((uint32_t)*digits.end)) digits.end++;
-  if (parse_integer(digits, value) != NUMBER_OK || *value < INT32_MIN || *value > INT32_MAX) {
-    return false;
-  }
-  text->at = digits.end;
-  return true;
-}
-
-static bool take_rule(scanner *s, pattern_info *info) {
-  skip_spaces(&s->rest);
-  size_t length = 0;
-  for (span rest = s->rest; !is_empty(rest);) {
-    if (!is_space(take_char(&rest))) length = (size_t)(rest.at - s->rest.at);
-  }
-  if (length == 0 || length >= RULE_ROOM) return fail_expected(s, "a rule of up to 199 bytes");
-  memcpy(info->rule, s->rest.at, length);
-  info->rule[length] = '\0';
-  return true;
-}
 
 static bool read_rle_header(scanner *s, pattern_info *info) {
   span *text = &s->rest;
   bool sized = take_literal(text, "x") && take_literal(text, "=") &&
-               take_integer(text, &info->cols) && take_literal(text, ",") &&
+               take_integer(text, FARTHEST_CELL, &info->cols) && take_literal(text, ",") &&
                take_literal(text, "y") && take_literal(text, "=") &&
-               take_integer(text, &info->rows) && info->rows >= 0 && info->cols >= 0;
+               take_integer(text, FARTHEST_CELL, &info->rows) && info->rows >= 0 && info->cols >= 0;
   if (sized && take_literal(text, ",") && take_literal(text, "rule") && take_literal(text, "=")) {
     return take_rule(s, info);
   }
@@ -57,50 +25,21 @@ static bool read_rle_header(scanner *s, pattern_info *info) {
                       "the header is not 'x = W, y = H' or 'x = W, y = H, rule = R'");
 }
 
-// Where a remark starts after a rule: at a space and two letters. Otherwise the end of the text.
-static const char *find_remark(span text) {
-  for (const char *at = text.at; text.end - at > 2; at++) {
-    if ((at[0] == ' ' || at[0] == '\t') && is_ascii_letter(at[1]) && is_ascii_letter(at[2]))
-      return at;
-  }
-  return text.end;
-}
-
-// Golly takes any line that starts with "#r" for a rule. One that only starts with a word such as
-// "#rotated" is a comment here.
+// In RLE only a small letter makes a rule, since "#R" gives a position in some programs' files.
 static bool read_rule_comment(scanner *s, pattern_info *info) {
   span text = s->rest;
-  if (!take_literal(&text, "#rule") && !take_literal(&text, "#r")) return true;
-  if (text.end - text.at > 1 && is_ascii_letter(text.at[0]) && is_ascii_letter(text.at[1])) {
-    return true;
-  }
-  if (!take_literal(&text, "=")) take_literal(&text, ":");
-  skip_spaces(&text);
-  if (is_empty(text)) return true;
-  s->rest = (span){text.at, find_remark(text)};
-  return take_rule(s, info);
+  return !take_literal(&text, "#r") || read_rule_line(s, info);
 }
 
 bool read_pattern_comment(scanner *s, pattern_info *info) {
   span *text = &s->rest;
-  if (take_literal(text, "#Life 1.0")) {
-    return scanner_fail(s, (position){s->progress.line_number, 0},
-                        "the Life 1.05 and 1.06 formats are not supported; save it as RLE");
-  }
   if (!take_literal(text, "#CXRLE")) return read_rule_comment(s, info);
   while (!is_empty(*text) && !take_literal(text, "Pos=")) take_char(text);
   if (is_empty(*text)) return true;
-  info->has_position =
-      take_integer(text, &info->col) && take_literal(text, ",") && take_integer(text, &info->row);
+  info->has_position = take_integer(text, FARTHEST_CELL, &info->col) && take_literal(text, ",") &&
+                       take_integer(text, FARTHEST_CELL, &info->row);
   return info->has_position || fail_expected(s, "Pos=x,y");
 }
-
-// What has been read of an item, which may be split over lines.
-typedef struct {
-  int64_t count;  // -1 for none
-  int32_t page;   // from a prefix of p to y
-  bool ended;
-} rle_item;
 
 static bool read_rle_char(canvas *c, rle_item *item) {
   scanner *s = c->scanner;
@@ -109,16 +48,18 @@ static bool read_rle_char(canvas *c, rle_item *item) {
   bool is_state = ch >= 'A' && ch < 'A' + LETTER_STATES;
   if (item->page && !is_state) return fail_at_char(s, at, "cannot end a state; that takes A to X");
   if (is_digit(ch)) {
+    if (item->count > FARTHEST_CELL / 10) return fail_as_too_far(s);
     item->count = (item->count < 0 ? 0 : item->count * 10) + (ch - '0');
-    return item->count <= INT32_MAX || scanner_fail_status(s, MG_BAD_SIZE);
+    return true;
   }
-  if (ch >= 'p' && ch <= 'y') {
-    item->page = (int32_t)(ch - 'p' + 1);
+  if (ch >= item->first_page && ch < item->first_page + PAGES) {
+    item->page = (int32_t)(ch - item->first_page + 1);
     return true;
   }
   int64_t count = item->count > 0 ? item->count : 1;
   int32_t state = is_state ? item->page * LETTER_STATES + (int32_t)(ch - 'A' + 1) : ch == 'o';
-  *item = (rle_item){.count = -1, .ended = ch == '!'};
+  *item = (rle_item){.first_page = item->first_page, .count = -1, .ended = ch == '!'};
+  if ((ch == '$' ? c->row : c->col) + count > FARTHEST_CELL) return fail_as_too_far(s);
   if (ch == '$') c->row += count, c->col = 0;
   if (ch == '$' || ch == '!') return true;
   if (state > MAX_RLE_STATE) return fail_at_char(s, at, "makes a state above 255");
@@ -148,14 +89,19 @@ static bool read_short_items(canvas *c, rle_item *item) {
   return true;
 }
 
-static bool read_rle_items(canvas *c, rle_item *item) {
+bool read_rle_items(canvas *c, rle_item *item) {
   span *text = &c->scanner->rest;
   for (; !is_empty(*text) && !item->ended; skip_spaces(text)) {
-    if (item->count < 0 && item->page == 0 && !read_short_items(c, item)) return false;
+    bool may_be_short = item->count < 0 && item->page == 0 && item->first_page == 'p';
+    if (may_be_short && !read_short_items(c, item)) return false;
     skip_spaces(text);
     if (!is_empty(*text) && !read_rle_char(c, item)) return false;
   }
   return true;
+}
+
+bool check_rle_end(scanner *s, const rle_item *item) {
+  return (item->count < 0 && item->page == 0) || fail_expected(s, "a cell to finish the last item");
 }
 
 // Lines of b and o with no $ or ! are one row to Golly, but were more likely drawn as several.
@@ -167,7 +113,7 @@ static bool fail_as_picture(scanner *s, int64_t line) {
 
 bool read_rle(canvas *c, pattern_info *info) {
   scanner *s = c->scanner;
-  rle_item item = {.count = -1};
+  rle_item item = {.first_page = 'p', .count = -1};
   span ahead = s->rest;
   if (take_literal(&ahead, "x") && take_literal(&ahead, "=")) {
     if (!read_rle_header(s, info)) return false;
@@ -181,7 +127,7 @@ bool read_rle(canvas *c, pattern_info *info) {
     if (!is_comment && ++lines == 2) second_line = s->progress.line_number;
     if (!(is_comment ? read_rule_comment(s, info) : read_rle_items(c, &item))) return false;
   } while (scanner_next_line(s));
-  if (item.count >= 0 || item.page != 0) return fail_expected(s, "a cell to finish the last item");
+  if (!check_rle_end(s, &item)) return false;
   bool is_one_open_row = !item.ended && c->row == 0 && info->rows != 1;
   return !(is_one_open_row && second_line) || fail_as_picture(s, second_line);
 }
