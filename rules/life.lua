@@ -1,7 +1,8 @@
--- Conway's Life, and any Life-like or Generations rule, on RLE and .cells patterns.
+-- Conway's Life and its relatives, on Golly's pattern files.
 --
--- The rule string comes from the file or from --set rule=, as in B36/S23, 345/2/4, B2/S34H or
+-- The rule string comes from the file or from --set rule=, as in B36/S23, 345/2/4, B2-a/S12 or
 -- B3/S23:T40,30. Without bounds the universe is infinite, and the live part of it is shown.
+local fates = require "life.fates"
 local moongrid = require "moongrid"
 local notation = require "life.notation"
 local universe = require "life.universe"
@@ -29,8 +30,8 @@ return moongrid.rule {
     local law = sim.vars.law
     universe.keep_room(board, law, sim)
     local alive, empty = board:eq(1), board:eq(0)
-    local crowd = alive:neighbour_count(law.shape)
-    local unchanged = alive & crowd:among(law.survival) | empty & ~crowd:among(law.birth)
+    local survives, is_born = fates(alive, law)
+    local unchanged = alive & survives | empty & ~is_born
     board:add(~unchanged, 1) -- empty to alive, alive to dying, and on to the last state
     board:clear(board:eq(law.states))
   end,

@@ -1,4 +1,5 @@
--- Rule strings of Life-like and Generations automata, as Golly spells them.
+-- Rule strings, as Golly spells them. Life-like and Generations rules are read here, and each other
+-- family in a file of its own, which is loaded only for a rule of that family.
 local moongrid = require "moongrid"
 
 local notation = {}
@@ -13,23 +14,27 @@ local NEIGHBOURHOODS = {
 -- By the letter that starts the bounds.
 local UNSUPPORTED_TOPOLOGIES = { k = "a Klein bottle", c = "a cross-surface", s = "a sphere" }
 
-local UNSUPPORTED_FAMILIES = {
-  { pattern = "^r%d+,", name = "a Larger than Life rule" },
-  { pattern = "^map", name = "a MAP rule" },
-  { pattern = "^w%d+$", name = "a Wolfram rule" },
-  { pattern = "^[bs]?[%d/_bs]*%d%-?[aceijknqrtwyz][-%d/_a-z]*$", name = "a non-totalistic rule" },
-  { pattern = "^%a[%w_-]+$", name = "a named rule table" },
+local OTHER_FAMILIES = {
+  { pattern = "^r?%d+,", helper = "life.larger" },
+  { pattern = "^map", helper = "life.map" },
+  { pattern = "^[%d/_bscg]*%d[-aceijknqrtwyz][-%w/_]*$", helper = "life.hensel" },
 }
 
+---Besides its name, states and bounds, a law has the fields of one family.
 ---@class life.Law
 ---@field name string in Golly's usual spelling
----@field birth integer[]
----@field survival integer[]
 ---@field states integer
----@field shape moongrid.Shape
 ---@field rows? integer of a bounded universe
 ---@field cols? integer
 ---@field torus? boolean
+---@field shape? moongrid.Shape Life-like: the neighbours that are counted
+---@field birth? integer[]
+---@field survival? integer[]
+---@field lively_blocks? integer[] non-totalistic: the 3x3 blocks, as numbers, whose centre will live
+---@field range? integer Larger than Life: how far away a neighbour can be
+---@field bands? life.Band[]
+---@field birth_range? integer[] the least and the most
+---@field survival_range? integer[]
 
 ---@param text string
 ---@param cause string
@@ -92,6 +97,9 @@ local function add_bounds(text, law, bounds)
   if bounds:find "^t.*[-+]" then refuse(text, "is on a shifted torus, which is not supported") end
   if not kind then refuse(text, "has bounds that are not :Pwidth,height or :Twidth,height") end
   local cols, rows = tonumber(width) or 0, tonumber(height ~= "" and height or width) or 0
+  if law.range then -- as in Golly
+    cols, rows = math.max(cols, 2 * law.range), math.max(rows, 2 * law.range)
+  end
   if cols == 0 or rows == 0 then
     refuse(text, "is on an infinite strip or tube, which is not supported")
   end
@@ -102,37 +110,52 @@ local function add_bounds(text, law, bounds)
   law.name = ("%s:%s%d,%d"):format(law.name, kind:upper(), cols, rows)
 end
 
+---Straight after a count, c is one of Hensel's letters, but for a capital in the form B2S345C4.
 ---@param text string
----@param body string
-local function refuse_family(text, body)
-  for _, family in ipairs(UNSUPPORTED_FAMILIES) do
-    if body:find(family.pattern) then
-      refuse(text, "is " .. family.name .. "; only Life-like and Generations rules are supported")
+---@param spelt string without spaces or bounds
+---@return life.Law?
+local function parse_totalistic(text, spelt)
+  if spelt:find "%d[Cc]" and not spelt:find "%dC%d+[VvHh]?$" then return nil end
+  local body, suffix = spelt:lower():match "^(.-)([vh]?)$"
+  local survival, birth, states = split(body)
+  if not survival or not birth then return nil end
+  local neighbourhood = NEIGHBOURHOODS[suffix]
+  local law = {
+    birth = counts(text, birth, neighbourhood.size),
+    survival = counts(text, survival, neighbourhood.size),
+    states = states == "" and 2 or tonumber(states),
+    shape = neighbourhood.shape,
+  }
+  local b, s = table.concat(law.birth), table.concat(law.survival)
+  law.name = (law.states == 2 and "B" .. b .. "/S" .. s or s .. "/" .. b .. "/" .. law.states)
+    .. suffix:upper()
+  return law
+end
+
+---@param text string
+---@param spelt string without spaces or bounds
+---@return life.Law?
+local function parse_other_family(text, spelt)
+  for _, family in ipairs(OTHER_FAMILIES) do
+    if spelt:lower():find(family.pattern) then
+      ---@diagnostic disable-next-line: redundant-parameter
+      local helper = require(family.helper, { fresh = true })
+      return helper.parse(spelt, function(cause) refuse(text, cause) end)
     end
   end
+  if spelt:find "^[Ww]%d+$" then refuse(text, "is a Wolfram rule, which is not supported") end
+  if spelt:find "^%a[%w_-]+$" then refuse(text, "is a named rule table, which is not supported") end
   refuse(text, "is not like B3/S23, 23/3 or 345/2/4")
 end
 
 ---@param text string
 ---@return life.Law
 function notation.parse(text)
-  local whole, colon, bounds = text:lower():gsub("%s", ""):match "^([^:]*)(:?)(.*)$"
-  local body, suffix = whole:match "^(.-)([vh]?)$"
-  local survival, birth, states = split(body)
-  if not survival or not birth then refuse_family(text, whole) end
-  local neighbourhood = NEIGHBOURHOODS[suffix]
-  local law = {
-    birth = counts(text, birth --[[@as string]], neighbourhood.size),
-    survival = counts(text, survival --[[@as string]], neighbourhood.size),
-    states = states == "" and 2 or tonumber(states),
-    shape = neighbourhood.shape,
-  }
+  local spelt, colon, bounds = text:gsub("%s", ""):match "^([^:]*)(:?)(.*)$"
+  local law = parse_totalistic(text, spelt) or parse_other_family(text, spelt) --[[@as life.Law]]
   if law.states < 2 or law.states > 256 then refuse(text, "must have from 2 to 256 states") end
-  local b, s = table.concat(law.birth), table.concat(law.survival)
-  law.name = (law.states == 2 and "B" .. b .. "/S" .. s or s .. "/" .. b .. "/" .. law.states)
-    .. suffix:upper()
-  if colon ~= "" then add_bounds(text, law, bounds) end
-  if law.birth[1] == 0 and not law.rows then
+  if colon ~= "" then add_bounds(text, law, bounds:lower()) end
+  if (law.birth or law.lively_blocks or law.birth_range)[1] == 0 and not law.rows then
     refuse(text, "has B0, which would fill an infinite universe; add bounds such as :T100,100")
   end
   return law

@@ -3,6 +3,9 @@ local moongrid = require "moongrid"
 
 local universe = {}
 
+local MOST_SIDE <const> = 1 << 20
+local MOST_CELLS <const> = 1 << 30
+
 ---@alias life.Box { rows: integer, cols: integer, row?: integer, col?: integer, rule?: string }
 
 ---The rows above a pattern's corner and the columns to its left. As in Golly, there are none if its
@@ -33,12 +36,34 @@ local function move_origin(board, sim, margin)
   sim:move_origin((row or 1) - 1 - margin, (col or 1) - 1 - margin)
 end
 
+---The empty border to give a pattern: enough for several steps, or what the size limit leaves of that.
+---@param rows integer
+---@param cols integer
+---@param range integer how far it can spread in a step
+---@return integer
+local function margin_for(rows, cols, range)
+  local margin = 7 + range + range // 4 + math.min(rows, cols) // 32
+  while
+    math.max(rows, cols) + 2 * margin > MOST_SIDE
+    or (rows + 2 * margin) * (cols + 2 * margin) > MOST_CELLS
+  do
+    if margin == range then
+      local form = "the pattern has %d columns and %d rows and needs a border of %d, \z
+        and the limit is %d of each and %d cells"
+      moongrid.refuse(form:format(cols, rows, range, MOST_SIDE, MOST_CELLS))
+    end
+    margin = math.max(margin // 2, range)
+  end
+  return margin
+end
+
 ---A spaceship is moved back to the middle each time, which makes its flight a cycle to skip.
 ---@param board moongrid.Grid
+---@param law life.Law
 ---@param sim? moongrid.Sim
-local function recentre(board, sim)
+local function recentre(board, law, sim)
   local live = live_part(board)
-  local margin = 8 + math.min(live:size()) // 32
+  local margin = margin_for(live:rows(), live:cols(), law.range or 1)
   if sim then move_origin(board, sim, margin) end
   board:assign(live:padded(margin))
 end
@@ -53,7 +78,7 @@ function universe.create(board, law, box, sim)
       ("the pattern has a cell that is not one of the %d states of %s"):format(law.states, law.name)
     )
   end
-  if not law.rows then return recentre(board, sim) end
+  if not law.rows then return recentre(board, law, sim) end
   box = box or { rows = board:rows(), cols = board:cols() }
   local whole = moongrid.grid(law.rows, law.cols)
   local row, col, rows, cols = board:bounds()
@@ -82,8 +107,11 @@ end
 function universe.keep_room(board, law, sim)
   if law.rows then return end
   local row, col, rows, cols = board:bounds()
-  if row and not (board:contains(row - 1, col - 1) and board:contains(row + rows, col + cols)) then
-    recentre(board, sim)
+  if not row then return end
+  local range = law.range or 1
+  local last_row, last_col = row + rows - 1 + range, col + cols - 1 + range
+  if row <= range or col <= range or not board:contains(last_row, last_col) then
+    recentre(board, law, sim)
   end
 end
 
