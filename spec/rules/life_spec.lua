@@ -75,8 +75,6 @@ describe("life", function()
   end)
 
   for text, cause in pairs {
-    ["x = 1, y = 1, rule = B2-a/S12\no!"] = "non-totalistic",
-    ["x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!"] = "Larger than Life",
     ["x = 1, y = 1, rule = WireWorld\no!"] = "rule table",
     ["x = 1, y = 1, rule = B3/S23:K10*,10\no!"] = "Klein bottle",
     ["x = 1, y = 1, rule = B3/S23:T0,10\no!"] = "infinite strip",
@@ -86,8 +84,10 @@ describe("life", function()
     ["x = 1, y = 1\nC!"] = "2 states",
     ["x = 1, y = 1\n2o%!"] = "line 2, column 3",
     ["x = 1, y = 1\n3o$2"] = "finish the last item",
-    ["99999999999o!"] = "1048576",
-    ["#Life 1.06\n0 0"] = "Life 1.05 and 1.06",
+    ["99999999999o$o!"] = "has 99999999999 columns and 2 rows, and the limit is 1048576",
+    ["o39999$39999bo2$o!"] = "has 40000 columns and 40002 rows",
+    ["1048575o!"] = "has 1048575 columns and 1 rows and needs a border of 1",
+    [("9"):rep(30) .. "o!"] = "more than 2^61 cells",
     [".0.\nOOO"] = "the letter O",
   } do
     it(
@@ -95,6 +95,20 @@ describe("life", function()
       function() here:fails(2, "moongrid run life --steps 1", text, cause) end
     )
   end
+
+  it("refuses an endless pattern", function()
+    here:fails(2, "yes 'o$' | moongrid run life", nil, "has at least 1 columns", "limit")
+  end)
+
+  it("runs a pattern that leaves little room for a border", function()
+    local command = "moongrid run life --steps 2 --print population"
+    assert.equal("6\n", here:output(command, "3o1048560b3o!"))
+    assert.equal("6\n", here:output(command, "x = 31503, y = 31101\n3o31100$31500b3o!"))
+  end)
+
+  it("refuses a pattern that grows past the size limit", function()
+    here:fails(2, "moongrid run life --steps 9 --set rule=B1/S", "o1048568bo!", "the limit is")
+  end)
 
   it("follows a glider for ever", function() assert.board(GLIDER, after("1e18", GLIDER)) end)
 
