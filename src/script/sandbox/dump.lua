@@ -1,6 +1,8 @@
 -- Reads a function's instructions from Lua 5.4's dump format (ldump.c and lopcodes.h in its source).
 local dump = {}
 
+local byte_at, unpack = string.byte, string.unpack
+
 -- The signature, version 5.4, the official format, and the sizes of instructions and numbers.
 local HEADER = "\27Lua\x54\0\x19\x93\r\n\x1a\n\4\8\8"
 local HEADER_SIZE = #HEADER + 8 + 8 + 1
@@ -44,12 +46,13 @@ end
 ---@param cursor dump.Cursor
 ---@return integer
 local function size(cursor)
-  local value = 0
-  repeat
-    local byte = cursor.bytes:byte(cursor.at)
-    value, cursor.at = value << 7 | byte & 0x7F, cursor.at + 1
-  until byte >= 0x80
-  return value
+  local bytes, at = cursor.bytes, cursor.at
+  local value, byte = 0, byte_at(bytes, at)
+  while byte < 0x80 do
+    value, byte, at = (value | byte) << 7, byte_at(bytes, at + 1), at + 1
+  end
+  cursor.at = at + 1
+  return value | byte & 0x7F
 end
 
 ---Passes over an array, and gives its start and its length.
@@ -66,7 +69,8 @@ end
 ---@param cursor dump.Cursor
 ---@return string
 local function read_string(cursor)
-  local length = math.max(size(cursor) - 1, 0)
+  local length = size(cursor) - 1
+  if length <= 0 then return "" end
   cursor.at = cursor.at + length
   return cursor.bytes:sub(cursor.at - length, cursor.at - 1)
 end
@@ -77,7 +81,7 @@ end
 local function read_constants(cursor)
   local NUMBER, STRING, strings, numbers = 3, 4, {}, {}
   for index = 0, size(cursor) - 1 do
-    local kind = cursor.bytes:byte(cursor.at) & 0x0F
+    local kind = byte_at(cursor.bytes, cursor.at) & 0x0F
     if kind == NUMBER then numbers[index] = cursor.bytes:sub(cursor.at, cursor.at + 8) end
     cursor.at = cursor.at + (kind == NUMBER and 9 or 1)
     if kind == STRING then strings[index] = read_string(cursor) end
@@ -106,27 +110,33 @@ local function read_lines(cursor, first_line)
   return function(instruction)
     local line = first_line
     for pc = 0, instruction - 1 do
-      line = absolute[pc] or line + string.unpack("i1", cursor.bytes, deltas + pc)
+      line = absolute[pc] or line + unpack("i1", cursor.bytes, deltas + pc)
     end
     return line
   end
 end
+
+-- By their bits. Many recur, and making their tables is much of a rule's time to load.
+---@type table<integer, dump.Instruction>
+local decoded = setmetatable({}, { __mode = "v" })
 
 ---@param cursor dump.Cursor
 ---@return dump.Instruction[]
 local function read_code(cursor)
   local code, first, count = {}, array(cursor, 4)
   for i = 1, count do
-    local bits = string.unpack("I4", cursor.bytes, first + 4 * (i - 1))
-    code[i] = {
-      op = OPCODES[(bits & 0x7F) + 1],
-      a = bits >> 7 & 0xFF,
-      k = bits & 0x8000 ~= 0,
-      b = bits >> 16 & 0xFF,
-      c = bits >> 24,
-      bx = bits >> 15,
-      jump = (bits >> 7) - 0xFFFFFF,
-    }
+    local bits = unpack("I4", cursor.bytes, first + 4 * (i - 1))
+    code[i] = decoded[bits]
+      or {
+        op = OPCODES[(bits & 0x7F) + 1],
+        a = bits >> 7 & 0xFF,
+        k = bits & 0x8000 ~= 0,
+        b = bits >> 16 & 0xFF,
+        c = bits >> 24,
+        bx = bits >> 15,
+        jump = (bits >> 7) - 0xFFFFFF,
+      }
+    decoded[bits] = code[i]
   end
   return code
 end
@@ -136,7 +146,7 @@ end
 local function read_upvalues(cursor)
   local upvalues, first, count = {}, array(cursor, 3)
   for i = 1, count do
-    local in_stack, index = string.unpack("BB", cursor.bytes, first + 3 * (i - 1))
+    local in_stack, index = unpack("BB", cursor.bytes, first + 3 * (i - 1))
     upvalues[i] = { is_local = in_stack == 1, index = index }
   end
   return upvalues
@@ -148,7 +158,7 @@ local function read_function(cursor)
   read_string(cursor)
   local first_line = size(cursor)
   size(cursor)
-  local parameter_count = cursor.bytes:byte(cursor.at)
+  local parameter_count = byte_at(cursor.bytes, cursor.at)
   cursor.at = cursor.at + 3
   local code, strings, numbers = read_code(cursor), read_constants(cursor)
   local upvalues, inner = read_upvalues(cursor), {}
