@@ -2,9 +2,9 @@
 --
 -- The rule string comes from the file or from --set rule=, as in B36/S23, 345/2/4, B2-a/S12 or
 -- B3/S23:T40,30. Without bounds the universe is infinite, and the live part of it is shown.
-local fates = require "life.fates"
 local moongrid = require "moongrid"
 local notation = require "life.notation"
+local unchanged = require "life.unchanged"
 local universe = require "life.universe"
 
 return moongrid.rule {
@@ -29,10 +29,7 @@ return moongrid.rule {
   step = function(board, sim)
     local law = sim.vars.law
     universe.keep_room(board, law, sim)
-    local alive, empty = board:eq(1), board:eq(0)
-    local survives, is_born = fates(alive, law)
-    local unchanged = alive & survives | empty & ~is_born
-    board:add(~unchanged, 1) -- empty to alive, alive to dying, and on to the last state
+    board:add(~unchanged(board, law), 1) -- empty to alive, alive to dying, and on to the last state
     board:clear(board:eq(law.states))
   end,
 

@@ -11,30 +11,57 @@ local HALF_WIDTHS = {
   C = function(range, row) return math.floor(math.sqrt(range * range + range - row * row)) end,
 }
 
----The rows of a neighbourhood that have one width.
----@class life.Band
----@field rows integer[][] as offsets from the centre
----@field new_cols integer[][] the offsets along them that no narrower row has
+---One addition towards the count of neighbours: the grid `name` becomes `still` plus a shifted `moved`.
+---At first "alive" and "row" are the live cells, and "crowd" is 0. At the end that is the count.
+---@alias life.Sum { name: string, still: string, moved: string, down: integer, right: integer }
 
+---Plans to add to one grid another, shifted by each of `first` to `last` steps, on both sides. Doubling
+---takes a logarithmic number of additions. Each side is done alone, so that nothing is shifted back
+---after it has left a closed edge.
+---@param sums life.Sum[]
+---@param line { name: string, moved: string, down: integer, right: integer }
+---@param first integer
+---@param last integer
+local function add_line(sums, line, first, last)
+  for sense = -1, 1, 2 do
+    local function plan(name, still, moved, steps)
+      local down, right = sense * steps * line.down, sense * steps * line.right
+      table.insert(sums, { name = name, still = still, moved = moved, down = down, right = right })
+    end
+    local piece, length, done, count = line.moved, 1, 0, last - first + 1
+    while done < count do
+      if count & length ~= 0 then
+        plan(line.name, line.name, piece, first + done)
+        done = done + length
+      end
+      if done < count then plan("piece", piece, piece, length) end
+      piece, length = "piece", 2 * length
+    end
+  end
+end
+
+local ACROSS = { name = "row", moved = "alive", down = 0, right = 1 }
+local DOWN = { name = "crowd", moved = "row", down = 1, right = 0 }
+
+---The rows of the neighbourhood are taken from the narrowest, so that the sum along each grows out of
+---the one before, and rows of one width are taken together.
 ---@param range integer
 ---@param half_width fun(range: integer, row: integer): integer
----@return life.Band[] bands from the narrowest
+---@return life.Sum[] sums which count the centre too
 ---@return integer size the number of cells
-local function bands_of(range, half_width)
-  local bands, size, covered = {}, 0, -1
+local function plan_sums(range, half_width)
+  local sums, size, covered, farthest = {}, 0, 0, range
   for row = range, 0, -1 do
     local half = half_width(range, row)
-    if half > covered then table.insert(bands, { rows = {}, new_cols = {} }) end
-    local band = bands[#bands]
-    for col = covered + 1, half do
-      table.insert(band.new_cols, { 0, col })
-      if col > 0 then table.insert(band.new_cols, { 0, -col }) end
+    if row == 0 or half_width(range, row - 1) > half then
+      add_line(sums, ACROSS, covered + 1, half)
+      add_line(sums, DOWN, math.max(row, 1), farthest)
+      covered, farthest = half, row - 1
     end
-    table.insert(band.rows, { row, 0 })
-    if row > 0 then table.insert(band.rows, { -row, 0 }) end
-    size, covered = size + (2 * half + 1) * (row > 0 and 2 or 1), half
+    size = size + (2 * half + 1) * (row > 0 and 2 or 1)
   end
-  return bands, size
+  table.insert(sums, { name = "crowd", still = "crowd", moved = "row", down = 0, right = 0 })
+  return sums, size
 end
 
 ---@param least string
@@ -61,7 +88,7 @@ function larger.parse(text, refuse)
   end
   local range, states, uncounted = tonumber(r), math.max(tonumber(c), 2), m == "0" and 1 or 0
   if range < 1 or range > MOST_RANGE then refuse("must have a range from 1 to " .. MOST_RANGE) end
-  local bands, size = bands_of(range, HALF_WIDTHS[n])
+  local sums, size = plan_sums(range, HALF_WIDTHS[n])
   local s = read_range(s_least, s_most, size - uncounted, refuse)
   local b = read_range(b_least, b_most, size - uncounted, refuse)
   local form = "R%d,C%s,M%s,S%d..%d,B%d..%d,N%s"
@@ -69,8 +96,8 @@ function larger.parse(text, refuse)
     name = form:format(range, states > 2 and states or 0, m, s[1], s[2], b[1], b[2], n),
     states = states,
     range = range,
-    bands = bands,
-    -- The bands always count the centre, which is alive in a cell that is to survive.
+    sums = sums,
+    -- The sums always count the centre, which is alive in a cell that is to survive.
     survival_range = { s[1] + uncounted, s[2] + uncounted },
     birth_range = b,
   }

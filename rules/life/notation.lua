@@ -1,5 +1,5 @@
--- Rule strings, as Golly spells them. Life-like and Generations rules are read here, and each other
--- family in a file of its own, which is loaded only for a rule of that family.
+-- Rule strings, as Golly spells them. Life-like and Generations rules are read here. The code for any
+-- other string is loaded only when one is met, which keeps the start quick.
 local moongrid = require "moongrid"
 
 local notation = {}
@@ -9,15 +9,6 @@ local NEIGHBOURHOODS = {
   [""] = { shape = "square", size = 8 },
   v = { shape = "cross", size = 4 },
   h = { shape = "hex", size = 6 },
-}
-
--- By the letter that starts the bounds.
-local UNSUPPORTED_TOPOLOGIES = { k = "a Klein bottle", c = "a cross-surface", s = "a sphere" }
-
-local OTHER_FAMILIES = {
-  { pattern = "^r?%d+,", helper = "life.larger" },
-  { pattern = "^map", helper = "life.map" },
-  { pattern = "^[%d/_bscg]*%d[-aceijknqrtwyz][-%w/_]*$", helper = "life.hensel" },
 }
 
 ---Besides its name, states and bounds, a law has the fields of one family.
@@ -32,13 +23,16 @@ local OTHER_FAMILIES = {
 ---@field survival? integer[]
 ---@field lively_blocks? integer[] non-totalistic: the 3x3 blocks, as numbers, whose centre will live
 ---@field range? integer Larger than Life: how far away a neighbour can be
----@field bands? life.Band[]
+---@field sums? life.Sum[]
 ---@field birth_range? integer[] the least and the most
 ---@field survival_range? integer[]
 
 ---@param text string
 ---@param cause string
 local function refuse(text, cause) moongrid.refuse(("the rule '%s' %s"):format(text, cause)) end
+
+---@diagnostic disable-next-line: redundant-parameter
+local function uncommon() return require("life.uncommon", { fresh = true }) end
 
 ---Where only one of birth and survival has its letter, as in B3/23, the other is the one left.
 ---@param body string
@@ -90,21 +84,12 @@ end
 ---@param bounds string
 local function add_bounds(text, law, bounds)
   local kind, width, height = bounds:match "^([pt])(%d+),?(%d*)$"
-  local topology = UNSUPPORTED_TOPOLOGIES[bounds:sub(1, 1)]
-  if topology then
-    refuse(text, "is on " .. topology .. "; only planes (:P) and tori (:T) are supported")
-  end
-  if bounds:find "^t.*[-+]" then refuse(text, "is on a shifted torus, which is not supported") end
-  if not kind then refuse(text, "has bounds that are not :Pwidth,height or :Twidth,height") end
-  local cols, rows = tonumber(width) or 0, tonumber(height ~= "" and height or width) or 0
-  if law.range then -- as in Golly
-    cols, rows = math.max(cols, 2 * law.range), math.max(rows, 2 * law.range)
-  end
-  if cols == 0 or rows == 0 then
-    refuse(text, "is on an infinite strip or tube, which is not supported")
-  end
-  if math.max(cols, rows) > 1 << 20 or cols * rows > 1 << 30 then
-    refuse(text, "has bounds past the size limit of 2^20 a side and 2^30 cells")
+  local least = 2 * (law.range or 0) -- as in Golly
+  local cols = math.max(tonumber(width) or 0, least)
+  local rows = math.max(tonumber(height ~= "" and height or width) or 0, least)
+  local fits = math.max(cols, rows) <= 1 << 20 and cols * rows <= 1 << 30
+  if not (kind and fits and cols * rows > 0) then
+    refuse(text, uncommon().bounds_problem(bounds, fits))
   end
   law.cols, law.rows, law.torus = math.tointeger(cols), math.tointeger(rows), kind == "t"
   law.name = ("%s:%s%d,%d"):format(law.name, kind:upper(), cols, rows)
@@ -133,26 +118,11 @@ local function parse_totalistic(text, spelt)
 end
 
 ---@param text string
----@param spelt string without spaces or bounds
----@return life.Law?
-local function parse_other_family(text, spelt)
-  for _, family in ipairs(OTHER_FAMILIES) do
-    if spelt:lower():find(family.pattern) then
-      ---@diagnostic disable-next-line: redundant-parameter
-      local helper = require(family.helper, { fresh = true })
-      return helper.parse(spelt, function(cause) refuse(text, cause) end)
-    end
-  end
-  if spelt:find "^[Ww]%d+$" then refuse(text, "is a Wolfram rule, which is not supported") end
-  if spelt:find "^%a[%w_-]+$" then refuse(text, "is a named rule table, which is not supported") end
-  refuse(text, "is not like B3/S23, 23/3 or 345/2/4")
-end
-
----@param text string
 ---@return life.Law
 function notation.parse(text)
   local spelt, colon, bounds = text:gsub("%s", ""):match "^([^:]*)(:?)(.*)$"
-  local law = parse_totalistic(text, spelt) or parse_other_family(text, spelt) --[[@as life.Law]]
+  local law = parse_totalistic(text, spelt)
+    or uncommon().parse(spelt, function(cause) refuse(text, cause) end)
   if law.states < 2 or law.states > 256 then refuse(text, "must have from 2 to 256 states") end
   if colon ~= "" then add_bounds(text, law, bounds:lower()) end
   if (law.birth or law.lively_blocks or law.birth_range)[1] == 0 and not law.rows then

@@ -42,7 +42,7 @@ end
 ---@param range integer how far it can spread in a step
 ---@return integer
 local function margin_for(rows, cols, range)
-  local margin = 7 + range + range // 4 + math.min(rows, cols) // 32
+  local margin = 7 + range + range // 4 + math.min(rows, cols, 4096) // 32
   while
     math.max(rows, cols) + 2 * margin > MOST_SIDE
     or (rows + 2 * margin) * (cols + 2 * margin) > MOST_CELLS
