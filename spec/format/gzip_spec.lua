@@ -100,7 +100,13 @@ describe("gzip", function()
       [whole:sub(1, 10) .. "\xFF" .. whole:sub(12)] = "invalid block type",
       [whole .. CASE] = "other data follows it",
     } do
-      here:fails(2, "moongrid run friends4", text, "standard input: the gzip data is damaged", cause)
+      here:fails(
+        2,
+        "moongrid run friends4",
+        text,
+        "standard input: the gzip data is damaged",
+        cause
+      )
     end
   end)
 

@@ -26,7 +26,8 @@ describe("a pattern file", function()
     ["Life 1.05 in blocks"] = "#Life 1.05\n#P 5 9\n**\n#P 4 7\n.\n.\n*\n#P 5 7\n*\n.*\n.*",
     ["Life 1.06"] = "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
     ["Life 1.06 from a sheet"] = "#C above\n#Life 1.06\n1,1,\n 0\t1\n-1; 1\n+1 0\n0 −1\n1 1",
-    ["Life 1.06 far away"] = "#Life 1.06\n" .. ("1 0\n2 1\n0 2\n1 2\n2 2"):gsub("%d", "999999999999%0"),
+    ["Life 1.06 far away"] = "#Life 1.06\n"
+      .. ("1 0\n2 1\n0 2\n1 2\n2 2"):gsub("%d", "999999999999%0"),
     ["macrocell"] = "[M2] (golly 3.3)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n",
     ["macrocell of one leaf"] = "[M2]\n#G 100\n$$..*$...*$.***$$$$",
     ["macrocell in four leaves"] = "[M2]\n$$$$$$.......*\n$$$$$$$*\n......**\n*\n4 1 2 3 4",
@@ -69,9 +70,12 @@ describe("a pattern file", function()
     end
   end)
 
-  it("repeats a macrocell node wherever it is used", function()
-    assert.equal(tostring(3 * 64 * 64), read(nested("**$*", 9, "n n n n")):text "population")
-  end)
+  it(
+    "repeats a macrocell node wherever it is used",
+    function()
+      assert.equal(tostring(3 * 64 * 64), read(nested("**$*", 9, "n n n n")):text "population")
+    end
+  )
 
   for text, cause in pairs {
     ["#Life 1.06\n1"] = "line 2, column 2: expected a column and a row",

@@ -18,10 +18,12 @@ function bgolly.algorithm_for(rule)
   return (has_states or not rule:find "^[BM]") and "Generations" or "QuickLife"
 end
 
--- Gives what bgolly writes after so many steps. `output` chooses the format by its extension.
+-- Gives what bgolly writes after so many steps; `output` chooses the format by its extension. It runs
+-- up to a generation, so the one that the file starts at is taken out.
 function bgolly.run(here, path, algorithm, steps, output)
+  here:output(("gzip -dcf '%s' | sed '/^#G /d; /^#CXRLE/s/Gen=[0-9]*//' >start"):format(path))
   here:output("rm -f " .. output)
-  here:output(("bgolly -q -q -a '%s' -m %d -o %s '%s'"):format(algorithm, steps, output, path))
+  here:output(("bgolly -q -q -a '%s' -m %d -o %s start"):format(algorithm, steps, output))
   return assert(here:read(output))
 end
 

@@ -18,7 +18,10 @@ local function random_map(length)
     local index = math.random(most)
     return BASE_64:sub(index, index)
   end
-  return "MAP" .. digit(32) .. ("?"):rep(length - 2):gsub(".", function() return digit(63) end) .. "A"
+  return "MAP"
+    .. digit(32)
+    .. ("?"):rep(length - 2):gsub(".", function() return digit(63) end)
+    .. "A"
 end
 
 describe("life agrees with bgolly", function()
@@ -48,6 +51,7 @@ describe("life agrees with bgolly", function()
     random_map(22),
     random_map(6),
     random_map(86) .. "/3",
+    random_map(22) .. "/2",
     random_map(6) .. "/5",
     "R2,C0,M1,S6..11,B7..9,NM",
     "R3,C4,M0,S4..12,B6..9,NN",

@@ -5,7 +5,8 @@ local moongrid = require "moongrid"
 local shell = require "spec.support.shell"
 
 local life = moongrid.load "life"
-local LIFE_MAP = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+local LIFE_MAP =
+  "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
 
 local function after(steps, text, rule)
   return select(2, life:run(text, { steps = steps, params = { rule = rule } }))
@@ -54,18 +55,21 @@ describe("a rule of life", function()
   } do
     it("has the neighbourhood " .. shape .. ", also past the radius of a shape", function()
       for _, range in ipairs { 1, 2, 3, 12, 101 } do
-        local expected = model.make(2 * range + 1, 2 * range + 1, function(row, col)
-          return has(row - range - 1, col - range - 1, range) and 1 or 0
-        end)
+        local expected = model.make(
+          2 * range + 1,
+          2 * range + 1,
+          function(row, col) return has(row - range - 1, col - range - 1, range) and 1 or 0 end
+        )
         local rule = ("R%d,C0,M1,S1..1,B1..1,%s"):format(range, shape)
         assert.equal(moongrid.grid(expected):to_text ".O", after(1, "o!", rule):text())
       end
     end)
   end
 
-  it("never meets the edge of an infinite universe, whatever its range", function()
-    assert.equal(tostring(181 * 181), after(9, "o!", "10,1,441,1,441"):text "population")
-  end)
+  it(
+    "never meets the edge of an infinite universe, whatever its range",
+    function() assert.equal(tostring(181 * 181), after(9, "o!", "10,1,441,1,441"):text "population") end
+  )
 
   it("runs B0 literally", function()
     for _, rule in ipairs { "B0/S:T3", "B02a/S:T3", "MAPgAAAAA:T3", "1,0,0,1,1:T3" } do
@@ -88,7 +92,7 @@ describe("a rule of life", function()
       ["B2-a/S12/C4"] = "12/2-a/4",
       ["B2-a/S12/4"] = "12/2-a/4",
       ["g4b2-as12"] = "12/2-a/4",
-      ["mapARYXfh==/2"] = "MAPARYXfh",
+      ["mapARYXfh=="] = "MAPARYXfh",
       ["5,34,45,34,58:t3"] = "R5,C0,M1,S34..58,B34..45,NM:T10,10",
       ["r2, c2, m0, s1..2, b3..4, nc"] = "R2,C0,M0,S1..2,B3..4,NC",
     } do

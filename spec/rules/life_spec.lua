@@ -96,9 +96,10 @@ describe("life", function()
     )
   end
 
-  it("refuses an endless pattern", function()
-    here:fails(2, "yes 'o$' | moongrid run life", nil, "has at least 1 columns", "limit")
-  end)
+  it(
+    "refuses an endless pattern",
+    function() here:fails(2, "yes 'o$' | moongrid run life", nil, "has at least 1 columns", "limit") end
+  )
 
   it("runs a pattern that leaves little room for a border", function()
     local command = "moongrid run life --steps 2 --print population"
@@ -106,9 +107,12 @@ describe("life", function()
     assert.equal("6\n", here:output(command, "x = 31503, y = 31101\n3o31100$31500b3o!"))
   end)
 
-  it("refuses a pattern that grows past the size limit", function()
-    here:fails(2, "moongrid run life --steps 9 --set rule=B1/S", "o1048568bo!", "the limit is")
-  end)
+  it(
+    "refuses a pattern that grows past the size limit",
+    function()
+      here:fails(2, "moongrid run life --steps 9 --set rule=B1/S", "o1048568bo!", "the limit is")
+    end
+  )
 
   it("follows a glider for ever", function() assert.board(GLIDER, after("1e18", GLIDER)) end)
 
