@@ -242,7 +242,7 @@
 ---@field rows integer as declared
 ---@field cols integer
 ---@field rule string?
----@field row integer? from a Pos comment
+---@field row integer? of its corner, if the file gives a position
 ---@field col integer?
 
 ---What a `read` hook is given.
