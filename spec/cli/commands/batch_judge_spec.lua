@@ -160,7 +160,7 @@ describe("batch on judge files", function()
   it("notes each file that looks like a test and is not run, and leaves it as it is", function()
     write_tests({ { "1.in", "1.out" } }, "t/")
     local NOTED =
-      { "1.sol", "2.a", "3.txt", "4.in.gz", "input.txt", "sample", "out/x", "a.scenarios.lua" }
+      { "1.sol", "2.a", "3.txt", "4.in.xz", "input.txt", "sample", "out/x", "a.scenarios.lua" }
     for _, name in ipairs { "README", "gen2.py", "input.c", "notes.txt", table.unpack(NOTED) } do
       here:write("t/" .. name, "mine")
     end
