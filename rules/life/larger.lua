@@ -86,7 +86,7 @@ function larger.parse(text, refuse)
   if not r then
     refuse "is not a Larger than Life rule like R5,C0,M1,S34..58,B34..45,NM, with NM, NN or NC"
   end
-  local range, states, uncounted = tonumber(r), math.max(tonumber(c), 2), m == "0" and 1 or 0
+  local range, states, uncounted = tonumber(r) or 0, math.max(tonumber(c) or 0, 2), 1 - tonumber(m)
   if range < 1 or range > MOST_RANGE then refuse("must have a range from 1 to " .. MOST_RANGE) end
   local sums, size = plan_sums(range, HALF_WIDTHS[n])
   local s = read_range(s_least, s_most, size - uncounted, refuse)

@@ -123,6 +123,7 @@ function notation.parse(text)
   local spelt, colon, bounds = text:gsub("%s", ""):match "^([^:]*)(:?)(.*)$"
   local law = parse_totalistic(text, spelt)
     or uncommon().parse(spelt, function(cause) refuse(text, cause) end)
+  ---@cast law life.Law
   if law.states < 2 or law.states > 256 then refuse(text, "must have from 2 to 256 states") end
   if colon ~= "" then add_bounds(text, law, bounds:lower()) end
   if (law.birth or law.lively_blocks or law.birth_range)[1] == 0 and not law.rows then

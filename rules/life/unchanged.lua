@@ -12,7 +12,7 @@ return function(board, law)
     local lives = alive:neighbourhood_numbers():among(law.lively_blocks)
     return alive & lives | empty & ~lives
   end
-  local sums = { alive = alive, row = alive, crowd = 0 }
+  local sums = { alive = alive, row = alive, crowd = 0 } ---@type table<string, any>
   for _, sum in ipairs(law.sums) do
     sums[sum.name] = sums[sum.still] + sums[sum.moved]:shifted(sum.down, sum.right)
   end

@@ -1,4 +1,4 @@
--- Rule strings that are not Life-like: has each other family read, and says what is wrong with the rest.
+-- Rule strings that are not Life-like: has the other families read, and words the refusals.
 local uncommon = {}
 
 -- By the letter that starts the bounds.

@@ -110,6 +110,11 @@ describe("gzip", function()
     end
   end)
 
+  it("is bad input if a little of it fills the memory", function()
+    local text = packed("#Life 1.06\n" .. ("0 0\n"):rep(1000000))
+    here:fails(2, "moongrid run life --max-memory 16M", text, "past the limit of memory")
+  end)
+
   it("is refused once it has unpacked past the limit, however long it goes on", function()
     write_packed("part", (" "):rep(999):gsub("$", "\n"):rep(16000))
     local endless = "while cat part; do :; done | moongrid "

@@ -125,6 +125,16 @@ bool gzip_has_pending(const gzip_source *source) {
   return z && (z->stream.avail_in > 0 || z->may_hold_output);
 }
 
+void gzip_blame_for_memory(const gzip_source *source) {
+  const inflater *z = source->inflater;
+  scanner *s = source->scanner;
+  if (!z || !s->out_of_memory || z->bytes_unpacked <= GZIP_MOST_RATIO * z->bytes_read) return;
+  s->failed = s->out_of_memory = false;
+  scanner_fail(s, (position){0, 0},
+               "the gzip data unpacks to over %d times its own size, and past the limit of memory",
+               GZIP_MOST_RATIO);
+}
+
 void gzip_release(gzip_source *source) {
   if (!source->inflater) return;
   inflateEnd(&source->inflater->stream);

@@ -24,6 +24,10 @@ ptrdiff_t gzip_read(void *context, char *buffer, size_t room);
 // Whether there is more to unpack before the other source is asked again.
 bool gzip_has_pending(const gzip_source *source);
 
+// If the scanner has run out of memory, and the stream has unpacked to more than GZIP_MOST_RATIO
+// times its size, makes that failure a fault of the input.
+void gzip_blame_for_memory(const gzip_source *source);
+
 void gzip_release(gzip_source *source);
 
 #endif

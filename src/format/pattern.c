@@ -17,7 +17,8 @@ static named_format format_named_by(span line) {
   if (take_literal(&line, "[M2]")) return MACROCELL;
   if (take_keyword(&line, "#MCell"))
     return is_digit(first_char(trimmed_start(line))) ? MCELL : UNNAMED;
-  return take_keyword(&line, "#Life") && take_literal(&line, "1.0") ? LIF : UNNAMED;
+  if (!take_keyword(&line, "#Life")) return UNNAMED;
+  return take_literal(&line, "1.05") || take_literal(&line, "1.06") ? LIF : UNNAMED;
 }
 
 static bool has_any(span line, const char *chars) {

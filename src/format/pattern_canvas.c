@@ -15,10 +15,6 @@ void box_cover(cell_box *box, cell_box other) {
   if (other.right > box->right) box->right = other.right;
 }
 
-static bool is_within_limit(cell_box box) {
-  return mg_size_allowed(box.bottom - box.top, box.right - box.left);
-}
-
 static bool fail_past_limit(scanner *s, const char *qualifier, cell_box box) {
   return scanner_fail(s, (position){0, 0},
                       "the pattern has %s%" PRId64 " columns and %" PRId64
@@ -39,14 +35,16 @@ bool fail_as_too_far(scanner *s) {
 bool painting_start(painting *p, scanner *s, cell_box box, int32_t bits_used) {
   p->scanner = s;
   p->box = box = is_empty_box(box) ? (cell_box){0, 0, 1, 1} : box;
-  if (!is_within_limit(box)) return fail_past_limit(s, "", box);
   mg_status status =
       grid_start_sized(&p->grid, s->pool, box.bottom - box.top, box.right - box.left);
-  if (status != MG_OK) return scanner_fail_status(s, status);
-  grid_widen(&p->grid, width_of_number(bits_used));
-  if (grid_edit(&p->grid, p->bits)) return true;
-  grid_release(&p->grid);
-  return scanner_fail_status(s, pool_status(s->pool));
+  if (status == MG_OK) {
+    grid_widen(&p->grid, width_of_number(bits_used));
+    if (grid_edit(&p->grid, p->bits)) return true;
+    grid_release(&p->grid);
+    status = pool_status(s->pool);
+  }
+  status == MG_BAD_SIZE ? fail_past_limit(s, "", box) : scanner_fail_status(s, status);
+  return false;
 }
 
 void painting_add(painting *p, const cell_run *run) {
@@ -68,8 +66,9 @@ bool painting_finish(painting *p, mg_grid *out) {
 
 bool canvas_extend(canvas *c, int64_t length) {
   box_cover(&c->extent, (cell_box){c->row, c->col, c->row + 1, c->col + length});
-  return is_within_limit(c->extent) || ++c->surplus <= MOST_SURPLUS_RUNS ||
-         fail_past_limit(c->scanner, "at least ", c->extent);
+  cell_box box = c->extent;
+  return mg_size_allowed(box.bottom - box.top, box.right - box.left) ||
+         ++c->surplus <= MOST_SURPLUS_RUNS || fail_past_limit(c->scanner, "at least ", box);
 }
 
 bool canvas_add_run(canvas *c, int64_t length, int32_t value, word bits) {

@@ -6,8 +6,7 @@
 
 #include "format/pattern_words.h"
 
-// Takes the rest of the line, as the place of the next cell. A sheet may have left separators after
-// it.
+// The rest of the line is the place of the next cell. A sheet may leave separators at its end.
 static bool read_place(canvas *c) {
   scanner *s = c->scanner;
   span text = s->rest;

@@ -32,7 +32,7 @@ static cell_box moved(cell_box box, int64_t down, int64_t right) {
 }
 
 static int64_t half_side(const node *n) {
-  return INT64_C(1) << (n->level - 1);
+  return (INT64_C(1) << n->level) / 2;
 }
 
 // ---- Reading the nodes ----

@@ -148,7 +148,8 @@ function loader.unpacked(bytes, name)
   return bytes:sub(1, 2) == "\x1F\x8B" and loader.decode(bytes, name) .. "\n" or bytes
 end
 
----Reads a Lua file as UTF-8 or UTF-16, gzipped or not, and drops a byte order mark and a leading "#" line.
+---Reads a Lua file as UTF-8 or UTF-16, gzipped or not, and drops a byte order mark and a leading
+---"#" line.
 ---@param path string
 ---@return string? text
 ---@return string? problem

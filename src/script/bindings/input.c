@@ -80,8 +80,10 @@ static int input_close(lua_State *L) {
 }
 
 void check_reading(lua_State *L) {
-  const scanner *s = &to_input(L)->reader.scanner;
+  const input *in = to_input(L);
+  const scanner *s = &in->reader.scanner;
   if (!s->failed) return;
+  gzip_blame_for_memory(&in->gzip);
   if (s->out_of_memory) fail_status(L, MG_NO_MEMORY);
   engine_require(L, "script.runtime.errors");
   lua_getfield(L, -1, "refuse_at");
