@@ -9,6 +9,7 @@ local ORDER = {
   "grid/ops",
   "grid/groups",
   "grid/gravity",
+  "grid/moving",
   "grid/forms",
   "format",
   "script/runtime",

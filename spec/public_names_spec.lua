@@ -48,6 +48,10 @@ describe("the public names", function()
     for _, name in ipairs { "gravity", "merge", "close_up", "slide", "drop_groups", "rays", "shift" } do
       choices(name .. " option", function() grid[name](grid, "up", { x = 1 }) end)
     end
+    choices("push option", function() grid:push(grid:eq(0), "up", { x = 1 }) end)
+    choices("scatter option", function() grid:scatter(0, 0, { x = 1 }) end)
+    choices("scatter combine", function() grid:scatter(0, 0, { combine = "x" }) end)
+    choices("scatter edge", function() grid:scatter(0, 0, { edge = "x" }) end)
     choices("groups option", function() grid:groups { x = 1 } end)
     choices("rule key", function() moongrid.rule { x = 1 } end)
     choices("sim", function() return rule:sim(grid).x end)

@@ -317,6 +317,46 @@ mg_status mg_slide(mg_grid *grid, const mg_fall *fall, mg_direction prefer);
 mg_status mg_drop_groups(mg_grid *grid, const mg_fall *fall, const mg_grid *kinds,
                          const mg_shape *shape);
 
+// ---- Pushing and scattering; tiles and their layers follow the edges of `grid` ----
+
+// Two tiles are of one piece if they are neighbours, and all of `kinds` and the link between them
+// that are given say so. Where neither is given, they are not. Each pointer may be NULL.
+typedef struct {
+  const mg_grid *fixed;       // cells that no tile enters or leaves
+  const mg_grid *kinds;       // joins tiles where it is equal and not 0
+  const mg_shape *shape;      // of the neighbours, for `kinds` without links
+  const mg_grid *link_right;  // only these cells join the cell on their right
+  const mg_grid *link_down;   // only these join the cell below them
+  bool has_limit;
+  int limit;              // the most pieces that are pushed, from 0, those of the mask aside
+  mg_grid *const *carry;  // layers whose values move with the tiles
+  int carry_count;
+} mg_push_options;
+
+// The tiles of `mask` take a step to one of the 8 nearest cells, and push the pieces in their way.
+// If any is blocked, none moves. `moved` receives whether some did. It and `options` may be NULL.
+mg_status mg_push(mg_grid *grid, const mg_grid *mask, mg_point step, const mg_push_options *options,
+                  bool *moved);
+
+typedef enum { MG_COLLIDE_FAIL, MG_COLLIDE_SUM, MG_COLLIDE_MAX, MG_COLLIDE_MIN } mg_collision;
+typedef enum { MG_EDGE_LOSE, MG_EDGE_STAY, MG_EDGE_BOUNCE } mg_edge;
+
+// Of tiles that meet, the greatest wins, or for MG_COLLIDE_MIN the least; of equal ones, the first
+// row by row. Each pointer may be NULL.
+typedef struct {
+  mg_collision combine;
+  mg_edge edge;           // for a tile that would cross a closed edge
+  mg_grid *const *carry;  // layers whose values move with the winners; they become 0 elsewhere
+  int carry_count;
+  mg_grid *turned_vertically;    // receives the winners that the top or bottom turned back or held
+  mg_grid *turned_horizontally;  // the same for the left and right
+  mg_point *collision;           // receives the cell, when a collision gives MG_BAD_ARGUMENT
+} mg_scatter_options;
+
+// Moves each tile down by `rows` and right by `cols`, all at once. `options` may be NULL.
+mg_status mg_scatter(mg_grid *grid, mg_value rows, mg_value cols,
+                     const mg_scatter_options *options);
+
 // ---- Chance; a seed gives the same draws on every platform ----
 
 // One that is all 0 counts as seeded with 0.

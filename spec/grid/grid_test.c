@@ -136,6 +136,9 @@ static void wrong_arguments(operands *o) {
   REFUSED(mg_run_lengths(out, grid, (mg_axis)4));
   REFUSED(mg_find(out, o->layer, grid, &(mg_pattern){1, 1, picture, 2}));
   REFUSED(mg_gravity(grid, &(mg_fall){.direction = (mg_direction)4}));
+  REFUSED(mg_push(grid, NULL, (mg_point){0, 2}, NULL, NULL));
+  REFUSED(mg_push(grid, NULL, (mg_point){0, 0}, NULL, NULL));
+  REFUSED(mg_scatter(grid, (mg_value){0}, (mg_value){0}, &(mg_scatter_options){.edge = 3}));
   REFUSED(mg_slide(grid, &(mg_fall){.direction = MG_DOWN}, (mg_direction)4));
   CHECK(mg_rays(out, o->mask, &cross, NULL) == MG_OK && mg_count(out) > mg_count(o->mask));
   CHECK(mg_set(grid, (mg_point){9, 0}, 1) == MG_OUT_OF_BOUNDS);

@@ -37,6 +37,21 @@ static mg_status automaton(operands *o) {
   return status;
 }
 
+// On a torus nothing can block the push.
+static mg_status push_round(operands *o) {
+  mg_push_options how = {.kinds = o->extra, .shape = &wide, .carry = &o->layer, .carry_count = 1};
+  mg_wrap wrap = mg_get_wrap(o->grid);
+  mg_set_wrap(o->grid, MG_WRAP_BOTH);
+  mg_status status = mg_push(o->grid, o->mask, (mg_point){1, -1}, &how, NULL);
+  mg_set_wrap(o->grid, wrap);
+  return status;
+}
+
+static mg_status scatter_by_layer(operands *o) {
+  mg_scatter_options how = {MG_COLLIDE_SUM, MG_EDGE_BOUNCE, &o->layer, 1, o->extra, NULL, NULL};
+  return mg_scatter(o->grid, (mg_value){o->layer, 0}, (mg_value){NULL, -5}, &how);
+}
+
 #define GRID ((mg_value){.grid = o->grid})
 #define LAYER ((mg_value){.grid = o->layer})
 #define FALL \
@@ -87,6 +102,8 @@ static mg_status automaton(operands *o) {
   X(slide, mg_slide(o->grid, FALL, MG_UP)) \
   X(drop_groups, mg_drop_groups(o->grid, FALL, NULL, &cross)) \
   X(random_everywhere, mg_fill_random(o->grid, NULL, (int32_t[]){5, -9, 0}, NULL, 3, &o->random)) \
+  X(push, push_round(o)) \
+  X(scatter, scatter_by_layer(o)) \
   X(random, mg_fill_random(o->grid, o->mask, (int32_t[]){5, -9}, (double[]){1, 2}, 2, &o->random)) \
   X(pick, mg_pick(o->extra, o->grid, 5, &o->random))
 // clang-format on

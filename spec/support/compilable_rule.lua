@@ -75,6 +75,8 @@ local GRAMMAR = {
     "<layer>:paste(STAMP, 1, 1)",
     "board:gravity(<direction>, { fixed = <mask>, carry = sim.layers.marks })",
     "board:merge(<direction>)",
+    "board:push(<mask>, moongrid.turn(<direction>, 0.5), { by = board, carry = sim.layers.marks })",
+    'board:scatter(<mask>, -1, { combine = "max", edge = "bounce", carry = sim.layers.marks })',
     "do local kept = board:copy(); <statement>; <layer>:fill(kept:ne(board), <n>) end",
     'sim:count("total", (<mask> & board:col(1)):count())',
     'sim:count("total", -<n>)',

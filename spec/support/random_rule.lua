@@ -73,6 +73,8 @@ local GRAMMAR = {
     "board:gravity(<direction>)",
     "board:slide(<direction>, { limit = 2 })",
     "board:merge(<direction>)",
+    "board:push(<mask>, moongrid.turn(<direction>, 0.5), { by = board, carry = sim.layers.marks })",
+    'board:scatter(<mask>, -1, { combine = "max", edge = "bounce", carry = sim.layers.marks })',
     "<layer>:set(1, 1, <n>)",
     'sim:count("total", <mask>:count())',
     "sim.vars.n = (sim.vars.n + 1) % 3",

@@ -35,6 +35,7 @@ local function values()
     path = { { 1, 2 }, { 1, 3 }, { 1, 4 } },
     picture = "11",
     piece = moongrid.grid "8 9",
+    pushers = board():cell(1, 4),
     radius = 1,
     row = 2,
     rows = 2,

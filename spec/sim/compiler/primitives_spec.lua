@@ -113,6 +113,17 @@ local ARGUMENTS = {
   close_up = { '"left"', '"down", ' .. CARRY },
   slide = { '"down"', '"down", { fixed = mask, prefer = "right", limit = 2, carry = other }' },
   drop_groups = { '"down"', '"left", { by = other, shape = "square", fixed = mask, limit = 2 }' },
+  push = {
+    'mask, "down"',
+    'x:cell(2, 2), "NE", { fixed = mask, limit = 1, carry = other }',
+    'x:cell(2, 3), "left", { by = other, shape = { { 1, 1 } }, carry = other }',
+    'x:cell(1, 1), "v", { link_right = mask, link_down = other:eq(1) }',
+  },
+  scatter = {
+    "other, -1",
+    'mask, other, { combine = "sum", edge = "stay" }',
+    '-7, other, { combine = "max", edge = "bounce", carry = other }',
+  },
   fill_random = { "1", "3", "mask, { 0, 1 }", "mask, { 2, 4, -8 }, { 9, 1, 3 }" },
   sample = { "0.3", "1" },
   pick = { "1", "5" },

@@ -164,6 +164,13 @@ describe("tiles are followed through a mover", function()
       local holes = math.random(2) == 1 and some(board, 0.1) or nil
       return { model.pick(DIRECTIONS) }, { fixed = some(board, 0.1), holes = holes }
     end,
+    push = function(board)
+      return { some(board, 0.05), model.pick(DIRECTIONS) }, { by = some(board, 0.3) }
+    end,
+    scatter = function(board)
+      local edge = model.pick { "lose", "stay", "bounce" }
+      return { some(board, 0.5), -3 }, { combine = "max", edge = edge }
+    end,
     close_up = function() return { model.pick(DIRECTIONS) } end,
     slide = function(board) return { model.pick(DIRECTIONS) }, { fixed = some(board, 0.1) } end,
     drop_groups = function(board) return { model.pick(DIRECTIONS) }, { fixed = some(board, 0.05) } end,

@@ -33,6 +33,18 @@
 ---@field by? moongrid.Grid tiles hold together where this grid is equal
 ---@field shape? moongrid.Shape
 
+---@class moongrid.PushOptions: moongrid.CarryOptions
+---@field fixed? moongrid.Mask cells that no tile enters or leaves
+---@field limit? integer the most pieces that are pushed, from 0
+---@field by? moongrid.Grid neighbouring tiles are one piece where this grid is equal and not 0
+---@field shape? moongrid.Shape of those neighbours
+---@field link_right? moongrid.Mask these tiles are one piece with the tile on their right
+---@field link_down? moongrid.Mask and these with the tile below them
+
+---@class moongrid.ScatterOptions: moongrid.CarryOptions
+---@field combine? "sum"|"max"|"min" without it, a collision is an error
+---@field edge? "lose"|"stay"|"bounce" for a tile that would cross a closed edge
+
 ---@class moongrid.RayOptions
 ---@field reach? integer the most cells that a ray enters
 ---@field stop_before? moongrid.Mask cells that a ray does not enter
@@ -137,6 +149,8 @@
 ---@field close_up fun(self: self, direction: moongrid.Direction, options?: moongrid.CarryOptions)
 ---@field slide fun(self: self, direction: moongrid.Direction, options?: moongrid.SlideOptions)
 ---@field drop_groups fun(self: self, direction: moongrid.Direction, options?: moongrid.DropOptions)
+---@field push fun(self: self, pushers: moongrid.Mask, direction: moongrid.Direction, options?: moongrid.PushOptions): boolean Whether anything moved.
+---@field scatter fun(self: self, rows: moongrid.Value, cols: moongrid.Value, options?: moongrid.ScatterOptions): turned_vertically: moongrid.Mask, turned_horizontally: moongrid.Mask
 ---@field fill_random fun(self: self, mask: moongrid.Mask|integer|integer[], values?: integer|number[], weights?: number[])
 ---@field sample fun(self: self, chance: number): moongrid.Mask
 ---@field pick fun(self: self, count: integer): moongrid.Mask

@@ -114,6 +114,10 @@ IN_C("close_up", MOVER, "direction options?", NULL, method_close_up)
 IN_C("slide", MOVER, "direction options?", NULL, method_slide)
 IN_C("drop_groups", MOVER, "direction options?", NULL, method_drop_groups)
 
+// moving.c
+IN_C("push", MOVER, "pushers direction options?", NULL, method_push)
+IN_C("scatter", MOVER, "rows cols options?", NULL, method_scatter)
+
 // random.c
 IN_C("fill_random", VERB, "mask values? weights?", NULL, method_fill_random)
 IN_C("sample", QUERY, "chance", NULL, method_sample)

@@ -66,7 +66,7 @@ int check_choice(lua_State *L, int index, const char *kind, const char *const *n
 int check_list(lua_State *L, int index, const char *what);
 
 // The options of a call, whose values have been pushed.
-enum { MAX_OPTIONS = 5 };
+enum { MAX_OPTIONS = 8 };
 
 typedef struct {
   int count;

@@ -189,7 +189,7 @@ static mg_status record_call(lua_State *L, const call *c, int64_t *seen) {
   recorder *r = e->recorder;
   int64_t serial = r->serial;
   call placed = *c;
-  mg_grid *more[1 + MG_MAX_CARRY];
+  mg_grid *more[2 + MG_MAX_CARRY];  // a verb has up to two results, besides its layers
   const char *problem = place_grids(L, r, &placed, more);
   call_context x = {.pool = e->pool, .random = e->context.random};
   mg_status status = c->run(c, &x);
