@@ -52,6 +52,9 @@ describe("the public names", function()
     choices("scatter option", function() grid:scatter(0, 0, { x = 1 }) end)
     choices("scatter combine", function() grid:scatter(0, 0, { combine = "x" }) end)
     choices("scatter edge", function() grid:scatter(0, 0, { edge = "x" }) end)
+    for _, name in ipairs { "flood", "distances" } do
+      choices(name .. " option", function() grid[name](grid, grid:eq(0), { x = 1 }) end)
+    end
     choices("groups option", function() grid:groups { x = 1 } end)
     choices("rule key", function() moongrid.rule { x = 1 } end)
     choices("sim", function() return rule:sim(grid).x end)

@@ -201,12 +201,38 @@ mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
 mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                        const mg_ray_options *options);
 
+// ---- Paths ----
+
 // The cells of `within` that `seeds` reach through it, or the fewest moves to each (-1 for none).
 // A seed outside `within` spreads into it, but is not itself reached.
 mg_status mg_flood(mg_grid *out, const mg_grid *seeds, const mg_grid *within,
                    const mg_shape *shape);
 mg_status mg_distances(mg_grid *out, const mg_grid *seeds, const mg_grid *within,
                        const mg_shape *shape);
+
+// One way to go from a cell to another.
+typedef struct {
+  mg_point offset;
+  const mg_grid *from;  // the only cells that may be left this way; NULL for all
+  mg_value cost;        // of entering each cell this way
+} mg_path_move;
+
+// Like mg_distances, but gives the least total cost of such moves. A negative cost in `within` is
+// MG_BAD_ARGUMENT, and a least total that does not fit in a cell is MG_OVERFLOW.
+mg_status mg_path_costs(mg_grid *out, const mg_grid *seeds, const mg_grid *within,
+                        const mg_path_move *moves, int count);
+
+typedef struct {
+  mg_point *cells;  // from a seed to a goal, both included
+  size_t length;    // 0 if no goal can be reached
+  int32_t cost;
+} mg_path;
+
+// The cheapest path to one of `goals`, by the costs of mg_path_costs. Ties go to the first goal,
+// then the fewest moves, then the first seed, then the earlier of `moves` where two paths fork.
+mg_status mg_path_to(mg_path *path, const mg_grid *seeds, const mg_grid *goals,
+                     const mg_grid *within, const mg_path_move *moves, int count);
+void mg_path_free(mg_pool *pool, mg_path *path);
 
 // ---- Geometry ----
 

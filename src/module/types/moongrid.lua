@@ -50,6 +50,13 @@
 ---@field stop_before? moongrid.Mask cells that a ray does not enter
 ---@field stop_on? moongrid.Mask cells that a ray enters and ends on
 
+---@class moongrid.FloodOptions
+---@field shape? moongrid.Shape "cross" if left out
+---@field exits? table<moongrid.Direction|moongrid.Pair, moongrid.Mask> the only cells that may be left each way
+
+---@class moongrid.PathOptions: moongrid.FloodOptions
+---@field cost? moongrid.Value|table<moongrid.Direction|moongrid.Pair, moongrid.Value> of entering a cell; 1 if left out
+
 ---@class moongrid.GroupOptions
 ---@field shape? moongrid.Shape "cross" if left out
 ---@field wild? moongrid.Mask cells that belong to every group that reaches them
@@ -117,8 +124,9 @@
 ---@field neighbor_sum fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
 ---@field rays fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Mask
 ---@field ray_count fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Grid
----@field flood fun(self: self, within: moongrid.Mask, shape?: moongrid.Shape, radius?: integer): moongrid.Mask
----@field distances fun(self: self, within: moongrid.Mask, shape?: moongrid.Shape, radius?: integer): moongrid.Grid -1 where it cannot reach.
+---@field flood fun(self: self, within: moongrid.Mask, options?: moongrid.FloodOptions|moongrid.Shape, radius?: integer): moongrid.Mask
+---@field distances fun(self: self, within: moongrid.Mask, options?: moongrid.PathOptions|moongrid.Shape, radius?: integer): moongrid.Grid -1 where it cannot reach.
+---@field path_to fun(self: self, goals: moongrid.Mask, within: moongrid.Mask, options?: moongrid.PathOptions|moongrid.Shape, radius?: integer): integer[][]?, integer?, moongrid.Mask? The cells of the cheapest path in order, its cost and its mask; nil if there is none.
 ---@field shift fun(self: self, way: moongrid.Direction|integer, far?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
 ---@field shift_along fun(self: self, path: moongrid.Pair[], distance?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
 ---@field rotate fun(self: self, clockwise_quarters?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)

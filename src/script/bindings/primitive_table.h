@@ -67,8 +67,11 @@ IN_C("neighbour_sum", QUERY, "shape radius?", NULL, method_neighbour_sum)
 IN_C("neighbor_sum", QUERY, "shape radius?", NULL, method_neighbour_sum)
 IN_C("rays", QUERY, "directions options?", NULL, method_rays)
 IN_C("ray_count", QUERY, "directions options?", NULL, method_ray_count)
-IN_C("flood", QUERY, "within shape? radius?", NULL, method_flood)
-IN_C("distances", QUERY, "within shape? radius?", NULL, method_distances)
+
+// paths.c
+IN_C("flood", QUERY, "within options? radius?", NULL, method_flood)
+IN_C("distances", QUERY, "within options? radius?", NULL, method_distances)
+NOT_COMPILED("path_to", QUERY, "goals within options? radius?", NULL, method_path_to)
 
 // geometry.c
 IN_C("shift", MOVER, "way far? options?", NULL, method_shift)
