@@ -80,32 +80,3 @@ describe("rays", function()
     end, 3)
   end)
 end)
-
-describe("floods", function()
-  it("flood and distances", function()
-    model.for_all(function(case)
-      local seeds, open, shape, offsets =
-        case:flags(0.02), case:flags(model.pick { 0.45, 0.65, 1 }), case:shape(2)
-      local queue = {}
-      local moves = model.map(seeds, function(is_seed, r, c)
-        if is_seed then table.insert(queue, { r, c }) end
-        return is_seed and 0 or -1
-      end)
-      for _, from in ipairs(queue) do
-        for _, offset in ipairs(offsets) do
-          local r, c = model.step(open, case.wrap, from[1], from[2], offset[1], offset[2])
-          if r and open[r][c] and moves[r][c] < 0 then
-            moves[r][c] = moves[from[1]][from[2]] + 1
-            table.insert(queue, { r, c })
-          end
-        end
-      end
-      moves = model.map(moves, function(count, r, c) return open[r][c] and count or -1 end)
-      case:expect(moves, case:mask(seeds):distances(case:mask(open), shape))
-      case:expect(
-        model.map(moves, function(count) return count >= 0 end),
-        case:mask(seeds):flood(case:mask(open), shape)
-      )
-    end, 4)
-  end)
-end)

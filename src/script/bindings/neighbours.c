@@ -1,4 +1,4 @@
-// The methods that spread from cells: neighbours, rays and floods.
+// The methods that spread from cells: neighbours and rays.
 #include "script/bindings/arguments.h"
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
@@ -73,26 +73,4 @@ int method_rays(lua_State *L) {
 
 int method_ray_count(lua_State *L) {
   return cast_rays(L, true);
-}
-
-static mg_status run_spread(const call *c, call_context *x) {
-  (void)x;
-  mg_shape shape = shape_in(c);
-  return (c->number[0] ? mg_distances : mg_flood)(c->out, c->in[0], c->in[1], &shape);
-}
-
-static int spread(lua_State *L, bool measuring) {
-  const mg_grid *seeds = &check_method(L, 3)->grid, *within = check_mask(L, 2, seeds);
-  mg_shape shape = optional_shape(L, 3, 4);
-  call c = {run_spread, push_handle(L, !measuring), .in = {seeds, within}, .number = {measuring}};
-  perform(L, with_shape(c, shape));
-  return 1;
-}
-
-int method_flood(lua_State *L) {
-  return spread(L, false);
-}
-
-int method_distances(lua_State *L) {
-  return spread(L, true);
 }
