@@ -81,6 +81,12 @@ return {
   { "ray_count", noise, function(g) return g:eq(1):ray_count("square", { stop_on = g:eq(2) }) end },
   { "flood, a spiral", spiral, function(g) return g:cell(1, 1):flood(g:eq(1)) end },
   { "distances, a spiral", spiral, function(g) return g:cell(1, 1):distances(g:eq(1)) end },
+  {
+    "distances, with large costs",
+    full,
+    function(g) return g:cell(1, 1):distances(g:eq(1), { cost = g:row_numbers() * 97 }) end,
+  },
+  { "path_to, across", full, function(g) return g:cell(1, 1):path_to(g:cell(g:size()), g:eq(1)) end },
   { "distances, open", full, function(g) return g:cell(1, 1):distances(g:eq(1)) end },
   { "shift, on a torus", noise, function(g) return g:wrapped(true):shifted(70, 70) end },
   { "rotate, flip, transpose", noise, function(g) g:rotate() g:flip "horizontal" g:transpose() end },

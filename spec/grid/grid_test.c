@@ -130,6 +130,9 @@ static void wrong_arguments(operands *o) {
   REFUSED(mg_neighbours(out, grid, &(mg_shape){.kind = (mg_shape_kind)6}));
   REFUSED(mg_neighbours(out, grid, &(mg_shape){.kind = MG_SQUARE, .radius = MG_MAX_RADIUS + 1}));
   REFUSED(mg_neighbours(out, grid, &(mg_shape){.kind = MG_SQUARE}));
+  REFUSED(mg_path_costs(out, grid, NULL, MOVES, -1));
+  REFUSED(mg_path_costs(out, grid, NULL, &(mg_path_move){.cost.number = -1}, 1));
+  REFUSED(mg_path_to(&(mg_path){0}, grid, grid, NULL, &(mg_path_move){.offset.row = INT32_MAX}, 1));
   REFUSED(mg_runs(out, grid, 3, NULL, 0));
   REFUSED(mg_rays(out, grid, &cross, &(mg_ray_options){.reach = -1}));
   REFUSED(mg_runs(out, grid, 3, (mg_axis[]){(mg_axis)4}, 1));

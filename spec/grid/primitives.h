@@ -56,6 +56,18 @@ static mg_status scatter_by_layer(operands *o) {
 #define LAYER ((mg_value){.grid = o->layer})
 #define FALL \
   (&(mg_fall){.direction = MG_RIGHT, .fixed = o->mask, .carry = &o->layer, .carry_count = 1})
+#define MOVES        \
+  ((mg_path_move[]){ \
+      {{0, 1}, o->layer, LAYER}, {{1, 0}, NULL, LAYER}, {{-1, -1}, o->grid, {NULL, 70}}})
+
+// Marks the middle of the path with its cost.
+static mg_status path_to(operands *o) {
+  mg_path path;
+  mg_status status = mg_path_to(&path, o->mask, o->layer, o->grid, MOVES, 3);
+  if (path.length > 0) status = mg_set(o->extra, path.cells[path.length / 2], path.cost + 2);
+  mg_path_free(o->pool, &path);
+  return status;
+}
 
 // clang-format off
 #define PRIMITIVES(X) \
@@ -78,6 +90,10 @@ static mg_status scatter_by_layer(operands *o) {
   X(rays, mg_ray_count(o->extra, o->mask, &cross, &(mg_ray_options){5, o->layer, NULL})) \
   X(flood, mg_flood(o->extra, o->mask, o->grid, &cross)) \
   X(distances, mg_distances(o->extra, o->mask, o->grid, &wide)) \
+  X(near_distances, mg_distances(o->extra, o->mask, o->grid, &cross)) \
+  X(far_distances, mg_distances(o->extra, o->mask, o->grid, &(mg_shape){MG_CROSS, 3, NULL, 0})) \
+  X(path_costs, mg_path_costs(o->extra, o->mask, o->grid, MOVES, 3)) \
+  X(path_to, path_to(o)) \
   X(shift, mg_shift(o->grid, o->grid, (mg_point){2, -3})) \
   X(shift_along, mg_shift_along(o->grid, o->grid, (mg_point[]){{0, 0}, {3, 6}}, 2, 1)) \
   X(rotate, mg_rotate(o->grid, o->grid, 1)) \

@@ -20,6 +20,7 @@ local GRAMMAR = {
     "moongrid.max(<grid>, <grid>)",
     "<grid>:mapped { 2, 3, 1 }",
     "<grid>:group_sizes()",
+    "<mask>:distances(<mask>, { cost = { up = <mask> }, exits = { left = <mask> } })",
     "<grid>:copy()",
     "moongrid.grid(board:size())",
   },

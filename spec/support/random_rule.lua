@@ -24,6 +24,7 @@ local GRAMMAR = {
     '<grid>:flipped "vertical"',
     "<grid>:group_sizes()",
     "<mask>:distances(<mask>)",
+    "<mask>:distances(<mask>, { cost = <grid> % 4, exits = { left = <mask> } })",
     "board:row_numbers()",
   },
   mask = {

@@ -23,6 +23,7 @@ local function values()
     distance = 1,
     edges = "both",
     far = 1,
+    goals = board():eq(5),
     inside = 1,
     length = 2,
     lookup = { [1] = 7 },
@@ -55,7 +56,7 @@ end
 -- A value for each argument that the table lists, and how many of them are not optional.
 local function arguments_of(name)
   local by_name, list, required = values(), {}, 0
-  if name:find "group" and name ~= "drop_groups" then
+  if core.primitives[name].arguments:find "options%? radius" then
     by_name.options, by_name.weights = "cross", board() -- only a shape may have a radius
   end
   for argument, optional in core.primitives[name].arguments:gmatch "([%w_]+)(%??)" do

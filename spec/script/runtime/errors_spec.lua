@@ -36,7 +36,7 @@ describe("a wrong script", function()
     ["board:eq(1.5)"] = "whole number",
     ["board:count(3)"] = "grid:eq(n):count()",
     ["return sim.symbols.A"] = "unknown symbol 'A'",
-    ['board:flood(board:eq(1), { shape = "square" })'] = "a table with the key 'shape'",
+    ['board:neighbours { shape = "square" }'] = "a table with the key 'shape'",
     ['board:group_count({ shape = "square" }, 2)'] = "nothing after the options",
     ["board:min(3)"] = "moongrid.min(a, b)",
     ["board:rotate(90)"] = "quarter turns",

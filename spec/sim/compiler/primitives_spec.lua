@@ -14,7 +14,13 @@ local RANGES = { { 0, 0 }, { 0, 1 }, { 0, 2 }, { 0, 3 }, { -2, 2 }, { 1, 2 }, { 
 local CARRY = "{ carry = other }"
 local SHAPES = { '"cross"', '"square", 2', '{ "up", { 1, -2 } }' }
 local RAYS = { '"cross"', '"square", { reach = 2, stop_before = mask, stop_on = other:eq(2) }' }
-local FLOODS = { "mask", 'mask, "square"', 'mask, "diamond", 2', "mask, { { 0, 1 }, { 1, 1 } }" }
+local FLOODS = {
+  "mask",
+  'mask, "square"',
+  'mask, "diamond", 2',
+  "mask, { { 0, 1 }, { 1, 1 } }",
+  'mask, { shape = "hex", exits = { up = other:eq(1), left = mask, down = other:ne(0) } }',
+}
 local VALUES = { "1", "-1", "other", "mask" }
 local WITHIN = { "", "mask" }
 local LOOKUPS = { "{ 5, -6 }", "{ [0] = 9, [2] = 1 }, 3", "{}, -1" }
@@ -72,7 +78,13 @@ local ARGUMENTS = {
   rays = RAYS,
   ray_count = RAYS,
   flood = FLOODS,
-  distances = FLOODS,
+  distances = {
+    "mask, { cost = other }",
+    "mask, { cost = x }",
+    "mask, { cost = { up = other, left = 7, down = mask }, exits = { right = other:ne(1) } }",
+    table.unpack(FLOODS),
+  },
+  path_to = { "other:eq(2), mask", "other:eq(2), mask, { cost = other }" },
   shift = { '"left"', '"down", 2', "1, -2, " .. CARRY },
   shifted = { '"up"', "-1, 3" },
   shift_along = { "moongrid.ring(1, 1, 3, 3)", "moongrid.ring(1, 2, 2, 3), -2, " .. CARRY },
