@@ -175,8 +175,14 @@ local OPERATIONS = {
 }
 
 -- These go back to Lua, and must still be right.
-local UNCOMPILED_OPERATIONS =
-  { "tostring(x)", "x:mapped(function(value) return value % 3 + 1 end)" }
+local UNCOMPILED_OPERATIONS = {
+  "tostring(x)",
+  "x:mapped(function(value) return value % 3 + 1 end)",
+  -- More masks than a recorded call can hold
+  [[x:flood(mask, { shape = { "U", "D", "L", "R", "UL", "UR", "DL", "DR", "U", "D", "L", "R", "UL", "UR",
+    "DL", "DR", "U", "D" }, exits = { U = ~mask, D = ~mask, L = ~mask, R = ~mask, UL = ~mask, UR = ~mask,
+    DL = ~mask, DR = ~mask } })]],
+}
 
 -- Grids go to the layers, and all else into a checksum. The last draw shows the generator's state.
 local KEEP = [[

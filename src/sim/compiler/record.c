@@ -132,6 +132,7 @@ static const char *place_output(recorder *r, mg_grid *grid, mg_grid **place) {
 }
 
 static const char *place_grids(lua_State *L, recorder *r, call *c, mg_grid **more) {
+  if (c->more_count > 1 + MG_MAX_CARRY) return "gives a primitive too many grids";
   const char *problem = NULL;
   for (int i = 0; i < CALL_INPUTS; i++) {
     if (c->in[i] && !(c->in[i] = recorded_grid(L, r, c->in[i])))
