@@ -231,10 +231,14 @@ describe("a search", function()
     end
     refuses("unknown option 'cost'", "flood", all, { cost = row })
     refuses("nothing after the options", "distances", all, { shape = "square" }, 2)
-    local exits = {}
-    for _, offset in ipairs(model.offsets("square", 2)) do
-      exits[offset] = all:copy()
+  end)
+
+  it("takes a mask and a grid for each move of a large shape", function()
+    local options = { shape = "square:9", exits = {}, cost = {} }
+    for _, offset in ipairs(model.offsets("square", 9)) do
+      options.exits[offset] = offset[2] == 3 and ~all or all:copy()
+      options.cost[offset] = row + 10 - offset[2]
     end
-    refuses("at most 16 different", "flood", all, { shape = "square:2", exits = exits })
+    assert.equal("0 9 8 17", start:distances(all, options):to_text())
   end)
 end)

@@ -6,7 +6,7 @@
 
 // ---- The moves of a search ----
 
-enum { MOST_GRIDS = MG_MAX_CARRY, NO_GRID = -1 };
+enum { NO_GRID = -1 };
 
 // An mg_path_move without pointers, which a call's data may not hold. It has indices of grids.
 typedef struct {
@@ -23,19 +23,15 @@ typedef struct {
   int cost, exits;  // the stack indices of these options, or 0
   listed_move *moves;
   int move_count, grid_count;
-  const mg_grid *originals[MOST_GRIDS];
-  mg_grid *copies[MOST_GRIDS];
+  mg_grid **copies;
+  const mg_grid *last_copied;  // so that one grid of costs for all moves is copied once
 } search_request;
 
 // Leaves the copy on the stack.
 static int add_grid(lua_State *L, search_request *r, const mg_grid *grid) {
-  for (int i = 0; i < r->grid_count; i++) {
-    if (r->originals[i] == grid) return i;
-  }
-  if (r->grid_count == MOST_GRIDS)
-    fail(L, "cost and exits can hold at most %d different grids and masks", MOST_GRIDS);
+  if (grid == r->last_copied) return r->grid_count - 1;
+  r->last_copied = grid;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
-  r->originals[r->grid_count] = grid;
   perform_copy(L, r->copies[r->grid_count] = push_grid(L), grid, mg_get_wrap(grid));
   return r->grid_count++;
 }
@@ -57,8 +53,9 @@ static void set_exit(lua_State *L, search_request *r, listed_move *move, int ind
   move->from = add_grid(L, r, check_mask(L, index, r->seeds));
 }
 
-static bool is_same_offset(mg_point a, mg_point b) {
-  return a.row == b.row && a.col == b.col;
+// A number that is different for each offset.
+static lua_Integer offset_key(mg_point offset) {
+  return (lua_Integer)offset.row * (2 * MG_MAX_SIDE + 1) + offset.col;
 }
 
 static mg_point check_key(lua_State *L, int index, const char *name) {
@@ -67,39 +64,40 @@ static mg_point check_key(lua_State *L, int index, const char *name) {
   return check_pair(L, index);
 }
 
-// Pushes the value that the table at `index` has for an offset, or nil.
-static int push_entry(lua_State *L, int index, const char *name, mg_point offset) {
-  lua_pushnil(L);
-  int entry = lua_gettop(L);
-  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-    if (!is_same_offset(check_key(L, entry + 1, name), offset)) continue;
-    if (!lua_isnil(L, entry)) fail(L, "%s names { %d, %d } twice", name, offset.row, offset.col);
-    lua_copy(L, -1, entry);
+// Pushes a table that has, under the offset_key of each move, its value in the option at `index`.
+// A move that has none gets the table itself, so that nil is left to mean no such move.
+static int push_by_offset(lua_State *L, const search_request *r, int index, const char *name) {
+  lua_createtable(L, 0, r->move_count);
+  int values = lua_gettop(L), key = values + 1;
+  for (int i = 0; i < r->move_count; i++) {
+    lua_pushvalue(L, values);
+    lua_rawseti(L, values, offset_key(r->moves[i].offset));
   }
-  return entry;
-}
-
-static void check_keys_are_moves(lua_State *L, const search_request *r, int index,
-                                 const char *name) {
-  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-    mg_point offset = check_key(L, lua_absindex(L, -2), name);
-    int i = 0;
-    while (i < r->move_count && !is_same_offset(r->moves[i].offset, offset)) i++;
-    if (i < r->move_count) continue;
-    const char *key = lua_istable(L, -2) ? lua_pushfstring(L, "{ %d, %d }", offset.row, offset.col)
-                                         : lua_pushfstring(L, "'%s'", lua_tostring(L, -2));
-    fail(L, "%s names %s, which is not a move of the shape", name, key);
+  for (lua_pushnil(L); lua_next(L, index);) {
+    mg_point offset = check_key(L, key, name);
+    if (lua_rawgeti(L, values, offset_key(offset)) == LUA_TNIL) {
+      fail(L, "%s names %s, which is not a move of the shape", name,
+           lua_istable(L, key) ? lua_pushfstring(L, "{ %d, %d }", offset.row, offset.col)
+                               : lua_pushfstring(L, "'%s'", lua_tostring(L, key)));
+    }
+    if (!lua_rawequal(L, -1, values))
+      fail(L, "%s names { %d, %d } twice", name, offset.row, offset.col);
+    lua_pop(L, 1);
+    lua_rawseti(L, values, offset_key(offset));
   }
+  return values;
 }
 
 // Goes by the shape's order, not the table's, so that a hook makes the same calls each time.
 static void set_by_direction(lua_State *L, search_request *r, int index, const char *name,
                              move_setter *set) {
-  check_keys_are_moves(L, r, index, name);
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  int values = push_by_offset(L, r, index, name);
   for (int i = 0; i < r->move_count; i++) {
-    int entry = push_entry(L, index, name, r->moves[i].offset);
-    if (!lua_isnil(L, entry)) set(L, r, &r->moves[i], entry);
-    lua_remove(L, entry);
+    lua_rawgeti(L, values, offset_key(r->moves[i].offset));
+    int value = lua_gettop(L);
+    if (!lua_rawequal(L, value, values)) set(L, r, &r->moves[i], value);
+    lua_remove(L, value);
   }
 }
 
@@ -108,6 +106,7 @@ static void list_moves(lua_State *L, search_request *r, int32_t usual_cost) {
   mg_point offset;
   for (int cursor = 0; mg_shape_next(&r->shape, &cursor, &offset);)
     r->moves[r->move_count++] = (listed_move){offset, NO_GRID, NO_GRID, usual_cost};
+  r->copies = push_buffer(L, 2 * (size_t)r->move_count, sizeof(mg_grid *));
   if (r->exits) {
     if (!lua_istable(L, r->exits))
       fail_type(L, r->exits, "masks by direction for the exits, such as { up = mask }");
