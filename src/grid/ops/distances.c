@@ -76,6 +76,25 @@ static size_t list_places(const search *s, const word *cells) {
 
 // ---- The search ----
 
+static inline word eight_states(const uint8_t *first) {
+  word states;
+  memcpy(&states, first, sizeof states);
+  return states;
+}
+
+// Goes along a row, by `ahead` of 1 or -1, eight cells at a time while no other way opens.
+INLINE ptrdiff_t follow_row(const search *s, ptrdiff_t at, ptrdiff_t ahead, int32_t *far) {
+  const word all_free = ~(word)0 / UINT8_MAX * FREE;
+  for (ptrdiff_t down = s->width; at >= 8; at += 8 * ahead, *far += 8) {
+    uint8_t *passed = s->state + (ahead > 0 ? at : at - 7), *entered = passed + ahead;
+    if (eight_states(entered) != all_free) break;
+    if (eight_states(passed - down) | eight_states(passed + down)) break;
+    memset(entered, BLOCKED, 8);
+    for (int32_t i = 0, first = *far; i < 8; i++) s->distance[at + i * ahead] = first + i;
+  }
+  return at;
+}
+
 // Walks from the one cell of a front for as long as there is just one way on, and gives where it
 // stopped. In a winding corridor that is most of the search, and needs no lists.
 static inline ptrdiff_t follow_corridor(const search *s, ptrdiff_t at, int32_t *far) {
@@ -85,11 +104,13 @@ static inline ptrdiff_t follow_corridor(const search *s, ptrdiff_t at, int32_t *
   while (state[at - down] + state[at - 1] + state[at + 1] + state[at + down] == FREE) {
     ptrdiff_t ahead = state[at - down] ? -down : state[at + down] ? down : state[at + 1] ? 1 : -1;
     ptrdiff_t aside = ahead == 1 || ahead == -1 ? down : 1;
-    do {
+    if (ahead == 1) at = follow_row(s, at, 1, &reached);
+    if (ahead == -1) at = follow_row(s, at, -1, &reached);
+    while (state[at + ahead] > (state[at - aside] | state[at + aside])) {
       distance[at] = reached++;
       at += ahead;
       state[at] = BLOCKED;
-    } while (state[at + ahead] > (state[at - aside] | state[at + aside]));
+    }
   }
   *far = reached;
   return at;
