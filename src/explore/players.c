@@ -2,27 +2,9 @@
 // tries its moves with a generator of its own.
 #include "explore/players.h"
 
+#include "script/runtime/seeds.h"
 #include "sim/stepper/hooks.h"
 #include "sim/stepper/turns.h"
-
-// Users save seeds and run numbers, so this must never change.
-static uint64_t derive_seed(uint64_t seed, uint64_t part) {
-  return mix_bits(seed * GOLDEN_STEP + part);
-}
-
-static uint64_t short_enough_to_type(uint64_t seed) {
-  return seed >> 5;
-}
-
-// core.derive_seed(seed, ...) gives a seed for some numbers, such as a run's, so that nearby
-// numbers give unrelated seeds.
-static int core_derive_seed(lua_State *L) {
-  uint64_t seed = (uint64_t)luaL_checkinteger(L, 1);
-  for (int i = 2; i <= lua_gettop(L); i++)
-    seed = derive_seed(seed, (uint64_t)luaL_checkinteger(L, i));
-  lua_pushinteger(L, (lua_Integer)short_enough_to_type(seed));
-  return 1;
-}
 
 enum { BUDGET = FIRST_ARGUMENT, SEED, GOAL, PLAYED, SAVED };
 
@@ -146,5 +128,4 @@ static int core_play_game(lua_State *L) {
   return call_task(L, play_game);
 }
 
-const luaL_Reg player_functions[] = {
-    {"derive_seed", core_derive_seed}, {"play_game", core_play_game}, {NULL, NULL}};
+const luaL_Reg player_functions[] = {{"play_game", core_play_game}, {NULL, NULL}};

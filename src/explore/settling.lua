@@ -4,7 +4,7 @@
 -- on it afresh: no var or outcome carries over.
 local core = require "core"
 local errors = require "script.runtime.errors"
-local samples = require "explore.samples"
+local samples = require "testing.samples"
 
 local settling = {}
 

@@ -9,7 +9,8 @@ local limits = require "cli.limits"
 local loader = require "rule.loader"
 local move_text = require "rule.move_text"
 local options = require "cli.options"
-local shrink = require "explore.shrink"
+local samples = require "testing.samples"
+local shrink = require "testing.shrink"
 
 ---@class Command
 local diff = {
@@ -119,7 +120,7 @@ end
 local function run_flags(duel, sample, side)
   local _, bare = duel:text(sample)
   local steps = sample.steps or not sample.board and duel.given.steps
-  local in_header = sample.board and not bare and hunt.header_has(duel.definition, "steps")
+  local in_header = sample.board and not bare and samples.header_has(duel.definition, "steps")
   local flags = (bare and " --no-header" or "")
     .. (steps and not in_header and " --steps " .. steps or "")
   local played = sample.moves or not sample.board and duel.given.moves
@@ -172,12 +173,14 @@ end
 ---@param from_file boolean
 ---@return Sample, string, boolean finished
 local function minimise(duel, sample, finding, from_file)
+  if not sample.board then return sample, finding.text, true end
+  local deadline = core.now() + (from_file and SHRINK_FILE_SECONDS or SHRINK_SECONDS)
   local smallest, finished = shrink.minimise {
     best = sample,
-    square = hunt.header_has(duel.definition, "size"),
+    square = samples.header_has(duel.definition, "size"),
     fixed_size = duel.given.size ~= nil,
     least_steps = duel.command and 1 or 0,
-    deadline = core.now() + (from_file and SHRINK_FILE_SECONDS or SHRINK_SECONDS),
+    is_spent = function() return core.now() > deadline end,
     -- A smaller case must fail in the same way, or a wrong answer could shrink into an illegal move.
     fails = function(candidate)
       local found = duel:compare(candidate)

@@ -7,7 +7,7 @@ local errors = require "script.runtime.errors"
 local frames = require "cli.display.frames"
 local judge = require "testing.judge"
 local limits = require "cli.limits"
-local samples = require "explore.samples"
+local samples = require "testing.samples"
 
 local MOST_FRAMES, MOST_STDERR_BYTES = 2000, 600
 

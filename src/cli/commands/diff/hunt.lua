@@ -1,120 +1,40 @@
--- The samples that `moongrid diff` tries: those in given files, or random ones that start small and
--- with few symbols, where mistakes are both likeliest and easiest to read.
+-- The samples that `moongrid diff` tries: those in given files, or random ones.
 local Runner = require "sim.runner"
 local cases = require "sim.cases"
 local core = require "core"
 local errors = require "script.runtime.errors"
 local files = require "cli.files"
 local loader = require "rule.loader"
-local samples = require "explore.samples"
+local random_samples = require "testing.random_samples"
+local samples = require "testing.samples"
 
 local hunt = {}
 
-local MOST_SIDE, RARE_SIDE, STEPS_TO_SETTLE = 12, 40, 200
-local SHORT_GAME, LONG_GAME = 6, 60 -- the most moves
-
----@param definition Definition
----@param name string
----@return boolean
-function hunt.header_has(definition, name)
-  return (" " .. table.concat(definition.header, " ") .. " "):find(" " .. name .. " ", 1, true)
-    ~= nil
-end
-
----Gives a function that fills a board using random weights, so that some boards are sparse and some
----crowded. One value in eight is replaced by a random one, so that every symbol can appear.
----@param count? integer of symbols
----@return fun(board: moongrid.Grid, values: integer[])
-local function uneven_fill(count)
-  return function(board, values)
-    local weights = {}
-    for i in ipairs(values) do
-      weights[i] = core.random(4) ^ 2
-      if core.random(8) == 1 then values[i] = core.random(0, (count or 10) - 1) end
-    end
-    board:fill_random(values, weights)
-  end
-end
+local SHORT_GAME = 6 -- the most moves on a random board
 
 ---@param duel Duel
----@param sample Sample
----@return boolean
-local function settles(duel, sample)
-  local ok, result = duel:try(1, sample, function(runner)
-    runner:begin()
-    while runner:advance() do
-      if runner:sim().steps >= STEPS_TO_SETTLE then return false end
-    end
-    return true
-  end)
-  if ok then return result end
-  return result.kind ~= "endless"
-end
-
----@param seed integer
----@return fun(most: integer): integer pick gives a random number from 1 to `most`
-local function picker(seed)
-  local draws = 0
-  return function(most)
-    draws = draws + 1
-    return core.derive_seed(seed, draws) % most + 1
-  end
-end
-
----Plays legal moves at random.
----@param duel Duel
----@param sample Sample
----@param pick fun(most: integer): integer
----@param most integer
----@return moongrid.Move[]
-local function random_moves(duel, sample, pick, most)
-  local played = {}
-  duel:try(1, sample, function(runner)
-    for _ = 1, pick(most) do
-      local legal = runner:sim():moves()
-      if not legal[1] then return end
-      table.insert(played, legal[pick(#legal)])
-      runner:sim():play(played[#played])
-    end
-  end)
-  return played
-end
-
----@param duel Duel
----@param sample Sample
----@param pick fun(most: integer): integer
-local function choose_timing(duel, sample, pick)
-  local definition, given = duel.definition, duel.given
-  sample.steps, sample.moves = given.steps, given.moves
-  if sample.steps or sample.moves or not sample.board then return end
-  local steps = pick(10) == 1 and pick(100) or pick(12)
-  if hunt.header_has(definition, "steps") then
-    sample.steps = steps
-  elseif
-    duel.other
-    and definition.fields.moves
-    and (not definition.fields.step or pick(2) == 1)
-  then
-    sample.moves = random_moves(duel, sample, pick, SHORT_GAME)
-  elseif duel.other and not settles(duel, sample) then
-    sample.steps = steps
-  end
+---@return Subject
+local function first_rule(duel)
+  return {
+    definition = duel.definition,
+    try = function(sample, body) return duel:try(1, sample, body) end,
+    play = function(runner, move) runner:sim():play(move) end,
+  }
 end
 
 ---@param duel Duel
 ---@param number integer of the sample, from 1; later samples have larger boards
 ---@return Sample
 function hunt.random(duel, number)
-  local seed = core.derive_seed(duel.given.seed or 0, number)
-  local pick = picker(seed)
-  local side = number > 200 and pick(20) == 1 and RARE_SIDE or math.min(2 + number // 16, MOST_SIDE)
-  local size = duel.given.size
-    or { rows = math.max(pick(side), pick(side)), cols = math.max(pick(side), pick(side)) }
-  if hunt.header_has(duel.definition, "size") then size = { rows = size.rows, cols = size.rows } end
-  local count = samples.symbol_count(duel.definition)
-  local kinds = number > 100 and pick(10) == 1 and pick(count or 10) or ({ 1, 2, 2, 2, 3 })[pick(5)]
-  local sample = samples.draw(duel:runner(1), size, kinds, seed, uneven_fill(count))
-  choose_timing(duel, sample, pick)
+  local given = duel.given
+  local seed = core.derive_seed(given.seed or 0, number)
+  local sample, pick = random_samples.board(duel:runner(1), seed, number, given.size)
+  sample.steps, sample.moves = given.steps, given.moves
+  if sample.steps or sample.moves or not sample.board then return sample end
+  -- A program gets no moves, and a step count only through the header.
+  if duel.other or samples.header_has(duel.definition, "steps") then
+    random_samples.choose_timing(first_rule(duel), sample, pick, SHORT_GAME)
+  end
   return sample
 end
 
@@ -134,9 +54,9 @@ end
 ---@param number integer of the game, from 1
 ---@return Sample? game nil if no move is legal
 function hunt.game(duel, case, number)
-  local pick = picker(core.derive_seed(duel.given.seed or 0, number))
+  local pick = random_samples.picker(core.derive_seed(duel.given.seed or 0, number))
   local game = { board = case.board, text = case.text, params = case.params, moves = {} }
-  game.moves = random_moves(duel, game, pick, pick(4) == 1 and LONG_GAME or SHORT_GAME)
+  game.moves = random_samples.moves(first_rule(duel), game, pick)
   return game.moves[1] and game or nil
 end
 

@@ -19,6 +19,14 @@ function samples.symbol_count(definition)
   return definition.chars and #core.graphemes(definition.chars)
 end
 
+---@param definition Definition
+---@param name string
+---@return boolean
+function samples.header_has(definition, name)
+  return (" " .. table.concat(definition.header, " ") .. " "):find(" " .. name .. " ", 1, true)
+    ~= nil
+end
+
 ---@param runner Runner
 ---@param board moongrid.Grid
 ---@param kinds integer

@@ -1,7 +1,5 @@
 -- Makes a failing sample smaller, for as long as it still fails: fewer moves, steps, rows and
 -- columns, and simpler cells. The result is minimal: after any one more such change, it passes.
-local core = require "core"
-
 local shrink = {}
 
 local SMALL_STEPS, MOST_CELLS_TRIED_SINGLY = 16, 400
@@ -11,18 +9,20 @@ local SMALL_STEPS, MOST_CELLS_TRIED_SINGLY = 16, 400
 ---@field fails fun(sample: Sample): boolean
 ---@field square boolean whether the board must stay square
 ---@field fixed_size boolean
+---@field fixed_board? boolean only the moves and the steps may change
 ---@field least_steps integer
----@field deadline number
+---@field is_spent fun(): boolean whether to stop, though the sample may not be minimal
 
 ---@param search shrink.Search
 ---@param key string
 ---@param value any
 ---@return boolean taken
 local function attempt(search, key, value)
-  if core.now() > search.deadline then return false end
-  local best = search.best
-  local candidate =
-    { board = best.board, params = best.params, steps = best.steps, moves = best.moves }
+  if search.is_spent() then return false end
+  local candidate = {}
+  for name, kept in pairs(search.best) do
+    candidate[name] = kept
+  end
   candidate[key] = value
   if not search.fails(candidate) then return false end
   search.best = candidate
@@ -129,6 +129,7 @@ end
 ---@return boolean
 local function improve(search)
   if fewer_moves(search) or fewer_steps(search) then return true end
+  if search.fixed_board or not search.best.board then return false end
   if search.fixed_size then return simpler_cells(search) end
   local rows, cols = search.best.board:size()
   if search.square then return fewer_lines(search, without_both, rows) or simpler_cells(search) end
@@ -139,12 +140,12 @@ end
 
 ---@param search shrink.Search
 ---@return Sample
----@return boolean finished false if time ran out first
+---@return boolean finished false if the search was spent first
 function shrink.minimise(search)
-  while search.best.board and improve(search) do
-    if core.now() > search.deadline then break end
+  while improve(search) do
+    if search.is_spent() then break end
   end
-  return search.best, core.now() <= search.deadline
+  return search.best, not search.is_spent()
 end
 
 return shrink
