@@ -175,6 +175,7 @@
 ---@field constant fun(grid: moongrid.Grid): moongrid.Grid a copy, whose cells a compiled hook keeps as they are
 ---@field random function
 ---@field seed fun(seed: integer)
+---@field derive_seed fun(seed: integer, ...: integer): integer nearby numbers give unrelated seeds
 ---@field location fun(): string "file:line: " in the user's script, or ""
 ---@field anchored fun(f: function): function
 ---@field few_sorted_keys fun(t: table): any[]? nil if there are many, or of several types
@@ -256,7 +257,6 @@ local core = {}
 ---@field receive fun(socket: integer): string?
 ---@field wait fun(descriptors: integer[], seconds: number): table<integer, true>
 ---@field cores fun(): integer
----@field derive_seed fun(seed: integer, ...: integer): integer nearby numbers give unrelated seeds
 ---@field play_game fun(stepper: core.Stepper, budget: integer, seed: integer, goal: integer?, played: moongrid.Move[]?): ok: boolean, ending: string|false|nil, refused: moongrid.Move?, cause: string? a task; see src/explore/players.c
 ---@field run_cases fun(stepper: core.Stepper, input: core.Input, plan: core.CasePlan): ok: boolean, needs_output: any a task; see src/cli/host/cases.c
 ---@field join fun(...: string|number): string

@@ -6,6 +6,7 @@
 #include "script/runtime/check.h"
 #include "script/runtime/errors.h"
 #include "script/runtime/json.h"
+#include "script/runtime/seeds.h"
 #include "script/runtime/system.h"
 
 static int core_location(lua_State *L) {
@@ -144,6 +145,7 @@ void open_runtime(lua_State *L) {
   engine_bind(L, engine_functions);
   engine_bind(L, error_functions);
   engine_bind(L, json_functions);
+  engine_bind(L, seed_functions);
   engine_bind(L, system_functions);
   lua_getiuservalue(L, lua_upvalueindex(ENGINE_UPVALUE), STATELESS_VALUE);
   lua_setfield(L, -2, "stateless");

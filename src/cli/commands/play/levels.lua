@@ -9,7 +9,7 @@ local levels = require "sim.levels"
 local limits = require "cli.limits"
 local loader = require "rule.loader"
 local options = require "cli.options"
-local samples = require "explore.samples"
+local samples = require "testing.samples"
 local settling = require "explore.settling"
 
 ---What the command line asks to play.
