@@ -1,4 +1,4 @@
--- require "moongrid.busted": the assertion `assert.board`, and scenarios as specs.
+-- require "moongrid.busted": the assertions `assert.board` and `assert.property`, and scenarios as specs.
 local errors = require "script.runtime.errors"
 local suite = require "module.suite"
 
@@ -49,22 +49,54 @@ local function declare_scenario(busted, test)
   end)
 end
 
+---@param luassert table
+---@param name string
+---@param find_problem fun(first: any, second: any, third: any): string?
+local function register(luassert, name, find_problem)
+  local messages = "assertion.moongrid_" .. name
+  luassert:register("assertion", name, function(state, arguments, level)
+    local ok, problem = pcall(find_problem, arguments[1], arguments[2], arguments[3])
+    if not ok then
+      -- The engine blames the line that called it, which is luassert's and not the spec's.
+      local cause = type(problem) == "string"
+        and problem:match "^[^\n]-luassert/assert%.lua:%d+: (.*)"
+      error(cause or problem, cause and level + 1 or 0)
+    end
+    local own = rawget(state, "failure_message") -- from assert.message
+    if problem then state.failure_message = own and tostring(own) .. "\n" .. problem or problem end
+    return problem == nil
+  end, messages .. ".positive", messages .. ".negative")
+end
+
+---@param thrown any
+---@return "failure"|"error"|"exit"
+---@return any message
+local function classify(thrown)
+  local kind = type(thrown) == "table" and (debug.getmetatable(thrown) or {}).__type
+  return kind == "failure" and "failure" or kind == "pending" and "exit" or "error", thrown
+end
+
 ---Busted loads its libraries afresh for each spec file, so this runs at each `require`.
 ---@param user_require fun(name: string): any
 ---@return table
 return function(user_require)
   local luassert, say = user_require "luassert", user_require "say"
+  local framework = {
+    -- The first serves assert(...), and the second every assert.NAME(...).
+    assertions = {
+      [getmetatable(luassert).__call] = true,
+      [getmetatable(luassert.state()).__call] = true,
+    },
+    classify = classify,
+  }
   say:set("assertion.moongrid_board.positive", "Expected the boards to be the same.")
   say:set(
     "assertion.moongrid_board.negative",
     "Expected the boards to differ, and they are the same."
   )
-  luassert:register("assertion", "board", function(state, arguments)
-    local problem = suite.compare(arguments[1], arguments[2], arguments[3])
-    local own = rawget(state, "failure_message") -- from assert.message
-    if problem then state.failure_message = own and tostring(own) .. "\n" .. problem or problem end
-    return problem == nil
-  end, "assertion.moongrid_board.positive", "assertion.moongrid_board.negative")
+  say:set("assertion.moongrid_property.negative", "Expected the property to fail, and it holds.")
+  register(luassert, "board", suite.compare)
+  register(luassert, "property", function(...) return suite.check_property(framework, ...) end)
 
   local helper = {}
 

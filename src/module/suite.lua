@@ -1,4 +1,5 @@
--- What the helpers for Busted and LuaUnit share: comparing boards, and scenarios as plain tests.
+-- What the helpers for Busted and LuaUnit share: comparing boards, checking properties, and
+-- scenarios as plain tests.
 local JsonSplitter = require "testing.json_splitter"
 local cases = require "sim.cases"
 local core = require "core"
@@ -209,7 +210,17 @@ function suite.tests(path, options)
   return tests
 end
 
--- A scenario's file runs in the "C" locale, as its rule does.
-suite.tests = core.anchored(suite.tests)
+---@param framework Framework
+---@param rule moongrid.Rule|string
+---@param check moongrid.Property
+---@param options? moongrid.PropertyOptions
+---@return string? failure nil if the property holds
+function suite.check_property(framework, rule, check, options)
+  local failure = require("testing.property.property").check(framework, rule, check, options)
+  return failure and printable(failure)
+end
+
+-- A scenario's file and a property run in the "C" locale, as their rule does.
+suite.tests, suite.check_property = core.anchored(suite.tests), core.anchored(suite.check_property)
 
 return suite

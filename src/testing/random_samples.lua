@@ -6,6 +6,7 @@ local samples = require "testing.samples"
 local random_samples = {}
 
 local MOST_SIDE, RARE_SIDE, STEPS_TO_SETTLE = 12, 40, 200
+local SMALL_INTEGERS = 10 -- how many values a rule without symbols gets
 local SHORT_GAME, LONG_GAME = 6, 60 -- the most moves
 
 ---Gives a random number from 1 to `most`.
@@ -27,18 +28,33 @@ function random_samples.picker(seed)
   end
 end
 
----Gives a function that fills a board using random weights, so that some boards are sparse and some
----crowded. One value in eight is replaced by a random one, so that every symbol can appear.
----@param count? integer of symbols
----@return fun(board: moongrid.Grid, values: integer[])
-local function uneven_fill(count)
-  return function(board, values)
-    local weights = {}
-    for i in ipairs(values) do
-      weights[i] = core.random(4) ^ 2
-      if core.random(8) == 1 then values[i] = core.random(0, (count or 10) - 1) end
-    end
-    board:fill_random(values, weights)
+---Fills an empty board. It is offered the first few values, out of `count` from 0.
+---@alias Fill fun(board: moongrid.Grid, values: integer[], count: integer)
+
+---Uses random weights, so that some boards are sparse and some crowded. One value in eight is
+---replaced by a random one, so that every symbol can appear.
+---@type Fill
+function random_samples.uneven_fill(board, values, count)
+  local weights = {}
+  for i in ipairs(values) do
+    weights[i] = core.random(4) ^ 2
+    if core.random(8) == 1 then values[i] = core.random(0, count - 1) end
+  end
+  board:fill_random(values, weights)
+end
+
+---As in a level of a game: any of the symbols may be common, and some others occur once, as a
+---player or an exit does.
+---@type Fill
+function random_samples.level_fill(board, values, count)
+  for i = 2, #values do
+    values[i] = core.random(0, count - 1)
+  end
+  random_samples.uneven_fill(board, values, count)
+  for _ = 1, core.random(3) do
+    local value = core.random(0, count - 1)
+    board:clear(board:eq(value))
+    board:set(core.random(board:rows()), core.random(board:cols()), value)
   end
 end
 
@@ -46,18 +62,20 @@ end
 ---@param runner Runner
 ---@param seed integer
 ---@param stage integer from 1; later stages have larger boards, and more kinds of tile
+---@param fill Fill unless the rule has a `generate` hook
 ---@param size? { rows: integer, cols: integer }
 ---@return Sample
 ---@return Pick pick for the sample's further choices
-function random_samples.board(runner, seed, stage, size)
+function random_samples.board(runner, seed, stage, fill, size)
   local definition, pick = runner:definition(), random_samples.picker(seed)
   local side = stage > 200 and pick(20) == 1 and RARE_SIDE or math.min(2 + stage // 16, MOST_SIDE)
   size = size
     or { rows = math.max(pick(side), pick(side)), cols = math.max(pick(side), pick(side)) }
   if samples.header_has(definition, "size") then size = { rows = size.rows, cols = size.rows } end
-  local count = samples.symbol_count(definition)
-  local kinds = stage > 100 and pick(10) == 1 and pick(count or 10) or ({ 1, 2, 2, 2, 3 })[pick(5)]
-  return samples.draw(runner, size, kinds, seed, uneven_fill(count)), pick
+  local count = samples.symbol_count(definition) or SMALL_INTEGERS
+  local kinds = stage > 100 and pick(10) == 1 and pick(count) or ({ 1, 2, 2, 2, 3 })[pick(5)]
+  local function fill_board(board, values) fill(board, values, count) end
+  return samples.draw(runner, size, kinds, seed, fill_board), pick
 end
 
 ---@param pick Pick

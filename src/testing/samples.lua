@@ -12,6 +12,7 @@ local samples = {}
 ---@field params? table<string, integer> from the header
 ---@field steps? integer
 ---@field moves? moongrid.Move[]
+---@field seed? integer of its sim, if it has one of its own
 
 ---@param definition Definition
 ---@return integer? count nil for integers
@@ -25,6 +26,15 @@ end
 function samples.header_has(definition, name)
   return (" " .. table.concat(definition.header, " ") .. " "):find(" " .. name .. " ", 1, true)
     ~= nil
+end
+
+---Whether a move starts with a row and a column, as those do that a `moves` hook gives as masks.
+---@param move moongrid.Move
+---@return boolean
+function samples.names_cell(move)
+  return type(move) == "table"
+    and math.type(move[1]) == "integer"
+    and math.type(move[2]) == "integer"
 end
 
 ---@param runner Runner

@@ -28,7 +28,8 @@ end
 function hunt.random(duel, number)
   local given = duel.given
   local seed = core.derive_seed(given.seed or 0, number)
-  local sample, pick = random_samples.board(duel:runner(1), seed, number, given.size)
+  local sample, pick =
+    random_samples.board(duel:runner(1), seed, number, random_samples.uneven_fill, given.size)
   sample.steps, sample.moves = given.steps, given.moves
   if sample.steps or sample.moves or not sample.board then return sample end
   -- A program gets no moves, and a step count only through the header.
