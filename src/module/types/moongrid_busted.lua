@@ -1,5 +1,7 @@
 ---@meta moongrid.busted
--- Also adds assert.board(expected, actual [, symbols]) to luassert.
+-- Also adds to luassert:
+--   assert.board(expected, actual [, symbols])
+--   assert.property(rule, check [, options]), with a moongrid.Property and moongrid.PropertyOptions
 
 ---What applies to scenarios that do not say otherwise.
 ---@class moongrid.ScenarioOptions: moongrid.SimOptions

@@ -12,6 +12,12 @@ function helper.assertBoard(actual, expected, symbols) end
 ---@param symbols? string
 function helper.assertNotBoard(actual, expected, symbols) end
 
+---Tries `check` on random cases, and fails with a shrunk one on which it does not hold.
+---@param rule moongrid.Rule|string
+---@param check moongrid.Property
+---@param options? moongrid.PropertyOptions
+function helper.assertProperty(rule, check, options) end
+
 ---A test class with a method for each scenario in a file or a folder.
 ---@param path string
 ---@param options? moongrid.ScenarioOptions

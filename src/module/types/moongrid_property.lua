@@ -1,0 +1,41 @@
+---@meta
+-- What assert.property of moongrid.busted and assertProperty of moongrid.luaunit take.
+
+---Gives true or false (and a reason), or makes assertions. A case on which it does neither is passed over.
+---@alias moongrid.Property fun(before: moongrid.Sim, after: moongrid.Sim, case: moongrid.Case): boolean?, string?
+
+---@class moongrid.PropertyOptions
+---@field runs? integer how many cases must be checked; 500 by default
+---@field seed? integer
+---@field params? table<string, any>
+---@field size? string|integer[] "4x6" or { 4, 6 }; kept in shrinking too
+---@field generate? fun(board: moongrid.Grid, params: table<string, any>, kinds: integer): string? in place of the rule's hook
+---@field board? moongrid.Board in place of random boards
+---@field input? string one whole case, in place of `board`
+---@field steps? integer|string for every case
+---@field moves? moongrid.Move[]|string for every case
+---@field max_steps? integer every case takes from 1 to this many steps
+---@field max_moves? integer every case is a game of up to this many random moves; 0 for no games
+
+---@class moongrid.CaseChanges
+---@field board? moongrid.Board a grid leaves the layers as they are
+---@field layers? table<string, moongrid.Grid>
+---@field params? table<string, any>
+---@field seed? integer
+---@field steps? integer|string
+---@field moves? moongrid.Move[]|string
+
+---All that decides a run. It is read-only, and its fields are copies.
+---@class moongrid.Case
+---@field board moongrid.Grid before `setup`; nil if the case is `input`
+---@field layers table<string, moongrid.Grid> those that the rule's symbols set
+---@field input? string
+---@field seed integer
+---@field steps? integer
+---@field moves? moongrid.Move[]
+---@field sim fun(self: self): moongrid.Sim A new sim at the start, like `before`.
+---@field run fun(self: self): moongrid.Sim A new sim at the end, like `after`.
+---@field with fun(self: self, changes: moongrid.CaseChanges): moongrid.Case
+---@field flipped fun(self: self, axis: "horizontal"|"vertical"): moongrid.Case Mirrors the board, the layers and the moves.
+---@field transposed fun(self: self): moongrid.Case
+---@field rotated fun(self: self, quarters?: integer): moongrid.Case
