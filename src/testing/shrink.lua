@@ -137,10 +137,8 @@ end
 ---@param across 0|1
 ---@return boolean
 local function crop_before_moves(search, down, across)
-  local board, moves, names_cell =
-    search.best.board, --[[@as moongrid.Grid]]
-    {},
-    false
+  local board = search.best.board --[[@as moongrid.Grid]]
+  local moves, names_cell = {}, false
   for i, move in ipairs(not search.fixed_timing and search.best.moves or {}) do
     moves[i] = move
     if samples.names_cell(move) then

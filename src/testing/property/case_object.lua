@@ -31,31 +31,16 @@ local function plain_move(move) return move_text.parse(move_text.format(move, er
 ---@class Mirror
 ---@field grid fun(grid: moongrid.Grid): moongrid.Grid
 ---@field cell fun(row: integer, col: integer, rows: integer, cols: integer): integer, integer
----@field words table<string, string> each direction that changes, with what it becomes
-
----@param text string pairs of words
----@return table<string, string>
-local function swapping(text)
-  local words = {}
-  for one, other in text:gmatch "(%S+)/(%S+)" do
-    words[one], words[other] = other, one
-  end
-  return words
-end
 
 ---@type table<string, Mirror>
 local FLIPS = {
   horizontal = {
     grid = function(grid) return grid:flipped "horizontal" end,
     cell = function(row, col, _, cols) return row, cols + 1 - col end,
-    words = swapping [[left/right up_left/up_right down_left/down_right
-      west/east northwest/northeast southwest/southeast]],
   },
   vertical = {
     grid = function(grid) return grid:flipped "vertical" end,
     cell = function(row, col, rows) return rows + 1 - row, col end,
-    words = swapping [[up/down up_left/down_left up_right/down_right
-      north/south northwest/southwest northeast/southeast]],
   },
 }
 
@@ -63,19 +48,33 @@ local FLIPS = {
 local TRANSPOSITION = {
   grid = function(grid) return grid:transposed() end,
   cell = function(row, col) return col, row end,
-  words = swapping [[up/left down/right up_right/down_left
-    north/west south/east northeast/southwest]],
 }
+
+---A direction keeps its spelling, and any other word stays as it is.
+---@param word string|integer
+---@param mirror Mirror
+---@return string|integer
+local function mirrored_word(word, mirror)
+  local is_direction, down, right = errors.attempt(core.offset, word)
+  if not is_direction then return word end
+  -- A side of -1 puts the mirror's axis through 0, as offsets need.
+  down, right = mirror.cell(down, right, -1, -1)
+  for eighths = 1, 7 do
+    local turned = core.turn(word --[[@as string]], eighths / 2)
+    local turned_down, turned_right = core.offset(turned)
+    if turned_down == down and turned_right == right then return turned end
+  end
+  return word
+end
 
 ---@param move moongrid.Move
 ---@param mirror Mirror
 ---@param board moongrid.Grid
 ---@return moongrid.Move
 local function mirrored_move(move, mirror, board)
-  local function mirrored_word(word) return mirror.words[word] or word end
   move = plain_move(move)
-  if type(move) ~= "table" then return mirrored_word(move) end
-  local words = copy_of(move, mirrored_word)
+  if type(move) ~= "table" then return mirrored_word(move, mirror) end
+  local words = copy_of(move, function(word) return mirrored_word(word, mirror) end)
   if samples.names_cell(words) then
     words[1], words[2] = mirror.cell(words[1], words[2], board:size())
   end
@@ -150,7 +149,8 @@ function methods.with(self, changes)
     errors.fail("with: expected a table of changes, got %s", errors.show(changes))
   end
   errors.check_keys(changes, CHANGES, "part of a case", errors.fail)
-  changes = sim_options.check_values(values.definition, copy_of(changes), errors.fail)
+  changes = copy_of(changes)
+  sim_options.check_values(values.definition, changes, errors.fail)
   if changes.board then replace_board(values, changes.board) end
   for _, name in ipairs { "layers", "params" } do
     values[name] = copy_of(values[name])
@@ -178,7 +178,7 @@ local FIELDS = {
   moves = function(values) return values.moves and copy_of(values.moves, plain_move) end,
 }
 
----@param self moongrid.Case
+---@param self moongrid.PropertyCase
 ---@param key any
 ---@return any
 local function find_member(self, key)
@@ -192,7 +192,7 @@ end
 local function refuse_write() errors.fail "a case is read-only; make another with case:with { ... }" end
 
 ---@param values CaseValues
----@return moongrid.Case
+---@return moongrid.PropertyCase
 function case_object.new(values)
   return proxy.new({ __index = find_member, __newindex = refuse_write }, "case", "a case", values)
 end

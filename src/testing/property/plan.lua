@@ -58,8 +58,8 @@ local function check_size(size)
   if type(size) == "table" then
     rows, cols = size[1], size[2]
   elseif type(size) == "string" then
-    rows, cols = size:match "^(%d+)[xX](%d+)$"
-    rows, cols = core.parse_integer(rows or ""), core.parse_integer(cols or "")
+    local height, width = size:match "^(%d+)[xX](%d+)$"
+    rows, cols = core.parse_integer(height or ""), core.parse_integer(width or "")
   end
   if math.type(rows) ~= "integer" or math.type(cols) ~= "integer" or rows < 1 or cols < 1 then
     errors.fail("'size' is rows and columns, as \"4x6\" or { 4, 6 }, not %s", errors.show(size))
