@@ -2,7 +2,7 @@
 -- What assert.property of moongrid.busted and assertProperty of moongrid.luaunit take.
 
 ---Gives true or false (and a reason), or makes assertions. A case on which it does neither is passed over.
----@alias moongrid.Property fun(before: moongrid.Sim, after: moongrid.Sim, case: moongrid.Case): boolean?, string?
+---@alias moongrid.Property fun(before: moongrid.Sim, after: moongrid.Sim, case: moongrid.PropertyCase): boolean?, string?
 
 ---@class moongrid.PropertyOptions
 ---@field runs? integer how many cases must be checked; 500 by default
@@ -26,7 +26,7 @@
 ---@field moves? moongrid.Move[]|string
 
 ---All that decides a run. It is read-only, and its fields are copies.
----@class moongrid.Case
+---@class moongrid.PropertyCase
 ---@field board moongrid.Grid before `setup`; nil if the case is `input`
 ---@field layers table<string, moongrid.Grid> those that the rule's symbols set
 ---@field input? string
@@ -35,7 +35,7 @@
 ---@field moves? moongrid.Move[]
 ---@field sim fun(self: self): moongrid.Sim A new sim at the start, like `before`.
 ---@field run fun(self: self): moongrid.Sim A new sim at the end, like `after`.
----@field with fun(self: self, changes: moongrid.CaseChanges): moongrid.Case
----@field flipped fun(self: self, axis: "horizontal"|"vertical"): moongrid.Case Mirrors the board, the layers and the moves.
----@field transposed fun(self: self): moongrid.Case
----@field rotated fun(self: self, quarters?: integer): moongrid.Case
+---@field with fun(self: self, changes: moongrid.CaseChanges): moongrid.PropertyCase
+---@field flipped fun(self: self, axis: "horizontal"|"vertical"): moongrid.PropertyCase Mirrors the board, the layers and the moves.
+---@field transposed fun(self: self): moongrid.PropertyCase
+---@field rotated fun(self: self, quarters?: integer): moongrid.PropertyCase
