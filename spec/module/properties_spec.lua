@@ -262,6 +262,15 @@ for _, framework in ipairs(FRAMEWORKS) do
       end
     )
 
+    it("turns every spelling of a direction, and no other word", function()
+      here:rule "move = function() end"
+      passes [[check("r.lua", function(_, _, case)
+          equal(table.concat(case:flipped("horizontal").moves, " "), "right NW ^ down_right D wait 3")
+          equal(table.concat(case:flipped("vertical").moves, " "), "left SE v up_left U wait 3")
+          equal(table.concat(case:transposed().moves, " "), "up SW < up_right R wait 3")
+        end, { board = "1", moves = "left, NE, ^, down_left, D, wait, 3" })]]
+    end)
+
     it("gives a check the same draws whenever it gets the same case", function()
       local code = [[check("tilt", function(before)
           local number = moongrid.grid(1, 1); number:fill_random(1000)
