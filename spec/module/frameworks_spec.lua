@@ -86,6 +86,19 @@ describe("the helpers for test frameworks", function()
     end
   end)
 
+  it("compare two sims as they print their boards", function()
+    here:write(
+      "a_spec.lua",
+      [[require "moongrid.busted"
+      local rule = require("moongrid").load "sokoban"
+      it("a", function() assert.board(rule:sim " @$.", select(2, rule:run("@ $.", { moves = "right" }))) end)
+      it("b", function() assert.board(rule:sim "@$. ", rule:sim "@$ .") end)]]
+    )
+    local out = output(BUSTED .. "a_spec.lua")
+    assert.matches("1 success / 1 failure / 0 errors", out, 1, true)
+    assert.matches("a_spec.lua:4: board: 2 cells differ", out, 1, true)
+  end)
+
   it("keep assert.message", function()
     here:write(
       "a_spec.lua",

@@ -51,6 +51,7 @@ for _, framework in ipairs(FRAMEWORKS) do
         assert.matches(part, out, 1, true)
       end
       assert.not_matches("luassert", out)
+      assert.not_matches("\n%[moongrid%]", out)
       return out
     end
 
@@ -247,7 +248,7 @@ for _, framework in ipairs(FRAMEWORKS) do
     end)
 
     it(
-      "makes related cases, and cannot be misled by changes to what it is given",
+      "makes related cases, whatever is done to what it is given",
       function()
         passes [[check("sokoban", function(before, after, case)
           case.board:clear(); case.layers.goals:clear(); case.moves[1] = "up"; before.board:clear()
@@ -318,6 +319,8 @@ for _, framework in ipairs(FRAMEWORKS) do
         ["'tilt'"] = "expected a rule, a function and any options; the second is nil",
         ["7, print"] = "a rule, a rule's name or a path, not 7",
         ["'tlit', print"] = "tilt",
+        ["'tilt', print, { board = 'x' }"] = "the board: line 1, column 1: the letter x is not a symbol",
+        ["'tilt', function() error {} end"] = "t.lua:1: error: a table",
         ["'tilt', print, 3"] = "expected a table of options, got 3",
         ["'tilt', print, { run = 3 }"] = "unknown option 'run' (did you mean 'runs'?)",
         ["'tilt', print, { runs = 0 }"] = "'runs' must be an integer from 1, not 0",

@@ -49,6 +49,15 @@ local function declare_scenario(busted, test)
   end)
 end
 
+---The engine blames the line that called it, if any, and that is luassert's and not the spec's.
+---@param thrown any
+---@param level integer of the spec, for the caller
+local function raise_in_spec(thrown, level)
+  if type(thrown) ~= "string" then error(thrown, 0) end
+  local message = thrown:gsub("^[^\n]-luassert/assert%.lua:%d+: ", "")
+  error(message, message:find "^[^\n]-:%d+: " and 0 or level + 1)
+end
+
 ---@param luassert table
 ---@param name string
 ---@param find_problem fun(first: any, second: any, third: any): string?
@@ -56,12 +65,7 @@ local function register(luassert, name, find_problem)
   local messages = "assertion.moongrid_" .. name
   luassert:register("assertion", name, function(state, arguments, level)
     local ok, problem = pcall(find_problem, arguments[1], arguments[2], arguments[3])
-    if not ok then
-      -- The engine blames the line that called it, which is luassert's and not the spec's.
-      local cause = type(problem) == "string"
-        and problem:match "^[^\n]-luassert/assert%.lua:%d+: (.*)"
-      error(cause or problem, cause and level + 1 or 0)
-    end
+    if not ok then raise_in_spec(problem, level + 1) end
     local own = rawget(state, "failure_message") -- from assert.message
     if problem then state.failure_message = own and tostring(own) .. "\n" .. problem or problem end
     return problem == nil

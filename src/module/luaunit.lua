@@ -42,7 +42,7 @@ return function(user_require)
   local luaunit, helper = user_require "luaunit", {}
 
   ---@param actual moongrid.Board|moongrid.Sim
-  ---@param expected moongrid.Board
+  ---@param expected moongrid.Board|moongrid.Sim
   ---@param symbols? string
   function helper.assertBoard(actual, expected, symbols)
     local problem = suite.compare(expected, actual, symbols)
@@ -50,7 +50,7 @@ return function(user_require)
   end
 
   ---@param actual moongrid.Board|moongrid.Sim
-  ---@param expected moongrid.Board
+  ---@param expected moongrid.Board|moongrid.Sim
   ---@param symbols? string
   function helper.assertNotBoard(actual, expected, symbols)
     if not suite.compare(expected, actual, symbols) then

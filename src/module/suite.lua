@@ -33,12 +33,16 @@ local function symbols_in(...)
   return has_word and table.concat(chars) or nil
 end
 
----@param expected moongrid.Board
+---@param expected moongrid.Board|moongrid.Sim
 ---@param actual moongrid.Board|moongrid.Sim a sim is compared as it prints its board
 ---@param symbols? string
 ---@return string? problem nil if they are the same
 function suite.compare(expected, actual, symbols)
-  local runner = proxy.inner(actual, "sim")
+  local runner, expected_runner = proxy.inner(actual, "sim"), proxy.inner(expected, "sim")
+  if expected_runner then
+    expected, symbols = tostring(expected), symbols or expected_runner:definition().chars
+  end
+  ---@cast expected moongrid.Board
   if runner then return expectation.compare(runner, "board", expected) end
   if not symbols and core.kind(actual) == "mask" and symbols_in(expected) then symbols = ".#" end
   if not symbols and not core.kind(actual) then symbols = symbols_in(expected, actual) end

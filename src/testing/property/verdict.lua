@@ -73,12 +73,18 @@ local function of_result(has_asserted, result, reason)
   return { status = "unchecked" }
 end
 
+---A framework's own errors, which it tells by their metatables, are left as they are.
+---@param thrown any
+---@return any
+local function locate(thrown)
+  return type(thrown) == "table" and getmetatable(thrown) and thrown or errors.locate(thrown)
+end
+
 ---@param check function
 ---@param framework Framework
 ---@param ... any its arguments
 ---@return PropertyVerdict
 local function of_check(check, framework, ...)
-  local function locate(thrown) return type(thrown) == "string" and errors.locate(thrown) or thrown end
   local watch <close> = watch_assertions(framework)
   local ok, result, reason = xpcall(check, locate, ...)
   return ok and of_result(watch.has_asserted, result, reason) or of_error(result, framework)
