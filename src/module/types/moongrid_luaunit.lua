@@ -3,12 +3,12 @@
 local helper = {}
 
 ---@param actual moongrid.Board|moongrid.Sim
----@param expected moongrid.Board
+---@param expected moongrid.Board|moongrid.Sim
 ---@param symbols? string
 function helper.assertBoard(actual, expected, symbols) end
 
 ---@param actual moongrid.Board|moongrid.Sim
----@param expected moongrid.Board
+---@param expected moongrid.Board|moongrid.Sim
 ---@param symbols? string
 function helper.assertNotBoard(actual, expected, symbols) end
 
