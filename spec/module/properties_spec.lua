@@ -146,6 +146,12 @@ for _, framework in ipairs(FRAMEWORKS) do
       fails(code, "has not settled after 1000 steps", '" }, moves = "go",')
     end)
 
+    it("fails if the rule refuses a move that it lists", function()
+      here:rule [[moves = function() return { "go" } end,
+        move = function(board) return board:rows() < 3, "too tall" end]]
+      fails("check('r.lua', function() return true end)", "its own legal moves", "too tall")
+    end)
+
     it("does not pass if it checks nothing", function()
       fails(
         "check('tilt', function() end)",

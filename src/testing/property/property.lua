@@ -56,10 +56,12 @@ local function choose_board(plan, number)
   local fill = number % 2 == 1 and random_samples.uneven_fill or random_samples.level_fill
   local sample, pick = random_samples.board(plan.dealer, seed, stage, fill, plan.size)
   -- Text that is only a board can be shrunk. It is the only way for `generate` to fill layers.
-  if
-    sample.text
-    and not (definition.fields.read or definition.fields.case_count or definition.header[1])
-  then
+  local is_bare = not (
+    definition.fields.read
+    or definition.fields.case_count
+    or definition.header[1]
+  )
+  if sample.text and is_bare then
     sample = { board = expectation.board(sample.text, definition.chars, "the generated board") }
   end
   return sample, pick
@@ -156,6 +158,15 @@ local function search(plan, judge)
     local found = judge(sample)
     if found.status == "fails" then
       return shrink_and_report(plan, judge, sample, found, counts.tried)
+    end
+    if found.status == "refused" and not plan.moves and sample.moves and sample.moves[1] then
+      -- It cannot be shrunk, since a smaller case is rightly refused once a move is no longer listed.
+      return report.failure(
+        plan,
+        "the rule refuses a game of its own legal moves",
+        sample,
+        found.message
+      )
     end
     counts[found.status] = counts[found.status] + 1
     counts.last_refusal = found.message or counts.last_refusal

@@ -22,12 +22,10 @@ local stock_assert = assert
 ---Neither framework counts its assertions, so calls are watched until the first. A hook that is set
 ---already, such as LuaCov's, still gets its events.
 ---@param framework Framework
----@return { has_asserted: boolean } watch closing it ends it
+---@return { has_asserted: boolean }? watch to be closed; nil under a hook in C, which Lua cannot put back
 local function watch_assertions(framework)
   local hook, events, count = debug.gethook()
-  if type(hook) == "string" then
-    return setmetatable({ has_asserted = true }, { __close = type })
-  end
+  if type(hook) == "string" then return nil end
   local watch = { has_asserted = false }
   local function stop() debug.sethook(hook, events, count) end
   debug.sethook(function(event, line)
@@ -87,7 +85,8 @@ end
 local function of_check(check, framework, ...)
   local watch <close> = watch_assertions(framework)
   local ok, result, reason = xpcall(check, locate, ...)
-  return ok and of_result(watch.has_asserted, result, reason) or of_error(result, framework)
+  if not ok then return of_error(result, framework) end
+  return of_result(not watch or watch.has_asserted, result, reason)
 end
 
 ---@param values CaseValues
