@@ -121,11 +121,11 @@ static mg_status grid_runs(mg_grid *out, const mg_grid *grid, int length, const 
 // ---- Pictures ----
 
 // The corners from which a picture stays on the board, and does not overlap itself round an edge.
-static plane possible_corners(const mg_grid *grid, const mg_pattern *pattern) {
+static plane possible_corners(const mg_grid *grid, int height, int width) {
   layout *l = grid->layout;
-  if (pattern->rows > l->rows || pattern->cols > l->cols) return plane_retain(plane_zero(l));
-  int rows = grid->wrap & MG_WRAP_VERTICAL ? l->rows : l->rows - pattern->rows + 1;
-  int cols = grid->wrap & MG_WRAP_HORIZONTAL ? l->cols : l->cols - pattern->cols + 1;
+  if (height > l->rows || width > l->cols) return plane_retain(plane_zero(l));
+  int rows = grid->wrap & MG_WRAP_VERTICAL ? l->rows : l->rows - height + 1;
+  int cols = grid->wrap & MG_WRAP_HORIZONTAL ? l->cols : l->cols - width + 1;
   return plane_rect(l, (mg_rect){0, 0, rows, cols});
 }
 
@@ -144,7 +144,8 @@ static mg_status grid_find(mg_grid *covered, mg_grid *corners, const mg_grid *gr
   layout *l = grid->layout;
   mg_wrap wrap = grid->wrap;
   const mg_pattern_cell *cells = pattern->cells;
-  plane found = possible_corners(grid, pattern), cover = plane_retain(plane_zero(l));
+  plane found = possible_corners(grid, pattern->rows, pattern->cols);
+  plane cover = plane_retain(plane_zero(l));
   for (size_t i = 0; i < pattern->count && plane_any(l, found); i++) {
     plane equal = compared_cells(grid, MG_EQ, (mg_value){.number = cells[i].value});
     plane_absorb(l, &found, MG_AND, plane_shifted(l, equal, cells[i].offset, -1, wrap));
