@@ -10,6 +10,7 @@ local ORDER = {
   "grid/groups",
   "grid/gravity",
   "grid/moving",
+  "grid/rewrite",
   "grid/forms",
   "format",
   "script/runtime",

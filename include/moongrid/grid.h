@@ -403,6 +403,69 @@ mg_status mg_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *valu
 mg_status mg_sample(mg_grid *out, const mg_grid *mask, double chance, mg_random *random);
 mg_status mg_pick(mg_grid *out, const mg_grid *mask, int64_t count, mg_random *random);
 
+// ---- Rewriting; docs/rewriting.md has the rules in full ----
+
+enum { MG_MAX_PICTURE_CELLS = 1024 };
+
+// The values listed or, if `is_inverted`, all others.
+typedef struct {
+  const int32_t *values;
+  int count;
+  bool is_inverted;
+} mg_class;
+
+// In an after picture, MG_ANY_CELL keeps what is there, and MG_CLASS_CELL writes what that class
+// matched in the before picture.
+typedef enum { MG_ANY_CELL, MG_VALUE_CELL, MG_CLASS_CELL } mg_picture_cell_kind;
+
+typedef struct {
+  mg_picture_cell_kind kind;
+  int32_t value;  // or the index of a class
+} mg_picture_cell;
+
+// Two pictures of rows * cols cells, row by row, drawn facing right.
+typedef struct {
+  int rows, cols;
+  const mg_picture_cell *before, *after;
+} mg_picture_pair;
+
+// The reflections that are tried too, once a picture has been turned. MG_MIRROR_HORIZONTAL swaps
+// the board's left and right, and MG_MIRROR_SIDES those of someone who faces as the picture does.
+typedef enum {
+  MG_NO_MIRROR,
+  MG_MIRROR_HORIZONTAL,
+  MG_MIRROR_VERTICAL,
+  MG_MIRROR_BOTH,
+  MG_MIRROR_SIDES,
+} mg_mirror;
+
+// The order in which matches are taken.
+typedef enum {
+  MG_ORDER_ROWS,    // by pair, facing and reflection, and then row by row
+  MG_ORDER_RANDOM,  // by pair, and then at random
+  MG_ORDER_MIXED,   // at random, whatever their pair
+} mg_order;
+
+// Each pointer may be NULL, but for `random` in a random order.
+typedef struct {
+  const mg_class *classes;
+  int class_count;
+  const mg_direction *facings;  // with none, the pictures are taken as drawn
+  int facing_count;
+  mg_mirror mirror;
+  mg_order order;
+  mg_random *random;
+  const mg_grid *within;  // holds every cell that a match covers
+  int64_t limit;          // the most matches that are replaced; 0 for no limit
+  mg_grid *const *carry;  // layers whose values move with the tiles
+  int carry_count;
+} mg_rewrite_options;
+
+// Finds all matches of the before pictures, and replaces in order those that overlap none already
+// taken. `replaced` receives how many. It may be NULL, as may the options.
+mg_status mg_rewrite(mg_grid *grid, const mg_picture_pair *pairs, int count,
+                     const mg_rewrite_options *options, int64_t *replaced);
+
 #ifdef __cplusplus
 }
 #endif

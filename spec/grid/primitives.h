@@ -50,6 +50,22 @@ static mg_status push_round(operands *o) {
 static mg_status scatter_by_layer(operands *o) {
   mg_scatter_options how = {MG_COLLIDE_SUM, MG_EDGE_BOUNCE, &o->layer, 1, o->extra, NULL, NULL};
   return mg_scatter(o->grid, (mg_value){o->layer, 0}, (mg_value){NULL, -5}, &how);
+// Tiles move into empty cells, two ways and with rivals, and others change where they are.
+static mg_status rewrite(operands *o, mg_order order) {
+  static const mg_picture_cell tile = {MG_CLASS_CELL, 0}, empty = {MG_VALUE_CELL, 0};
+  const mg_picture_cell moving[] = {tile, empty, tile}, twins[] = {tile, tile};
+  const mg_picture_cell changed[] = {{MG_VALUE_CELL, -9}, {MG_ANY_CELL, 0}};
+  mg_rewrite_options options = {.classes = &(mg_class){(int32_t[]){1, 3}, 2, false},
+                                .class_count = 1,
+                                .facings = (mg_direction[]){MG_DOWN, MG_LEFT},
+                                .facing_count = 2,
+                                .mirror = MG_MIRROR_HORIZONTAL,
+                                .order = order,
+                                .random = &o->random,
+                                .carry = &o->layer,
+                                .carry_count = 1};
+  mg_picture_pair pairs[] = {{1, 2, moving, moving + 1}, {2, 1, twins, changed}};
+  return mg_rewrite(o->grid, pairs, 2, &options, NULL);
 }
 
 #define GRID ((mg_value){.grid = o->grid})
@@ -106,6 +122,8 @@ static mg_status path_to(operands *o) {
   X(threes, mg_runs(o->extra, o->grid, 3, (mg_axis[]){MG_HORIZONTAL, MG_VERTICAL}, 2)) \
   X(run_lengths, mg_run_lengths(o->extra, o->grid, MG_VERTICAL)) \
   X(find, mg_find(o->extra, o->layer, o->grid, &(mg_pattern){2, 2, picture, 2})) \
+  X(rewrite, rewrite(o, MG_ORDER_ROWS)) \
+  X(rewrite_at_random, rewrite(o, MG_ORDER_RANDOM)) \
   X(groups, group_sums(o)) \
   X(group_at, mg_group_at(o->extra, o->grid, (mg_point){2, 2}, &wide, NULL)) \
   X(in_groups, mg_in_groups(o->extra, o->grid, 4, &cross, NULL)) \

@@ -75,6 +75,8 @@ local GRAMMAR = {
     "<layer>:set(1, 1, math.random(0, 3))",
     "<layer>:paste(STAMP, 1, 1)",
     "board:gravity(<direction>, { fixed = <mask>, carry = sim.layers.marks })",
+    "board:rewrite({ '120', '012' }, { facing = <direction>, carry = sim.layers.marks })",
+    "board:rewrite({ '10', '01' }, { facing = 'all', order = 'random', within = <mask> })",
     "board:merge(<direction>)",
     "board:push(<mask>, moongrid.turn(<direction>, 0.5), { by = board, carry = sim.layers.marks })",
     'board:scatter(<mask>, -1, { combine = "max", edge = "bounce", carry = sim.layers.marks })',

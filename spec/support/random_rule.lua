@@ -72,6 +72,7 @@ local GRAMMAR = {
     "<layer>:shift(<direction>)",
     "board:gravity(<direction>, { fixed = <mask>, carry = sim.layers })",
     "board:gravity(<direction>)",
+    "board:rewrite({ { '120', '012' }, { '10', '02' } }, { facing = <direction>, carry = sim.layers })",
     "board:slide(<direction>, { limit = 2 })",
     "board:merge(<direction>)",
     "board:push(<mask>, moongrid.turn(<direction>, 0.5), { by = board, carry = sim.layers.marks })",

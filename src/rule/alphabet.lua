@@ -14,6 +14,7 @@ local errors = require "script.runtime.errors"
 ---@field empty? integer the index of the symbol that a blank cell stands for, which sets nothing
 ---@field layers string[] the layers that at least one symbol sets
 ---@field meanings table<string, integer>[] by index from 0: the value on "board" and on each layer
+---@field packed_meanings string the same for C, which reads pictures: see `sim_symbols` in engine.h
 ---@field fallbacks Fallback[] the least preferred first
 local Alphabet = {}
 Alphabet.__index = Alphabet
@@ -83,6 +84,21 @@ local function rank_fallbacks(given, layer_names)
   return fallbacks
 end
 
+---A layer that no symbol sets is given the board's values, which it may hold a copy of.
+---@param meanings table<string, integer>[]
+---@param layer_names string[]
+---@param used table<string, true> the layers that a symbol sets
+---@return string
+local function pack_meanings(meanings, layer_names, used)
+  local values = {}
+  for _, name in ipairs { "board", table.unpack(layer_names) } do
+    for index = 0, #meanings do
+      values[#values + 1] = meanings[index][used[name] and name or "board"] or 0
+    end
+  end
+  return string.pack(("i4"):rep(#values), table.unpack(values))
+end
+
 ---@param symbols table<string, integer|table<string, integer>>
 ---@param layer_names string[]
 ---@return Alphabet
@@ -109,6 +125,7 @@ function Alphabet.new(symbols, layer_names)
   end
   local self = { chars = table.concat(order), layers = errors.names(used), meanings = meanings }
   self.fallbacks = rank_fallbacks(given, layer_names)
+  self.packed_meanings = order[1] and pack_meanings(meanings, layer_names, used)
   if #core.graphemes(self.chars) ~= #order then
     errors.fail("symbols: some of %s join into one character when side by side", self.chars)
   end

@@ -116,7 +116,15 @@ local function new_runner(definition, options, owned)
     self.layers[name], self.parts[grids[i + 1]] = grids[i + 1], true
   end
   local rule = definition.fields
-  self.state = core.state(grids, self.fields, rule.phases or 1, #rule.counters, rule.steps_per_turn)
+  self.state = core.state(
+    grids,
+    self.fields,
+    rule.phases or 1,
+    #rule.counters,
+    rule.steps_per_turn,
+    definition.chars,
+    definition.alphabet and definition.alphabet.packed_meanings
+  )
   self.object, self.vars_check = sim_object.new(self), misspelt_vars.check_on_close(self)
   take_rule(self, definition, owned)
   self:set_options(options)

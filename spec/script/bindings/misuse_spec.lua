@@ -34,6 +34,12 @@ local OPTIONS = {
   "prefer",
   "radius",
   "link_down",
+  "facing",
+  "mirror",
+  "order",
+  "classes",
+  "within",
+  "except",
 }
 local PLAIN = {
   0,

@@ -33,6 +33,7 @@ local function values()
     other_col = 1,
     other_row = 1,
     outside = 2,
+    pairs = { { "10", "01" } },
     path = { { 1, 2 }, { 1, 3 }, { 1, 4 } },
     picture = "11",
     piece = moongrid.grid "8 9",

@@ -144,6 +144,11 @@ local ARGUMENTS = {
   key = { "" },
   map = LOOKUPS,
   mapped = LOOKUPS,
+  rewrite = {
+    '{ "10", "01" }',
+    '{ { "x0", "0x" }, { "11", "?0" } }, { classes = { x = { except = "0" } }, carry = other }',
+    '{ "A.", ".A" }, { symbols = ".A", facing = "all", order = "random", within = mask, limit = 2 }',
+  },
   find = { '"1 1"', '"A?\\n.A", ".AB"' },
 }
 

@@ -7,6 +7,7 @@
 #include "grid/ops/flood.h"
 #include "grid/ops/random.h"
 #include "grid/ops/reduce.h"
+#include "grid/rewrite/rewrite.h"
 
 #ifndef FORM_TABLE
 #define FORM_TABLE form_large
@@ -35,6 +36,7 @@ const form FORM_TABLE = {
     .blocks = grid_blocks,
     .runs = grid_runs,
     .find = grid_find,
+    .rewrite = grid_rewrite,
     .in_groups = grid_in_groups,
     .find_regions = grid_find_regions,
     .gravity = grid_gravity,

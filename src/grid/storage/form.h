@@ -10,6 +10,8 @@
 
 struct region_rule;
 struct regions;
+struct rewrite_plan;
+struct rewrite_run;
 
 typedef struct form {
   mg_status (*compare)(mg_grid *out, const mg_grid *a, mg_comparison comparison, mg_value b);
@@ -43,6 +45,8 @@ typedef struct form {
   mg_status (*runs)(mg_grid *out, const mg_grid *grid, int length, const mg_axis *axes, int count);
   mg_status (*find)(mg_grid *covered, mg_grid *corners, const mg_grid *grid,
                     const mg_pattern *pattern);
+  mg_status (*rewrite)(mg_grid *grid, const struct rewrite_plan *plan,
+                       struct rewrite_run *run);  // rewrite/plan.h
   mg_status (*in_groups)(mg_grid *out, const mg_grid *grid, int size, const mg_shape *shape,
                          const mg_group_options *options);
   void (*find_regions)(struct regions *found, const struct region_rule *rule);  // groups/regions.h

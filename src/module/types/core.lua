@@ -189,7 +189,7 @@
 ---@field stateless table<function, true>
 ---@field proxy_state_key lightuserdata
 ---@field run_file fun(chunk: function, handler: function, may_draw: boolean?): boolean, any
----@field state fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer, steps_per_turn: integer|false|nil): core.State
+---@field state fun(layers: moongrid.Grid[], fields: table, phases: integer, counters: integer, steps_per_turn: integer|false|nil, chars?: string, packed_meanings?: string): core.State
 ---@field stepper fun(state: core.State, hooks: core.Hooks, board: moongrid.Grid, sim: moongrid.Sim, fields: table, handler: function, report: function, may_skip: boolean, may_replay: boolean): core.Stepper it must then `use` a program
 ---@field program fun(layer_count: integer, initial_locals: core.Record, compiles: boolean, notes: table<string, core.CompilerNotes>?): core.Program
 ---@field state_key fun(state: core.State): string

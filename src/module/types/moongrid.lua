@@ -44,6 +44,17 @@
 ---@class moongrid.ScatterOptions: moongrid.CarryOptions
 ---@field combine? "sum"|"max"|"min" without it, a collision is an error
 ---@field edge? "lose"|"stay"|"bounce" for a tile that would cross a closed edge
+---@alias moongrid.Picture string|string[]|(integer|string)[][]
+---@alias moongrid.Class string|(integer|string)[]|{ except: string|(integer|string)[] }
+
+---@class moongrid.RewriteOptions: moongrid.CarryOptions
+---@field facing? moongrid.Direction|moongrid.Direction[]|"all" where pictures that are drawn facing right are turned to
+---@field mirror? boolean|"none"|"horizontal"|"vertical"|"both" the reflections that are tried too
+---@field order? "rows"|"random"|"mixed" in which matches are taken
+---@field within? moongrid.Mask holds every cell that a match covers
+---@field limit? integer the most matches that are replaced
+---@field classes? table<string, moongrid.Class> letters that match several values, and write what they matched
+---@field symbols? string in place of the running rule's
 
 ---@class moongrid.RayOptions
 ---@field reach? integer the most cells that a ray enters
@@ -146,6 +157,7 @@
 ---@field runs fun(self: self, length: integer, axes?: moongrid.Axis|moongrid.Axis[]): moongrid.Mask
 ---@field run_lengths fun(self: self, axis: moongrid.Axis): moongrid.Grid
 ---@field find fun(self: self, picture: string|string[]|(integer|"?")[][], symbols?: string): covered: moongrid.Mask, corners: moongrid.Mask
+---@field rewrite fun(self: self, pairs: moongrid.Picture[][]|string[], options?: moongrid.RewriteOptions): integer Replaces pictures, and gives how many.
 ---@field groups fun(self: self, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): fun(): moongrid.Group
 ---@field in_groups fun(self: self, size: integer, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): moongrid.Mask
 ---@field group_at fun(self: self, row: integer, col: integer, options?: moongrid.GroupOptions|moongrid.Shape, radius?: integer): moongrid.Mask

@@ -26,6 +26,9 @@ void perform_calculate(lua_State *L, mg_grid *out, mg_value a, mg_operator op, m
 void perform_copy(lua_State *L, mg_grid *out, const mg_grid *grid, mg_wrap wrap);
 void perform_fill(lua_State *L, mg_grid *grid, const mg_grid *mask, mg_value value);
 
+// Raises if there is no generator to draw from, as while a rule loads.
+void check_generator(lua_State *L);
+
 // The methods of an input that read boards.
 extern const luaL_Reg board_input_methods[];
 

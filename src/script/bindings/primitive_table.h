@@ -102,6 +102,9 @@ IN_C("blocks", QUERY, "rows cols?", NULL, method_blocks)
 IN_C("runs", QUERY, "length axes?", NULL, method_runs)
 IN_C("run_lengths", QUERY, "axis", NULL, method_run_lengths)
 
+// rewrite.c
+IN_C("rewrite", MOVER, "pairs options?", NULL, method_rewrite)
+
 // groups.c
 NOT_COMPILED("groups", QUERY, "options? radius?", NULL, method_groups)
 IN_C("group_at", QUERY, "row col options? radius?", NULL, method_group_at)

@@ -2,7 +2,7 @@
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
 
-static void check_generator(lua_State *L) {
+void check_generator(lua_State *L) {
   if (engine_of(L)->context.random) return;
   fail(L, "chance belongs to a run: draw in a hook such as setup, not as the rule loads");
 }

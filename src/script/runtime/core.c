@@ -117,6 +117,7 @@ static int core_run_file(lua_State *L) {
   mg_random_seed(&random, 0);
   e->context.random = lua_toboolean(L, 3) ? &random : NULL;
   e->context.board = NULL;
+  e->context.symbols = NULL;
   e->context.lending = false;
   lua_settop(L, 2);
   lua_insert(L, 1);

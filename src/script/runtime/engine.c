@@ -81,6 +81,7 @@ engine *engine_new(lua_State *L) {
   lua_setiuservalue(L, -2, STATELESS_VALUE);
   e->may_lend = !is_disabled("lending");
   e->reads_plain_text = !is_disabled("plain");
+  e->keeps_plans = !is_disabled("pictures");
   int self = lua_gettop(L);
   push_finalizer_table(L, self, close_engine, 1);
   lua_setmetatable(L, -2);

@@ -27,10 +27,20 @@ extern const char handle_tag;
 
 enum { LENT_ROOM = 1024, FEW_LENT = 64, LENT_BYTES = 16 << 20 };
 
+// The symbols of a sim's rule, in which its hooks draw pictures.
+typedef struct {
+  const char *chars;      // NULL if it has none
+  const int32_t *values;  // of each symbol on each layer in turn; NULL if they count up from 0
+  int count;              // of symbols, if there are `values`
+  int layer_count;
+  mg_grid *const *layers;  // the board first
+} sim_symbols;
+
 // What holds while one of a sim's hooks runs.
 typedef struct {
-  mg_random *random;     // NULL while a rule loads
-  const mg_grid *board;  // NULL outside hooks
+  mg_random *random;           // NULL while a rule loads
+  const mg_grid *board;        // NULL outside hooks
+  const sim_symbols *symbols;  // likewise
   bool lending;
   bool is_nested;  // some hook is running, even if it is now loading a file
   bool is_quiet;   // notes and prints are dropped
@@ -49,7 +59,8 @@ enum {
   RAISED_VALUE = 1,  // the message last raised with a kind
   NO_MEMORY_VALUE,   // what Lua throws for its own lack of memory
   STATELESS_VALUE,   // the set of the engine's functions that scripts can hold
-  ENGINE_VALUES = STATELESS_VALUE
+  PLANS_VALUE,       // the pictures that `rewrite` has read; nil until it is first called
+  ENGINE_VALUES = PLANS_VALUE
 };
 
 // Its address is the key, in a proxy's metatable, of the state behind the proxy. See proxy.lua.
@@ -64,7 +75,7 @@ typedef struct {
   mg_random own_random;  // for draws outside any sim
   error_kind raised_kind;
 
-  bool may_lend, reads_plain_text;
+  bool may_lend, reads_plain_text, keeps_plans;
   int lent_count, lendable_count;
   size_t handle_bytes;  // given to the collector since it last ran
   size_t closed_bytes;  // of the handles that the latest full collection finalized

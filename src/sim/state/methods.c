@@ -290,6 +290,7 @@ int call_as_hook(lua_State *L, state *s, int handler, int count) {
   hook_context outer = e->context;
   e->context.random = &s->progress.random;
   e->context.board = s->layers[0];
+  e->context.symbols = &s->symbols;
   e->context.is_nested = true;
   s->running_hooks++;
   int status = lua_pcall(L, count, LUA_MULTRET, handler);
@@ -416,8 +417,21 @@ static state *push_state(lua_State *L, int counter_count) {
   return s;
 }
 
-// core.state(layers, fields, phases, counter_count [, steps_per_turn])
+// The state is on top.
+static void keep_symbols(lua_State *L, state *s, int chars, int meanings) {
+  size_t size;
+  const void *values = lua_tolstring(L, meanings, &size);
+  int count = (int)(size / sizeof(int32_t)) / s->layer_count;
+  s->symbols = (sim_symbols){lua_tostring(L, chars), values, count, s->layer_count, s->layers};
+  lua_pushvalue(L, chars);
+  lua_setiuservalue(L, -2, CHARS_VALUE);
+  lua_pushvalue(L, meanings);
+  lua_setiuservalue(L, -2, MEANINGS_VALUE);
+}
+
+// core.state(layers, fields, phases, counter_count [, steps_per_turn, chars, packed_meanings])
 static int core_state(lua_State *L) {
+  lua_settop(L, 7);
   int layer_count = check_list(L, 1, "a list of layers");
   if (layer_count < 1 || layer_count > MAX_LAYERS)
     fail(L, "a rule has at most %d layers", MG_MAX_CARRY);
@@ -439,6 +453,7 @@ static int core_state(lua_State *L) {
     lua_pushvalue(L, i);
     lua_setiuservalue(L, -2, i);
   }
+  keep_symbols(L, s, 6, 7);
   return 1;
 }
 

@@ -64,7 +64,9 @@ enum {
   VARS_VALUE,    // records of vars and locals, which stepper/changes.c keeps up to date
   LOCALS_VALUE,
   READINGS_VALUE,  // nil, unless someone wants to know where steps read the clock or a counter
-  STATE_VALUES = READINGS_VALUE
+  CHARS_VALUE,     // the two strings that `symbols` points into
+  MEANINGS_VALUE,
+  STATE_VALUES = MEANINGS_VALUE
 };
 
 typedef struct state {
@@ -72,6 +74,7 @@ typedef struct state {
   int phases, layer_count, counter_count;
   int steps_per_turn;  // or UNTIL_SETTLED
   bool has_objects, has_vars, has_locals;
+  sim_symbols symbols;
 
   progress progress;
   mg_grid *layers[MAX_LAYERS];  // the board first; their handles are in LAYERS_VALUE
