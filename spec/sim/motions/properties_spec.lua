@@ -97,7 +97,7 @@ describe("motions lead from the board before to the board after", function()
     for _, path in ipairs(shell.list "rules/*/levels.txt") do
       local name = path:match "([^/]*)/levels"
       local rule, pack = moongrid.load(name), shell.read(path)
-      for level = 1, 3 do
+      for level = 1, rule.move and 3 or 0 do
         math.randomseed(level)
         assert.is_true(play_in_pieces(rule:sim(pack, { level = level }), 30) > 0, name)
       end

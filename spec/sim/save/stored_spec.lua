@@ -30,6 +30,7 @@ local GAMES = {
   { "life", "x = 3, y = 3\nbo$2bo$3o!", {}, steps(5), steps(60) },
   { "match3", "1 1 2\n3 4 1", {}, begins "1 3 down", settles },
   { "puyo", "R.\nRG\nRR", {}, steps(1), settles },
+  { "sand", "..o~.\n..o~.\n.....", { seed = 3 }, steps(1), steps(4) },
   { "sokoban", "#@ $.#", {}, plays "right", plays "right" },
   { "tilt", "O.#\n.O.", {}, steps(1), steps(3) },
   {
