@@ -40,17 +40,10 @@ return moongrid.rule {
   end,
 
   move = function(board, sim, direction)
-    local player, floor = board:eq(PLAYER), board:eq(FLOOR)
-    local ahead = player:shifted(direction)
-    local pushes = not (ahead & floor):any()
-    if pushes then
-      local beyond = (ahead & board:eq(BOX)):shifted(direction) & floor
-      if not beyond:any() then return false, "the way is blocked" end
-      board:fill(beyond, BOX)
-      sim:count "pushes"
-    end
-    board:clear(player)
-    board:fill(ahead, PLAYER)
-    if pushes then check_won(board, sim) end
+    local ahead = { facing = direction }
+    if board:rewrite({ "@ ", " @" }, ahead) > 0 then return end
+    if board:rewrite({ "@$ ", " @$" }, ahead) == 0 then return false, "the way is blocked" end
+    sim:count "pushes"
+    check_won(board, sim)
   end,
 }

@@ -22,6 +22,13 @@ typedef struct {
   mg_grid result, carried[MG_MAX_CARRY];
 } rewriting;
 
+// Nearly every picture has a cell at its corner, and a small plane is not quicker to shift by 0.
+INLINE plane shifted_unless_corner(layout *l, plane cells, mg_point offset, int times,
+                                   mg_wrap wrap) {
+  return offset.row | offset.col ? plane_shifted(l, cells, offset, times, wrap)
+                                 : plane_retain(cells);
+}
+
 // ---- Finding ----
 
 INLINE plane free_cells_equal_to(const rewriting *r, int32_t value) {
@@ -60,7 +67,7 @@ INLINE plane find_matches(const rewriting *r, const plan_variant *variant, mg_wr
   const plan_cell *cell = variant->cells, *end = cell + variant->count;
   for (; cell < end && !plane_is_known_empty(corners); cell++) {
     plane cells = free_cells_like(r, cell->wanted);
-    plane_absorb(l, &corners, MG_AND, plane_shifted(l, cells, cell->offset, -1, wrap));
+    plane_absorb(l, &corners, MG_AND, shifted_unless_corner(l, cells, cell->offset, -1, wrap));
     plane_release(l, cells);
   }
   return corners;
@@ -104,7 +111,7 @@ INLINE void replace_matches(rewriting *r, const plan_variant *variant, plane cor
   layout *l = r->l;
   if (!r->has_results) start_results(r);
   for (const plan_cell *cell = variant->cells, *end = cell + variant->count; cell < end; cell++) {
-    plane cells = plane_shifted(l, corners, cell->offset, 1, wrap);
+    plane cells = shifted_unless_corner(l, corners, cell->offset, 1, wrap);
     if (cell->on_grid == SET_CELL) set_cells(l, &r->result, cells, cell->value);
     if (cell->on_grid == COPY_CELL) copy_cells(r, &r->result, r->grid, cells, cell->travel);
     if (r->run->carry_count > 0) carry_cells(r, cells, cell);
