@@ -49,6 +49,13 @@ describe("watch", function()
     assert.matches("--level N|TITLE", here:output "moongrid watch --help", 1, true)
   end)
 
+  it("shows the first of a rule's own levels when there is no input", function()
+    terminal.start "moongrid watch sand --speed 100"
+    terminal.wait_for "the end"
+    terminal.keys "q"
+    terminal.ends_with(0)
+  end)
+
   it("steps back from a failure, and reports it once the terminal is restored", function()
     here:rule 'step = function(board) assert(board:max() < 3, "mine"); board:add(1) end'
     start "echo 1 | moongrid watch r.lua --speed 1000"

@@ -129,16 +129,16 @@ local function report_unplayed(runner)
   if note then errors.note(note) end
 end
 
----With --level, the rule's own pack serves if there is no file, and standard input is a terminal or
----empty.
+---Where one level is wanted, the rule's own pack serves if there is no file, and standard input is a
+---terminal or empty.
 ---@param definition Definition
 ---@param path? string
----@param has_level boolean
+---@param wants_one_level boolean
 ---@return string|file* source
 ---@return string name
-local function open_input(definition, path, has_level)
+local function open_input(definition, path, wants_one_level)
   if path and path ~= "-" then return files.open(path), path end
-  local own = not path and has_level and files.own_pack(definition)
+  local own = not path and wants_one_level and files.own_pack(definition)
   if not own then return io.stdin, "standard input" end
   local text = core.is_terminal(0) and "" or loader.decode(io.stdin, "standard input")
   if text:find "%S" then return text .. "\n", "standard input" end
@@ -160,7 +160,7 @@ function run.open(command, given, operands)
   limits.impose(given.timeout, given.max_memory, loader.find(operands[1]) or operands[1])
   local definition = loader.definition(operands[1])
   local runner = Runner.new(definition, options.for_sim(definition, given, given.set))
-  local source, name = open_input(definition, operands[2], given.level ~= nil)
+  local source, name = open_input(definition, operands[2], given.level ~= nil or command == "watch")
   local start_next, file = cases.open(runner, source, name)
   return runner, start_next, source == io.stdin and core.is_terminal(0), file
 end

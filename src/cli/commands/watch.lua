@@ -16,8 +16,9 @@ local watch = {
   help = [[
 Usage: moongrid watch RULE [FILE] [OPTION]...
 
-Plays the first case of FILE, or of standard input, in the terminal, a step at a time. If
-the rule fails, the steps that led there can still be looked at.
+Plays the first case of FILE, or of standard input, in the terminal, a step at a time. With
+no input, that is the first of the rule's own levels, if it has any. If the rule fails, the
+steps that led there can still be looked at.
 
   space        pause or play           + -         faster, slower
   right or .   a step forward          w a s d     pan (or k h j l)
