@@ -16,7 +16,8 @@ describe("sand", function()
   end
 
   it("forms heaps, sinks in water, and does not pass between two walls that touch", function()
-    assert.equal("...\n.o.\nooo", tostring(at_rest ".o.\n.o.\noo."))
+    assert.equal("...\n.o.\nooo", tostring(at_rest ".o.\n...\nooo"))
+    assert.equal("...\nooo", tostring(at_rest ".o.\noo."))
     assert.equal("~\n~\no", tostring(at_rest "o\n~\n~"))
     assert.equal("o#~\n#.#", tostring(at_rest "o#~\n#.#"))
   end)

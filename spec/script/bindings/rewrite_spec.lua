@@ -139,6 +139,7 @@ describe("rewrite", function()
       ["it has over 1024 cells"] = { { ("1"):rep(1025), "1" } },
       ["'a' is no digit, and there are no symbols"] = { { "a", "1" } },
       ["'c' is not among the symbols '.ab'"] = { { "a", "c" }, { symbols = ".ab" } },
+      ["' ' is not among the symbols '.@'"] = { { "@ ", " @" }, { symbols = ".@" } },
       ["write larger numbers as in"] = { { "10 0", "0 10" } },
       ["expected a list of rows"] = { { { { 1, 0 }, { 0, 1 } } } },
       ["the class 'x' is not in the before picture"] = { { "1", "x" }, { classes = { x = "1" } } },

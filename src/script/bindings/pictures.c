@@ -6,7 +6,7 @@
 typedef struct {
   lua_State *L;
   const legend *symbols;
-  int buffers;  // the stack index of a list that keeps them from the collector
+  int kept;  // the stack index of a list of the values that it points into
   int class_count;
   span *letters;     // of each class
   int pair;          // the one being read, from 1
@@ -18,9 +18,14 @@ typedef struct {
   mg_picture_cell cells[MG_MAX_PICTURE_CELLS];
 } picture;
 
+// Pops a value, and keeps it from the collector.
+static void keep(const picture_reader *r) {
+  lua_rawseti(r->L, r->kept, (lua_Integer)lua_rawlen(r->L, r->kept) + 1);
+}
+
 static void *new_buffer(const picture_reader *r, int count, size_t size) {
   void *buffer = push_buffer(r->L, (size_t)count, size);
-  lua_rawseti(r->L, r->buffers, (lua_Integer)lua_rawlen(r->L, r->buffers) + 1);
+  keep(r);
   return buffer;
 }
 
@@ -137,7 +142,7 @@ static const mg_class *read_classes(picture_reader *r, int index) {
       fail_here(r, "'%s' has a meaning already, so it cannot name a class", letter.at);
     }
     lua_pushvalue(L, -1);
-    lua_rawseti(L, r->buffers, (lua_Integer)lua_rawlen(L, r->buffers) + 1);
+    keep(r);
   }
   return classes;
 }
@@ -179,9 +184,13 @@ static void read_line(const picture_reader *r, picture *p, span line) {
   end_row(r, p);
 }
 
-// The text is on top.
+// The text is on top. Lines may be indented, but the space in "@ " was surely meant as a cell.
 static void read_text(const picture_reader *r, picture *p) {
-  for (span text = string_at(r->L, -1); !is_empty(text);) {
+  static const char space[] = " ";
+  span text = string_at(r->L, -1);
+  bool has_outer_space = !is_empty(text) && (*text.at == ' ' || text.end[-1] == ' ');
+  if (has_outer_space && !strchr(text.at, '\n')) check_symbol(r, (span){space, space + 1});
+  while (!is_empty(text)) {
     const char *end = memchr(text.at, '\n', (size_t)(text.end - text.at));
     read_line(r, p, (span){text.at, end ? end : text.end});
     text.at = end ? end + 1 : text.end;
@@ -251,7 +260,8 @@ const mg_picture_pair *check_picture_pairs(lua_State *L, int index, int classes,
                                            int *count) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   lua_newtable(L);
-  picture_reader r = {L, symbols, .buffers = lua_gettop(L)};
+  span no_letters = {0};
+  picture_reader r = {L, symbols, .kept = lua_gettop(L), .letters = &no_letters};
   into->classes = classes ? read_classes(&r, classes) : NULL;
   into->class_count = r.class_count;
   *count = check_list(L, index, "a list of pairs of pictures, such as { { \"10\", \"01\" } }");
