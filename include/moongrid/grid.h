@@ -449,9 +449,8 @@ typedef enum {
 // Each pointer may be NULL, but for `random` in a random order.
 typedef struct {
   const mg_class *classes;
-  int class_count;
   const mg_direction *facings;  // with none, the pictures are taken as drawn
-  int facing_count;
+  int class_count, facing_count;
   mg_mirror mirror;
   mg_order order;
   mg_random *random;

@@ -120,8 +120,29 @@ static void check_no_allocation(int which) {
 
 #define REFUSED(call) CHECK((call) == MG_BAD_ARGUMENT)
 
+static void wrong_rewrites(operands *o) {
+  const mg_picture_cell one = {MG_VALUE_CELL, 1}, class = {MG_CLASS_CELL, 0};
+  const mg_picture_pair plain = {1, 1, &one, &one}, unmatched = {1, 1, &one, &class};
+  const mg_rewrite_options wrong[] = {
+      {.facings = (mg_direction[]){(mg_direction)4}, .facing_count = 1},
+      {.mirror = (mg_mirror)5},
+      {.order = MG_ORDER_RANDOM},
+      {.limit = -1},
+      {.carry = &o->grid, .carry_count = 1},
+  };
+  for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
+    REFUSED(mg_rewrite(o->grid, &plain, 1, &wrong[i], NULL));
+  mg_rewrite_options one_class = {.classes = &(mg_class){0}, .class_count = 1};
+  REFUSED(mg_rewrite(o->grid, &unmatched, 1, &one_class, NULL));
+  REFUSED(mg_rewrite(o->grid, &(mg_picture_pair){1, 1, &class, &one}, 1, NULL, NULL));
+  REFUSED(mg_rewrite(o->grid, &(mg_picture_pair){0, 1, &one, &one}, 1, NULL, NULL));
+  int64_t replaced = 0;
+  CHECK(mg_rewrite(o->grid, &plain, 1, NULL, &replaced) == MG_OK && replaced > 0);
+}
+
 static void wrong_arguments(operands *o) {
   mg_grid *out = o->extra, *grid = o->grid;
+  wrong_rewrites(o);
   REFUSED(mg_set_wrap(grid, (mg_wrap)4));
   REFUSED(mg_compare(out, grid, (mg_comparison)-1, LAYER));
   REFUSED(mg_combine(out, grid, (mg_logic)4, grid));

@@ -104,6 +104,7 @@ local GRAMMAR = {
     "pcall(board.add, board, board:eq(3) & board:row(1), 2147483645)",
     "board:set(5, 5, 1)",
     'error "late"',
+    'if board:count() % 3 == 0 then error "late" end',
     "hidden = 1 - hidden",
     "box.n = box.n + 1",
     "box.n = box.n + 1; <statement>; box.n = box.n - 1",

@@ -56,6 +56,7 @@ local OPTIMISATIONS = {
   draws = true,
   generations = true,
   lending = true,
+  pictures = true,
   plain = true,
   replay = true,
   reuse = true,

@@ -170,6 +170,9 @@ describe("tiles are followed through a mover", function()
     scatter = function(board)
       local edge = model.pick { "lose", "stay", "bounce" }
       return { some(board, 0.5), -3 }, { combine = "max", edge = edge }
+    rewrite = function()
+      local pairs = { { "x1?\n??0", "0x?\n??1" }, { "220", "022" }, { "12", "21" } }
+      return { pairs }, { facing = model.pick(DIRECTIONS), mirror = true, classes = { x = "12" } }
     end,
     close_up = function() return { model.pick(DIRECTIONS) } end,
     slide = function(board) return { model.pick(DIRECTIONS) }, { fixed = some(board, 0.1) } end,
