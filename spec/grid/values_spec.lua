@@ -141,6 +141,22 @@ describe("arithmetic", function()
     end)
   end)
 
+  it("looks values up in long tables, whatever the range of the keys and of the results", function()
+    local ranges = { { 0, 511 }, { -256, 255 }, { 0, 40 }, { -3000, 3000 }, { -1 << 31, 1 << 30 } }
+    model.for_all(function(case)
+      local keys, results = model.pick(ranges), model.pick { { 0, 1 }, { -1, 1 }, ranges[5] }
+      local a, lookup, default = case:cells(keys[1], keys[2]), {}, model.pick { false, 0 } or nil
+      for _ = 1, model.pick { 30, 300, 6000 } do
+        local key = model.pick { math.random(keys[1], keys[2]), model.pick(model.pick(a)), 512 }
+        lookup[key] = math.random(results[1], results[2])
+      end
+      case:expect(
+        model.map(a, function(v) return lookup[v] or default or v end),
+        case:grid(a):mapped(lookup, default)
+      )
+    end, 12, { { 6, 7 }, { 8, 16 }, { 20, 129 }, { 260, 3 } })
+  end)
+
   it("asks a table only about the values that occur, and through its metatable", function()
     local grid = moongrid.grid "1 2"
     assert.equal("5 2", tostring(grid:mapped { 5, nil, "word", 1 << 40, [1 << 40] = 1 }))
