@@ -169,6 +169,7 @@
 ---@field min fun(...): moongrid.Grid
 ---@field max fun(...): moongrid.Grid
 ---@field map fun(grid: moongrid.Grid, keys: integer[], values: integer[]): moongrid.Grid
+---@field map_by_entries fun(grid: moongrid.Grid, lookup: any, default: any): moongrid.Grid?
 ---@field find fun(grid: moongrid.Grid, values: moongrid.Grid, wanted: moongrid.Mask): moongrid.Mask, moongrid.Mask
 ---@field kind fun(value: any): "grid"|"mask"|nil
 ---@field check_encodable fun(grid: moongrid.Grid, symbols: string?)

@@ -71,35 +71,6 @@ local function check_receiver(name, self)
   end
 end
 
--- Each entry costs a pass over the grid, so with more it is quicker to ask which values occur.
-local FEW_ENTRIES = 16
-
----@param value any
----@return boolean
-local function fits_cell(value)
-  return math.type(value) == "integer" and value >= -(1 << 31) and value < 1 << 31
-end
-
----Maps by a short, plain table without asking what the grid holds, so that the hook can be compiled.
----@param self moongrid.Grid
----@param lookup table<integer, integer>
----@param default? integer
----@return moongrid.Grid? mapped nil for any other table
-local function map_by_entries(self, lookup, default)
-  if debug.getmetatable(lookup) or default and not fits_cell(default) then return nil end
-  local keys, values = {}, {}
-  for key, value in next, lookup do
-    if #keys == FEW_ENTRIES or not (fits_cell(key) and fits_cell(value)) then return nil end
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  for i, key in ipairs(keys) do
-    values[i] = lookup[key]
-  end
-  local mapped = core.map(self, keys, values)
-  return default and self:among(keys):choose(mapped, default) or mapped
-end
-
 ---@param self moongrid.Grid
 ---@param lookup table<integer, integer>|fun(value: integer): integer?
 ---@param default? integer
@@ -110,7 +81,7 @@ function methods.mapped(self, lookup, default)
   if not is_function and type(lookup) ~= "table" then
     errors.fail("mapped: expected a table or a function, got %s", errors.show(lookup))
   end
-  local mapped = type(lookup) == "table" and map_by_entries(self, lookup, default)
+  local mapped = core.map_by_entries(self, lookup, default)
   if mapped then return mapped end
   local keys, values = {}, {}
   for key in next, is_function and {} or lookup do

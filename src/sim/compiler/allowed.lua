@@ -38,6 +38,7 @@ local grid = core.grid(1, 1)
 allow { grid:cells(), grid:around(1, 1, "cross") }
 allow(core.metatable)
 allow { core.grid, core.mask, core.min, core.max, core.kind, core.find, core.map }
+allow { core.map_by_entries }
 allow { core.offset, core.turn }
 
 -- A script reaches an input only through a function that reads a grid from the script's own text.
