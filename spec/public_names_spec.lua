@@ -54,6 +54,8 @@ describe("the public names", function()
     choices("scatter edge", function() grid:scatter(0, 0, { edge = "x" }) end)
     for _, name in ipairs { "flood", "distances" } do
       choices(name .. " option", function() grid[name](grid, grid:eq(0), { x = 1 }) end)
+    for _, name in ipairs { "pad", "rotate" } do
+      choices(name .. " option", function() grid[name](grid, 1, { x = 1 }) end)
     end
     choices("groups option", function() grid:groups { x = 1 } end)
     choices("rule key", function() moongrid.rule { x = 1 } end)

@@ -103,7 +103,7 @@ mg_pool *mg_grid_pool(const mg_grid *grid);
 int mg_rows(const mg_grid *grid);
 int mg_cols(const mg_grid *grid);
 
-// A result wraps wherever one of its inputs does, but for that of mg_crop.
+// A result wraps wherever one of its inputs does, but for those of mg_crop and mg_pad.
 mg_wrap mg_get_wrap(const mg_grid *grid);
 mg_status mg_set_wrap(mg_grid *grid, mg_wrap wrap);
 
@@ -188,6 +188,10 @@ mg_status mg_neighbours(mg_grid *out, const mg_grid *mask, const mg_shape *shape
 // Every cell adds its value to each of its neighbours. On a grid of 0 and 1, this counts them.
 mg_status mg_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_shape *shape);
 
+// For each cell, a binary number with a digit for each of up to 31 offsets, the first the highest:
+// 1 if the cell there is in `mask`. Here a shape of NULL is the 3x3 block with its centre.
+mg_status mg_neighbourhood_numbers(mg_grid *out, const mg_grid *mask, const mg_shape *shape);
+
 typedef struct {
   int reach;                   // the most cells that a ray enters; 0 for no limit
   const mg_grid *stop_before;  // a ray does not enter these cells
@@ -202,6 +206,12 @@ mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                        const mg_ray_options *options);
 
 // ---- Paths ----
+// How many cells the rays from a cell enter, summed over the offsets: for each cell of `mask`, or
+// for one cell. A ray that goes round wrapped edges ends on the cell that it left.
+mg_status mg_ray_lengths(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
+                         const mg_ray_options *options);
+mg_status mg_ray_length(const mg_grid *grid, mg_point cell, const mg_shape *shape,
+                        const mg_ray_options *options, int64_t *length);
 
 // The cells of `within` that `seeds` reach through it, or the fewest moves to each (-1 for none).
 // A seed outside `within` spreads into it, but is not itself reached.
@@ -244,6 +254,13 @@ mg_status mg_shift_along(mg_grid *out, const mg_grid *grid, const mg_point *path
 mg_status mg_rotate(mg_grid *out, const mg_grid *grid, int clockwise_quarters);
 mg_status mg_flip(mg_grid *out, const mg_grid *grid, mg_axis axis);
 mg_status mg_transpose(mg_grid *out, const mg_grid *grid);
+
+// Turns each block of `side` by `side` cells where it lies. `side` divides the rows and columns.
+mg_status mg_rotate_blocks(mg_grid *out, const mg_grid *grid, int clockwise_quarters, int side);
+
+// The grid with `margin` cells of `value` all round; and that many copies of it, side by side.
+mg_status mg_pad(mg_grid *out, const mg_grid *grid, int margin, int32_t value);
+mg_status mg_tile(mg_grid *out, const mg_grid *grid, int down, int across);
 
 // Whatever part of `window` lies outside the grid reads as 0.
 mg_status mg_crop(mg_grid *out, const mg_grid *grid, mg_rect window);
@@ -464,6 +481,15 @@ typedef struct {
 // taken. `replaced` receives how many. It may be NULL, as may the options.
 mg_status mg_rewrite(mg_grid *grid, const mg_picture_pair *pairs, int count,
                      const mg_rewrite_options *options, int64_t *replaced);
+// Picks one cell after another, each in proportion to its weight among those left, and never one of
+// weight 0. No cell of `mask` may have a negative weight.
+mg_status mg_pick_weighted(mg_grid *out, const mg_grid *mask, int64_t count, const mg_grid *weights,
+                           mg_random *random);
+
+// Permutes the cells of `mask`, and those of each layer in `carry` in the same way. `carry` may be
+// NULL if there are none.
+mg_status mg_shuffle(mg_grid *grid, const mg_grid *mask, mg_grid *const *carry, int carry_count,
+                     mg_random *random);
 
 #ifdef __cplusplus
 }

@@ -66,6 +66,38 @@ static mg_status rewrite(operands *o, mg_order order) {
                                 .carry_count = 1};
   mg_picture_pair pairs[] = {{1, 2, moving, moving + 1}, {2, 1, twins, changed}};
   return mg_rewrite(o->grid, pairs, 2, &options, NULL);
+// Tables of many keys, which are applied by gates, by a list of results, or by a search.
+static mg_status long_map(operands *o, size_t count, int32_t key_step, int32_t value_step) {
+  enum { KEYS = 512 };
+  int32_t keys[KEYS], values[KEYS];
+  for (int i = 0; i < KEYS; i++) keys[i] = i * key_step, values[i] = i % 7 % 2 + value_step * i;
+  mg_grid *numbers;
+  mg_status status = mg_grid_new(&numbers, o->pool, 1, 1);
+  if (status == MG_OK) status = mg_neighbourhood_numbers(numbers, o->mask, NULL);
+  if (status == MG_OK) {
+    status = mg_calculate(numbers, (mg_value){numbers, 0}, MG_MULTIPLY, (mg_value){NULL, key_step});
+  }
+  if (status == MG_OK) status = mg_map(o->extra, numbers, keys, values, count);
+  mg_grid_free(numbers);
+  return status;
+}
+
+// Tiling makes the sides multiples of the block's.
+static mg_status rotate_blocks(operands *o, int side) {
+  mg_grid *tiled;
+  mg_status status = mg_grid_new(&tiled, o->pool, 1, 1);
+  if (status == MG_OK) status = mg_crop(tiled, o->grid, (mg_rect){0, 0, 3, 6});
+  if (status == MG_OK) status = mg_tile(tiled, tiled, side, side);
+  if (status == MG_OK) status = mg_rotate_blocks(o->extra, tiled, 1, side);
+  mg_grid_free(tiled);
+  return status;
+}
+
+static mg_status ray_length(operands *o) {
+  int64_t length;
+  mg_ray_options path = {.stop_on = o->mask};
+  mg_status status = mg_ray_length(o->grid, (mg_point){2, 2}, &cross, &path, &length);
+  return status == MG_OK ? mg_set(o->extra, (mg_point){0, 0}, (int32_t)length) : status;
 }
 
 #define GRID ((mg_value){.grid = o->grid})
@@ -98,11 +130,17 @@ static mg_status path_to(operands *o) {
   X(max, mg_calculate(o->grid, GRID, MG_MAX, LAYER)) \
   X(choose, mg_choose(o->extra, o->mask, GRID, LAYER)) \
   X(map, mg_map(o->grid, o->grid, (int32_t[]){1, 2}, (int32_t[]){70, -1}, 2)) \
+  X(map_by_gates, long_map(o, 512, 1, 0)) \
+  X(map_by_cells, long_map(o, 512, 1, 77)) \
+  X(map_by_search, long_map(o, 200, 1000, 1)) \
   X(swap, mg_swap(o->grid, (mg_point){0, 0}, (mg_point){3, 4})) \
   X(set, mg_set(o->grid, (mg_point){1, 1}, -1000)) \
   X(neighbours, mg_neighbours(o->extra, o->grid, &cross)) \
   X(sum, mg_neighbour_sum(o->extra, o->grid, &wide)) \
   X(automaton, automaton(o)) \
+  X(neighbourhood_numbers, mg_neighbourhood_numbers(o->extra, o->grid, &wide)) \
+  X(ray_length, ray_length(o)) \
+  X(ray_lengths, mg_ray_lengths(o->extra, o->grid, &cross, &(mg_ray_options){5, o->mask, o->layer})) \
   X(rays, mg_ray_count(o->extra, o->mask, &cross, &(mg_ray_options){5, o->layer, NULL})) \
   X(flood, mg_flood(o->extra, o->mask, o->grid, &cross)) \
   X(distances, mg_distances(o->extra, o->mask, o->grid, &wide)) \
@@ -113,6 +151,10 @@ static mg_status path_to(operands *o) {
   X(shift, mg_shift(o->grid, o->grid, (mg_point){2, -3})) \
   X(shift_along, mg_shift_along(o->grid, o->grid, (mg_point[]){{0, 0}, {3, 6}}, 2, 1)) \
   X(rotate, mg_rotate(o->grid, o->grid, 1)) \
+  X(rotate_short_blocks, rotate_blocks(o, 2)) \
+  X(rotate_long_blocks, rotate_blocks(o, 10)) \
+  X(pad, mg_pad(o->grid, o->grid, 2, -7)) \
+  X(tile, mg_tile(o->grid, o->grid, 2, 3)) \
   X(crop, mg_crop(o->grid, o->grid, (mg_rect){1, 1, 3, 3})) \
   X(paste, mg_paste(o->grid, o->layer, (mg_point){0, 0})) \
   X(positions, mg_positions(o->extra, o->grid, MG_HORIZONTAL, 1)) \
@@ -139,6 +181,8 @@ static mg_status path_to(operands *o) {
   X(push, push_round(o)) \
   X(scatter, scatter_by_layer(o)) \
   X(random, mg_fill_random(o->grid, o->mask, (int32_t[]){5, -9}, (double[]){1, 2}, 2, &o->random)) \
+  X(shuffle, mg_shuffle(o->grid, o->mask, &o->layer, 1, &o->random)) \
+  X(pick_weighted, mg_pick_weighted(o->extra, o->grid, 5, o->layer, &o->random)) \
   X(pick, mg_pick(o->extra, o->grid, 5, &o->random))
 // clang-format on
 

@@ -28,6 +28,8 @@ local OPTIONS = {
   "cost",
   "exits",
   "left",
+  "block",
+  "value",
   "wild",
   "shape",
   "by",

@@ -9,6 +9,7 @@ local function board() return moongrid.grid "1 1 0 2\n0 3 2 2\n1 0 0 5\n0 0 0 0"
 -- A value for each name of an argument. With these, every verb changes the board.
 local function values()
   return {
+    across = 2,
     amount = 3,
     axes = "vertical",
     axis = "horizontal",
@@ -21,6 +22,7 @@ local function values()
     direction = "down",
     directions = "cross",
     distance = 1,
+    down = 2,
     edges = "both",
     far = 1,
     goals = board():eq(5),
@@ -60,6 +62,7 @@ local function arguments_of(name)
   if core.primitives[name].arguments:find "options%? radius" then
     by_name.options, by_name.weights = "cross", board() -- only a shape may have a radius
   end
+  if name == "pick" then by_name.weights = board() end
   for argument, optional in core.primitives[name].arguments:gmatch "([%w_]+)(%??)" do
     table.insert(list, (assert(by_name[argument], "no value for the argument " .. argument)))
     if optional == "" then required = #list end

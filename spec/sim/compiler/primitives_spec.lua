@@ -23,7 +23,8 @@ local FLOODS = {
 }
 local VALUES = { "1", "-1", "other", "mask" }
 local WITHIN = { "", "mask" }
-local LOOKUPS = { "{ 5, -6 }", "{ [0] = 9, [2] = 1 }, 3", "{}, -1" }
+local LOOKUPS =
+  { "{ 5, -6 }", "{ [0] = 9, [2] = 1 }, 3", "{}, -1", "{ ('lookup'):rep(40):byte(1, -1) }" }
 
 local function with_group_options(first)
   local lists = { '"square"', "{ wild = mask }", "{ link_right = mask, link_down = other:ne(0) }" }
@@ -75,7 +76,11 @@ local ARGUMENTS = {
   neighbor_count = SHAPES,
   neighbour_sum = SHAPES,
   neighbor_sum = SHAPES,
+  neighbourhood_numbers = { "", table.unpack(SHAPES) },
+  neighborhood_numbers = { "" },
   rays = RAYS,
+  ray_length = { '2, 2, "right", { stop_before = mask }', "3, 1, " .. RAYS[2] },
+  ray_lengths = RAYS,
   ray_count = RAYS,
   flood = FLOODS,
   distances = {
@@ -89,16 +94,18 @@ local ARGUMENTS = {
   shifted = { '"up"', "-1, 3" },
   shift_along = { "moongrid.ring(1, 1, 3, 3)", "moongrid.ring(1, 2, 2, 3), -2, " .. CARRY },
   shifted_along = { "moongrid.ring(1, 1, 3, 4), 3" },
-  rotate = { "", "2, " .. CARRY, "-1, " .. CARRY },
-  rotated = { "", "2", "4" },
+  rotate = { "", "2, " .. CARRY, "-1, " .. CARRY, "{ block = 4, carry = other }" },
+  rotated = { "", "2", "4", "3, { block = 2 }" },
   flip = { '"horizontal"', '"vertical", ' .. CARRY },
   flipped = { '"horizontal"', '"vertical"' },
   transpose = { "", CARRY },
   transposed = { "" },
   crop = { "2, 2, 2, 3", "1, 2, 3, 2, " .. CARRY },
   cropped = { "2, 1, 2, 4" },
-  pad = { "1", "2, " .. CARRY },
-  padded = { "1" },
+  pad = { "1", "2, " .. CARRY, "1, { value = 1, carry = other }" },
+  padded = { "1", "2, { value = -5 }" },
+  tile = { "1, 2", "2, 3, " .. CARRY },
+  tiled = { "3, 1" },
   paste = { "other:cropped(1, 1, 2, 2), 2, 3", 'moongrid.grid "1 0", 1, 1', "mask, 1, 1" },
   rect = { "2, 2, 3, 9" },
   cell = { "3, 2" },
@@ -138,7 +145,8 @@ local ARGUMENTS = {
   },
   fill_random = { "1", "3", "mask, { 0, 1 }", "mask, { 2, 4, -8 }, { 9, 1, 3 }" },
   sample = { "0.3", "1" },
-  pick = { "1", "5" },
+  pick = { "1", "5", "2, other", "1, other - mask" },
+  shuffle = { "", "mask", CARRY, "mask, " .. CARRY },
   to_text = { "" },
   to_rle = { "" },
   key = { "" },

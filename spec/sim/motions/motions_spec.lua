@@ -50,6 +50,21 @@ describe("sim:motions()", function()
     )
   end)
 
+  it("takes a margin and the copies of a tiling for new tiles", function()
+    local function without_margin(text) return text:gsub(" 7:>%d,%d", "") end
+    local verb = of_step("1", function(board) board:pad(1, { value = 7 }) end)
+    assert.same({ "1:1,1>2,2", 8 }, { without_margin(verb) })
+    assert.equal(
+      verb,
+      of_step("1", function(board) board:assign(board:padded(1, { value = 7 })) end)
+    )
+    assert.equal("5:>1,3", of_step("5 0", function(board) board:tile(1, 2) end))
+    assert.equal(
+      "5:1,1>1,2 5:>1,4",
+      of_step("5 0", function(board) board:assign(board:shifted("right"):tiled(1, 2)) end)
+    )
+  end)
+
   it("gives the cells before and after a change of size", function()
     assert.equal("1:1,1>2,2", of_step("1", function(board) board:pad(1) end))
     assert.equal(

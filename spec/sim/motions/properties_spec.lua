@@ -156,6 +156,7 @@ describe("tiles are followed through a mover", function()
     transpose = function() return {} end,
     crop = function(board) return { 1, 2, board:rows(), board:cols() - 2 } end,
     pad = function() return { 2 } end,
+    shuffle = function(board) return { some(board, 0.5) } end,
     gravity = function(board)
       local holes = math.random(2) == 1 and some(board, 0.1) or nil
       return { model.pick(DIRECTIONS) }, { fixed = some(board, 0.1), holes = holes, limit = 3 }
@@ -194,7 +195,9 @@ describe("tiles are followed through a mover", function()
       grid[name](grid, table.unpack(all))
     end
     local wrap = model.pick { "none", "both" }
-    local sim = moongrid.rule({ wrap = wrap, step = function(grid) call(grid) end }):sim(board)
+    local sim =
+      moongrid.rule({ wrap = wrap, step = function(grid) call(grid) end }):sim(board, { seed = 5 })
+    moongrid.seed(5)
     local copy, rows, cols = sim.board:copy(), board:row_numbers(), board:col_numbers()
     call(copy, { rows, cols })
     local list, sources = motions.checked(sim, "step"), {}
@@ -216,7 +219,8 @@ describe("tiles are followed through a mover", function()
   end
 
   for name, primitive in pairs(core.primitives) do
-    if primitive.moves_tiles then
+    -- `tile` makes copies, and leaves every tile where it was.
+    if primitive.moves_tiles and name ~= "tile" then
       it(name, function()
         assert(CALLS[name], "this test needs arguments for " .. name)
         local moved = 0

@@ -72,6 +72,10 @@ mg_status mg_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_shape *sh
   return grid->layout->form->neighbour_sum(out, grid, shape);
 }
 
+mg_status mg_neighbourhood_numbers(mg_grid *out, const mg_grid *mask, const mg_shape *shape) {
+  return mask->layout->form->neighbourhood_numbers(out, mask, shape);
+}
+
 mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                   const mg_ray_options *options) {
   return mask->layout->form->rays(out, mask, shape, options);

@@ -28,6 +28,7 @@ const form FORM_TABLE = {
     .tally = grid_tally,
     .neighbours = grid_neighbours,
     .neighbour_sum = grid_neighbour_sum,
+    .neighbourhood_numbers = grid_neighbourhood_numbers,
     .rays = grid_rays,
     .ray_count = grid_ray_count,
     .flood = grid_flood,

@@ -31,6 +31,7 @@ typedef struct form {
 
   mg_status (*neighbours)(mg_grid *out, const mg_grid *mask, const mg_shape *shape);
   mg_status (*neighbour_sum)(mg_grid *out, const mg_grid *grid, const mg_shape *shape);
+  mg_status (*neighbourhood_numbers)(mg_grid *out, const mg_grid *mask, const mg_shape *shape);
   mg_status (*rays)(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                     const mg_ray_options *options);
   mg_status (*ray_count)(mg_grid *out, const mg_grid *mask, const mg_shape *shape,

@@ -55,6 +55,11 @@
 ---@field limit? integer the most matches that are replaced
 ---@field classes? table<string, moongrid.Class> letters that match several values, and write what they matched
 ---@field symbols? string in place of the running rule's
+---@class moongrid.RotateOptions: moongrid.CarryOptions
+---@field block? integer the side of the square blocks that each turn where they lie
+
+---@class moongrid.PadOptions: moongrid.CarryOptions
+---@field value? integer|boolean of the new cells; in carried layers they are 0
 
 ---@class moongrid.RayOptions
 ---@field reach? integer the most cells that a ray enters
@@ -133,18 +138,23 @@
 ---@field neighbor_count fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
 ---@field neighbour_sum fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
 ---@field neighbor_sum fun(self: self, shape: moongrid.Shape, radius?: integer): moongrid.Grid
+---@field neighbourhood_numbers fun(self: self, shape?: moongrid.Shape, radius?: integer): moongrid.Grid By default of the 3x3 block, whose top left is the highest bit.
+---@field neighborhood_numbers fun(self: self, shape?: moongrid.Shape, radius?: integer): moongrid.Grid
 ---@field rays fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Mask
+---@field ray_length fun(self: self, row: integer, col: integer, directions: moongrid.Shape, options?: moongrid.RayOptions): integer How many cells the rays from one cell enter.
+---@field ray_lengths fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Grid
 ---@field ray_count fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Grid
 ---@field flood fun(self: self, within: moongrid.Mask, options?: moongrid.FloodOptions|moongrid.Shape, radius?: integer): moongrid.Mask
 ---@field distances fun(self: self, within: moongrid.Mask, options?: moongrid.PathOptions|moongrid.Shape, radius?: integer): moongrid.Grid -1 where it cannot reach.
 ---@field path_to fun(self: self, goals: moongrid.Mask, within: moongrid.Mask, options?: moongrid.PathOptions|moongrid.Shape, radius?: integer): integer[][]?, integer?, moongrid.Mask? The cells of the cheapest path in order, its cost and its mask; nil if there is none.
 ---@field shift fun(self: self, way: moongrid.Direction|integer, far?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
 ---@field shift_along fun(self: self, path: moongrid.Pair[], distance?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
----@field rotate fun(self: self, clockwise_quarters?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
+---@field rotate fun(self: self, clockwise_quarters?: integer|moongrid.RotateOptions, options?: moongrid.RotateOptions)
 ---@field flip fun(self: self, axis: "horizontal"|"vertical", options?: moongrid.CarryOptions)
 ---@field transpose fun(self: self, options?: moongrid.CarryOptions)
 ---@field crop fun(self: self, row: integer, col: integer, rows: integer, cols: integer, options?: moongrid.CarryOptions)
----@field pad fun(self: self, margin: integer, options?: moongrid.CarryOptions)
+---@field pad fun(self: self, margin: integer, options?: moongrid.PadOptions)
+---@field tile fun(self: self, down: integer, across: integer, options?: moongrid.CarryOptions)
 ---@field paste fun(self: self, piece: moongrid.Grid, row: integer, col: integer)
 ---@field rect fun(self: self, row: integer, col: integer, rows: integer, cols: integer): moongrid.Mask
 ---@field cell fun(self: self, row: integer, col: integer): moongrid.Mask
@@ -173,16 +183,18 @@
 ---@field scatter fun(self: self, rows: moongrid.Value, cols: moongrid.Value, options?: moongrid.ScatterOptions): turned_vertically: moongrid.Mask, turned_horizontally: moongrid.Mask
 ---@field fill_random fun(self: self, mask: moongrid.Mask|integer|integer[], values?: integer|number[], weights?: number[])
 ---@field sample fun(self: self, chance: number): moongrid.Mask
----@field pick fun(self: self, count: integer): moongrid.Mask
+---@field pick fun(self: self, count: integer, weights?: moongrid.Grid): moongrid.Mask
+---@field shuffle fun(self: self, mask?: moongrid.Mask|moongrid.CarryOptions, options?: moongrid.CarryOptions)
 ---@field copy fun(self: self): moongrid.Grid
 ---@field wrapped fun(self: self, edges: moongrid.Wrap): moongrid.Grid
 ---@field shifted fun(self: self, way: moongrid.Direction|integer, far?: integer): moongrid.Grid
 ---@field shifted_along fun(self: self, path: moongrid.Pair[], distance?: integer): moongrid.Grid
----@field rotated fun(self: self, clockwise_quarters?: integer): moongrid.Grid
+---@field rotated fun(self: self, clockwise_quarters?: integer|{ block: integer }, options?: { block: integer }): moongrid.Grid
 ---@field flipped fun(self: self, axis: "horizontal"|"vertical"): moongrid.Grid
 ---@field transposed fun(self: self): moongrid.Grid
 ---@field cropped fun(self: self, row: integer, col: integer, rows: integer, cols: integer): moongrid.Grid
----@field padded fun(self: self, margin: integer): moongrid.Grid
+---@field padded fun(self: self, margin: integer, options?: { value: integer|boolean }): moongrid.Grid
+---@field tiled fun(self: self, down: integer, across: integer): moongrid.Grid
 
 ---A set of cells, which counts as a grid of 0 and 1.
 ---@class moongrid.Mask: moongrid.Grid
@@ -197,11 +209,12 @@
 ---@field wrapped fun(self: self, edges: moongrid.Wrap): moongrid.Mask
 ---@field shifted fun(self: self, way: moongrid.Direction|integer, far?: integer): moongrid.Mask
 ---@field shifted_along fun(self: self, path: moongrid.Pair[], distance?: integer): moongrid.Mask
----@field rotated fun(self: self, clockwise_quarters?: integer): moongrid.Mask
+---@field rotated fun(self: self, clockwise_quarters?: integer|{ block: integer }, options?: { block: integer }): moongrid.Mask
 ---@field flipped fun(self: self, axis: "horizontal"|"vertical"): moongrid.Mask
 ---@field transposed fun(self: self): moongrid.Mask
 ---@field cropped fun(self: self, row: integer, col: integer, rows: integer, cols: integer): moongrid.Mask
----@field padded fun(self: self, margin: integer): moongrid.Mask
+---@field padded fun(self: self, margin: integer, options?: { value: integer|boolean }): moongrid.Mask
+---@field tiled fun(self: self, down: integer, across: integer): moongrid.Mask
 
 ---@alias moongrid.Cell { row: integer, col: integer }
 

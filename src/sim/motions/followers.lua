@@ -90,6 +90,14 @@ local function moved_copy(tracker, real, grid, ...)
   return result
 end
 
+---The tiles of the margin are new, so the ids are padded with 0 whatever the value is.
+---@type Follower
+local function padded(tracker, real, grid, margin, ...)
+  local result = real(grid, margin, ...)
+  tracker.ids[result] = tracker.ids[moved_copy(tracker, real, grid, margin)]
+  return result
+end
+
 ---The way back from where tiles fall to.
 ---@param direction moongrid.Direction
 ---@return integer down
@@ -302,6 +310,7 @@ local BY_NAME = {
   copy = same_tiles,
   wrapped = same_tiles,
   mapped = same_tiles,
+  padded = padded,
 }
 
 ---@param name string
