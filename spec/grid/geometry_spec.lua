@@ -72,6 +72,77 @@ describe("geometry", function()
     end)
   end)
 
+  it("rotate by blocks", function()
+    for _, side in ipairs { 1, 2, 3, 4, 5, 7, 8, 9, 16, 33, 64, 65, 130 } do
+      local sizes = { { side, side }, { 2 * side, side }, { side, 3 * side } }
+      if side < 20 then table.insert(sizes, { 3 * side, 140 // side * side }) end
+      model.for_all(function(case)
+        local turns = math.random(-4, 4)
+        local function move(board)
+          for _ = 1, turns % 4 do
+            board = model.map(board, function(_, r, c)
+              local down, right = (r - 1) % side, (c - 1) % side
+              return board[r - down + side - 1 - right][c - right + down]
+            end)
+          end
+          return board
+        end
+        local a, b = case:cells(), case:cells()
+        local grid, layer = case:grid(a), case:grid(b)
+        case:expect(move(a), grid:rotated(turns, { block = side }))
+        grid:rotate(turns, { block = side, carry = layer })
+        case:expect(move(a), grid)
+        case:expect(move(b), layer)
+      end, side < 20 and 3 or 1, sizes)
+    end
+  end)
+
+  it("rotate by blocks keeps the edges, and takes no block that does not fit", function()
+    local mask = moongrid.mask("..\n#."):wrapped "horizontal"
+    assert.equal(".#\n..", mask:rotated({ block = 2 }):shifted("left"):to_text ".#")
+    for block, message in pairs { [4] = "both sides of the 4x6", [0] = "block is 0", a = "block" } do
+      local grid = moongrid.grid(4, 6)
+      assert.error_matches(function() grid:rotate(1, { block = block }) end, message)
+    end
+    assert.error_matches(function() mask:rotated { carry = mask } end, "unknown option 'carry'")
+  end)
+
+  it("tile", function()
+    model.for_all(function(case)
+      local down, across = math.random(3), model.pick { 1, 2, 3, case.cols < 20 and 70 or 4 }
+      check_motion(case, "tile", "tiled", function(board)
+        return model.make(
+          down * case.rows,
+          across * case.cols,
+          function(r, c) return board[(r - 1) % case.rows + 1][(c - 1) % case.cols + 1] end
+        )
+      end, down, across)
+    end, 1)
+    local grid = moongrid.grid(2, 2)
+    assert.error_matches(function() grid:tile(0, 1) end, "copies down is 0")
+    assert.error_matches(function() grid:tile(1 << 19, 1 << 19) end, "at most 1073741824 cells")
+  end)
+
+  it("pad with a value, which a carried layer does not get", function()
+    model.for_all(function(case)
+      local a, b, margin = case:cells(), case:cells(), model.pick { 0, 1, 3 }
+      local value = model.pick { 0, 1, -1, 70000, -1 << 31 }
+      local widen = window(1 - margin, 1 - margin, case.rows + 2 * margin, case.cols + 2 * margin)
+      local expected = model.map(
+        widen(a),
+        function(_, r, c) return (a[r - margin] or {})[c - margin] or value end
+      )
+      local grid, layer = case:grid(a), case:grid(b)
+      case:expect(expected, grid:padded(margin, { value = value }))
+      grid:pad(margin, { value = value, carry = layer })
+      case:expect(expected, grid)
+      case:expect(widen(b), layer)
+    end, 1)
+    local mask = moongrid.mask "."
+    assert.equal("###\n#.#\n###", mask:padded(1, { value = true }):to_text ".#")
+    assert.error_matches(function() mask:pad(1, { value = 2 }) end, "value is 2")
+  end)
+
   it("flip and transpose", function()
     model.for_all(function(case)
       check_motion(case, "flip", "flipped", function(board)

@@ -1,4 +1,5 @@
 local model = require "spec.support.model"
+local moongrid = require "moongrid"
 
 local function positive(counts)
   return model.map(counts, function(count) return count > 0 end)
@@ -31,6 +32,36 @@ describe("neighbourhoods", function()
       local values, shape, offsets = case:cells(), case:shape()
       case:expect(scatter(case, values, offsets), case:grid(values):neighbour_sum(shape))
     end)
+  end)
+
+  it("neighbourhood_numbers", function()
+    local block = model.offsets("square", 1)
+    table.insert(block, 5, { 0, 0 })
+    model.for_all(function(case)
+      local flags, shape, offsets = case:flags(), case:shape(2)
+      if math.random(2) == 1 then
+        shape, offsets = nil, block
+      end
+      local expected = model.map(flags, function(_, row, col)
+        local number = 0
+        for _, offset in ipairs(offsets) do
+          local r, c = model.step(flags, case.wrap, row, col, offset[1], offset[2])
+          number = 2 * number + (r and flags[r][c] and 1 or 0)
+        end
+        return number
+      end)
+      case:expect(expected, case:mask(flags):neighbourhood_numbers(shape))
+    end)
+  end)
+
+  it("neighbourhood_numbers has room for 31 cells", function()
+    local grid, shape = moongrid.grid("-5"):wrapped(true), {}
+    for i = 1, 31 do
+      shape[i] = "up"
+    end
+    assert.equal((1 << 31) - 1, grid:neighbourhood_numbers(shape):get(1, 1))
+    shape[32] = "up"
+    assert.error_matches(function() grid:neighbourhood_numbers(shape) end, "more than 31 cells")
   end)
 
   it("around", function()
@@ -77,6 +108,41 @@ describe("rays", function()
       local options = { reach = reach, stop_before = case:mask(before), stop_on = case:mask(on) }
       case:expect(counts, case:mask(sources):ray_count(shape, options))
       case:expect(positive(counts), case:mask(sources):rays(shape, options))
+    end, 3)
+  end)
+
+  it("ray_lengths and ray_length", function()
+    model.for_all(function(case)
+      local sources, shape, offsets = case:flags(), case:shape(1)
+      local before, on = case:flags(model.pick { 0, 0.05 }), case:flags(model.pick { 0, 0.05 })
+      local reach = model.pick { false, false, false, 0, 1, 2, 3, 7, 12, 100 } or nil
+      if case.rows * case.cols > 300 then sources = case:flags(0.02) end
+      local function length(row, col)
+        local total = 0
+        for _, offset in ipairs(offsets) do
+          local r, c = row, col
+          for _ = 1, reach or math.maxinteger do
+            r, c = model.step(sources, case.wrap, r, c, offset[1], offset[2])
+            if not r or before[r][c] then break end
+            total = total + 1
+            if on[r][c] or r == row and c == col then break end
+          end
+        end
+        return total
+      end
+      local mask = case:mask(sources)
+      local options = { reach = reach, stop_before = case:mask(before), stop_on = case:mask(on) }
+      case:expect(
+        model.map(sources, function(is_source, r, c) return is_source and length(r, c) or 0 end),
+        mask:ray_lengths(shape, options)
+      )
+      local row, col = math.random(case.rows), math.random(case.cols)
+      assert.equal(length(row, col), mask:ray_length(row, col, shape, options), case.name)
+      assert.equal(
+        mask:cell(row, col):ray_count(shape, options):sum(),
+        mask:ray_length(row, col, shape, options),
+        case.name
+      )
     end, 3)
   end)
 end)

@@ -1,4 +1,4 @@
-// Moving a grid's cells about: paths, reflections, rotations and windows.
+// Moving a grid's cells about: paths, reflections, rotations, windows and tilings.
 #include "grid/storage/cells.h"
 
 static mg_status check_path(const mg_grid *grid, const mg_point *path, size_t length) {
@@ -161,6 +161,53 @@ mg_status mg_rotate(mg_grid *out, const mg_grid *grid, int clockwise_quarters) {
 
 mg_status mg_crop(mg_grid *out, const mg_grid *grid, mg_rect window) {
   return redraw(out, grid, window, MG_CLOSED, write_window);
+}
+
+mg_status mg_pad(mg_grid *out, const mg_grid *grid, int margin, int32_t value) {
+  if (margin < 0) return MG_BAD_ARGUMENT;
+  if (margin > MG_MAX_SIDE) return MG_BAD_SIZE;
+  mg_rect window = {-margin, -margin, mg_rows(grid) + 2 * margin, mg_cols(grid) + 2 * margin};
+  if (value == 0) return mg_crop(out, grid, window);
+  mg_rect middle = {margin, margin, mg_rows(grid), mg_cols(grid)};
+  mg_grid padded, inside;
+  grid_vacate(&padded);
+  grid_vacate(&inside);
+  mg_status status = mg_crop(&padded, grid, window);
+  if (status == MG_OK) status = mg_rect_mask(&inside, &padded, middle);
+  if (status == MG_OK) {
+    status = mg_choose(out, &inside, (mg_value){.grid = &padded}, (mg_value){.number = value});
+  }
+  grid_release(&padded);
+  grid_release(&inside);
+  return status;
+}
+
+// Repeats the first `period` cells of a row along the rest of it, from what is already written.
+static void repeat_along_row(const layout *l, word *bits, int row, int period) {
+  for (int done = period; done < l->cols;) {
+    int from = done % period, count = done - from < WORD_BITS ? done - from : WORD_BITS;
+    plane_put_cells(l, bits, (mg_point){row, done},
+                    plane_read_cells(l, bits, (mg_point){row, from}));
+    done += count;
+  }
+}
+
+static void write_tiled(const layout *to, word *out, const layout *from, const word *in,
+                        mg_point corner) {
+  write_window(to, out, from, in, corner);
+  for (int row = 0; row < from->rows; row++) repeat_along_row(to, out, row, from->cols);
+  for (int row = from->rows; row < to->rows; row++) {
+    for (int col = 0; col < to->cols; col += WORD_BITS) {
+      word cells = plane_read_word(to, out, (mg_point){row - from->rows, col});
+      plane_put_word(to, out, (mg_point){row, col}, cells);
+    }
+  }
+}
+
+mg_status mg_tile(mg_grid *out, const mg_grid *grid, int down, int across) {
+  int64_t rows = (int64_t)down * mg_rows(grid), cols = (int64_t)across * mg_cols(grid);
+  if (!is_size_allowed(rows, cols)) return MG_BAD_SIZE;
+  return redraw(out, grid, (mg_rect){0, 0, (int)rows, (int)cols}, grid->wrap, write_tiled);
 }
 
 // Binary digit `k` of the row, or the column, of each of 64 cells.

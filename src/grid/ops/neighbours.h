@@ -1,4 +1,4 @@
-// The neighbours of a mask, and sums over neighbours.
+// The neighbours of a mask, sums over neighbours, and neighbourhoods as numbers.
 #ifndef MOONGRID_GRID_OPS_NEIGHBOURS_H
 #define MOONGRID_GRID_OPS_NEIGHBOURS_H
 
@@ -63,6 +63,30 @@ static mg_status grid_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_
     for (int cursor = 0; mg_shape_next(shape, &cursor, &offset);) add_shifted(&sum, grid, offset);
   }
   return grid_commit(out, &sum);
+}
+
+// Each digit is the mask itself, shifted to bring one neighbour onto the cell.
+static mg_status grid_neighbourhood_numbers(mg_grid *out, const mg_grid *mask,
+                                            const mg_shape *shape) {
+  static const mg_point block[] = {{-1, -1}, {-1, 0}, {-1, 1}, {0, -1}, {0, 0},
+                                   {0, 1},   {1, -1}, {1, 0},  {1, 1}};
+  static const mg_shape whole_block = {MG_OFFSETS, 0, block, sizeof block / sizeof *block};
+  if (!shape) shape = &whole_block;
+  if (!shape_is_valid(shape)) return MG_BAD_ARGUMENT;
+  mg_point offsets[CELL_BITS];
+  int count = 0;
+  for (int cursor = 0; mg_shape_next(shape, &cursor, &offsets[count]);) {
+    if (++count == CELL_BITS) return MG_BAD_ARGUMENT;
+  }
+  layout *l = mask->layout;
+  mg_grid numbers;
+  grid_start(&numbers, l, mask->wrap);
+  plane cells = grid_occupied(mask);
+  while (count > 0) {
+    PLANES(&numbers)[numbers.depth++] = plane_shifted(l, cells, offsets[--count], -1, mask->wrap);
+  }
+  plane_release(l, cells);
+  return grid_commit(out, &numbers);
 }
 
 #endif

@@ -5,10 +5,20 @@
 #include "script/bindings/primitives.h"
 
 // One way of moving cells, such as a shift or a rotation, with its arguments already checked.
-typedef struct {
+typedef struct motion motion;
+
+struct motion {
   call call;    // lacks only its grids
   int options;  // the index just past its arguments
-} motion;
+
+  // Of a motion that has an option besides `carry`. The function is given the index of its value,
+  // and changes the motion to suit.
+  const char *own_option;
+  void (*read_own_option)(lua_State *L, int index, const handle *self, motion *how);
+
+  // The value of the receiver's new cells. The call's second number holds the 0 that layers get.
+  int32_t padding;
+};
 
 typedef motion motion_reader(lua_State *L, const mg_grid *grid);
 
@@ -20,34 +30,55 @@ static void check_no_more(lua_State *L, int first) {
   }
 }
 
-static void move_cells(lua_State *L, motion *how, mg_grid *out, const mg_grid *grid) {
-  how->call.out = out;
-  how->call.in[0] = grid;
-  perform(L, how->call);
+static call receivers_call(const motion *how) {
+  call c = how->call;
+  if (how->padding) c.number[1] = how->padding;
+  return c;
+}
+
+static void move_cells(lua_State *L, call c, mg_grid *out, const mg_grid *grid) {
+  c.out = out;
+  c.in[0] = grid;
+  perform(L, c);
+}
+
+// Reads the table of options, in which only a verb may have `carry`.
+static options read_options(lua_State *L, const handle *self, motion *how, bool is_verb) {
+  const char *const names[] = {"carry", how->own_option, NULL};
+  check_no_more(L, how->options + 1);
+  options given = check_options(L, how->options, is_verb ? names : names + 1);
+  int own = how->own_option ? option(&given, how->own_option) : 0;
+  if (own) how->read_own_option(L, own, self, how);
+  return given;
 }
 
 static int query(lua_State *L, motion_reader *read) {
   const handle *self = check_method(L, MOST_ARGUMENTS);
   motion how = read(L, &self->grid);
-  check_no_more(L, how.options);
-  move_cells(L, &how, push_handle(L, self->is_mask), &self->grid);
+  if (how.own_option) {
+    read_options(L, self, &how, false);
+  } else {
+    check_no_more(L, how.options);
+  }
+  move_cells(L, receivers_call(&how), push_handle(L, self->is_mask), &self->grid);
   return 1;
 }
 
 // Moves every layer, or none if one fails. The layers move round the edges as the receiver does.
 static int verb(lua_State *L, motion_reader *read) {
-  mg_grid *grid = &check_method(L, MOST_ARGUMENTS)->grid, *moved[1 + MG_MAX_CARRY];
+  handle *self = check_method(L, MOST_ARGUMENTS);
+  mg_grid *grid = &self->grid, *moved[1 + MG_MAX_CARRY];
   motion how = read(L, grid);
-  check_no_more(L, how.options + 1);
+  options given = read_options(L, self, &how, true);
   layer_set layers;
-  check_carry(L, how.options, grid, &layers);
+  check_layers(L, &given, grid, &layers);
   luaL_checkstack(L, layers.count + LUA_MINSTACK, NULL);
   for (int i = 1; i < layers.count; i++) {
     moved[i] = push_grid(L);
     perform_copy(L, moved[i], layers.grids[i], mg_get_wrap(grid));
-    move_cells(L, &how, moved[i], moved[i]);
+    move_cells(L, how.call, moved[i], moved[i]);
   }
-  move_cells(L, &how, grid, grid);
+  move_cells(L, receivers_call(&how), grid, grid);
   for (int i = 1; i < layers.count; i++)
     perform_copy(L, layers.grids[i], moved[i], mg_get_wrap(moved[i]));
   return 0;
@@ -114,9 +145,24 @@ static mg_status run_rotation(const call *c, call_context *x) {
   return mg_rotate(c->out, c->in[0], c->number[0]);
 }
 
+static mg_status run_block_rotation(const call *c, call_context *x) {
+  (void)x;
+  return mg_rotate_blocks(c->out, c->in[0], c->number[0], c->number[1]);
+}
+
+static void read_block(lua_State *L, int index, const handle *self, motion *how) {
+  int side = check_int(L, index, "block", 1, MG_MAX_SIDE);
+  int rows = mg_rows(&self->grid), cols = mg_cols(&self->grid);
+  if (rows % side || cols % side) {
+    fail(L, "block is %d; it must divide both sides of the %dx%d grid", side, rows, cols);
+  }
+  how->call.run = run_block_rotation;
+  how->call.number[1] = side;
+}
+
 static motion read_rotation(lua_State *L, const mg_grid *grid) {
   (void)grid;
-  motion how = {.call.run = run_rotation, .options = 2};
+  motion how = {{.run = run_rotation}, 2, .own_option = "block", .read_own_option = read_block};
   how.call.number[0] = (int)optional_amount(L, &how.options, "the number of quarter turns", 4);
   return how;
 }
@@ -167,13 +213,16 @@ static mg_rect rect_in(const call *c) {
   return (mg_rect){c->number[0], c->number[1], c->number[2], c->number[3]};
 }
 
+// Cropping and padding give a closed grid, but the receiver of a verb keeps its wrap.
+static mg_status keeping_wrap(const call *c, mg_wrap wrap, mg_status status) {
+  if (c->out == c->in[0]) mg_set_wrap(c->out, wrap);
+  return status;
+}
+
 static mg_status run_crop(const call *c, call_context *x) {
   (void)x;
   mg_wrap wrap = mg_get_wrap(c->in[0]);
-  mg_status status = mg_crop(c->out, c->in[0], rect_in(c));
-  // mg_crop gives a closed grid, but the receiver of a verb keeps its wrap.
-  if (c->out == c->in[0]) mg_set_wrap(c->out, wrap);
-  return status;
+  return keeping_wrap(c, wrap, mg_crop(c->out, c->in[0], rect_in(c)));
 }
 
 static motion read_crop(lua_State *L, const mg_grid *grid) {
@@ -182,10 +231,36 @@ static motion read_crop(lua_State *L, const mg_grid *grid) {
   return (motion){with_rect((call){.run = run_crop}, window), .options = 6};
 }
 
+// Takes the margin and the value.
+static mg_status run_padding(const call *c, call_context *x) {
+  (void)x;
+  mg_wrap wrap = mg_get_wrap(c->in[0]);
+  return keeping_wrap(c, wrap, mg_pad(c->out, c->in[0], c->number[0], c->number[1]));
+}
+
+static void read_padding_value(lua_State *L, int index, const handle *self, motion *how) {
+  int least = self->is_mask ? 0 : INT32_MIN, most = self->is_mask ? 1 : INT32_MAX;
+  how->padding = self->is_mask && lua_isboolean(L, index)
+                     ? lua_toboolean(L, index)
+                     : check_int(L, index, "value", least, most);
+}
+
 static motion read_padding(lua_State *L, const mg_grid *grid) {
-  int margin = check_int(L, 2, "the margin", 0, MG_MAX_SIDE);
-  mg_rect window = {-margin, -margin, mg_rows(grid) + 2 * margin, mg_cols(grid) + 2 * margin};
-  return (motion){with_rect((call){.run = run_crop}, window), .options = 3};
+  (void)grid;
+  call c = {run_padding, .number = {check_int(L, 2, "the margin", 0, MG_MAX_SIDE)}};
+  return (motion){c, 3, .own_option = "value", .read_own_option = read_padding_value};
+}
+
+static mg_status run_tiling(const call *c, call_context *x) {
+  (void)x;
+  return mg_tile(c->out, c->in[0], c->number[0], c->number[1]);
+}
+
+static motion read_tiling(lua_State *L, const mg_grid *grid) {
+  (void)grid;
+  int down = check_int(L, 2, "the number of copies down", 1, MG_MAX_SIDE);
+  int across = check_int(L, 3, "the number of copies across", 1, MG_MAX_SIDE);
+  return (motion){{run_tiling, .number = {down, across}}, .options = 4};
 }
 
 #define MOTION(verb_name, query_name, reader) \
@@ -203,6 +278,7 @@ MOTION(method_flip, method_flipped, read_flip)
 MOTION(method_transpose, method_transposed, read_transposition)
 MOTION(method_crop, method_cropped, read_crop)
 MOTION(method_pad, method_padded, read_padding)
+MOTION(method_tile, method_tiled, read_tiling)
 
 static mg_status run_paste(const call *c, call_context *x) {
   (void)x;

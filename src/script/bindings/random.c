@@ -1,4 +1,5 @@
-// Random fills, random masks and math.random, all from the generator of the sim that is running.
+// Random fills, masks and shuffles, and math.random, all from the generator of the running sim.
+#include "script/bindings/arguments.h"
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
 
@@ -83,13 +84,40 @@ static mg_status run_pick(const call *c, call_context *x) {
   return mg_pick(c->out, c->in[0], c->number[0], x->random);
 }
 
+static mg_status run_weighted_pick(const call *c, call_context *x) {
+  return mg_pick_weighted(c->out, c->in[0], c->number[0], c->in[1], x->random);
+}
+
 int method_pick(lua_State *L) {
-  const mg_grid *mask = &check_method(L, 1)->grid;
+  const mg_grid *mask = &check_method(L, 2)->grid;
+  bool is_weighted = !lua_isnil(L, 3);
   lua_Integer count = check_integer(L, 2, "the number of cells", 0, LUA_MAXINTEGER);
+  if (is_weighted && !to_handle(L, 3)) fail_type(L, 3, "a grid of weights");
+  const mg_grid *weights = is_weighted ? check_grid(L, 3, mask) : NULL;
   check_generator(L);
   if (count > MG_MAX_CELLS) count = MG_MAX_CELLS;
-  perform(L, (call){run_pick, push_mask(L), .in = {mask}, .number = {(int)count}});
+  call c = {weights ? run_weighted_pick : run_pick, push_mask(L), .in = {mask, weights},
+            .number = {(int)count}};
+  int64_t seen;
+  mg_status status = try_call(L, c, &seen);
+  if (status == MG_BAD_ARGUMENT) fail(L, "a cell of the mask has a negative weight");
+  check_status(L, status);
   return 1;
+}
+
+static mg_status run_shuffle(const call *c, call_context *x) {
+  return mg_shuffle(c->out, c->in[0], c->more, c->more_count, x->random);
+}
+
+int method_shuffle(lua_State *L) {
+  bool masked = lua_gettop(L) > 2 || (lua_gettop(L) == 2 && !lua_istable(L, 2));
+  mg_grid *grid = &check_method(L, 2)->grid;
+  const mg_grid *mask = masked ? check_mask(L, 2, grid) : NULL;
+  layer_set layers;
+  check_carry(L, masked ? 3 : 2, grid, &layers);
+  check_generator(L);
+  perform(L, carrying((call){run_shuffle, grid, .in = {mask}}, &layers));
+  return 0;
 }
 
 static mg_status run_draw(const call *c, call_context *x) {
