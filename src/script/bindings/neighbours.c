@@ -1,6 +1,5 @@
 // The methods that spread from cells: neighbours and rays.
 // The methods that spread from cells: neighbours, rays and floods.
-#include "grid/storage/cells.h"
 #include "script/bindings/arguments.h"
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
@@ -104,14 +103,15 @@ static int cast_rays(lua_State *L, ray_result result) {
 static mg_status run_ray_length(const call *c, call_context *x) {
   mg_shape shape = shape_in(c);
   mg_ray_options path = path_in(c);
-  mg_point cell = cell_at(c->in[0]->layout, c->number[1]);
+  mg_point cell = {c->number[1] / mg_cols(c->in[0]), c->number[1] % mg_cols(c->in[0])};
   return mg_ray_length(c->in[0], cell, &shape, &path, &x->seen);
 }
 
 int method_ray_length(lua_State *L) {
   const mg_grid *grid = &check_method(L, 4)->grid;
-  int32_t cell = cell_index(grid->layout, check_cell(L, 2, grid));
-  call c = with_rays(L, (call){run_ray_length, .in = {grid}, .number = {0, cell}}, 4);
+  mg_point cell = check_cell(L, 2, grid);
+  int32_t index = cell.row * mg_cols(grid) + cell.col;
+  call c = with_rays(L, (call){run_ray_length, .in = {grid}, .number = {0, index}}, 4);
   lua_pushinteger(L, observe(L, c));
   return 1;
 }
