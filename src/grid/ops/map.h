@@ -5,7 +5,7 @@
 #include "moongrid/grid.h"
 
 typedef struct {
-  const int32_t *keys, *values;  // the keys are distinct, and in any order
+  const int32_t *keys, *values;  // in any order; a key that is repeated has one value
   size_t count;
   bool has_default;  // if not, a value that is no key stays
   int32_t default_value;

@@ -65,6 +65,23 @@ static mg_status grid_neighbour_sum(mg_grid *out, const mg_grid *grid, const mg_
   return grid_commit(out, &sum);
 }
 
+// Gives a digit for each offset, the last the lowest. A sideways shift round a wrapped edge is the
+// slow kind, so the offsets of one column share theirs.
+static void shift_into_digits(mg_grid *numbers, plane cells, const mg_point *offsets, int count) {
+  layout *l = numbers->layout;
+  plane sideways[CELL_BITS];
+  for (int i = 0; i < count; i++) {
+    mg_point across = {0, offsets[i].col}, down = {offsets[i].row, 0};
+    int first = 0;
+    while (offsets[first].col != across.col) first++;
+    sideways[i] = first < i ? plane_retain(sideways[first])
+                            : plane_shifted(l, cells, across, -1, numbers->wrap);
+    PLANES(numbers)[count - 1 - i] = plane_shifted(l, sideways[i], down, -1, numbers->wrap);
+  }
+  for (int i = 0; i < count; i++) plane_release(l, sideways[i]);
+  numbers->depth = count;
+}
+
 // Each digit is the mask itself, shifted to bring one neighbour onto the cell.
 static mg_status grid_neighbourhood_numbers(mg_grid *out, const mg_grid *mask,
                                             const mg_shape *shape) {
@@ -82,9 +99,7 @@ static mg_status grid_neighbourhood_numbers(mg_grid *out, const mg_grid *mask,
   mg_grid numbers;
   grid_start(&numbers, l, mask->wrap);
   plane cells = grid_occupied(mask);
-  while (count > 0) {
-    PLANES(&numbers)[numbers.depth++] = plane_shifted(l, cells, offsets[--count], -1, mask->wrap);
-  }
+  shift_into_digits(&numbers, cells, offsets, count);
   plane_release(l, cells);
   return grid_commit(out, &numbers);
 }
