@@ -40,6 +40,22 @@ describe("comparison", function()
       )
     end)
   end)
+
+  it("among many values, which may be repeated or be grids", function()
+    model.for_all(function(case)
+      local a, b, list, is_listed = case:cells(), case:cells(), {}, {}
+      for i = 1, model.pick { 17, 300 } do
+        list[i] = math.random(2) == 1 and math.random(-9, 300) or model.pick(model.pick(a))
+        is_listed[list[i]] = true
+      end
+      local has_grid = math.random(4) == 1
+      list[#list + 1] = has_grid and case:grid(b) or nil
+      case:expect(
+        zip(a, b, function(v, other) return is_listed[v] or has_grid and v == other end),
+        case:grid(a):among(list)
+      )
+    end)
+  end)
 end)
 
 describe("mask algebra", function()

@@ -11,6 +11,7 @@ static void bind_all(lua_State *L, const luaL_Reg *const *lists) {
 void open_bindings(lua_State *L) {
   bind_all(L, (const luaL_Reg *const[]){cell_functions, value_functions, match_functions,
                                         random_functions, input_functions, text_functions, NULL});
+  engine_bind(L, lookup_functions);
   engine_bind(L, direction_functions);
   lua_pushstring(L, mg_pool_simd(engine_pool(L)));
   lua_setfield(L, -2, "simd");

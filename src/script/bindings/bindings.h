@@ -9,8 +9,8 @@
 extern const luaL_Reg grid_operators[];
 
 // Functions of the private "core" module, on which the engine's Lua files build.
-extern const luaL_Reg cell_functions[], value_functions[], match_functions[], random_functions[],
-    input_functions[], text_functions[];
+extern const luaL_Reg cell_functions[], value_functions[], lookup_functions[], match_functions[],
+    random_functions[], input_functions[], text_functions[];
 
 // Sets up the grids' metatable, and adds the script layer's functions to the table on top.
 void open_bindings(lua_State *L);

@@ -42,11 +42,13 @@ IN_C("lt", QUERY, "value", NULL, method_lt)
 IN_C("le", QUERY, "value", NULL, method_le)
 IN_C("gt", QUERY, "value", NULL, method_gt)
 IN_C("ge", QUERY, "value", NULL, method_ge)
-IN_C("among", QUERY, "values", NULL, method_among)
 IN_C("fill", VERB, "mask value?", NULL, method_fill)
 IN_C("clear", VERB, "mask?", NULL, method_clear)
 IN_C("add", VERB, "mask amount?", NULL, method_add)
 IN_C("choose", QUERY, "inside outside", NULL, method_choose)
+
+// lookups.c
+IN_C("among", QUERY, "values", NULL, method_among)
 
 // reductions.c
 IN_C("count", QUERY, "within?", NULL, method_count)
