@@ -44,9 +44,9 @@ static void move_cells(lua_State *L, call c, mg_grid *out, const mg_grid *grid) 
 
 // Reads the table of options, in which only a verb may have `carry`.
 static options read_options(lua_State *L, const handle *self, motion *how, bool is_verb) {
-  const char *const names[] = {"carry", how->own_option, NULL};
+  const char *const names[] = {how->own_option, is_verb ? "carry" : NULL, NULL};
   check_no_more(L, how->options + 1);
-  options given = check_options(L, how->options, is_verb ? names : names + 1);
+  options given = check_options(L, how->options, how->own_option ? names : names + 1);
   int own = how->own_option ? option(&given, how->own_option) : 0;
   if (own) how->read_own_option(L, own, self, how);
   return given;
