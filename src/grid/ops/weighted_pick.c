@@ -20,9 +20,8 @@ static void build_tree(weight_tree *tree, const int32_t *weights) {
 
 // Lays the weights end to end, and gives the index from 0 of the cell that covers `point`.
 static size_t cell_covering(const weight_tree *tree, int64_t point) {
-  size_t passed = 0;
-  for (size_t span = (size_t)1 << (width_of_number((int64_t)tree->count).depth - 1); span > 0;
-       span /= 2) {
+  size_t passed = 0, widest = (size_t)1 << (WORD_BITS - 1 - __builtin_clzll(tree->count));
+  for (size_t span = widest; span > 0; span /= 2) {
     if (passed + span > tree->count || tree->sums[passed + span] > point) continue;
     passed += span;
     point -= tree->sums[passed];
