@@ -22,7 +22,10 @@ def icy_neighbours(ice, row, col):
 
 def melt(ice):
     return [
-        [value - 1 if value and len(icy_neighbours(ice, r, c)) < 3 else value for c, value in enumerate(line)]
+        [
+            value - 1 if value and len(icy_neighbours(ice, r, c)) < 3 else value
+            for c, value in enumerate(line)
+        ]
         for r, line in enumerate(ice)
     ]
 
