@@ -30,20 +30,20 @@ static void check_no_more(lua_State *L, int first) {
   }
 }
 
-static call receivers_call(const motion *how) {
+INLINE call receivers_call(const motion *how) {
   call c = how->call;
   if (how->padding) c.number[1] = how->padding;
   return c;
 }
 
-static void move_cells(lua_State *L, call c, mg_grid *out, const mg_grid *grid) {
+INLINE void move_cells(lua_State *L, call c, mg_grid *out, const mg_grid *grid) {
   c.out = out;
   c.in[0] = grid;
   perform(L, c);
 }
 
 // Reads the table of options, in which only a verb may have `carry`.
-static options read_options(lua_State *L, const handle *self, motion *how, bool is_verb) {
+INLINE options read_options(lua_State *L, const handle *self, motion *how, bool is_verb) {
   const char *const names[] = {how->own_option, is_verb ? "carry" : NULL, NULL};
   check_no_more(L, how->options + 1);
   options given = check_options(L, how->options, how->own_option ? names : names + 1);
@@ -52,7 +52,7 @@ static options read_options(lua_State *L, const handle *self, motion *how, bool 
   return given;
 }
 
-static int query(lua_State *L, motion_reader *read) {
+INLINE int query(lua_State *L, motion_reader *read) {
   const handle *self = check_method(L, MOST_ARGUMENTS);
   motion how = read(L, &self->grid);
   if (how.own_option) {
@@ -65,7 +65,7 @@ static int query(lua_State *L, motion_reader *read) {
 }
 
 // Moves every layer, or none if one fails. The layers move round the edges as the receiver does.
-static int verb(lua_State *L, motion_reader *read) {
+INLINE int verb(lua_State *L, motion_reader *read) {
   handle *self = check_method(L, MOST_ARGUMENTS);
   mg_grid *grid = &self->grid, *moved[1 + MG_MAX_CARRY];
   motion how = read(L, grid);

@@ -88,20 +88,27 @@ static mg_status run_weighted_pick(const call *c, call_context *x) {
   return mg_pick_weighted(c->out, c->in[0], c->number[0], c->in[1], x->random);
 }
 
-int method_pick(lua_State *L) {
-  const mg_grid *mask = &check_method(L, 2)->grid;
-  bool is_weighted = !lua_isnil(L, 3);
-  lua_Integer count = check_integer(L, 2, "the number of cells", 0, LUA_MAXINTEGER);
-  if (is_weighted && !to_handle(L, 3)) fail_type(L, 3, "a grid of weights");
-  const mg_grid *weights = is_weighted ? check_grid(L, 3, mask) : NULL;
-  check_generator(L);
-  if (count > MG_MAX_CELLS) count = MG_MAX_CELLS;
-  call c = {weights ? run_weighted_pick : run_pick, push_mask(L), .in = {mask, weights},
-            .number = {(int)count}};
+static void pick_by_weight(lua_State *L, const mg_grid *mask, int count, int index) {
+  if (!to_handle(L, index)) fail_type(L, index, "a grid of weights");
+  const mg_grid *weights = check_grid(L, index, mask);
+  call c = {run_weighted_pick, push_mask(L), .in = {mask, weights}, .number = {count}};
   int64_t seen;
   mg_status status = try_call(L, c, &seen);
   if (status == MG_BAD_ARGUMENT) fail(L, "a cell of the mask has a negative weight");
   check_status(L, status);
+}
+
+int method_pick(lua_State *L) {
+  bool is_weighted = !lua_isnoneornil(L, 3);
+  const mg_grid *mask = &check_method(L, 2)->grid;
+  lua_Integer count = check_integer(L, 2, "the number of cells", 0, LUA_MAXINTEGER);
+  check_generator(L);
+  if (count > MG_MAX_CELLS) count = MG_MAX_CELLS;
+  if (is_weighted) {
+    pick_by_weight(L, mask, (int)count, 3);
+  } else {
+    perform(L, (call){run_pick, push_mask(L), .in = {mask}, .number = {(int)count}});
+  }
   return 1;
 }
 
