@@ -205,13 +205,14 @@ mg_status mg_rays(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
 mg_status mg_ray_count(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                        const mg_ray_options *options);
 
-// ---- Paths ----
 // How many cells the rays from a cell enter, summed over the offsets: for each cell of `mask`, or
 // for one cell. A ray that goes round wrapped edges ends on the cell that it left.
 mg_status mg_ray_lengths(mg_grid *out, const mg_grid *mask, const mg_shape *shape,
                          const mg_ray_options *options);
 mg_status mg_ray_length(const mg_grid *grid, mg_point cell, const mg_shape *shape,
                         const mg_ray_options *options, int64_t *length);
+
+// ---- Paths ----
 
 // The cells of `within` that `seeds` reach through it, or the fewest moves to each (-1 for none).
 // A seed outside `within` spreads into it, but is not itself reached.
@@ -420,6 +421,16 @@ mg_status mg_fill_random(mg_grid *grid, const mg_grid *mask, const int32_t *valu
 mg_status mg_sample(mg_grid *out, const mg_grid *mask, double chance, mg_random *random);
 mg_status mg_pick(mg_grid *out, const mg_grid *mask, int64_t count, mg_random *random);
 
+// Picks one cell after another, each in proportion to its weight among those left, and never one of
+// weight 0. No cell of `mask` may have a negative weight.
+mg_status mg_pick_weighted(mg_grid *out, const mg_grid *mask, int64_t count, const mg_grid *weights,
+                           mg_random *random);
+
+// Permutes the cells of `mask`, and those of each layer in `carry` in the same way. `carry` may be
+// NULL if there are none.
+mg_status mg_shuffle(mg_grid *grid, const mg_grid *mask, mg_grid *const *carry, int carry_count,
+                     mg_random *random);
+
 // ---- Rewriting; docs/rewriting.md has the rules in full ----
 
 enum { MG_MAX_PICTURE_CELLS = 1024 };
@@ -481,15 +492,6 @@ typedef struct {
 // taken. `replaced` receives how many. It may be NULL, as may the options.
 mg_status mg_rewrite(mg_grid *grid, const mg_picture_pair *pairs, int count,
                      const mg_rewrite_options *options, int64_t *replaced);
-// Picks one cell after another, each in proportion to its weight among those left, and never one of
-// weight 0. No cell of `mask` may have a negative weight.
-mg_status mg_pick_weighted(mg_grid *out, const mg_grid *mask, int64_t count, const mg_grid *weights,
-                           mg_random *random);
-
-// Permutes the cells of `mask`, and those of each layer in `carry` in the same way. `carry` may be
-// NULL if there are none.
-mg_status mg_shuffle(mg_grid *grid, const mg_grid *mask, mg_grid *const *carry, int carry_count,
-                     mg_random *random);
 
 #ifdef __cplusplus
 }

@@ -50,6 +50,8 @@ static mg_status push_round(operands *o) {
 static mg_status scatter_by_layer(operands *o) {
   mg_scatter_options how = {MG_COLLIDE_SUM, MG_EDGE_BOUNCE, &o->layer, 1, o->extra, NULL, NULL};
   return mg_scatter(o->grid, (mg_value){o->layer, 0}, (mg_value){NULL, -5}, &how);
+}
+
 // Tiles move into empty cells, two ways and with rivals, and others change where they are.
 static mg_status rewrite(operands *o, mg_order order) {
   static const mg_picture_cell tile = {MG_CLASS_CELL, 0}, empty = {MG_VALUE_CELL, 0};
@@ -66,6 +68,8 @@ static mg_status rewrite(operands *o, mg_order order) {
                                 .carry_count = 1};
   mg_picture_pair pairs[] = {{1, 2, moving, moving + 1}, {2, 1, twins, changed}};
   return mg_rewrite(o->grid, pairs, 2, &options, NULL);
+}
+
 // Tables of many keys, which are applied by gates, by a list of results, or by a search.
 static mg_status long_map(operands *o, size_t count, int32_t key_step, int32_t value_step) {
   enum { KEYS = 512 };

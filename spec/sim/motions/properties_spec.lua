@@ -171,6 +171,7 @@ describe("tiles are followed through a mover", function()
     scatter = function(board)
       local edge = model.pick { "lose", "stay", "bounce" }
       return { some(board, 0.5), -3 }, { combine = "max", edge = edge }
+    end,
     rewrite = function()
       local pairs = { { "x1?\n??0", "0x?\n??1" }, { "220", "022" }, { "12", "21" } }
       return { pairs }, { facing = model.pick(DIRECTIONS), mirror = true, classes = { x = "12" } }
