@@ -70,14 +70,22 @@ local function plan_push(case, p)
 end
 
 local function after_plan(board, plan)
-  local after = model.copy(board)
+  local after, empty = model.copy(board), type(board[1][1]) == "number" and 0
   for _, move in ipairs(plan) do
-    after[move[1]][move[2]] = 0
+    after[move[1]][move[2]] = empty
   end
   for _, move in ipairs(plan) do
     after[move[3]][move[4]] = board[move[1]][move[2]]
   end
   return after
+end
+
+local function options_of(case, p, layer)
+  local options = { limit = p.limit, shape = p.shape, carry = layer, by = p.by and case:grid(p.by) }
+  for _, name in ipairs { "fixed", "link_right", "link_down" } do
+    options[name] = p[name] and case:mask(p[name])
+  end
+  return options
 end
 
 describe("push", function()
@@ -86,11 +94,7 @@ describe("push", function()
     model.for_all(function(case)
       local p = random_push(case)
       local grid, layer, plan = case:grid(p.board), case:grid(p.layer), plan_push(case, p)
-      local copy, options = grid:copy(), { limit = p.limit, shape = p.shape, carry = layer }
-      options.by = p.by and case:grid(p.by)
-      for _, name in ipairs { "fixed", "link_right", "link_down" } do
-        options[name] = p[name] and case:mask(p[name])
-      end
+      local copy, options = grid:copy(), options_of(case, p, layer)
       assert.equal(#plan > 0, grid:push(case:mask(p.mask), p.direction, options), case.name)
       case:expect(after_plan(p.board, plan), grid)
       case:expect(after_plan(p.layer, plan), layer)
@@ -99,6 +103,35 @@ describe("push", function()
       longest = math.max(longest, #plan)
     end, 8)
     assert(moved > 150 and blocked > 150 and longest > 128)
+  end)
+
+  it("along a route does what the model does step by step", function()
+    local total = 0
+    model.for_all(function(case)
+      local p, route, made = random_push(case), {}, 0
+      local grid, layer, mask = case:grid(p.board), case:grid(p.layer), case:mask(p.mask)
+      local options = options_of(case, p, layer)
+      p.mask = model.map(p.mask, function(on, r, c) return on and p.board[r][c] ~= 0 end)
+      for i = 1, math.random(0, 6) do
+        p.direction = model.pick(DIRECTIONS)
+        local plan = plan_push(case, p)
+        for _, name in ipairs { "board", "layer", "mask", "by", "link_right", "link_down" } do
+          p[name] = p[name] and after_plan(p[name], plan)
+        end
+        route[i], made = p.direction, made + math.min(#plan, 1)
+      end
+      assert.equal(made, grid:push_along(mask, route, options), case.name)
+      case:expect(p.board, grid)
+      case:expect(p.layer, layer)
+      total = total + made
+    end, 2)
+    assert(total > 100)
+  end)
+
+  it("takes a route as a string of letters and arrows", function()
+    local board = moongrid.grid "1 2 0\n0 0 0"
+    assert.equal(3, board:push_along(board:eq(1), ">R, S\n<"))
+    assert.equal("0 0 2\n1 0 0", board:to_text())
   end)
 
   it("turns a full ring", function()
@@ -249,6 +282,7 @@ it("push and scatter name a bad option", function()
     ["does not go with 'link_right'"] = function()
       board:push(mask, "up", { by = board, shape = "square", link_down = mask })
     end,
+    ["step 3 of the route is 'é'"] = function() board:push_along(mask, "> >é") end,
     ["expected a mask"] = function() board:push("up", mask) end,
     ["unknown value of 'combine' 'add'"] = function() board:scatter(0, 0, { combine = "add" }) end,
     ["unknown value of 'edge' 'stop'"] = function() board:scatter(0, 0, { edge = "stop" }) end,

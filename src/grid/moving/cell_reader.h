@@ -35,20 +35,27 @@ static inline void set_bit(word *bits, uint32_t bit) {
   bits[bit / WORD_BITS] |= (word)1 << bit % WORD_BITS;
 }
 
-// The cells in one word that are not 0.
-static inline word tiles_in_word(const cell_reader *cells, size_t at) {
-  word tiles = 0;
-  for (int k = 0; k < cells->depth; k++, plane_by_plane()) tiles |= cells->bits[k][at];
-  return tiles;
+static inline void clear_bit(word *bits, uint32_t bit) {
+  bits[bit / WORD_BITS] &= ~((word)1 << bit % WORD_BITS);
+}
+
+// The first of some cells in word `at`.
+static inline uint32_t first_bit(word cells, size_t at) {
+  return (uint32_t)(at * WORD_BITS) + (uint32_t)__builtin_ctzll(cells);
 }
 
 static inline bool has_tile(const cell_reader *cells, uint32_t bit) {
-  return tiles_in_word(cells, bit / WORD_BITS) >> bit % WORD_BITS & 1;
+  word tiles = 0;
+  for (int k = 0; k < cells->depth; k++, plane_by_plane()) tiles |= cells->bits[k][bit / WORD_BITS];
+  return tiles >> bit % WORD_BITS & 1;
 }
 
 static inline int32_t read_cell(const cell_reader *cells, uint32_t bit) {
   int64_t sum = 0;
-  for (int k = cells->depth; k-- > 0; plane_by_plane()) sum += sum + has_bit(cells->bits[k], bit);
+  word wanted = (word)1 << bit % WORD_BITS;
+  for (int k = cells->depth; k-- > 0; plane_by_plane()) {
+    sum += sum + ((cells->bits[k][bit / WORD_BITS] & wanted) != 0);
+  }
   if (cells->is_signed) sum -= sum >> (cells->depth - 1) << cells->depth;
   return (int32_t)sum;
 }

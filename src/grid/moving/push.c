@@ -2,9 +2,9 @@
 //
 // A search from the pushers lists every tile that has to move, and ends early if one cannot. Only
 // then is anything written, in place, and only in the planes where those cells have a bit. Apart
-// from one look through the mask, the time goes with the number of tiles that move.
+// from one look through the mask, the time goes with the number of tiles that move. A route repeats
+// the search and the move, and needs no further look since it knows where the pushers went.
 #include <stdlib.h>
-#include <string.h>
 
 #include "grid/groups/regions.h"
 #include "grid/moving/cell_reader.h"
@@ -20,12 +20,13 @@ typedef struct {
   mg_wrap wrap;
   const mg_push_options *options;
   cell_reader tiles, fixed, kinds, link_right, link_down;
-  const mg_point *joins;  // each leads, either way, to a cell that may be of the same piece
+  mg_point *shape_offsets;  // in working memory, or NULL
+  const mg_point *joins;    // each leads, either way, to a cell that may be of the same piece
   int join_count;
 
   word *is_listed;
-  moving_tile *list;
-  size_t count, room;
+  moving_tile *list;  // the pushers come first
+  size_t pushers, count, room;
 } push_search;
 
 // ---- Finding what moves ----
@@ -45,30 +46,25 @@ static bool is_unlisted_tile(const push_search *s, uint32_t bit) {
   return !has_bit(s->is_listed, bit) && has_tile(&s->tiles, bit);
 }
 
-// Whether two tiles are of one piece, where `offset` leads from the first to the second.
-static bool are_joined(const push_search *s, uint32_t first, uint32_t second, mg_point offset) {
+// Lists the tile that `offset` leads to, if it is of the same piece as the one at `from`.
+INLINE void list_if_joined(push_search *s, mg_point cell, mg_point offset) {
   const mg_push_options *o = s->options;
-  if (offset.row ? o->link_down : o->link_right) {
-    const cell_reader *links = offset.row ? &s->link_down : &s->link_right;
-    if (!has_tile(links, offset.row + offset.col > 0 ? first : second)) return false;
-  }
-  if (!o->kinds) return true;
-  int32_t kind = read_cell(&s->kinds, first);
-  return kind != 0 && kind == read_cell(&s->kinds, second);
-}
-
-static void list_if_joined(push_search *s, mg_point cell, mg_point offset) {
+  const cell_reader *links = offset.row ? &s->link_down : &s->link_right;
+  bool needs_link = offset.row ? o->link_down : o->link_right;
+  bool is_forward = offset.row + offset.col > 0;
   uint32_t from = bit_of_cell(s->layout, cell);
+  if (needs_link && is_forward && !has_tile(links, from)) return;
   if (!step_cell(s->layout, s->wrap, &cell, offset)) return;
-  uint32_t bit = bit_of_cell(s->layout, cell);
-  if (are_joined(s, from, bit, offset) && is_unlisted_tile(s, bit) && !has_tile(&s->fixed, bit)) {
-    list_tile(s, bit);
-  }
+  uint32_t to = bit_of_cell(s->layout, cell);
+  if (needs_link && !is_forward && !has_tile(links, to)) return;
+  if (!is_unlisted_tile(s, to) || has_tile(&s->fixed, to)) return;
+  int32_t kind = read_cell(&s->kinds, from);
+  if (!o->kinds || (kind != 0 && kind == read_cell(&s->kinds, to))) list_tile(s, to);
 }
 
-static void list_piece(push_search *s, uint32_t bit) {
-  size_t tile = s->count;
-  for (list_tile(s, bit); tile < s->count; tile++) {
+// Lists the rest of the pieces of the tiles from `first` on.
+static void complete_pieces(push_search *s, size_t first) {
+  for (size_t tile = first; s->join_count > 0 && tile < s->count; tile++) {
     mg_point cell = cell_of_bit(s->layout, s->list[tile].from);
     for (const mg_point *join = s->joins; join < s->joins + s->join_count; join++) {
       list_if_joined(s, cell, *join);
@@ -84,46 +80,94 @@ static size_t skip_zeros(const word *bits, size_t at, size_t end) {
   return at;
 }
 
-// Gives false if one of them is fixed.
-static bool list_pushers(push_search *s, const word *pushers) {
+// Gives false if there is none, or one is fixed.
+static bool list_pushers(push_search *s, const mg_grid *mask) {
   const layout *l = s->layout;
-  for (size_t at = 0; (at = skip_zeros(pushers, at, l->words)) < l->words; at++) {
-    for (word left = pushers[at]; left && !l->pool->out_of_memory; left &= left - 1) {
-      uint32_t bit = (uint32_t)(at * WORD_BITS) + (uint32_t)__builtin_ctzll(left);
-      if (!is_unlisted_tile(s, bit)) continue;
-      if (has_tile(&s->fixed, bit)) return false;
-      list_piece(s, bit);
+  mg_grid cells;
+  const word *bits = grid_start_mask(&cells, mask, mask, false);
+  size_t end = l->pool->out_of_memory ? 0 : l->words;
+  bool are_loose = true;
+  for (size_t at = 0; (at = skip_zeros(bits, at, end)) < end; at++) {
+    for (word left = bits[at]; left && !l->pool->out_of_memory; left &= left - 1) {
+      uint32_t bit = first_bit(left, at);
+      if (!has_tile(&s->tiles, bit)) continue;
+      are_loose &= !has_tile(&s->fixed, bit);
+      list_tile(s, bit);
     }
   }
-  return true;
+  grid_release(&cells);
+  s->pushers = s->count;
+  return are_loose && s->count > 0;
 }
 
-// Lists the pieces in the way of those that are listed. Gives false if one is blocked.
+// Lists all that the pushers would take with them, and gives whether all of it can move.
 static bool list_pushed(push_search *s, mg_point step) {
+  const layout *l = s->layout;
   int64_t allowed = s->options->has_limit ? s->options->limit : INT64_MAX;
-  for (size_t tile = 0; tile < s->count; tile++) {
-    mg_point ahead = cell_of_bit(s->layout, s->list[tile].from);
-    if (s->layout->pool->out_of_memory || !step_cell(s->layout, s->wrap, &ahead, step))
-      return false;
-    uint32_t bit = s->list[tile].to = bit_of_cell(s->layout, ahead);
+  complete_pieces(s, 0);
+  for (size_t tile = 0; tile < s->count && !l->pool->out_of_memory; tile++) {
+    mg_point ahead = cell_of_bit(l, s->list[tile].from);
+    if (!step_cell(l, s->wrap, &ahead, step)) return false;
+    uint32_t bit = s->list[tile].to = bit_of_cell(l, ahead);
     if (has_tile(&s->fixed, bit)) return false;
     if (!is_unlisted_tile(s, bit)) continue;
     if (allowed-- == 0) return false;
-    list_piece(s, bit);
+    list_tile(s, bit);
+    complete_pieces(s, s->count - 1);
   }
-  return true;
+  return !l->pool->out_of_memory;
 }
 
-// Gives whether there is something to move, and all of it can.
-static bool search(push_search *s, const mg_grid *mask, mg_point step) {
-  mg_grid pushers;
-  const word *bits = grid_start_mask(&pushers, mask, mask, false);
-  bool is_free = !s->layout->pool->out_of_memory && list_pushers(s, bits) && list_pushed(s, step);
-  grid_release(&pushers);
-  return is_free && s->count > 0;
+static void choose_joins(push_search *s) {
+  static const mg_point right_and_down[] = {{0, 1}, {1, 0}};
+  const mg_push_options *o = s->options;
+  bool joins_right = o->kinds || o->link_right, joins_down = o->kinds || o->link_down;
+  s->joins = right_and_down + !joins_right;
+  s->join_count = joins_right + joins_down;
+  s->shape_offsets = NULL;
+  if (o->kinds && o->shape) {
+    s->joins = s->shape_offsets = joining_offsets(s->layout->pool, o->shape, &s->join_count);
+  }
+}
+
+// The readers are large, so this sets the fields one by one and does not zero the rest.
+static void start_search(push_search *s, const mg_grid *grid, const mg_push_options *options) {
+  s->layout = grid->layout;
+  s->wrap = grid->wrap;
+  s->options = options;
+  start_reading(&s->tiles, grid);
+  start_reading(&s->fixed, options->fixed);
+  start_reading(&s->kinds, options->kinds);
+  start_reading(&s->link_right, options->link_right);
+  start_reading(&s->link_down, options->link_down);
+  choose_joins(s);
+  s->is_listed = pool_alloc_zeroed(s->layout->pool, s->layout->words, sizeof(word));
+  s->list = pool_alloc(s->layout->pool, MOST_SMALL_CELLS, sizeof *s->list);
+  s->count = 0;
+  s->room = MOST_SMALL_CELLS;
+}
+
+static mg_status finish_search(const push_search *s) {
+  mg_pool *pool = s->layout->pool;
+  pool_free(pool, s->shape_offsets);
+  pool_free(pool, s->list);
+  pool_free(pool, s->is_listed);
+  return pool_status(pool);
 }
 
 // ---- Moving it ----
+
+static void move_bits(const push_search *s, word *bits) {
+  moving_tile *end = s->list + s->count;
+  for (moving_tile *tile = s->list; tile < end; tile++) {
+    tile->digit = has_bit(bits, tile->from);
+    clear_bit(bits, tile->from);
+  }
+  for (const moving_tile *tile = s->list; tile < end; tile++) {
+    clear_bit(bits, tile->to);
+    bits[tile->to / WORD_BITS] |= (word)tile->digit << tile->to % WORD_BITS;
+  }
+}
 
 static bool would_change(const push_search *s, const word *bits) {
   for (const moving_tile *tile = s->list; tile < s->list + s->count; tile++) {
@@ -144,21 +188,6 @@ static word **edit_changing_planes(const push_search *s, mg_grid *layer, word **
   return planes;
 }
 
-static void clear_bit(word *bits, uint32_t bit) {
-  bits[bit / WORD_BITS] &= ~((word)1 << bit % WORD_BITS);
-}
-
-static void move_bits(const push_search *s, word *bits) {
-  moving_tile *end = s->list + s->count;
-  for (moving_tile *tile = s->list; tile < end; tile++) {
-    tile->digit = has_bit(bits, tile->from);
-    clear_bit(bits, tile->from);
-  }
-  for (const moving_tile *tile = s->list; tile < end; tile++) {
-    tile->digit ? set_bit(bits, tile->to) : clear_bit(bits, tile->to);
-  }
-}
-
 // Making a plane writable can fail but changes no cell, so that is done for all of them first.
 static void move_tiles(const push_search *s, mg_grid *grid) {
   word *planes[(1 + MG_MAX_CARRY) * MAX_DEPTH], **end = edit_changing_planes(s, grid, planes);
@@ -169,12 +198,16 @@ static void move_tiles(const push_search *s, mg_grid *grid) {
   for (word **bits = planes; bits < end; bits++) move_bits(s, *bits);
 }
 
-// ---- The verb ----
+// ---- One push ----
 
-static mg_status validate_push(const mg_grid *grid, const mg_grid *mask, mg_point step,
-                               const mg_push_options *o) {
-  bool is_step = (step.row || step.col) && llabs(step.row) <= 1 && llabs(step.col) <= 1;
-  if (!is_step || (o->has_limit && o->limit < 0)) return MG_BAD_ARGUMENT;
+static const mg_push_options no_options;
+
+static bool is_step(mg_point step) {
+  return (step.row || step.col) && llabs(step.row) <= 1 && llabs(step.col) <= 1;
+}
+
+static mg_status validate_push(const mg_grid *grid, const mg_grid *mask, const mg_push_options *o) {
+  if (o->has_limit && o->limit < 0) return MG_BAD_ARGUMENT;
   if (o->shape && (!shape_is_valid(o->shape) || o->link_right || o->link_down)) {
     return MG_BAD_ARGUMENT;
   }
@@ -184,52 +217,91 @@ static mg_status validate_push(const mg_grid *grid, const mg_grid *mask, mg_poin
   return sizes_match ? validate_carry(grid, o->carry, o->carry_count) : MG_SIZE_MISMATCH;
 }
 
-// Gives the working memory that it took for them, if any.
-static mg_point *choose_joins(push_search *s) {
-  static const mg_point right_and_down[] = {{0, 1}, {1, 0}};
-  const mg_push_options *o = s->options;
-  if (o->kinds && o->shape) {
-    mg_point *offsets = joining_offsets(s->layout->pool, o->shape, &s->join_count);
-    s->joins = offsets;
-    return offsets;
-  }
-  bool joins_right = o->kinds || o->link_right, joins_down = o->kinds || o->link_down;
-  s->joins = right_and_down + !joins_right;
-  s->join_count = joins_right + joins_down;
-  return NULL;
-}
-
-// The readers are large, so this sets the fields one by one and does not zero the rest.
-static void start_search(push_search *s, const mg_grid *grid, const mg_push_options *options) {
-  s->layout = grid->layout;
-  s->wrap = grid->wrap;
-  s->options = options;
-  start_reading(&s->tiles, grid);
-  start_reading(&s->fixed, options->fixed);
-  start_reading(&s->kinds, options->kinds);
-  start_reading(&s->link_right, options->link_right);
-  start_reading(&s->link_down, options->link_down);
-  s->is_listed = pool_alloc_zeroed(s->layout->pool, s->layout->words, sizeof(word));
-  s->list = pool_alloc(s->layout->pool, MOST_SMALL_CELLS, sizeof *s->list);
-  s->count = 0;
-  s->room = MOST_SMALL_CELLS;
-}
-
 mg_status mg_push(mg_grid *grid, const mg_grid *mask, mg_point step, const mg_push_options *options,
                   bool *moved) {
-  static const mg_push_options defaults;
-  if (!options) options = &defaults;
-  mg_status status = validate_push(grid, mask, step, options);
+  if (!options) options = &no_options;
+  mg_status status = is_step(step) ? validate_push(grid, mask, options) : MG_BAD_ARGUMENT;
   if (status != MG_OK) return status;
-  mg_pool *pool = grid->layout->pool;
   push_search s;
   start_search(&s, grid, options);
-  mg_point *offsets = choose_joins(&s);
-  bool moves = search(&s, mask ? mask : grid, step);
+  bool moves = list_pushers(&s, mask ? mask : grid) && list_pushed(&s, step);
   if (moves) move_tiles(&s, grid);
-  pool_free(pool, offsets);
-  pool_free(pool, s.list);
-  pool_free(pool, s.is_listed);
-  if (moved) *moved = moves && !pool->out_of_memory;
-  return pool_status(pool);
+  status = finish_search(&s);
+  if (moved) *moved = moves && status == MG_OK;
+  return status;
+}
+
+// ---- A route ----
+
+// The grid, its layers, and the kinds and two links, which also have to go with their tiles.
+enum { MOST_COPIES = 1 + MG_MAX_CARRY + 3 };
+
+// A later push may run out of memory, so a route works on copies.
+typedef struct {
+  mg_grid grids[MOST_COPIES];
+  word *planes[MOST_COPIES * MAX_DEPTH];
+  int count, plane_count;
+} working_copies;
+
+// Gives NULL for NULL.
+static const mg_grid *add_copy(working_copies *copies, const mg_grid *grid) {
+  if (!grid) return NULL;
+  mg_grid *copy = &copies->grids[copies->count++];
+  grid_start_copy(copy, grid);
+  if (grid_edit(copy, copies->planes + copies->plane_count)) copies->plane_count += copy->depth;
+  return copy;
+}
+
+// Gives the options with the copies in place of their grids.
+static mg_push_options start_copies(working_copies *copies, const mg_grid *grid,
+                                    mg_push_options o) {
+  copies->count = copies->plane_count = 0;
+  add_copy(copies, grid);
+  for (int i = 0; i < o.carry_count; i++) add_copy(copies, o.carry[i]);
+  o.kinds = add_copy(copies, o.kinds);
+  o.link_right = add_copy(copies, o.link_right);
+  o.link_down = add_copy(copies, o.link_down);
+  return o;
+}
+
+// Leaves only the pushers in the list, where they now are.
+static void restart_search(push_search *s, bool has_moved) {
+  for (size_t i = 0; i < s->count; i++) clear_bit(s->is_listed, s->list[i].from);
+  s->count = s->pushers;
+  for (moving_tile *tile = s->list; tile < s->list + s->count; tile++) {
+    if (has_moved) tile->from = tile->to;
+    set_bit(s->is_listed, tile->from);
+  }
+}
+
+static bool push_copies(push_search *s, const working_copies *copies, mg_point step) {
+  bool moves = list_pushed(s, step);
+  for (int k = 0; moves && k < copies->plane_count; k++) move_bits(s, copies->planes[k]);
+  restart_search(s, moves);
+  return moves;
+}
+
+mg_status mg_push_along(mg_grid *grid, const mg_grid *mask, const mg_point *steps, size_t count,
+                        const mg_push_options *options, size_t *moved) {
+  if (!options) options = &no_options;
+  mg_status status = validate_push(grid, mask, options);
+  for (size_t i = 0; i < count; i++) {
+    if (!is_step(steps[i])) return MG_BAD_ARGUMENT;
+  }
+  if (status != MG_OK) return status;
+  working_copies copies;
+  mg_push_options copied = start_copies(&copies, grid, *options);
+  push_search s;
+  start_search(&s, copies.grids, &copied);
+  size_t made = 0;
+  if (list_pushers(&s, mask ? mask : grid)) {
+    for (size_t i = 0; i < count; i++) made += push_copies(&s, &copies, steps[i]);
+  }
+  status = finish_search(&s);
+  for (int i = 0; i < copies.count; i++) {
+    mg_grid *target = i == 0 ? grid : i <= options->carry_count ? options->carry[i - 1] : NULL;
+    grid_finish(target, &copies.grids[i], status);
+  }
+  if (moved) *moved = status == MG_OK ? made : 0;
+  return status;
 }

@@ -1,180 +1,153 @@
 // Moving each tile by its own offset.
 //
-// One pass over the tiles lists the cells that they arrive in, each with the tile that wins it.
-// Every layer is then written afresh from that list. Empty cells are passed over a word at a time.
-#include "grid/moving/cell_reader.h"
+// Tiles are numbered row by row, and their values and offsets are gathered into arrays. One pass
+// finds the tile that wins each cell, and every layer is then written afresh from the winners.
+#include "grid/moving/cell_list.h"
 
 // The results are the grid, its layers, and two masks.
 enum { MOST_RESULTS = 1 + MG_MAX_CARRY + 2 };
-
-typedef struct {
-  int32_t value;
-  uint32_t from, to;
-  bool turned[2];  // by MG_HORIZONTAL and MG_VERTICAL
-} arrival;
 
 typedef struct {
   layout *layout;
   mg_wrap wrap;
   const mg_scatter_options *options;
   mg_value rows, cols;
-  cell_reader tiles, row_offsets, col_offsets;
+  cell_list tiles, taken;  // the cells that they leave, and those that they land in
+
+  // By tile
+  int32_t *values, *downs, *rights;
+  uint8_t *turned;  // a bit for MG_HORIZONTAL, and one for MG_VERTICAL
+  int64_t *sums;    // of a winner and those that it has met; NULL unless tiles are to be summed
 
   word *is_taken;
-  int32_t *place_in_list;  // by cell; set only where `is_taken`
-  arrival *list;           // the winner of each cell that is taken
-  int64_t *sums;           // beside the list; NULL unless tiles are to be summed
-  int32_t count;
+  int32_t *winner_of_cell;  // set only where `is_taken`
+
+  // By cell that is taken
+  int32_t *winners, *landed;  // the second has the values of the result that is being made
 } scattering;
 
 // ---- Where a tile goes ----
 
-// For a tile that passes an end of its line. It turns only when it has to go on, so one that comes
-// to rest in the last cell has not turned there. Gives whether it now goes the other way.
+// A tile turns only when it has to go on, so one that comes to rest in the last cell has not turned
+// there. Gives whether it now goes the other way. Offsets vary from tile to tile, so this is
+// written to need no branch on them.
 static bool bounce(int *place, int32_t distance, int side) {
   uint32_t last = (uint32_t)side - 1;
   if (last == 0) return false;
-  uint32_t start = distance > 0 ? (uint32_t)*place : last - (uint32_t)*place;
-  uint32_t along = (start + (uint32_t)magnitude(distance) - 1) % (2 * last) + 1;
-  uint32_t end = along > last ? 2 * last - along : along;
-  *place = (int)(distance > 0 ? end : last - end);
-  return along > last;
+  // Mirrors the line, if need be, so that the tile starts by going forwards.
+  uint32_t backwards = -(uint32_t)(distance < 0);
+  uint32_t start = ((uint32_t)*place ^ backwards) + (backwards & (last + 1));
+  uint32_t end = start + (uint32_t)magnitude(distance);
+  uint32_t along = (end + 2 * last - 1) % (2 * last) + 1;  // of the way there and back, from 1
+  uint32_t from_far_end = (uint32_t)magnitude((int32_t)(last - along));
+  *place = (int)(((last - from_far_end) ^ backwards) + (backwards & (last + 1)));
+  return (along > last) & (end > last);
 }
 
-static int32_t offset_at(const cell_reader *offsets, mg_value given, uint32_t bit) {
-  return given.grid ? read_cell(offsets, bit) : given.number;
+// Moves a tile along one axis. Gives whether an edge turned it back, or for the other kinds of
+// edge, whether it would cross one.
+INLINE bool meets_edge(int *place, int32_t distance, int side, bool wraps, mg_edge edge) {
+  if (edge == MG_EDGE_BOUNCE && !wraps) return bounce(place, distance, side);
+  return !step_axis(place, distance, side, wraps);
 }
 
-// Moves `cell`, and notes in the tile what the edges did. False if it is lost.
-static bool travel(const scattering *s, arrival *tile, mg_point *cell) {
+// Moves `cell`, and notes what the edges did. False if the tile is lost.
+static bool travel(const scattering *s, int32_t tile, mg_point *cell) {
   const layout *l = s->layout;
-  int32_t down = offset_at(&s->row_offsets, s->rows, tile->from);
-  int32_t right = offset_at(&s->col_offsets, s->cols, tile->from);
-  mg_point start = *cell;
-  bool leaves_rows = !step_axis(&cell->row, down, l->rows, s->wrap & MG_WRAP_VERTICAL);
-  bool leaves_cols = !step_axis(&cell->col, right, l->cols, s->wrap & MG_WRAP_HORIZONTAL);
-  if (!leaves_rows && !leaves_cols) return true;
-  bool stays = s->options->edge == MG_EDGE_STAY;
-  if (s->options->edge == MG_EDGE_LOSE) return false;
-  if (stays) *cell = start;
-  tile->turned[MG_VERTICAL] = leaves_rows && (stays || bounce(&cell->row, down, l->rows));
-  tile->turned[MG_HORIZONTAL] = leaves_cols && (stays || bounce(&cell->col, right, l->cols));
-  return true;
+  mg_edge edge = s->options->edge;
+  mg_point end = *cell;
+  bool vertical = meets_edge(&end.row, s->downs[tile], l->rows, s->wrap & MG_WRAP_VERTICAL, edge);
+  bool horizontal =
+      meets_edge(&end.col, s->rights[tile], l->cols, s->wrap & MG_WRAP_HORIZONTAL, edge);
+  s->turned[tile] = (uint8_t)(vertical << MG_VERTICAL | horizontal << MG_HORIZONTAL);
+  bool arrives = edge == MG_EDGE_BOUNCE || !s->turned[tile];
+  if (arrives) *cell = end;
+  return arrives || edge == MG_EDGE_STAY;
 }
 
-// ---- Listing the arrivals ----
+// ---- Finding the winners ----
 
-static void meet(scattering *s, int32_t place, arrival tile) {
-  int32_t held = s->list[place].value;
-  if (s->sums) s->sums[place] += tile.value;
-  if (s->options->combine == MG_COLLIDE_MIN ? tile.value < held : tile.value > held) {
-    s->list[place] = tile;
-  }
+// Gives the one that wins.
+static int32_t meet(const scattering *s, int32_t holder, int32_t tile) {
+  int32_t held = s->values[holder], value = s->values[tile];
+  if (s->sums) s->sums[holder] = s->sums[tile] += s->sums[holder];
+  return (s->options->combine == MG_COLLIDE_MIN ? value < held : value > held) ? tile : holder;
 }
 
 // Gives false at a collision that is not allowed.
-static bool send_tile(scattering *s, uint32_t bit) {
-  arrival tile = {.value = read_cell(&s->tiles, bit), .from = bit};
-  mg_point cell = cell_of_bit(s->layout, bit);
-  if (!travel(s, &tile, &cell)) return true;
-  tile.to = bit_of_cell(s->layout, cell);
-  int32_t *place = &s->place_in_list[cell_index(s->layout, cell)];
-  if (!has_bit(s->is_taken, tile.to)) {
-    set_bit(s->is_taken, tile.to);
-    *place = s->count++;
-    s->list[*place] = tile;
-    if (s->sums) s->sums[*place] = tile.value;
-  } else if (s->options->combine != MG_COLLIDE_FAIL) {
-    meet(s, *place, tile);
-  } else {
+static bool send_tile(const scattering *s, int32_t tile, mg_point cell) {
+  if (!travel(s, tile, &cell)) return true;
+  if (s->sums) s->sums[tile] = s->values[tile];
+  uint32_t bit = bit_of_cell(s->layout, cell);
+  int32_t *winner = &s->winner_of_cell[cell_index(s->layout, cell)];
+  bool collides = has_bit(s->is_taken, bit);
+  if (collides && s->options->combine == MG_COLLIDE_FAIL) {
     if (s->options->collision) *s->options->collision = cell;
     return false;
   }
+  *winner = collides ? meet(s, *winner, tile) : tile;
+  set_bit(s->is_taken, bit);
   return true;
 }
 
-static mg_status send_tiles(scattering *s) {
-  for (size_t at = 0; at < s->layout->words; at++) {
-    for (word left = tiles_in_word(&s->tiles, at); left; left &= left - 1) {
-      uint32_t bit = (uint32_t)(at * WORD_BITS) + (uint32_t)__builtin_ctzll(left);
-      if (!send_tile(s, bit)) return MG_BAD_ARGUMENT;
-    }
+static mg_status send_tiles(const scattering *s) {
+  for (size_t tile = 0; tile < s->tiles.count; tile++) {
+    if (!send_tile(s, (int32_t)tile, cell_of_bit(s->layout, s->tiles.bits[tile])))
+      return MG_BAD_ARGUMENT;
   }
   return MG_OK;
 }
 
-// Gives each winner its sum. A sum of 0 is an empty cell, and so leaves the list.
-static mg_status apply_sums(scattering *s) {
-  int32_t kept = 0;
-  for (int32_t i = 0; i < s->count; i++) {
-    if (s->sums[i] < INT32_MIN || s->sums[i] > INT32_MAX) return MG_OVERFLOW;
-    s->list[i].value = (int32_t)s->sums[i];
-    if (s->sums[i] != 0) s->list[kept++] = s->list[i];
+// Lists the winners, and gives each its sum. A sum of 0 is an empty cell, and has no winner.
+static mg_status list_winners(scattering *s) {
+  const layout *l = s->layout;
+  cell_list_of_plane(&s->taken, l, s->is_taken);
+  size_t kept = 0;
+  for (size_t i = 0; i < s->taken.count; i++) {
+    int32_t tile = s->winner_of_cell[cell_index(l, cell_of_bit(l, s->taken.bits[i]))];
+    int64_t value = s->sums ? s->sums[tile] : s->values[tile];
+    if (value < INT32_MIN || value > INT32_MAX) return MG_OVERFLOW;
+    s->values[tile] = (int32_t)value;
+    s->winners[kept] = tile;
+    s->taken.bits[kept] = s->taken.bits[i];
+    kept += value != 0;
   }
-  s->count = kept;
+  s->taken.count = kept;
   return MG_OK;
 }
 
 // ---- Writing the results ----
 
-// Starts a grid of 0 with the size and wrap of `like`, and gives whether it can be written.
-static bool start_blank(mg_grid *result, const mg_grid *like, cell_width width, word **bits) {
-  grid_start(result, like->layout, like->wrap);
-  grid_widen(result, width);
-  return grid_edit(result, bits);
+// Starts a grid in which each winner's cell has that tile's value in `by_tile`.
+static void start_layer(const scattering *s, mg_grid *result, const mg_grid *like,
+                        const int32_t *by_tile) {
+  for (size_t i = 0; i < s->taken.count; i++) s->landed[i] = by_tile[s->winners[i]];
+  cell_list_start_grid(result, like, s->taken, s->landed);
 }
 
-// The cell must still be 0.
-static void write_cell(word *const *bits, int depth, uint32_t bit, int64_t value) {
-  for (word digits = (word)value & lowest_bits((size_t)depth); digits; digits &= digits - 1) {
-    set_bit(bits[__builtin_ctzll(digits)], bit);
-  }
-}
-
-static cell_width width_of_winners(const scattering *s) {
-  int32_t least = 0, most = 0;
-  for (const arrival *a = s->list; a < s->list + s->count; a++) {
-    if (a->value < least) least = a->value;
-    if (a->value > most) most = a->value;
-  }
-  return width_of_both(width_of_number(least), width_of_number(most));
-}
-
-static void start_tiles(const scattering *s, mg_grid *result, const mg_grid *grid) {
-  cell_width width = width_of_winners(s);
-  word *bits[MAX_DEPTH];
-  if (!start_blank(result, grid, width, bits)) return;
-  for (const arrival *a = s->list; a < s->list + s->count; a++) {
-    write_cell(bits, width.depth, a->to, a->value);
-  }
-}
-
-static void start_carried(const scattering *s, mg_grid *result, const mg_grid *layer) {
-  word *bits[MAX_DEPTH];
-  cell_reader before;
-  start_reading(&before, layer);
-  if (!start_blank(result, layer, width_of_grid(layer), bits)) return;
-  for (const arrival *a = s->list; a < s->list + s->count; a++) {
-    write_cell(bits, before.depth, a->to, read_cell(&before, a->from));
-  }
+// The offsets are often carried, and have been read already. The grid's own values have been
+// written by now, so their array is free for any other layer.
+static const int32_t *read_layer(const scattering *s, const mg_grid *layer) {
+  if (layer == s->rows.grid) return s->downs;
+  if (layer == s->cols.grid) return s->rights;
+  cell_list_read(s->tiles, (mg_value){layer, 0}, s->values);
+  return s->values;
 }
 
 static void start_turned(const scattering *s, mg_grid *result, const mg_grid *grid, mg_axis axis) {
-  word *bits[MAX_DEPTH];
-  if (!start_blank(result, grid, width_of_number(1), bits)) return;
-  for (const arrival *a = s->list; a < s->list + s->count; a++) {
-    if (a->turned[axis]) set_bit(bits[0], a->to);
-  }
+  for (size_t i = 0; i < s->taken.count; i++) s->landed[i] = s->turned[s->winners[i]] >> axis & 1;
+  cell_list_start_grid(result, grid, s->taken, s->landed);
 }
 
 // Stores all of the results, or none.
 static mg_status store_results(const scattering *s, mg_grid *grid) {
   const mg_scatter_options *o = s->options;
   mg_grid results[MOST_RESULTS], *targets[MOST_RESULTS] = {grid};
-  start_tiles(s, results, grid);
+  start_layer(s, results, grid, s->values);
   int count = 1;
   for (int i = 0; i < o->carry_count; i++, count++) {
-    start_carried(s, &results[count], targets[count] = o->carry[i]);
+    const mg_grid *layer = targets[count] = o->carry[i];
+    start_layer(s, &results[count], layer, read_layer(s, layer));
   }
   for (mg_axis axis = MG_HORIZONTAL; axis <= MG_VERTICAL; axis++) {
     targets[count] = axis == MG_VERTICAL ? o->turned_vertically : o->turned_horizontally;
@@ -198,29 +171,53 @@ static mg_status validate_scatter(const mg_grid *grid, mg_value rows, mg_value c
   return sizes_match ? validate_carry(grid, o->carry, o->carry_count) : MG_SIZE_MISMATCH;
 }
 
+// The arrays are in several blocks, so that on a small board each fits one that the pool has kept.
+static mg_status allocate(scattering *s, size_t tiles) {
+  const layout *l = s->layout;
+  s->values = pool_alloc(l->pool, 4 * tiles, sizeof *s->values);
+  s->tiles.bits = pool_alloc(l->pool, 3 * tiles, sizeof *s->tiles.bits);
+  s->turned = pool_alloc(l->pool, tiles, sizeof *s->turned);
+  if (s->options->combine == MG_COLLIDE_SUM) s->sums = pool_alloc(l->pool, tiles, sizeof *s->sums);
+  s->is_taken = pool_alloc_zeroed(l->pool, l->words, sizeof *s->is_taken);
+  s->winner_of_cell = pool_alloc(l->pool, cell_count(l), sizeof *s->winner_of_cell);
+  if (l->pool->out_of_memory) return pool_status(l->pool);
+  s->downs = s->values + tiles;
+  s->rights = s->downs + tiles;
+  s->landed = s->rights + tiles;
+  s->taken.bits = s->tiles.bits + tiles;
+  s->winners = (int32_t *)s->taken.bits + tiles;
+  return MG_OK;
+}
+
+static void release(const scattering *s) {
+  void *blocks[] = {s->winner_of_cell, s->is_taken, s->sums, s->turned, s->tiles.bits, s->values};
+  for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) pool_free(s->layout->pool, blocks[i]);
+}
+
+static mg_status read_tiles(scattering *s, const mg_grid *grid) {
+  mg_grid mask;
+  const word *is_tile = grid_start_mask(&mask, grid, grid, false);
+  mg_status status = allocate(s, (size_t)mg_count(&mask));
+  if (status == MG_OK) cell_list_of_plane(&s->tiles, s->layout, is_tile);
+  grid_release(&mask);
+  if (status != MG_OK) return status;
+  cell_list_read(s->tiles, (mg_value){grid, 0}, s->values);
+  cell_list_read(s->tiles, s->rows, s->downs);
+  cell_list_read(s->tiles, s->cols, s->rights);
+  return MG_OK;
+}
+
 mg_status mg_scatter(mg_grid *grid, mg_value rows, mg_value cols,
                      const mg_scatter_options *options) {
   static const mg_scatter_options defaults;
   if (!options) options = &defaults;
   mg_status status = validate_scatter(grid, rows, cols, options);
   if (status != MG_OK) return status;
-  layout *l = grid->layout;
-  scattering s = {.layout = l, .wrap = grid->wrap, .options = options, .rows = rows, .cols = cols};
-  size_t tiles = (size_t)mg_count(grid);
-  s.list = pool_alloc(l->pool, tiles, sizeof *s.list);
-  if (options->combine == MG_COLLIDE_SUM) s.sums = pool_alloc(l->pool, tiles, sizeof *s.sums);
-  s.is_taken = pool_alloc_zeroed(l->pool, l->words, sizeof *s.is_taken);
-  s.place_in_list = pool_alloc(l->pool, cell_count(l), sizeof *s.place_in_list);
-  start_reading(&s.tiles, grid);
-  start_reading(&s.row_offsets, rows.grid);
-  start_reading(&s.col_offsets, cols.grid);
-  status = pool_status(l->pool);
+  scattering s = {grid->layout, grid->wrap, options, .rows = rows, .cols = cols};
+  status = read_tiles(&s, grid);
   if (status == MG_OK) status = send_tiles(&s);
-  if (status == MG_OK && s.sums) status = apply_sums(&s);
+  if (status == MG_OK) status = list_winners(&s);
   if (status == MG_OK) status = store_results(&s, grid);
-  pool_free(l->pool, s.place_in_list);
-  pool_free(l->pool, s.is_taken);
-  pool_free(l->pool, s.sums);
-  pool_free(l->pool, s.list);
+  release(&s);
   return status;
 }

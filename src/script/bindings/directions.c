@@ -1,6 +1,8 @@
 // A heading is a number of eighths of a turn, clockwise from up.
 #include "script/bindings/directions.h"
 
+#include <limits.h>
+
 #include "script/bindings/bindings.h"
 
 enum { HEADINGS = 8, FIRST_ARROW = 4 * HEADINGS };
@@ -52,6 +54,42 @@ mg_direction check_direction(lua_State *L, int index) {
   if (step->row) return step->row < 0 ? MG_UP : MG_DOWN;
   return step->col < 0 ? MG_LEFT : MG_RIGHT;
 }
+
+// ---- Routes ----
+
+static const mg_point *route_from_string(lua_State *L, int index, int *count) {
+  const mg_point *by_letter[UCHAR_MAX + 1] = {0};
+  for (int name = 0; names[name]; name++) {
+    if (!names[name][1]) by_letter[(unsigned char)names[name][0]] = &steps[heading_of(name)];
+  }
+  span text = check_span(L, index), rest = text;
+  if (text.end - text.at > MG_MAX_CELLS) fail(L, "a route has at most %d steps", MG_MAX_CELLS);
+  mg_point *route = push_buffer(L, (size_t)(text.end - text.at), sizeof *route), *next = route;
+  while (!is_empty(rest)) {
+    uint32_t c = take_char(&rest);
+    if (c <= UCHAR_MAX && by_letter[c]) {
+      *next++ = *by_letter[c];
+    } else if (!is_space(c) && c != '\n' && c != '\r' && c != ',') {
+      fail(L, "step %d of the route is '%U'; write ^>v<, URDL or NESW, or a list of directions",
+           (int)(next - route) + 1, (long)c);
+    }
+  }
+  *count = (int)(next - route);
+  return route;
+}
+
+const mg_point *check_route(lua_State *L, int index, int *count) {
+  if (lua_type(L, index) == LUA_TSTRING) return route_from_string(L, index, count);
+  *count = check_list(L, index, "a list of directions, or a string such as \"^>>v\"");
+  mg_point *route = push_buffer(L, (size_t)*count, sizeof *route);
+  for (int i = 0; i < *count; i++, lua_pop(L, 1)) {
+    lua_geti(L, index, i + 1);
+    route[i] = check_step(L, -1);
+  }
+  return route;
+}
+
+// ---- Turns ----
 
 // The optional number of quarter turns at `index`, as a heading.
 static int check_turn(lua_State *L, int index) {

@@ -17,6 +17,9 @@ mg_point check_step(lua_State *L, int index);
 // Refuses a diagonal.
 mg_direction check_direction(lua_State *L, int index);
 
+// A list of directions, or a string of those that are one character. Pushes what holds the steps.
+const mg_point *check_route(lua_State *L, int index, int *count);
+
 // moongrid.offset and moongrid.turn
 extern const luaL_Reg direction_functions[];
 

@@ -2,28 +2,18 @@
 #include "script/bindings/arguments.h"
 #include "script/bindings/primitives.h"
 
-// Both have two arguments before their options.
+// Each has two arguments before their options.
 enum { OPTIONS = 4 };
 
-// ---- push ----
+// ---- push and push_along ----
 
 enum { NO_LIMIT = -1, NO_SHAPE = -1 };
 
-// A call has too few numbers for the step to take two.
-static int32_t pack_step(mg_point step) {
-  return 3 * (step.row + 1) + step.col + 1;
-}
-
-static mg_point unpack_step(int32_t packed) {
-  return (mg_point){packed / 3 - 1, packed % 3 - 1};
-}
-
-static mg_status run_push(const call *c, call_context *x) {
-  mg_shape shape = shape_in(c);
-  mg_push_options how = {
+static mg_push_options push_options_in(const call *c, const mg_shape *shape) {
+  return (mg_push_options){
       .fixed = c->in[1],
       .kinds = c->in[2],
-      .shape = c->number[2] == NO_SHAPE ? NULL : &shape,
+      .shape = c->number[2] == NO_SHAPE ? NULL : shape,
       .link_right = c->in[3],
       .link_down = c->in[4],
       .has_limit = c->number[1] != NO_LIMIT,
@@ -31,9 +21,24 @@ static mg_status run_push(const call *c, call_context *x) {
       .carry = c->more,
       .carry_count = c->more_count,
   };
+}
+
+static mg_status run_push(const call *c, call_context *x) {
+  mg_shape shape = shape_in(c);
+  mg_push_options how = push_options_in(c, &shape);
   bool moved = false;
-  mg_status status = mg_push(c->out, c->in[0], unpack_step(c->number[0]), &how, &moved);
+  mg_status status = mg_push(c->out, c->in[0], *(const mg_point *)c->data[1], &how, &moved);
   x->seen = moved;
+  return status;
+}
+
+static mg_status run_push_along(const call *c, call_context *x) {
+  mg_shape shape = shape_in(c);
+  mg_push_options how = push_options_in(c, &shape);
+  size_t moved = 0;
+  mg_status status =
+      mg_push_along(c->out, c->in[0], c->data[1], (size_t)c->number[0], &how, &moved);
+  x->seen = (int64_t)moved;
   return status;
 }
 
@@ -50,20 +55,35 @@ static call with_pieces(lua_State *L, call c, const options *given) {
   return with_shape(c, check_shape(L, shape, 0));
 }
 
-int method_push(lua_State *L) {
+// Gives how many of the pushes were made.
+static int64_t perform_pushes(lua_State *L, call c, const mg_point *steps, int count) {
   static const char *const names[] = {"fixed",     "by",    "shape", "link_right",
                                       "link_down", "limit", "carry", NULL};
-  mg_grid *grid = &check_method(L, 3)->grid;
-  call c = {run_push, grid, .in = {check_mask(L, 2, grid)}};
-  c.number[0] = pack_step(check_step(L, 3));
   options given = check_options(L, OPTIONS, names);
   int limit = option(&given, "limit");
+  c.number[0] = count;
   c.number[1] = limit ? check_int(L, limit, "limit", 0, INT32_MAX) : NO_LIMIT;
-  c.in[1] = mask_option(L, &given, "fixed", grid);
-  c = with_pieces(L, c, &given);
+  c.in[1] = mask_option(L, &given, "fixed", c.out);
+  c = with_data(with_pieces(L, c, &given), 1, steps, (size_t)count * sizeof *steps);
   layer_set layers;
-  check_layers(L, &given, grid, &layers);
-  lua_pushboolean(L, (int)observe(L, carrying(c, &layers)));
+  check_layers(L, &given, c.out, &layers);
+  return observe(L, carrying(c, &layers));
+}
+
+int method_push(lua_State *L) {
+  mg_grid *grid = &check_method(L, 3)->grid;
+  call c = {run_push, grid, .in = {check_mask(L, 2, grid)}};
+  mg_point step = check_step(L, 3);
+  lua_pushboolean(L, perform_pushes(L, c, &step, 1) > 0);
+  return 1;
+}
+
+int method_push_along(lua_State *L) {
+  mg_grid *grid = &check_method(L, 3)->grid;
+  call c = {run_push_along, grid, .in = {check_mask(L, 2, grid)}};
+  int count;
+  const mg_point *steps = check_route(L, 3, &count);
+  lua_pushinteger(L, perform_pushes(L, c, steps, count));
   return 1;
 }
 
