@@ -49,6 +49,7 @@ describe("the public names", function()
       choices(name .. " option", function() grid[name](grid, "up", { x = 1 }) end)
     end
     choices("push option", function() grid:push(grid:eq(0), "up", { x = 1 }) end)
+    choices("push_along option", function() grid:push_along(grid:eq(0), "U", { x = 1 }) end)
     choices("scatter option", function() grid:scatter(0, 0, { x = 1 }) end)
     choices("scatter combine", function() grid:scatter(0, 0, { combine = "x" }) end)
     choices("scatter edge", function() grid:scatter(0, 0, { edge = "x" }) end)

@@ -382,6 +382,11 @@ typedef struct {
 mg_status mg_push(mg_grid *grid, const mg_grid *mask, mg_point step, const mg_push_options *options,
                   bool *moved);
 
+// Tries a push for each step in turn. The mask, the kinds and the links describe the grid as it is
+// at first, and keep to their tiles. `moved` receives how many of the pushes were not blocked.
+mg_status mg_push_along(mg_grid *grid, const mg_grid *mask, const mg_point *steps, size_t count,
+                        const mg_push_options *options, size_t *moved);
+
 typedef enum { MG_COLLIDE_FAIL, MG_COLLIDE_SUM, MG_COLLIDE_MAX, MG_COLLIDE_MIN } mg_collision;
 typedef enum { MG_EDGE_LOSE, MG_EDGE_STAY, MG_EDGE_BOUNCE } mg_edge;
 

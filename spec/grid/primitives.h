@@ -38,11 +38,13 @@ static mg_status automaton(operands *o) {
 }
 
 // On a torus nothing can block the push.
-static mg_status push_round(operands *o) {
+static mg_status push_round(operands *o, bool along) {
   mg_push_options how = {.kinds = o->extra, .shape = &wide, .carry = &o->layer, .carry_count = 1};
   mg_wrap wrap = mg_get_wrap(o->grid);
   mg_set_wrap(o->grid, MG_WRAP_BOTH);
-  mg_status status = mg_push(o->grid, o->mask, (mg_point){1, -1}, &how, NULL);
+  const mg_point steps[] = {{1, -1}, {0, 1}, {-1, 0}};
+  mg_status status = along ? mg_push_along(o->grid, o->mask, steps, 3, &how, NULL)
+                           : mg_push(o->grid, o->mask, steps[0], &how, NULL);
   mg_set_wrap(o->grid, wrap);
   return status;
 }
@@ -182,7 +184,8 @@ static mg_status path_to(operands *o) {
   X(slide, mg_slide(o->grid, FALL, MG_UP)) \
   X(drop_groups, mg_drop_groups(o->grid, FALL, NULL, &cross)) \
   X(random_everywhere, mg_fill_random(o->grid, NULL, (int32_t[]){5, -9, 0}, NULL, 3, &o->random)) \
-  X(push, push_round(o)) \
+  X(push, push_round(o, false)) \
+  X(push_along, push_round(o, true)) \
   X(scatter, scatter_by_layer(o)) \
   X(random, mg_fill_random(o->grid, o->mask, (int32_t[]){5, -9}, (double[]){1, 2}, 2, &o->random)) \
   X(shuffle, mg_shuffle(o->grid, o->mask, &o->layer, 1, &o->random)) \

@@ -41,6 +41,7 @@ local function values()
     piece = moongrid.grid "8 9",
     pushers = board():cell(1, 4),
     radius = 1,
+    route = "v<",
     row = 2,
     rows = 2,
     rule = "B3/S23",

@@ -138,6 +138,10 @@ local ARGUMENTS = {
     'x:cell(2, 3), "left", { by = other, shape = { { 1, 1 } }, carry = other }',
     'x:cell(1, 1), "v", { link_right = mask, link_down = other:eq(1) }',
   },
+  push_along = {
+    'x:cell(2, 2), "^>>v<", { fixed = mask, link_right = other:eq(1) }',
+    'x:cell(1, 2), { "SE", "up" }, { by = other, carry = other }',
+  },
   scatter = {
     "other, -1",
     'mask, other, { combine = "sum", edge = "stay" }',

@@ -168,6 +168,7 @@ describe("tiles are followed through a mover", function()
     push = function(board)
       return { some(board, 0.05), model.pick(DIRECTIONS) }, { by = some(board, 0.3) }
     end,
+    push_along = function(board) return { some(board, 0.05), "RDDLU" }, { limit = 2 } end,
     scatter = function(board)
       local edge = model.pick { "lose", "stay", "bounce" }
       return { some(board, 0.5), -3 }, { combine = "max", edge = edge }

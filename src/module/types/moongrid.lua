@@ -180,6 +180,7 @@
 ---@field slide fun(self: self, direction: moongrid.Direction, options?: moongrid.SlideOptions)
 ---@field drop_groups fun(self: self, direction: moongrid.Direction, options?: moongrid.DropOptions)
 ---@field push fun(self: self, pushers: moongrid.Mask, direction: moongrid.Direction, options?: moongrid.PushOptions): boolean Whether anything moved.
+---@field push_along fun(self: self, pushers: moongrid.Mask, route: string|moongrid.Direction[], options?: moongrid.PushOptions): integer How many of the pushes were not blocked.
 ---@field scatter fun(self: self, rows: moongrid.Value, cols: moongrid.Value, options?: moongrid.ScatterOptions): turned_vertically: moongrid.Mask, turned_horizontally: moongrid.Mask
 ---@field fill_random fun(self: self, mask: moongrid.Mask|integer|integer[], values?: integer|number[], weights?: number[])
 ---@field sample fun(self: self, chance: number): moongrid.Mask

@@ -130,6 +130,7 @@ IN_C("drop_groups", MOVER, "direction options?", NULL, method_drop_groups)
 
 // moving.c
 IN_C("push", MOVER, "pushers direction options?", NULL, method_push)
+IN_C("push_along", MOVER, "pushers route options?", NULL, method_push_along)
 IN_C("scatter", MOVER, "rows cols options?", NULL, method_scatter)
 
 // random.c
