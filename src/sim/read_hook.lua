@@ -19,11 +19,9 @@ local CELL_KINDS = { integers = "", digits = "0123456789" }
 ---@field definition Definition
 ---@field layers table<moongrid.Grid, table> what the symbols of each board said about other layers
 
-local methods = {}
-
-for _, name in ipairs { "number", "word", "line", "pattern" } do
-  methods[name] = function(self) return self.input[name](self.input) end
-end
+-- True stands for the core input's own method of that name.
+---@type table<string, any>
+local methods = { number = true, numbers = true, word = true, line = true, pattern = true }
 
 ---@param self ReadState
 ---@return boolean
@@ -34,21 +32,6 @@ function methods.done(self) return (self.input:done()) end
 function methods.raw_line(self)
   return self.input:exact_line()
     or methods.refuse(self, "expected another line, but the input ends") --[[@as string]]
-end
-
----@param self ReadState
----@param count? integer
----@return integer ...
-function methods.numbers(self, count)
-  if count ~= nil and (math.type(count) ~= "integer") then
-    errors.fail("numbers: expected how many to read, got %s", errors.show(count))
-  end
-  if count and count < 0 then methods.refuse(self, "a count is negative: " .. count) end
-  local numbers = {}
-  while count and #numbers < count or not count and (#numbers == 0 or not self.input:line_done()) do
-    numbers[#numbers + 1] = self.input:number()
-  end
-  return table.unpack(numbers)
 end
 
 ---@param self ReadState
@@ -82,17 +65,23 @@ end
 ---@return moongrid.Input
 local function seal(state)
   local object
-  object = proxy.new({
-    __index = function(_, name)
+  local bound = setmetatable({}, {
+    __index = function(bound, name)
       errors.check_name(name, methods, "method", errors.fail)
-      return function(self, ...)
+      local method, receiver = methods[name], state ---@type any, any
+      if method == true then
+        method, receiver = state.input[name], state.input
+      end
+      bound[name] = function(self, first, second, third)
         if self ~= object then
           errors.fail("%s: call a method with a colon, as in input:%s()", name, name)
         end
-        return methods[name](state, ...)
+        return method(receiver, first, second, third)
       end
+      return bound[name]
     end,
-  }, "input", "the input")
+  })
+  object = proxy.new({ __index = bound }, "input", "the input")
   return object
 end
 

@@ -128,12 +128,6 @@ static int input_done(lua_State *L) {
   return 2;
 }
 
-static int input_line_done(lua_State *L) {
-  const reader *r = &check_input(L)->reader;
-  lua_pushboolean(L, is_blank(r->scanner.rest, &r->symbols));
-  return 1;
-}
-
 // Moves to the next token, and raises if there is none.
 static scanner *check_more(lua_State *L, input *in, const char *what) {
   scanner *s = &in->reader.scanner;
@@ -148,17 +142,67 @@ static int input_word(lua_State *L) {
   return push_span(L, take_token(&check_more(L, in, "a word")->rest, &in->reader.symbols).text);
 }
 
-static int input_number(lua_State *L) {
-  input *in = check_input(L);
-  scanner *s = check_more(L, in, "a whole number");
-  span rest = s->rest;
+// Takes digits that only spaces set apart, and declines anything else.
+static bool take_plain_number(span *text, int64_t *value) {
+  enum { MOST_DIGITS = 18 };
+  const char *at = text->at;
+  while (at < text->end && *at == ' ') at++;
+  const char *first = at;
+  int64_t sum = 0;
+  for (; at < text->end && at - first < MOST_DIGITS && is_digit((unsigned char)*at); at++) {
+    sum = 10 * sum + (*at - '0');
+  }
+  if (at == first || (at < text->end && *at != ' ')) return false;
+  text->at = at;
+  *value = sum;
+  return true;
+}
+
+static int64_t take_number(lua_State *L, input *in, bool may_be_plain) {
+  scanner *s = &in->reader.scanner;
   int64_t value;
+  if (may_be_plain && !s->failed && take_plain_number(&s->rest, &value)) return value;
+  span rest = check_more(L, in, "a whole number")->rest;
   if (parse_integer(take_token(&rest, &in->reader.symbols).text, &value) != NUMBER_OK) {
     fail_expected(s, "a whole number of up to 18 digits");
   }
   check_reading(L);
   s->rest = rest;
-  lua_pushinteger(L, value);
+  return value;
+}
+
+static lua_Integer check_how_many(lua_State *L, int index, scanner *s) {
+  if (!lua_isinteger(L, index)) {
+    engine_require(L, "script.runtime.errors");
+    lua_getfield(L, -1, "show");
+    lua_pushvalue(L, index);
+    lua_call(L, 1, 1);
+    fail(L, "numbers: expected how many to read, got %s", lua_tostring(L, -1));
+  }
+  lua_Integer count = lua_tointeger(L, index);
+  if (count >= 0) return count;
+  scanner_fail(s, (position){s->progress.line_number, 0}, "a count is negative: %lld", count);
+  check_reading(L);
+  return 0;
+}
+
+// input:numbers(count) gives that many or, without a count, all to the end of the line.
+static int input_numbers(lua_State *L) {
+  input *in = check_input(L);
+  lua_Integer count = lua_isnoneornil(L, 2) ? -1 : check_how_many(L, 2, &in->reader.scanner);
+  bool may_be_plain = engine_of(L)->reads_plain_text, has_more = count != 0;
+  int taken = 0;
+  while (has_more) {
+    if (taken % LUA_MINSTACK == 0) luaL_checkstack(L, 2 * LUA_MINSTACK, "too many numbers");
+    lua_pushinteger(L, take_number(L, in, may_be_plain));
+    taken++;
+    has_more = count > 0 ? taken < count : !is_blank(in->reader.scanner.rest, &in->reader.symbols);
+  }
+  return taken;
+}
+
+static int input_number(lua_State *L) {
+  lua_pushinteger(L, take_number(L, check_input(L), engine_of(L)->reads_plain_text));
   return 1;
 }
 
@@ -295,9 +339,9 @@ static int input_place(lua_State *L) {
 static const luaL_Reg input_methods[] = {
     {"pattern", input_pattern},
     {"done", input_done},
-    {"line_done", input_line_done},
     {"word", input_word},
     {"number", input_number},
+    {"numbers", input_numbers},
     {"line", input_line},
     {"peek_line", input_peek_line},
     {"peek", input_peek},
