@@ -62,7 +62,9 @@ end
 ---@param raise fun(format: string, ...: any)
 ---@return moongrid.Move[]
 function move_text.list(given, raise)
-  local list = {}
+  local list = core.copy_words(given)
+  if list then return list end
+  list = {}
   if type(given) == "string" then
     for text in given:gmatch "[^,;\r\n]*[^,;%s][^,;\r\n]*" do
       list[#list + 1] = move_text.parse(text)

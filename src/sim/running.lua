@@ -1,4 +1,5 @@
 -- Making a started sim's moves and taking its steps, all at once or one at a time.
+local core = require "core"
 local cycles = require "sim.cycles"
 local errors = require "script.runtime.errors"
 local hooks = require "sim.hooks"
@@ -6,6 +7,11 @@ local moves = require "sim.moves"
 local steppers = require "sim.steppers"
 
 local running = {}
+
+local MAY_REUSE = not core.is_disabled "reuse"
+
+-- A shorter list is over before its hook is compiled, or gains too little.
+local MANY_MOVES <const> = 16
 
 -- ---- Steps ----
 
@@ -113,6 +119,23 @@ local function make_next_move(runner)
   return move and true or false
 end
 
+---Plays the rest of the case's moves. The stepper plays those that need no Lua, and is asked less and
+---less often while it finds none.
+---@param runner Runner
+local function play_moves(runner)
+  local pause = 1
+  local wait = MAY_REUSE and #runner.moves >= MANY_MOVES and pause or math.huge
+  while make_next_move(runner) do
+    finish_turn(runner)
+    wait = wait - 1
+    if wait == 0 then
+      local played = hooks.results_of_task(runner, runner.stepper:replay_turns(runner.moves))
+      pause = played > 0 and 1 or math.min(2 * pause, MANY_MOVES)
+      wait = pause
+    end
+  end
+end
+
 -- ---- Running ----
 
 ---What to tell the user if the run ended before the case's moves did.
@@ -144,9 +167,7 @@ local function enter_and_run(runner, count)
   if not runner.moves then return take_steps(runner, count) end
   if runner.state:in_turn() then take_steps(runner) end
   runner.keeps_undo = false
-  while make_next_move(runner) do
-    finish_turn(runner)
-  end
+  play_moves(runner)
   return runner:outcome()
 end
 

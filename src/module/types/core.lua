@@ -30,13 +30,13 @@
 ---@field board fun(self: self, rows: integer, cols: integer, symbols: string?): moongrid.Grid? 0 leaves a side to the picture; nil at pasted code
 ---@field pattern fun(self: self): moongrid.Pattern
 ---@field number fun(self: self): integer
+---@field numbers fun(self: self, count: integer?): ...: integer
 ---@field word fun(self: self): string
 ---@field line fun(self: self): string
 ---@field raw_line fun(self: self): string?
 ---@field raw_lines fun(self: self): string all that are left, with LF between them
 ---@field append_lines fun(self: self, texts: string[], numbers: integer[], most: integer, skipped: integer): bytes: integer
 ---@field done fun(self: self): is_done: boolean, next_line: integer
----@field line_done fun(self: self): boolean
 ---@field awaited fun(self: self): integer? a descriptor, if the next line has not arrived
 ---@field place fun(self: self): line: integer, offset: integer
 ---@field close fun(self: self)
@@ -136,6 +136,7 @@
 ---@field setup fun(self: self): ok: boolean
 ---@field answer fun(self: self): ok: boolean, ...: any
 ---@field move fun(self: self, move: moongrid.Move): ok: boolean, why_refused: string?
+---@field replay_turns fun(self: self, moves: moongrid.Move[]): ok: boolean, count: integer plays on in the list while `move` is compiled and accepts
 ---@field moves fun(self: self, may_remember: boolean): ok: boolean, legal: moongrid.Move[], known: table?
 ---@field find_move fun(self: self, move: moongrid.Move, known: table?): ok: boolean, listed: moongrid.Move?, legal: moongrid.Move[]? the list, if the move is not found
 
@@ -164,6 +165,7 @@
 ---@field metatable table of grids
 ---@field grid fun(...): moongrid.Grid
 ---@field mask fun(...): moongrid.Mask
+---@field copy_words fun(list: any): moongrid.Move[]? nil unless it is a plain list of strings and integers
 ---@field offset function
 ---@field turn function
 ---@field min fun(...): moongrid.Grid

@@ -124,5 +124,21 @@ static int core_graphemes(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg text_functions[] = {
-    {"check_encodable", core_check_encodable}, {"graphemes", core_graphemes}, {NULL, NULL}};
+// core.copy_words(list) copies a plain list of strings and integers, and declines any other value.
+static int core_copy_words(lua_State *L) {
+  enum { LIST = 1, COPY };
+  lua_settop(L, LIST);
+  if (!lua_istable(L, LIST) || lua_getmetatable(L, LIST)) return 0;
+  lua_Integer count = 0;
+  lua_newtable(L);
+  for (lua_pushnil(L); lua_next(L, LIST); lua_rawseti(L, COPY, count)) {
+    if (!lua_isinteger(L, -2) || lua_tointeger(L, -2) != ++count) return 0;
+    if (lua_type(L, -1) != LUA_TSTRING && !lua_isinteger(L, -1)) return 0;
+  }
+  return 1;
+}
+
+const luaL_Reg text_functions[] = {{"copy_words", core_copy_words},
+                                   {"check_encodable", core_check_encodable},
+                                   {"graphemes", core_graphemes},
+                                   {NULL, NULL}};

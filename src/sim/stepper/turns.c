@@ -118,6 +118,52 @@ bool try_candidate(stepper *r, const move_list *list, const move *m, bool *is_sa
   return !((const verdict *)end->result)->is_refused;
 }
 
+// ---- A case's own moves ----
+
+// Makes a move only if a walk finds that the rule accepts it, so nothing has to be taken back.
+static bool replay_accepted_move(stepper *r, const move *m) {
+  progress *p = &r->state->progress;
+  int phase = p->phase, shown_phase = p->shown_phase;
+  attempt a;
+  begin_turn(r->state);
+  const ending *end = try_replay(r, MOVE_HOOK, move_key(m), &a);
+  if (end && !((const verdict *)end->result)->is_refused) {
+    show_phase(r->L, r->state, FIELDS);
+    commit(r, end, false);
+    return true;
+  }
+  if (end) discard_replay(r->program, end);
+  p->turns--, p->phase = phase, p->shown_phase = shown_phase;
+  return false;
+}
+
+static bool is_listed(const move_list *list, const move *m) {
+  for (int i = 0; i < list->count; i++) {
+    if (memcmp(&list->moves[i], m, sizeof *m) == 0) return true;
+  }
+  return false;
+}
+
+// stepper:replay_turns(moves) plays the next of the case's moves, each with its steps, and gives
+// how many. It leaves to its caller the first that needs Lua, to be made, judged or refused.
+static int replay_turns_task(lua_State *L) {
+  stepper *r = stepper_of_task(L);
+  progress *p = &r->state->progress;
+  int64_t first = p->turns;
+  bool is_judged_apart = r->has_hook[MOVES_HOOK] || r->has_hook[TRY_HOOK];
+  move_list candidates;
+  start_move_list(L, &candidates);
+  if (r->has_candidates) list_all_candidates(r, &candidates);
+  while (!is_judged_apart && !p->stopped && lua_rawgeti(L, FIRST_ARGUMENT, p->turns + 1)) {
+    move m = to_move(vocabulary_of(r), lua_gettop(L));
+    lua_pop(L, 1);
+    if (m.length == UNUSUAL_MOVE || (r->has_candidates && !is_listed(&candidates, &m))) break;
+    if (!replay_accepted_move(r, &m) || !finish_turn(r)) break;
+  }
+  lua_pushinteger(L, p->turns - first);
+  return 1;
+}
+
 // ---- Settling before the first move ----
 
 enum { MOST_SETTLINGS = 100 };
@@ -163,5 +209,7 @@ static int settle_first_task(lua_State *L) {
   return 0;
 }
 
-const luaL_Reg turn_tasks[] = {
-    {"move", move_task}, {"settle_first", settle_first_task}, {NULL, NULL}};
+const luaL_Reg turn_tasks[] = {{"move", move_task},
+                               {"replay_turns", replay_turns_task},
+                               {"settle_first", settle_first_task},
+                               {NULL, NULL}};
