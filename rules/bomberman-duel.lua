@@ -36,9 +36,8 @@ return moongrid.rule {
       bombs:fill(player, 1)
       sim.layers.fuses:fill(player, sim.params.fuse * (is_duel and 2 or 1))
     elseif move ~= "wait" then
-      local ahead = player:shifted(move) & board:eq(0) & bombs:eq(0)
-      if not ahead:any() then return false, "the way is blocked" end
-      board:gravity(move, { fixed = ~(player | ahead) })
+      local walking = { fixed = bombs:ne(0) & ~player, limit = 0 }
+      if not board:push(player, move, walking) then return false, "the way is blocked" end
     end
     if is_duel then sim.vars.to_move = sim.vars.to_move == "A" and "B" or "A" end
   end,

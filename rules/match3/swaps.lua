@@ -1,9 +1,7 @@
 -- The moves of match3: { row, col, direction } swaps that tile with its neighbour.
-local swaps = {}
+local moongrid = require "moongrid"
 
--- How far one step in each direction goes down, and how far right.
-local DOWN = { up = -1, down = 1, left = 0, right = 0 }
-local RIGHT = { up = 0, down = 0, left = -1, right = 1 }
+local swaps = {}
 
 ---The tiles that would complete a run by changing places with the tile one step away.
 ---@param tiles moongrid.Grid
@@ -49,7 +47,8 @@ end
 ---@param layers moongrid.Carry
 function swaps.play(board, move, layers)
   local row, col, direction = table.unpack(move)
-  board:swap(row, col, row + DOWN[direction], col + RIGHT[direction], { carry = layers })
+  local down, right = moongrid.offset(direction)
+  board:swap(row, col, row + down, col + right, { carry = layers })
 end
 
 return swaps
