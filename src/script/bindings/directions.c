@@ -41,7 +41,10 @@ const mg_point *find_step(lua_State *L, int index) {
 }
 
 mg_point check_step(lua_State *L, int index) {
-  return steps[heading_of(check_name(L, index))];
+  static const char *const words[] = {STRAIGHT_WORDS, DIAGONAL_WORDS, NULL};
+  const mg_point *step = find_step(L, index);
+  if (!step) fail_unknown(L, index, "direction", words);
+  return *step;
 }
 
 mg_direction check_direction(lua_State *L, int index) {

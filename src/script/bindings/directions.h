@@ -6,7 +6,9 @@
 
 // The names that an error offers, where letters and arrows would only clutter it.
 #define STRAIGHT_WORDS "up", "down", "left", "right", "north", "south", "west", "east"
-#define DIAGONAL_WORDS "up_left", "up_right", "down_left", "down_right"
+#define DIAGONAL_WORDS                                                                     \
+  "up_left", "up_right", "down_left", "down_right", "northwest", "northeast", "southwest", \
+      "southeast"
 
 // The offset of one step in a direction, or NULL if the value names none.
 const mg_point *find_step(lua_State *L, int index);
