@@ -108,6 +108,7 @@ local GRAMMAR = {
     "board:set(5, 5, 1)",
     'error "late"',
     'if board:count() % 3 == 0 then error "late" end',
+    'error "late"',
     "hidden = 1 - hidden",
     "box.n = box.n + 1",
     "box.n = box.n + 1; <statement>; box.n = box.n - 1",
