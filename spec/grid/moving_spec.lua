@@ -228,6 +228,21 @@ describe("scatter", function()
     end, 4)
   end)
 
+  it("moves tiles of any depth over a board of many stretches", function()
+    model.for_all(function(case)
+      local chance = model.pick { 0.0005, 0.9 }
+      local board = model.map(
+        case:cells(-(1 << 31), (1 << 31) - 1),
+        function(v) return math.random() < chance and v or 0 end
+      )
+      local grid, layer = case:grid(board), case:grid(board)
+      local expected = grid:shifted(-3, 70):to_table()
+      grid:scatter(-3, 70, { carry = layer })
+      case:expect(expected, grid)
+      case:expect(expected, layer)
+    end, 2, { { 90, 200 } })
+  end)
+
   it("names the cell of a collision, and then changes nothing", function()
     local collisions = 0
     model.for_all(function(case)

@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { STRETCH_WORDS = 16, STRETCH_CELLS = STRETCH_WORDS * WORD_BITS };
+enum { STRETCH_WORDS = 64, STRETCH_CELLS = STRETCH_WORDS * WORD_BITS };
 
 // Some words of a plane, and the part of a list that lies in them.
 typedef struct {
@@ -13,12 +13,21 @@ typedef struct {
   size_t first, end;
 } stretch;
 
+// The last place from `first` on whose cell is in the same stretch, by halving.
+static size_t last_in_stretch(cell_list list, size_t first) {
+  uint32_t last_bit = list.bits[first] | (STRETCH_CELLS - 1);
+  size_t span = list.count - first < STRETCH_CELLS ? list.count - first : STRETCH_CELLS;
+  for (; span > 1; span -= span / 2)
+    first += list.bits[first + span / 2] <= last_bit ? span / 2 : 0;
+  return first;
+}
+
 // Goes on to the next that has a cell of the list, from one that is all 0 at first.
 static bool next_stretch(stretch *s, const layout *l, cell_list list) {
   s->first = s->end;
   if (s->first == list.count) return false;
   s->at = (size_t)(list.bits[s->first] / STRETCH_CELLS) * STRETCH_WORDS;
-  while (s->end < list.count && list.bits[s->end] / WORD_BITS < s->at + STRETCH_WORDS) s->end++;
+  s->end = last_in_stretch(list, s->first) + 1;
   s->words = l->words - s->at < STRETCH_WORDS ? l->words - s->at : STRETCH_WORDS;
   return true;
 }

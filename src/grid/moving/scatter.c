@@ -71,7 +71,8 @@ static bool travel(const scattering *s, int32_t tile, mg_point *cell) {
 static int32_t meet(const scattering *s, int32_t holder, int32_t tile) {
   int32_t held = s->values[holder], value = s->values[tile];
   if (s->sums) s->sums[holder] = s->sums[tile] += s->sums[holder];
-  return (s->options->combine == MG_COLLIDE_MIN ? value < held : value > held) ? tile : holder;
+  bool wins = s->options->combine == MG_COLLIDE_MIN ? value < held : value > held;
+  return holder + wins * (tile - holder);  // either is as likely, so a branch would be slow
 }
 
 // Gives false at a collision that is not allowed.
