@@ -71,13 +71,16 @@ static void pack_bytes(word *const *planes, int depth, size_t at, size_t stride,
 
 static void unpack_bytes(uint8_t *cells, const word *const *planes, int depth, size_t at,
                          size_t count) {
+  enum { PARTS = WORD_BITS / VECTOR_BYTES };
   for (size_t i = 0; i < count; i += WORD_BITS, at++) {
-    for (size_t part = 0; part < WORD_BITS; part += VECTOR_BYTES) {
-      vec bytes = {0};
-      for (int k = depth - 1; k >= 0; k--)
-        bytes += bytes + scatter_byte_bits(planes[k][at] >> part);
-      memcpy(cells + i + part, &bytes, sizeof bytes);
+    vec parts[PARTS] = {0};
+    for (int k = depth - 1; k >= 0; k--) {
+      word bits = planes[k][at];
+      for (int p = 0; p < PARTS; p++)
+        parts[p] += parts[p] + scatter_byte_bits(bits >> p * VECTOR_BYTES);
     }
+    for (int p = 0; p < PARTS; p++)
+      memcpy(cells + i + (size_t)p * VECTOR_BYTES, &parts[p], sizeof(vec));
   }
 }
 
