@@ -55,6 +55,7 @@ describe("the public names", function()
     choices("scatter edge", function() grid:scatter(0, 0, { edge = "x" }) end)
     for _, name in ipairs { "flood", "distances" } do
       choices(name .. " option", function() grid[name](grid, grid:eq(0), { x = 1 }) end)
+    end
     for _, name in ipairs { "pad", "rotate" } do
       choices(name .. " option", function() grid[name](grid, 1, { x = 1 }) end)
     end
