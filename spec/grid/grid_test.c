@@ -61,11 +61,15 @@ enum { MOST_COMPARED_CELLS = 2 * WORD_BITS + 4 };
 
 // The grids belong to different pools, so mg_equal cannot compare them.
 static bool have_same_cells(const mg_grid *a, const mg_grid *b) {
-  int32_t cells[2][MOST_COMPARED_CELLS] = {0};
-  mg_get_cells(a, cells[0]);
-  mg_get_cells(b, cells[1]);
-  return mg_rows(a) == mg_rows(b) && mg_cols(a) == mg_cols(b) && mg_count(a) == mg_count(b) &&
-         memcmp(cells[0], cells[1], sizeof cells[0]) == 0;
+  if (mg_rows(a) != mg_rows(b) || mg_cols(a) != mg_cols(b)) return false;
+  size_t count = (size_t)mg_rows(a) * (size_t)mg_cols(a);
+  int32_t *cells = calloc(2 * count, sizeof *cells);
+  require(cells != NULL);
+  mg_get_cells(a, cells);
+  mg_get_cells(b, cells + count);
+  bool are_same = memcmp(cells, cells + count, count * sizeof *cells) == 0;
+  free(cells);
+  return are_same && mg_count(a) == mg_count(b);
 }
 
 static bool forms_agree(int which, setting s, mg_pool *small, mg_pool *large) {
@@ -112,9 +116,24 @@ static bool allocates(int which, setting s) {
   return has_failed;
 }
 
+// Padding and tiling can make a small grid into a large one, which has to be allocated.
+static bool stays_small(int which, setting s) {
+  budget b = {.granted_before_failing = -1};
+  mg_pool *pool = new_pool(&b, true);
+  operands o = operands_new(pool, s);
+  require(primitives[which].run(&o) == MG_OK);
+  bool does = mg_rows(o.grid) * mg_cols(o.grid) <= 2 * WORD_BITS &&
+              mg_rows(o.extra) * mg_cols(o.extra) <= 2 * WORD_BITS;
+  operands_free(&o);
+  mg_pool_free(pool);
+  return does;
+}
+
 static void check_no_allocation(int which) {
-  bool does = allocates(which, (setting){8, 8, MG_CLOSED}) ||
-              allocates(which, (setting){11, 11, MG_WRAP_BOTH});
+  const setting one_word = {8, 8, MG_CLOSED}, two_words = {11, 11, MG_WRAP_BOTH};
+  if (!stays_small(which, one_word)) return;
+  bool does =
+      allocates(which, one_word) || (stays_small(which, two_words) && allocates(which, two_words));
   report(primitives[which].name, "allocates nothing on a small grid", does ? "it does" : NULL);
 }
 

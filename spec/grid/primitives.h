@@ -160,7 +160,9 @@ static mg_status path_to(operands *o) {
   X(rotate_short_blocks, rotate_blocks(o, 2)) \
   X(rotate_long_blocks, rotate_blocks(o, 10)) \
   X(pad, mg_pad(o->grid, o->grid, 2, -7)) \
+  X(pad_by_one, mg_pad(o->grid, o->grid, 1, 2)) \
   X(tile, mg_tile(o->grid, o->grid, 2, 3)) \
+  X(tile_across, mg_tile(o->grid, o->grid, 1, 2)) \
   X(crop, mg_crop(o->grid, o->grid, (mg_rect){1, 1, 3, 3})) \
   X(paste, mg_paste(o->grid, o->layer, (mg_point){0, 0})) \
   X(positions, mg_positions(o->extra, o->grid, MG_HORIZONTAL, 1)) \
