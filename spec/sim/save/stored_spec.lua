@@ -3,6 +3,8 @@
 local moongrid = require "moongrid"
 local shell = require "spec.support.shell"
 
+local errors = debug.getregistry()["moongrid.require"] "script.runtime.errors"
+
 local FOLDER = "spec/sim/save/version_1/"
 
 local function steps(count)
@@ -62,7 +64,8 @@ describe("a save of version 1", function()
       local rule = moongrid.load(name == "everything" and FOLDER .. "everything.lua" or name)
       local played = rule:sim(board, options)
       before(played)
-      local restored = rule:restore(shell.read(FOLDER .. name .. ".save"))
+      -- A rule that has been edited since says so in a note.
+      local restored = errors.quietly(rule.restore, rule, shell.read(FOLDER .. name .. ".save"))
       local midway = restored:save()
       after(played)
       after(restored)
