@@ -73,6 +73,7 @@ describe("when an allocation fails, the program", function()
   local here = shell.scratch(before_each, after_each)
 
   -- Lua tries again after collecting, so that a single failure would mostly go unnoticed.
+  -- Memory can also run out after the answer is printed, in the search for another case.
   for name, case in pairs {
     ["each in turn, with the next"] = { every = 1, failures = 2 },
     ["all from some point on"] = { every = 7, failures = 1000000 },
@@ -83,7 +84,7 @@ describe("when an allocation fails, the program", function()
           out=$(FAIL_FROM=$i FAIL_UNTIL=$((i + %d)) moongrid_failing_malloc run friends4 case 2>&1)
           case "$?:$out" in
             0:4) FAIL_FROM=$i moongrid_failing_malloc run friends4 case >/dev/null 2>&1 && break ;;
-            3:moongrid:*"not enough memory"*) ;;
+            3:moongrid:*"not enough memory"* | 3:4$'\n'moongrid:*"not enough memory"*) ;;
             *) echo "from allocation $i: $out"; exit 1 ;;
           esac
         done; echo $i]]
