@@ -108,7 +108,6 @@ local GRAMMAR = {
     "board:set(5, 5, 1)",
     'error "late"',
     'if board:count() % 3 == 0 then error "late" end',
-    'error "late"',
     "hidden = 1 - hidden",
     "box.n = box.n + 1",
     "box.n = box.n + 1; <statement>; box.n = box.n - 1",
@@ -155,9 +154,10 @@ return moongrid.rule {
   header = { "rows", "cols" }, phases = %d, wrap = "%s", params = { n = 1, flag = false, game = false },
   layers = { "marks", "fuel" }, counters = { "total", "few" },
   setup = function(board, sim)
-    <statement>
+    %s
   end,
   step = function(board, sim)
+    %s
     if sim.params.game and not sim.layers.fuel:any() then return end
     if sim.params.game then sim.layers.fuel:add(-1) end
     <block>
@@ -175,6 +175,10 @@ return moongrid.rule {
 }
 ]]
 
-return function()
-  return expand(TEMPLATE:format(math.random(3), pick { "none", "none", "horizontal", "both" }))
+-- A rule that is given an `event` runs that statement first, on any board whose first cell is 3.
+return function(event)
+  local phases, wrap = math.random(3), pick { "none", "none", "horizontal", "both" }
+  local setup = event and "" or "<statement>"
+  local planted = event and ("if board:get(1, 1) == 3 then %s end"):format(event) or ""
+  return expand(TEMPLATE:format(phases, wrap, setup, planted))
 end

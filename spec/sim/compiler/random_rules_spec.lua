@@ -61,16 +61,22 @@ local function add_calls(totals, rule)
   end
 end
 
-local function compare_cases(rule, label, seen)
-  local sizes, params = some_sizes(), { model.pick(PARAMS), model.pick(PARAMS) }
+local function compare_case(rule, case, label)
+  local expected = transcript(rule, case, false)
+  assert.equal(expected, transcript(rule, case, true), label)
+  return expected
+end
+
+-- The last case is no game, and its first cell is 3. Gives its transcript, and those of the later
+-- half of the others, by which time the hooks have been compiled.
+local function compare_cases(rule, label)
+  local sizes, params, all = some_sizes(), { model.pick(PARAMS), model.pick(PARAMS) }, {}
   for i = 1, 60 do
-    local case = random_case(sizes, model.pick(params), i % 2 == 0)
-    local expected = transcript(rule, case, false)
-    assert.equal(expected, transcript(rule, case, true), label)
-    for _, event in ipairs { "r%.lua:%d+: late", "overflow", "outcome won", "is illegal" } do
-      seen[event] = seen[event] or i > 30 and expected:find(event) ~= nil
-    end
+    all[i] = compare_case(rule, random_case(sizes, model.pick(params), i % 2 == 0), label)
   end
+  local last = random_case(sizes, model.pick(params), false)
+  last.board:set(1, 1, 3)
+  return compare_case(rule, last, label), table.concat(all, "\n", 31)
 end
 
 -- ---- From the command line ----
@@ -99,19 +105,20 @@ describe("a random rule gives the same compiled as in Lua", function()
     errors.redirect(function(note) io.stderr:write(note, "\n") end)
   end)
 
-  local function write_rule(seed)
+  local function write_rule(seed, event)
     math.randomseed(seed)
-    local source = compilable_rule()
+    local source = compilable_rule(event)
     here:write("r.lua", source)
     return ("seed %d:\n%s"):format(seed, source)
   end
 
   it("in every hook, errors and their lines included", function()
-    local surplus, seen = {}, {}
+    local surplus, refusing = {}, 0
     for seed = 1, COUNT do
       local label = write_rule(seed)
       local rule = moongrid.load(here.path .. "/r.lua")
-      compare_cases(rule, label, seen)
+      local _, later_cases = compare_cases(rule, label)
+      if later_cases:find "is illegal" then refusing = refusing + 1 end
       add_calls(surplus, rule)
     end
     for _, hook in ipairs(HOOKS) do
@@ -120,10 +127,23 @@ describe("a random rule gives the same compiled as in Lua", function()
         "under a third of the calls of " .. hook .. " were replayed"
       )
     end
-    for event, was_seen in pairs(seen) do
-      assert.is_true(was_seen or COUNT < 80, "no rule showed " .. event)
-    end
+    assert.is_true(refusing > 0, "no rule refused a move")
   end)
+
+  -- The grammar has these too, but so seldom that all the rules above may miss one.
+  for sign, event in pairs {
+    ["r%.lua:%d+: late"] = 'error "late"',
+    ["overflow"] = "board:add(board:eq(3), 2147483645)",
+    ["outcome won"] = 'sim:stop "won"; return',
+  } do
+    it("when a step comes to " .. event, function()
+      for seed = 1, COUNT // 20 + 1 do
+        local label = write_rule(seed, event)
+        local last_case = compare_cases(moongrid.load(here.path .. "/r.lua"), label)
+        assert.truthy(last_case:find(sign), label)
+      end
+    end)
+  end
 
   it("over a file of cases of several sizes, with each short cut on and off", function()
     local replayed = 0
