@@ -1,6 +1,7 @@
 ---@meta moongrid
--- The public API, for editors. docs/api.md and docs/rules.md give it in full.
+-- The public API, for editors. docs/api.md and docs/rules.md lead to the full descriptions.
 
+---Also letters such as "U", "DR" and "NE", and the arrows "^", ">", "v" and "<".
 ---@alias moongrid.Direction "up"|"down"|"left"|"right"|"north"|"south"|"west"|"east"|"up_left"|"up_right"|"down_left"|"down_right"|"northwest"|"northeast"|"southwest"|"southeast"|string
 ---@alias moongrid.Axis "horizontal"|"vertical"|"diagonal"|"antidiagonal"
 ---@alias moongrid.Wrap boolean|"none"|"horizontal"|"vertical"|"both"
@@ -44,17 +45,19 @@
 ---@class moongrid.ScatterOptions: moongrid.CarryOptions
 ---@field combine? "sum"|"max"|"min" without it, a collision is an error
 ---@field edge? "lose"|"stay"|"bounce" for a tile that would cross a closed edge
+
 ---@alias moongrid.Picture string|string[]|(integer|string)[][]
 ---@alias moongrid.Class string|(integer|string)[]|{ except: string|(integer|string)[] }
 
 ---@class moongrid.RewriteOptions: moongrid.CarryOptions
----@field facing? moongrid.Direction|moongrid.Direction[]|"all" where pictures that are drawn facing right are turned to
+---@field facing? moongrid.Direction|moongrid.Direction[]|"all" pictures are drawn facing right, and are turned to each of these
 ---@field mirror? boolean|"none"|"horizontal"|"vertical"|"both" the reflections that are tried too
 ---@field order? "rows"|"random"|"mixed" in which matches are taken
 ---@field within? moongrid.Mask holds every cell that a match covers
 ---@field limit? integer the most matches that are replaced
 ---@field classes? table<string, moongrid.Class> letters that match several values, and write what they matched
 ---@field symbols? string in place of the running rule's
+
 ---@class moongrid.RotateOptions: moongrid.CarryOptions
 ---@field block? integer the side of the square blocks that each turn where they lie
 
@@ -118,7 +121,7 @@
 ---@field gt fun(self: self, value: moongrid.Value): moongrid.Mask
 ---@field ge fun(self: self, value: moongrid.Value): moongrid.Mask
 ---@field among fun(self: self, values: moongrid.Value[]): moongrid.Mask
----@field fill fun(self: self, mask: moongrid.Mask|moongrid.Value, value?: moongrid.Value|boolean) Without a mask, every cell.
+---@field fill fun(self: self, mask: moongrid.Mask|moongrid.Value|boolean, value?: moongrid.Value|boolean) Without a mask, every cell.
 ---@field clear fun(self: self, mask?: moongrid.Mask)
 ---@field add fun(self: self, mask: moongrid.Mask|moongrid.Value, amount?: moongrid.Value) Without a mask, to every cell.
 ---@field map fun(self: self, lookup: table<integer, integer>|(fun(value: integer): integer?), default?: integer)
@@ -225,7 +228,6 @@
 ---@field from? moongrid.Cell nil for a new tile
 ---@field to? moongrid.Cell nil for a tile that was removed
 
----One run of a rule on a board.
 ---@class moongrid.SolveOptions
 ---@field goal? string a counter to raise as far as possible, in place of winning
 ---@field depth? integer the most moves
@@ -242,6 +244,7 @@
 ---@field chance? true some turn drew random numbers, so the result holds for this seed only
 ---@field endless_turns? integer how many turns were left out because they never settle
 
+---One run of a rule on a board.
 ---@class moongrid.Sim
 ---@field board moongrid.Grid
 ---@field layers table<string, moongrid.Grid>
@@ -258,7 +261,7 @@
 ---@field outcome string?
 ---@field count fun(self: self, counter: string, amount?: integer)
 ---@field stop fun(self: self, outcome?: string)
----@field move_origin fun(self: self, down: integer, right: integer) Tells pictures how far the board's top left corner has moved.
+---@field move_origin fun(self: self, down: integer, right: integer) Tells replays and `watch` how far the board's top left corner has moved.
 ---@field step fun(self: self, count?: integer|string)
 ---@field settle fun(self: self)
 ---@field run fun(self: self) Does what its input and options ask.
