@@ -16,7 +16,7 @@ local watch = {
   help = [[
 Usage: moongrid watch RULE [FILE] [OPTION]...
 
-Plays the first case of FILE, or of standard input, in the terminal, a step at a time. With
+Shows the first case of FILE, or of standard input, in the terminal, a step at a time. With
 no input, that is the first of the rule's own levels, if it has any. If the rule fails, the
 steps that led there can still be looked at.
 
@@ -27,8 +27,7 @@ steps that led there can still be looked at.
 
   --speed N        steps a second at first (default 4)
   --paused         start paused
-  --level N|TITLE  use only that level of a pack, by its number from 1 or its title;
-                   with no input, the pack is the rule's own
+  --level N|TITLE  use only that level of a pack, by its number from 1 or its title
 
 --steps, --moves, --set, --seed, --no-header, --no-skip, --no-compile and --max-memory are as in
 moongrid run, and --timeout is for each step.]],

@@ -26,7 +26,7 @@ loaded again and the moves are replayed. On quitting, it prints the moves for --
   --level N|TITLE    start at that level of a pack, by its number from 1 or its title
   --moves LIST       start with these moves played
   --size ROWSxCOLS   play on random boards of this size (default 8x8)
-  --kinds N          of tile on them, unless the rule decides (default 4)
+  --kinds N          the kinds of tile on them, unless the rule decides (default 4)
   --goal COUNTER     what a hint raises when it finds no win
   --speed N          steps a second in a cascade (default 6)
   -o FILE            add what is played to FILE, as scenarios; it ends in .scenario.lua

@@ -32,7 +32,7 @@ level. Without FILE, --size or --kinds, a rule that has its own pack runs on tha
   --level N|TITLE    only this level of a pack, in full
   --runs N           for each combination (default 1000)
   --size ROWSxCOLS   of the random boards (default 8x8)
-  --kinds N          of tile on them, unless the rule decides (default 4)
+  --kinds N          the kinds of tile on them, unless the rule decides (default 4)
   --player PLAYER    random, greedy, or a .lua file that returns function(sim, moves)
   --budget N         the most moves in a run (default 20)
   --goal COUNTER     what the greedy player goes for (default score, or the first counter)
