@@ -1,13 +1,13 @@
 # The Makefile's tests and measurements, which docs/architecture.md describes. Each installs what it
 # lacks first, and only then starts a make that looks for what was installed.
 
-.PHONY: test check lint format sanitize browser golly fuzz cross installcheck
+.PHONY: test check lint format sanitize threads browser golly fuzz cross installcheck
 .PHONY: bench bench-quick bench-release scaling
 
 BUSTED = MOONGRID_BUILD=$(BUILD) $(LUA) "$$(command -v busted)"
 SANITIZE := -O1 -g -DMOONGRID_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all
 
-C_TESTS := grid_test digests sim_test allocation_test moongrid_failing_malloc
+C_TESTS := grid_test large_test digests sim_test allocation_test moongrid_failing_malloc
 FUZZERS := $(basename $(notdir $(wildcard spec/fuzz/*.c)))
 FUZZ_RUNS ?= 30000
 
@@ -17,7 +17,7 @@ $(BUILD)/spec/%.o: spec/%.c $(BUILD)/.ready
 
 # It is also built for a processor for which there may be no zlib.
 $(BUILD)/digests: $(filter-out %/gzip.o,$(FORMAT_OBJECTS))
-$(BUILD)/grid_test $(BUILD)/digests: $(BUILD)/%: $(BUILD)/spec/grid/%.o $(GRID_OBJECTS)
+$(BUILD)/grid_test $(BUILD)/large_test $(BUILD)/digests: $(BUILD)/%: $(BUILD)/spec/grid/%.o $(GRID_OBJECTS)
 	$(LINK)
 
 $(BUILD)/sim_test $(BUILD)/allocation_test: $(BUILD)/%: $(BUILD)/spec/embed/%.o $(EMBED_OBJECTS)
@@ -40,6 +40,13 @@ sanitize:
 	@scripts/packages.sh build test
 	@MOONGRID_PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
 	  $(MAKE) check BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)"
+
+# Without random addresses, since ThreadSanitizer cannot start under those of some kernels.
+threads:
+	@scripts/packages.sh build
+	@$(MAKE) --silent $(BUILD)/threads/large_test BUILD=$(BUILD)/threads CFLAGS="-O1 -g -fsanitize=thread"
+	@if setarch -R true 2>/dev/null; then fixed="setarch -R"; fi; \
+	  TSAN_OPTIONS=halt_on_error=1 $$fixed $(BUILD)/threads/large_test threads
 
 lint:
 	@scripts/packages.sh build lint

@@ -2,7 +2,7 @@
 # Runs every suite against one build, and ends with their totals: test.sh BUILD_FOLDER
 set -eu
 export MOONGRID_BUILD="$1" LUA_CPATH="$1/?.so;;"
-unset MOONGRID_SIMD MOONGRID_PATH
+unset MOONGRID_THREADS MOONGRID_SIMD MOONGRID_PATH
 log=$1/test.log
 
 # Stock Lua can load a sanitized module only with the sanitizer's library ahead of it. That must not
@@ -35,6 +35,7 @@ suite() {
 for simd in portable avx2 avx512; do
   if MOONGRID_SIMD=$simd "$1/moongrid" --version >/dev/null 2>&1; then
     suite "Grids from C, $simd" env MOONGRID_SIMD=$simd "$1/grid_test"
+    suite "Large boards from C, $simd" env MOONGRID_SIMD=$simd "$1/large_test"
     suite "Primitives, $simd" env MOONGRID_SIMD=$simd $lua spec/script/bindings/primitives.lua
     suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted --run properties
   else

@@ -31,6 +31,7 @@ enum {
   MG_MAX_RADIUS = 100,
   MG_MAX_OFFSETS = (2 * MG_MAX_RADIUS + 1) * (2 * MG_MAX_RADIUS + 1),
   MG_MAX_CARRY = 16,
+  MG_MAX_THREADS = 1024,
 };
 
 typedef enum {
@@ -71,6 +72,11 @@ typedef struct {
 mg_status mg_pool_new(mg_pool **pool, const mg_pool_options *options);
 void mg_pool_free(mg_pool *pool);
 const char *mg_pool_simd(const mg_pool *pool);
+
+// Lets work on one large grid be shared among this many threads, the caller's included. At first
+// there is 1. No result depends on it, and the allocator is called by the caller's thread alone.
+// Set it back to 1 before a fork, if the child is to use the pool.
+mg_status mg_pool_set_threads(mg_pool *pool, int count);
 
 // ---- Grids ----
 

@@ -1,4 +1,5 @@
 -- MOONGRID_RANDOM_RULES asks for more rules than the usual few, in each test.
+local local_rule = require "spec.support.local_rule"
 local model = require "spec.support.model"
 local moongrid = require "moongrid"
 local pieces = require "spec.sim.random_rules.pieces"
@@ -62,6 +63,40 @@ describe("a random rule", function()
       assert.is_true(cycling > COUNT / 2, "too few rules were skipped to show anything")
     end
   )
+end)
+
+describe("a random rule on a large board", function()
+  local here = shell.scratch(before_each, after_each)
+
+  local function command_for(seed, rows, cols, steps)
+    math.randomseed(seed)
+    here:write("r.lua", local_rule())
+    local form = "moongrid run r.lua --seed %d --set rows=%d --set cols=%d --steps %d --explain"
+    return form:format(seed, rows, cols, steps)
+  end
+
+  it("gives one result with and without the tracking of changes", function()
+    local tracked = 0
+    for seed = 1, COUNT do
+      local command = command_for(seed, 640 + seed % 19, 1020 + seed % 7, 60)
+      local expected, explained = here:output("MOONGRID_DISABLE=tracking " .. command, "0")
+      assert.not_matches("board: ", explained)
+      local result, explanation = here:output(command, "0")
+      assert(result == expected, ("seed %d:\n%s"):format(seed, here:read "r.lua"))
+      if explanation:find "board: %d+ evaluations? covered only" then tracked = tracked + 1 end
+    end
+    assert.is_true(tracked > COUNT / 2, "too few rules were tracked to show anything")
+  end)
+
+  it("gives one result with any number of threads", function()
+    for seed = 1, COUNT // 10 do
+      local command = "MOONGRID_DISABLE=tracking " .. command_for(seed, 1700 + seed, 2047, 8)
+      local expected = here:output(command .. " -j 1", "0")
+      for _, way in ipairs { "%s", "%s -j 3", "%s -j 64", "MOONGRID_THREADS=2 %s" } do
+        assert(here:output(way:format(command), "0") == expected, ("seed %d, %s"):format(seed, way))
+      end
+    end
+  end)
 end)
 
 describe("a random rule that keeps state", function()

@@ -15,11 +15,17 @@ extern const embedded_file command_files[];
 enum { START_UP_KIB = 512 };
 
 static int run_command(lua_State *L) {
-  static const luaL_Reg *const host_functions[] = {output_functions,   limit_functions,
-                                                   process_functions,  image_functions,
-                                                   terminal_functions, subprocess_functions,
-                                                   string_functions,   player_functions,
-                                                   case_functions,     NULL};
+  static const luaL_Reg *const host_functions[] = {output_functions,
+                                                   limit_functions,
+                                                   process_functions,
+                                                   image_functions,
+                                                   terminal_functions,
+                                                   subprocess_functions,
+                                                   string_functions,
+                                                   player_functions,
+                                                   case_functions,
+                                                   core_count_functions,
+                                                   NULL};
   int count = (int)lua_tointeger(L, 1);
   char **arguments = lua_touserdata(L, 2);
   collect_by_generations(L);

@@ -61,6 +61,7 @@ local OPTIMISATIONS = {
   replay = true,
   reuse = true,
   small = true,
+  tracking = true,
 }
 
 ---@param arguments string[]

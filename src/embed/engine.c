@@ -48,6 +48,7 @@ static int open_engine(lua_State *L) {
   Dl_info library;
   const char *home = dladdr(embed_files, &library) ? library.dli_fname : ".";
   e->core = module_open(L, home, embed_files, (const luaL_Reg *const[]){functions, NULL});
+  if (e->options.allocate != default_allocator) engine_expect_memory(e->core, 0);
   engine_require(L, "core");
   lua_pushstring(L, e->options.rule_path);
   lua_setfield(L, -2, "rule_path");

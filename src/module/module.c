@@ -11,7 +11,7 @@
 
 enum { LOADED_UPVALUE = 1, GLOBALS_UPVALUE, MORE_FILES_UPVALUE };
 
-static const embedded_file *find_file(const embedded_file *files, const char *name) {
+const embedded_file *find_embedded_file(const embedded_file *files, const char *name) {
   while (files && files->name && strcmp(files->name, name) != 0) files++;
   return files && files->name ? files : NULL;
 }
@@ -21,8 +21,9 @@ static const embedded_file *find_file(const embedded_file *files, const char *na
 static int require_embedded(lua_State *L) {
   const char *name = luaL_checkstring(L, 1);
   if (lua_getfield(L, lua_upvalueindex(LOADED_UPVALUE), name) != LUA_TNIL) return 1;
-  const embedded_file *file = find_file(engine_files, name);
-  if (!file) file = find_file(lua_touserdata(L, lua_upvalueindex(MORE_FILES_UPVALUE)), name);
+  const embedded_file *file = find_embedded_file(engine_files, name);
+  if (!file)
+    file = find_embedded_file(lua_touserdata(L, lua_upvalueindex(MORE_FILES_UPVALUE)), name);
   if (!file) return luaL_error(L, "the engine has no file '%s'", name);
   if (luaL_loadbufferx(L, (const char *)file->code, file->size, name, "b") != LUA_OK) {
     return lua_error(L);

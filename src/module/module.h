@@ -14,6 +14,9 @@ typedef struct {
 
 extern const embedded_file engine_files[];
 
+// NULL if the list has no such file, or is NULL itself.
+const embedded_file *find_embedded_file(const embedded_file *files, const char *name);
+
 // Starts the engine of a state, once. `home` is the path of the program or library, beside which
 // the bundled rules are found. `more_files` adds Lua files that the engine can require, and
 // `more_functions` adds to the core module. Either may be NULL.

@@ -33,6 +33,7 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
   --trace-verbs      also show each verb's line, and the cells that it changed
   -o FILE            write to FILE: a replay (.html), an animation (.gif), the last board
                      (.png), the rule's output of that name (.rle), or else the text
+  -j N               share the work on a large board among N threads (default: one a core)
   --timeout SECONDS  stop after this long (default: no limit)
   --max-memory SIZE  stop above this much memory (default 2G)]],
   options = options.with_sim_flags {
@@ -41,6 +42,7 @@ Runs a rule on each case in FILE, or on standard input, and prints the answers.
     ["--explain"] = {},
     ["--trace"] = {},
     ["--trace-verbs"] = {},
+    ["-j"] = { read = options.between(1, 1024) },
     ["-o"] = { read = options.text },
   },
 }
@@ -202,6 +204,8 @@ end
 ---@param given table<string, any>
 ---@param operands string[]
 function run.run(given, operands)
+  -- The engine itself heeds MOONGRID_THREADS.
+  if given.j or (os.getenv "MOONGRID_THREADS" or "") == "" then core.set_threads(given.j) end
   local runner, start_next, interactive, file = run.open("run", given, operands)
   local chosen, picture = choose_outputs(runner:definition(), given)
   local shown = picture or given.json or given.trace or given.trace_verbs

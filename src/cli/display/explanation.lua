@@ -1,4 +1,6 @@
--- What `moongrid run --explain` says: which hooks were compiled, and whether time was skipped.
+-- What `moongrid run --explain` says: which hooks were compiled, and whether time, or parts of a large
+-- board, were skipped.
+local core = require "core"
 local programs = require "sim.compiler.programs"
 
 local explanation = {}
@@ -153,6 +155,12 @@ function explanation.begin(runner, may_skip)
       lines[#lines + 1] = explain_hook(runner, hook, remarks.hooks[hook] or {})
     end
     lines[#lines + 1] = "time: " .. explain_time(runner, time, remarks)
+    local updates = core.updated_circuits()
+    if updates > 0 then
+      lines[#lines + 1] = ("board: %s covered only what had changed"):format(
+        counted(updates, "evaluation")
+      )
+    end
     return table.concat(lines, "\n")
   end
 end

@@ -9,7 +9,8 @@
 enum { EXIT_BAD_INPUT = 2, EXIT_RULE_FAILED = 3 };
 
 extern const luaL_Reg output_functions[], limit_functions[], process_functions[], image_functions[],
-    terminal_functions[], subprocess_functions[], string_functions[], case_functions[];
+    terminal_functions[], subprocess_functions[], string_functions[], case_functions[],
+    core_count_functions[];
 
 // Writes what is buffered for standard output. A failure is kept, and raised by the next write.
 void output_flush(void);

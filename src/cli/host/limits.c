@@ -271,6 +271,7 @@ static void impose(lua_State *L, int seconds, int bytes, int subject) {
   stop_clock();
   limits.bytes = luaL_optinteger(L, bytes, DEFAULT_MEMORY);
   allocator_set_limit((size_t)limits.bytes);
+  engine_expect_memory(limits.engine, (size_t)limits.bytes);
   if (!lua_isnil(L, seconds)) start_clock(lua_tonumber(L, seconds), luaL_checkstring(L, subject));
 }
 

@@ -2,7 +2,6 @@
 // standard output is the socket, and it ends when its parent does. workers.lua builds on these.
 #include <errno.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -12,7 +11,7 @@
 
 #include "cli/host/host.h"
 
-enum { RECEIVE_BYTES = 64 << 10, MOST_CORES = 8192 };
+enum { RECEIVE_BYTES = 64 << 10 };
 
 static void become_child(int socket, pid_t parent, bool prints_timeout) {
   dup2(socket, STDOUT_FILENO);
@@ -26,6 +25,7 @@ static void become_child(int socket, pid_t parent, bool prints_timeout) {
 static int core_fork(lua_State *L) {
   int sockets[2];
   output_flush();
+  mg_pool_set_threads(engine_pool(L), 1);  // a child would have none of the others
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) != 0) fail(L, "no socket: %s", strerror(errno));
   pid_t parent = getpid(), child = fork();
   int error = errno;
@@ -102,15 +102,7 @@ static int core_wait(lua_State *L) {
   return 1;
 }
 
-// core.cores() gives the number of cores on which this process may be scheduled.
-static int core_cores(lua_State *L) {
-  cpu_set_t allowed[MOST_CORES / CPU_SETSIZE];
-  bool is_known = sched_getaffinity(0, sizeof allowed, allowed) == 0;
-  lua_pushinteger(L, is_known ? CPU_COUNT_S(sizeof allowed, allowed) : 1);
-  return 1;
-}
-
 const luaL_Reg process_functions[] = {
-    {"fork", core_fork},       {"exit", core_exit}, {"reap", core_reap},   {"send", core_send},
-    {"receive", core_receive}, {"wait", core_wait}, {"cores", core_cores}, {NULL, NULL},
+    {"fork", core_fork},       {"exit", core_exit}, {"reap", core_reap}, {"send", core_send},
+    {"receive", core_receive}, {"wait", core_wait}, {NULL, NULL},
 };

@@ -8,7 +8,6 @@
 -- No worker outlives this process. Workers ignore Ctrl-C, which ends their parent, and the system
 -- then ends them (process.c).
 local core = require "core"
-local cpu_quota = require "cli.host.cpu_quota"
 
 local workers = {}
 
@@ -16,9 +15,7 @@ workers.MOST = 512
 
 ---The default of -j: one for each core that this process can keep busy.
 ---@return integer
-function workers.default_count()
-  return math.min(core.cores(), cpu_quota.cores "" or workers.MOST, workers.MOST)
-end
+function workers.default_count() return math.min(core.cores(), workers.MOST) end
 
 -- ---- One worker ----
 

@@ -80,6 +80,19 @@ typedef struct {
   uint32_t table;
 } totalistic_job;
 
+// Patches that lie side by side (storage/patches.h): the same `words` of each of `rows` rows.
+typedef struct {
+  uint32_t patch, column;  // the number of the first, and which word of a row it has
+  uint32_t at;             // the index of its first word in a plane
+  uint16_t rows, words;
+} patch_run;
+
+// In the words of a set of patches, sets those from `first` on that have a bit in `patches`.
+static inline void mark_patches(word *set, size_t first, word patches) {
+  set[first / WORD_BITS] |= patches << first % WORD_BITS;
+  set[first / WORD_BITS + 1] |= patches >> 1 >> (WORD_BITS - 1 - first % WORD_BITS);
+}
+
 // An offset as a distance through a plane's flat array.
 static inline ptrdiff_t bits_to(size_t stride, mg_point offset) {
   return offset.row * (ptrdiff_t)stride * WORD_BITS + offset.col;
@@ -153,11 +166,18 @@ typedef struct {
   bool (*equal)(const word *a, const word *b, size_t n);
   int64_t (*count)(const word *a, const word *mask, size_t n);
 
+  // Replaces the count of each patch of a run, and gives by how much their sum has grown.
+  int64_t (*recount)(uint16_t *tallies, const word *a, size_t stride, patch_run run);
+
   // These read around the word they write, so `out` must be another plane.
   void (*shift)(word *out, const word *in, ptrdiff_t bits, const word *inside, size_t n);
   void (*stencil)(word *const *out, const word *in, stencil how, const word *inside, size_t stride,
                   size_t n);
   bool (*totalistic)(const totalistic_job *job);
+  // Only in the runs, and near them. Marks the patches that then differ from `previous`, which may
+  // be `out`. A row must have BLOCK_WORDS at least.
+  void (*totalistic_patches)(const totalistic_job *job, const patch_run *runs, size_t count,
+                             const word *previous, word *changed);
   bool (*match)(word *out, const word *const *in, int depth, const near_offsets *near, size_t n);
   void (*cover)(word *out, const word *matched, const near_offsets *near, size_t n);
 

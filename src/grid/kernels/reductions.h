@@ -35,4 +35,17 @@ static int64_t count_both(const word *a, const word *mask, size_t n) {
   return total;
 }
 
+static int64_t recount(uint16_t *tallies, const word *a, size_t stride, patch_run run) {
+  int64_t growth = 0;
+  for (size_t i = 0; i < run.words; i++) {
+    int count = 0;
+    for (size_t row = 0, at = run.at + i; row < run.rows; row++, at += stride) {
+      count += __builtin_popcountll(a[at]);
+    }
+    growth += count - tallies[i];
+    tallies[i] = (uint16_t)count;
+  }
+  return growth;
+}
+
 #endif

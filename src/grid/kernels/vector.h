@@ -102,6 +102,17 @@ INLINE bool nonzero(vec v) {
 #endif
 }
 
+// A bit for each lane that is not 0.
+INLINE word nonzero_lanes(vec v) {
+#if defined(TARGET_AVX512)
+  return _mm512_test_epi64_mask((__m512i)v, (__m512i)v);
+#elif defined(TARGET_AVX2)
+  return (word)_mm256_movemask_pd((__m256d)(v != 0));
+#else
+  return (word)(v[0] != 0) | (word)(v[1] != 0) << 1;
+#endif
+}
+
 // Bit `bit` of each of 64 bytes. If `is_half`, only the first 32 of them matter.
 INLINE word gather_byte_bits(const uint8_t *cells, int bit, bool is_half) {
 #if defined(TARGET_AVX512)
@@ -135,7 +146,7 @@ INLINE vec scatter_byte_bits(word bits) {
   vec copies = (vec)_mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), (__m256i)bytes);
   return (vec)_mm256_min_epu8((__m256i)(copies & 0x8040201008040201), _mm256_set1_epi8(1));
 #else
-  vec copies;
+  vec copies = {0};
   for (int lane = 0; lane < LANES; lane++) copies[lane] = (bits >> 8 * lane & 0xFF) * EACH_BYTE;
   return ((copies & 0x8040201008040201) + 0x7F * EACH_BYTE) >> 7 & EACH_BYTE;
 #endif

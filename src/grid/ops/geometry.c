@@ -275,7 +275,8 @@ mg_status mg_paste(mg_grid *grid, const mg_grid *piece, mg_point corner) {
   grid_bits(piece, in);
   grid_widen(grid, width_of_both(width_of_grid(grid), width_of_grid(piece)));
   word *bits[MAX_DEPTH];
-  if (!grid_edit(grid, bits)) return pool_status(grid->layout->pool);
+  mg_rect place = {corner.row, corner.col, mg_rows(piece), mg_cols(piece)};
+  if (!grid_edit_rect(grid, bits, place)) return pool_status(grid->layout->pool);
   for (int k = 0; k < grid->depth; k++) {
     const word *digit = k < piece->depth ? in[k] : piece->is_signed ? in[piece->depth - 1] : NULL;
     paste_plane(grid->layout, bits[k], piece->layout, digit, corner);

@@ -19,6 +19,10 @@ static int64_t grid_count(const mg_grid *mask) {
   layout *l = mask->layout;
   grid_evaluate(mask);
   if (mask->depth == 1) return plane_count(l, PLANES(mask)[0], PLANES(mask)[0]);
+#ifndef SMALL_WORDS
+  int64_t tracked = tracked_grid_count(mask);
+  if (tracked >= 0) return tracked;
+#endif
   // Word by word, since a plane for their union might not be had, and this cannot fail.
   int64_t total = 0;
   for (size_t at = 0; at < l->words; at++) {

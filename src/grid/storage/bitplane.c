@@ -6,11 +6,11 @@ enum {
   ALIGNMENT = BLOCK_WORDS * sizeof(word),
   // Below this, a pass over a plane costs less than the bookkeeping that might save it.
   LEAST_DEFERRED_WORDS = 256,
+  LEAST_TRACKED_WORDS = 4096,  // likewise
 };
 
 // The margins around the rows are zeroed only here: whatever writes in them clears them again.
-static bool add_spare_bits(layout *l) {
-  char *block = pool_take(l->pool, l->plane_bytes);
+static bool add_spare_bits(layout *l, char *block) {
   if (!block) return false;
   word *start = (word *)(block + (-(uintptr_t)block & (ALIGNMENT - 1)));
   word *bits = start + l->lead;
@@ -22,13 +22,17 @@ static bool add_spare_bits(layout *l) {
   return true;
 }
 
+void layout_try_add_spare_bits(layout *l) {
+  add_spare_bits(l, pool_try_take(l->pool, l->plane_bytes));
+}
+
 static void put_spare_plane(layout *l, bitplane *plane) {
   plane->next_spare = l->spare_planes;
   l->spare_planes = plane;
 }
 
 bool layout_add_spare(layout *l) {
-  if (l->spare_planes) return add_spare_bits(l);
+  if (l->spare_planes) return add_spare_bits(l, pool_take(l->pool, l->plane_bytes));
   bitplane *plane = pool_take(l->pool, sizeof *plane);
   if (!plane) return false;
   *plane = (bitplane){0};
@@ -88,10 +92,6 @@ void bitplanes_release(layout *l) {
   }
 }
 
-static size_t whole_blocks(size_t words) {
-  return (words + BLOCK_WORDS - 1) / BLOCK_WORDS * BLOCK_WORDS;
-}
-
 static void write_constants(layout *l) {
   size_t full = (size_t)l->cols / WORD_BITS, bytes = (size_t)l->rows * l->stride * sizeof(word);
   memset(l->zero->bits, 0, bytes);
@@ -114,6 +114,7 @@ bool bitplanes_start(layout *l) {
   l->lead = BLOCK_WORDS + whole_blocks(MARGIN * l->stride + BLOCK_WORDS);
   l->plane_bytes = (l->words + 2 * l->lead) * sizeof(word) + ALIGNMENT;
   l->defers = l->words >= LEAST_DEFERRED_WORDS;
+  l->may_track = l->pool->tracks_changes && l->words >= LEAST_TRACKED_WORDS;
   l->zero = plane_new(l);
   l->ones = plane_new(l);
   if (l->zero && l->ones) write_constants(l);

@@ -36,10 +36,16 @@ struct bitplane {
   bitplane *next_spare;
 };
 
+// See versions.h.
+typedef uint64_t version;
+enum { NO_VERSION };
+
 // Lies `lead` words before a plane's bits.
 typedef struct {
   word *next_spare;
   void *block;
+  version version;
+  bool is_being_edited;  // and nothing else knows its version yet
 } storage_header;
 
 // Gives a new layout its dimensions and its constant planes. False when out of memory.
@@ -52,6 +58,9 @@ void bitplanes_release(layout *l);
 // Allocates a spare plane if there is none, and otherwise a spare buffer of bits.
 bool layout_add_spare(layout *l);
 
+// Allocates a spare buffer if that is easily done, as in pool_try_take.
+void layout_try_add_spare_bits(layout *l);
+
 // Makes sure that the next plane can be had without allocating. False when out of memory.
 static inline bool layout_ensure_spares(layout *l) {
   while (!l->spare_planes || l->spare_count == l->reserved) {
@@ -60,14 +69,20 @@ static inline bool layout_ensure_spares(layout *l) {
   return true;
 }
 
-static inline storage_header *header_of(const layout *l, word *bits) {
+static inline storage_header *header_of(const layout *l, const word *bits) {
   return (storage_header *)(bits - l->lead);
+}
+
+// For bits that are about to be written in a way that is not tracked.
+static inline void drop_version(const layout *l, word *bits) {
+  header_of(l, bits)->version = NO_VERSION;
 }
 
 static inline word *take_spare_bits(layout *l) {
   word *bits = l->spare_bits;
   l->spare_bits = header_of(l, bits)->next_spare;
   l->spare_count--;
+  drop_version(l, bits);
   return bits;
 }
 

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "grid/storage/bitplane.h"
+#include "grid/storage/summaries.h"
 
 bool mg_step_cell(const mg_grid *grid, mg_point *cell, mg_point offset) {
   mg_point moved = *cell;
@@ -64,17 +64,17 @@ static bool prepare_to_write(mg_grid *grid, cell_width width, word *bits[MAX_DEP
   return grid_edit(grid, bits);
 }
 
-// Readies a large grid for word_to_write. False when out of memory.
-OUT_OF_LINE bool own_planes(mg_grid *grid) {
+// Readies a cell of a large grid for word_to_write. False when out of memory.
+OUT_OF_LINE bool own_cell(mg_grid *grid, mg_point cell) {
   word *bits[MAX_DEPTH];
-  return grid_edit(grid, bits);
+  return grid_edit_rect(grid, bits, (mg_rect){cell.row, cell.col, 1, 1});
 }
 
 // Does not trim, since a scan of the board for each cell would make a loop of these quadratic.
 mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value) {
   if (!on_board(grid->layout, cell)) return MG_OUT_OF_BOUNDS;
   widen_for(grid, width_of_number(value));
-  if (grid->is_large && !own_planes(grid)) return pool_status(grid->layout->pool);
+  if (grid->is_large && !own_cell(grid, cell)) return pool_status(grid->layout->pool);
   size_t at = bit_index(grid->layout, cell);
   word bit = (word)1 << at % WORD_BITS;
   for (int k = 0; k < grid->depth; k++, plane_by_plane()) {
@@ -84,8 +84,10 @@ mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value) {
   return MG_OK;
 }
 
-OUT_OF_LINE mg_status swap_bits(mg_grid *grid, size_t i, size_t j) {
-  if (grid->is_large && !own_planes(grid)) return pool_status(grid->layout->pool);
+OUT_OF_LINE mg_status swap_bits(mg_grid *grid, mg_point a, mg_point b) {
+  const layout *l = grid->layout;
+  if (grid->is_large && !(own_cell(grid, a) && own_cell(grid, b))) return pool_status(l->pool);
+  size_t i = bit_index(l, a), j = bit_index(l, b);
   for (int k = 0; k < grid->depth; k++, plane_by_plane()) {
     word *first = word_to_write(grid, k, i / WORD_BITS);
     word *second = word_to_write(grid, k, j / WORD_BITS);
@@ -99,7 +101,19 @@ OUT_OF_LINE mg_status swap_bits(mg_grid *grid, size_t i, size_t j) {
 mg_status mg_swap(mg_grid *grid, mg_point a, mg_point b) {
   const layout *l = grid->layout;
   if (!on_board(l, a) || !on_board(l, b)) return MG_OUT_OF_BOUNDS;
-  return grid->depth == 0 ? MG_OK : swap_bits(grid, bit_index(l, a), bit_index(l, b));
+  return grid->depth == 0 ? MG_OK : swap_bits(grid, a, b);
+}
+
+// How many rows at the top of an evaluated large grid are known to be empty.
+OUT_OF_LINE size_t count_empty_rows(const mg_grid *grid) {
+  layout *l = grid->layout;
+  int least = l->rows;
+  for (int k = 0; k < grid->depth && least > 0; k++) {
+    summary *s = summary_of(l, grid->plane[k]->bits);
+    int rows = s ? summary_empty_rows(l, s) : 0;
+    if (rows < least) least = rows;
+  }
+  return (size_t)least;
 }
 
 bool mg_next_cell(const mg_grid *mask, mg_point *cell) {
@@ -107,6 +121,7 @@ bool mg_next_cell(const mg_grid *mask, mg_point *cell) {
   if (cell->row < 0 || cell->row >= l->rows || cell->col < 0 || cell->col > l->cols) return false;
   grid_evaluate(mask);
   size_t from = bit_index(l, *cell);
+  if (from == 0 && l->history) from = count_empty_rows(mask) * l->pitch;
   word wanted = ~(word)0 << from % WORD_BITS;
   for (size_t at = from / WORD_BITS; at < l->words; at++, wanted = ~(word)0) {
     word cells = occupied_word(mask, at) & wanted;

@@ -121,6 +121,16 @@ bool grid_edit(mg_grid *grid, word **bits) {
   return true;
 }
 
+bool grid_edit_rect(mg_grid *grid, word **bits, mg_rect rect) {
+  if (!grid->layout->may_track) return grid_edit(grid, bits);
+  grid_evaluate(grid);
+  for (int k = 0; k < grid->depth; k++) {
+    bits[k] = plane_edit_rect(grid->layout, &grid->plane[k], rect);
+    if (!bits[k]) return false;
+  }
+  return true;
+}
+
 const word *grid_start_mask(mg_grid *grid, const mg_grid *like, const mg_grid *mask,
                             bool if_absent) {
   layout *l = like->layout;
@@ -156,8 +166,10 @@ void large_grid_evaluate(const mg_grid *grid) {
 }
 
 // Both planes must be stored.
-static bool planes_equal(const layout *l, plane a, plane b) {
-  return a == b || l->kernels->equal(a->bits, b->bits, l->words);
+static bool planes_equal(layout *l, plane a, plane b) {
+  if (a == b) return true;
+  return l->history ? tracked_bits_equal(l, a->bits, b->bits)
+                    : l->kernels->equal(a->bits, b->bits, l->words);
 }
 
 bool large_grids_equal(const mg_grid *a, const mg_grid *b) {

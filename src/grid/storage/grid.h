@@ -235,6 +235,10 @@ void grid_bits(const mg_grid *grid, const word *bits[MAX_DEPTH]);
 // The same for writing, which must end before anything reads the grid. False when out of memory.
 bool grid_edit(mg_grid *grid, word **bits);
 
+// The same for writing only in `rect`, which lies within the board. A large grid is then not copied
+// or looked at elsewhere (versions.h).
+bool grid_edit_rect(mg_grid *grid, word **bits, mg_rect rect);
+
 // Starts a grid of one plane, and gives its bits: the cells of `mask` that are not 0, or if that is
 // NULL, every cell or none. If memory runs out, they are meaningless but can be read.
 const word *grid_start_mask(mg_grid *grid, const mg_grid *like, const mg_grid *mask,

@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "grid/storage/cells.h"
+#include "grid/storage/plane.h"
+
+// ---- Writing ----
 
 bool plane_unshare(layout *l, plane *cells) {
   plane copy = plane_new(l);
@@ -16,13 +19,83 @@ bool plane_unshare(layout *l, plane *cells) {
   return true;
 }
 
+// plane_edit for a writer that adds the patches which it changes to `*changes`, unless that is
+// NULL.
+static word *plane_edit_patches(layout *l, plane *cells, patch_set **changes) {
+  *changes = NULL;
+  if (!is_tracked(l)) return plane_edit(l, cells);
+  plane_bits(l, *cells);
+  if (plane_is_shared(*cells)) {
+    if (!layout_ensure_spares(l)) return NULL;
+    plane copy = take_spare_plane(l);
+    copy->bits = take_spare_copy(l, (*cells)->bits, NULL);
+    plane_release(l, *cells);
+    *cells = copy;
+  }
+  (*cells)->content = UNKNOWN_CELLS;
+  *changes = edit_version(l, (*cells)->bits);
+  return (*cells)->bits;
+}
+
+word *plane_edit_rect(layout *l, plane *cells, mg_rect rect) {
+  patch_set *changes;
+  word *bits = plane_edit_patches(l, cells, &changes);
+  if (changes) patch_set_add_rect(l, changes, rect);
+  return bits;
+}
+
 plane plane_rect(layout *l, mg_rect rect) {
   plane cells = plane_retain(l->zero);
-  word *bits = plane_edit(l, &cells);
-  for (int row = rect.row; bits && row < rect.row + rect.rows; row++) {
+  word *bits = rect.rows > 0 && rect.cols > 0 ? plane_edit_rect(l, &cells, rect) : NULL;
+  if (!bits) return cells;
+  for (int row = rect.row; row < rect.row + rect.rows; row++) {
     plane_set_range(l, bits, (mg_point){row, rect.col}, rect.cols, true);
   }
+  cells->content = SOME_CELLS;
   return cells;
+}
+
+// ---- Reading ----
+
+void plane_find_content(layout *l, plane cells) {
+  const word *bits = plane_bits(l, cells);
+  if (cells->content != UNKNOWN_CELLS) return;
+  summary *s = summary_of(l, bits);
+  bool any = s ? summary_empty_rows(l, s) < l->rows : l->kernels->any(bits, l->words);
+  cells->content = any ? SOME_CELLS : NO_CELLS;
+}
+
+// Counts and releases a plane that was made only to be counted, when `had_failed` was the pool's
+// `out_of_memory`. Counting cannot fail, so if making it did, this hides that and gives -1.
+static int64_t count_temporary(layout *l, plane cells, bool had_failed) {
+  bool has_failed = l->pool->out_of_memory;
+  int64_t count = has_failed ? -1 : plane_count(l, cells, cells);
+  plane_release(l, cells);
+  l->pool->out_of_memory = had_failed;
+  return count;
+}
+
+int64_t plane_count(layout *l, plane cells, plane mask) {
+  const word *bits = plane_bits(l, cells), *within = plane_bits(l, mask);
+  int64_t count = -1;
+  if (mask == cells || mask == l->ones) {
+    summary *s = summary_of(l, bits);
+    if (s) count = summary_count(l, s);
+  } else if (has_version(l, bits) || has_version(l, within)) {
+    bool had_failed = l->pool->out_of_memory;
+    count = count_temporary(l, plane_logic(l, cells, MG_AND, mask), had_failed);
+  }
+  return count >= 0 ? count : l->kernels->count(bits, within, l->words);
+}
+
+int64_t tracked_grid_count(const mg_grid *grid) {
+  layout *l = grid->layout;
+  bool had_failed = l->pool->out_of_memory;
+  for (int k = 0; k < grid->depth; k++) {
+    if (has_version(l, grid->plane[k]->bits))
+      return count_temporary(l, grid_occupied(grid), had_failed);
+  }
+  return -1;
 }
 
 // ---- Shifts ----
@@ -46,6 +119,25 @@ static void write_shifted(const layout *l, word *out, const word *in, int rows, 
   clear_vacated_columns(l, out, cols);
 }
 
+// A shift that leaves only a few rows or columns on the board, as does what comes round a wrapped
+// edge. Only the patches that get a cell count as changed.
+static plane shifted_sliver(layout *l, const word *in, int rows, int cols) {
+  plane out = plane_retain(l->zero);
+  patch_set *changes;
+  word *bits = plane_edit_patches(l, &out, &changes);
+  int end_row = rows < 0 ? l->rows + rows : l->rows, end_col = cols < 0 ? l->cols + cols : l->cols;
+  for (int row = rows > 0 ? rows : 0; bits && row < end_row; row++) {
+    for (int col = cols > 0 ? cols : 0; col < end_col; col += WORD_BITS) {
+      word cells = plane_read_cells(l, in, (mg_point){row - rows, col - cols});
+      if (!cells) continue;
+      plane_put_cells(l, bits, (mg_point){row, col}, cells);
+      int width = end_col - col < WORD_BITS ? end_col - col : WORD_BITS;
+      if (changes) patch_set_add_rect(l, changes, (mg_rect){row, col, 1, width});
+    }
+  }
+  return out;
+}
+
 plane plane_shifted_closed(layout *l, plane cells, int64_t rows, int64_t cols) {
   if (rows == 0 && cols == 0) return plane_retain(cells);
   if (plane_is_known_empty(cells) || llabs(rows) >= l->rows || llabs(cols) >= l->cols) {
@@ -57,6 +149,8 @@ plane plane_shifted_closed(layout *l, plane cells, int64_t rows, int64_t cols) {
     return out;
   }
   const word *in = plane_bits(l, cells);
+  bool is_sliver = l->rows - llabs(rows) <= MARGIN || l->cols - llabs(cols) <= MARGIN;
+  if (is_sliver && has_version(l, in)) return shifted_sliver(l, in, (int)rows, (int)cols);
   out = plane_new(l);
   if (out) write_shifted(l, out->bits, in, (int)rows, (int)cols);
   return plane_or_zero(l, out);
@@ -98,29 +192,54 @@ plane planes_covering(const mg_grid *grid, const mg_point *near, int count) {
   return covered;
 }
 
+// Notes a change to a word of a row, or else to one beside it, for a row of the halo.
+static void note_halo(const layout *l, patch_set *changes, int row, size_t column) {
+  if (!changes) return;
+  patch_set_add(changes, patch_at(l, row < 0 ? 0 : row < l->rows ? row : l->rows - 1, column));
+}
+
+static void add_halo_row(const layout *l, word *bits, int row, int source, patch_set *changes) {
+  word *halo = bits + row * (ptrdiff_t)l->stride;
+  memcpy(halo, bits + word_index(l, source, 0), l->stride * sizeof(word));
+  for (size_t i = 0; changes && i < l->stride; i++) {
+    if (halo[i]) note_halo(l, changes, row, i);
+  }
+}
+
+// The cell to the left of a row is the last bit of the row above.
+static void add_halo_columns(const layout *l, word *bits, patch_set *changes) {
+  word *cells = bits - l->stride;
+  for (int row = -1; row <= l->rows; row++, cells += l->stride) {
+    if (cells[0] & 1) {
+      cells[l->cols / WORD_BITS] |= column_bit(l->cols);
+      note_halo(l, changes, row, (size_t)l->cols / WORD_BITS);
+    }
+    if (cells[(l->cols - 1) / WORD_BITS] & column_bit(l->cols - 1)) {
+      cells[-1] |= column_bit(-1);
+      note_halo(l, changes, row - 1, l->stride - 1);
+      note_halo(l, changes, row, 0);
+    }
+  }
+}
+
 // Copies the opposite edges into the spare bits and rows around a plane, where the kernels for the
 // nearest cells will find them.
-static void add_halo(const layout *l, word *bits, mg_wrap wrap) {
-  size_t row_bytes = l->stride * sizeof(word);
+static void add_halo(layout *l, plane *cells, mg_wrap wrap) {
+  patch_set *changes = NULL;
+  word *bits = has_version(l, plane_bits(l, *cells)) ? plane_edit_patches(l, cells, &changes)
+                                                     : plane_edit(l, cells);
+  if (!bits) return;
+  (*cells)->has_halo = true;
   if (wrap & MG_WRAP_VERTICAL) {
-    memcpy(bits - l->stride, bits + word_index(l, l->rows - 1, 0), row_bytes);
-    memcpy(bits + word_index(l, l->rows, 0), bits, row_bytes);
+    add_halo_row(l, bits, -1, l->rows - 1, changes);
+    add_halo_row(l, bits, l->rows, 0, changes);
   }
-  if (!(wrap & MG_WRAP_HORIZONTAL)) return;
-  word *row = bits - l->stride;
-  for (int i = -1; i <= l->rows; i++, row += l->stride) {
-    if (row[0] & 1) row[l->cols / WORD_BITS] |= column_bit(l->cols);
-    if (row[(l->cols - 1) / WORD_BITS] & column_bit(l->cols - 1)) row[-1] |= column_bit(-1);
-  }
+  if (wrap & MG_WRAP_HORIZONTAL) add_halo_columns(l, bits, changes);
 }
 
 static void apply_stencil(layout *l, plane *out, plane cells, stencil_kind kind, mg_wrap wrap) {
   plane source = plane_retain(cells);
-  word *bits = wrap != MG_CLOSED ? plane_edit(l, &source) : NULL;
-  if (bits) {
-    add_halo(l, bits, wrap);
-    source->has_halo = true;
-  }
+  if (wrap != MG_CLOSED) add_halo(l, &source, wrap);
   plane_stencil(l, out, source, (stencil){.kind = kind});
   plane_release(l, source);
 }

@@ -5,6 +5,7 @@
 
 #include "grid/storage/formula.h"
 #include "grid/storage/grid.h"
+#include "grid/storage/summaries.h"
 
 typedef bitplane *plane;
 #define PLANES(grid) ((grid)->plane)
@@ -33,18 +34,19 @@ static inline bool plane_is_known_empty(const bitplane *cells) {
   return cells->content == NO_CELLS;
 }
 
+void plane_find_content(layout *l, plane cells);
+
 static inline bool plane_any(layout *l, plane cells) {
-  if (cells->content == UNKNOWN_CELLS) plane_bits(l, cells);
-  if (cells->content == UNKNOWN_CELLS) {
-    cells->content = l->kernels->any(cells->bits, l->words) ? SOME_CELLS : NO_CELLS;
-  }
+  if (cells->content == UNKNOWN_CELLS) plane_find_content(l, cells);
   return cells->content != NO_CELLS;
 }
 
 // How many cells are set in both planes.
-static inline int64_t plane_count(layout *l, plane cells, plane mask) {
-  return l->kernels->count(plane_bits(l, cells), plane_bits(l, mask), l->words);
-}
+int64_t plane_count(layout *l, plane cells, plane mask);
+
+// How many cells of an evaluated grid are not 0; or -1 if its planes are not tracked, or there is
+// no memory for their union.
+int64_t tracked_grid_count(const mg_grid *grid);
 
 static inline const word *plane_words(layout *l, const plane *cells) {
   return plane_bits(l, *cells);
@@ -65,8 +67,13 @@ static inline word *plane_edit(layout *l, plane *cells) {
   plane_bits(l, *cells);
   if (plane_is_shared(*cells) && !plane_unshare(l, cells)) return NULL;
   (*cells)->content = UNKNOWN_CELLS;
+  drop_version(l, (*cells)->bits);
   return (*cells)->bits;
 }
+
+// The same for writing only in `rect`, which lies within the board. If the plane is tracked, the
+// cost of that and of what follows depends on the rectangle alone.
+word *plane_edit_rect(layout *l, plane *cells, mg_rect rect);
 
 // ---- Looking at other cells ----
 

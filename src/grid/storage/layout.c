@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "grid/storage/bitplane.h"
 #include "grid/storage/form.h"
+#include "grid/storage/results.h"
+#include "grid/storage/summaries.h"
 
 enum { IDLE_LAYOUTS = 32, IDLE_BYTES = 16 << 20 };
 
@@ -43,6 +44,9 @@ static void start_small(layout *l) {
 // ---- The pool's list of layouts ----
 
 static void layout_free(layout *l) {
+  results_free(l);
+  summaries_free(l);
+  history_free(l);
   bitplanes_release(l);
   pool_give_back(l->pool, l, layout_bytes(l));
 }
@@ -52,7 +56,11 @@ static void drop_idle_layouts(mg_pool *pool, size_t keep_count, size_t keep_byte
   size_t count = 0, bytes = 0;
   for (layout **link = &pool->layouts; *link;) {
     layout *l = *link;
-    if (l->users == 0) count++, bytes += (l->spare_count + 2) * l->plane_bytes;
+    if (l->users == 0) {
+      results_forget(l);
+      count++;
+      bytes += (l->spare_count + 2) * l->plane_bytes;
+    }
     if (l->users == 0 && (count > keep_count || bytes > keep_bytes)) {
       *link = l->next;
       layout_free(l);
@@ -64,7 +72,10 @@ static void drop_idle_layouts(mg_pool *pool, size_t keep_count, size_t keep_byte
 
 void layouts_drop_spares(mg_pool *pool) {
   drop_idle_layouts(pool, 0, 0);
-  for (layout *l = pool->layouts; l; l = l->next) bitplanes_drop_spares(l);
+  for (layout *l = pool->layouts; l; l = l->next) {
+    results_forget(l);
+    bitplanes_drop_spares(l);
+  }
 }
 
 void layouts_free(mg_pool *pool) {

@@ -47,6 +47,12 @@ struct layout {
   bool defers;  // planes are large enough to be worth leaving pending
   int pending_count;
   bitplane *pending[MAX_PENDING];
+
+  // Tracking changes (versions.h). Each part is made when it is first needed.
+  bool may_track;
+  struct history *history;
+  struct results *results;
+  struct summary *summaries;
 };
 
 // A constant in the code that is compiled for one form (grid/forms/form.c).
@@ -63,6 +69,10 @@ static inline size_t cell_count(const layout *l) {
   return (size_t)l->rows * (size_t)l->cols;
 }
 
+static inline size_t whole_blocks(size_t words) {
+  return (words + BLOCK_WORDS - 1) / BLOCK_WORDS * BLOCK_WORDS;
+}
+
 static inline word column_bit(int col) {
   return (word)1 << (unsigned)col % WORD_BITS;
 }
@@ -74,7 +84,8 @@ static inline word lowest_bits(size_t count) {
 // Finds or makes the layout of a valid size. NULL when out of memory.
 layout *layout_find(mg_pool *pool, int rows, int cols);
 
-// Frees the large layouts without users, and the spares that are not reserved.
+// Frees the large layouts without users, the results that are kept, and the spares that are not
+// reserved.
 void layouts_drop_spares(mg_pool *pool);
 
 // Frees them all, once no grid is left.

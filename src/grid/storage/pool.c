@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "grid/storage/layout.h"
+#include "grid/storage/threads.h"
 
 // Precedes each block of working memory, because the allocator must be told its size to free it.
 typedef union {
@@ -31,13 +32,17 @@ static void drop_short_blocks(mg_pool *pool) {
   }
 }
 
+void *pool_try_take(mg_pool *pool, size_t size) {
+  return pool->allocate(pool->context, NULL, 0, size);
+}
+
 void *pool_take(mg_pool *pool, size_t size) {
-  void *block = pool->allocate(pool->context, NULL, 0, size);
+  void *block = pool_try_take(pool, size);
   if (block) return block;
   if (pool->reclaim && !pool->out_of_memory) pool->reclaim(pool->owner);
   layouts_drop_spares(pool);
   drop_short_blocks(pool);
-  block = pool->allocate(pool->context, NULL, 0, size);
+  block = pool_try_take(pool, size);
   if (!block) pool->out_of_memory = true;
   return block;
 }
@@ -48,6 +53,8 @@ mg_status mg_pool_new(mg_pool **pool, const mg_pool_options *options) {
                    .context = chosen.context,
                    .kernels = kernels_choose(chosen.simd),
                    .has_small_forms = true,
+                   .tracks_changes = true,
+                   .thread_count = 1,
                    .draws_in_bulk = true};
   *pool = fresh.kernels ? pool_take(&fresh, sizeof fresh) : NULL;
   if (!*pool) return fresh.kernels ? MG_NO_MEMORY : MG_BAD_SIMD;
@@ -57,6 +64,7 @@ mg_status mg_pool_new(mg_pool **pool, const mg_pool_options *options) {
 
 void mg_pool_free(mg_pool *pool) {
   if (!pool) return;
+  threads_stop(pool);
   layouts_free(pool);
   drop_short_blocks(pool);
   pool_give_back(pool, pool, sizeof *pool);

@@ -19,9 +19,17 @@ struct mg_pool {
   layout *layouts;  // most recently asked for first
   size_t in_use;    // bytes held by grids and work in progress, spare planes not included
   bool out_of_memory;
-  bool
-      has_small_forms;  // if not, every grid is stored as a large one; set before the first is made
-  bool draws_in_bulk;   // see ops/bulk_draws.h
+
+  // Switches, which are set before the first grid is made
+  bool has_small_forms;  // if not, every grid is stored as a large one
+  bool tracks_changes;   // on large boards (versions.h)
+
+  uint64_t updated_circuits;  // how many were evaluated only where their inputs had changed
+
+  int thread_count;                  // with the caller's
+  int (*choose_thread_count)(void);  // if not NULL, asked for that when it first matters
+  struct threads *threads;           // NULL until they are needed
+  bool draws_in_bulk;                // see ops/bulk_draws.h
 
   // Short pieces of working memory are kept, so that work on a small board allocates nothing.
   int short_block_count;
@@ -38,6 +46,10 @@ void *default_allocator(void *context, void *block, size_t old_size, size_t new_
 // A block whose size the caller must remember. On failure, sets `out_of_memory` and gives NULL.
 void *pool_take(mg_pool *pool, size_t size);
 void pool_give_back(mg_pool *pool, void *block, size_t size);
+
+// The same for a block that only saves time. It frees nothing to make room, and a failure only
+// gives NULL.
+void *pool_try_take(mg_pool *pool, size_t size);
 
 // Working memory for `count` items. On failure, sets `out_of_memory` and gives NULL.
 void *pool_alloc(mg_pool *pool, size_t count, size_t size);

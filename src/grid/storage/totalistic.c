@@ -40,7 +40,6 @@ bool find_totalistic(const layout *l, bitplane *const *planes, int count, totali
   uint32_t cases[MAX_PENDING];
   for (int i = 0; i < count; i++) {
     const bitplane *plane = planes[i];
-    if (plane->owners > 0 && i < count - 1) return false;
     if (!(plane->is_gate ? take_gate(job, plane, cases) : take_count(job, plane))) return false;
     if (!plane->is_gate) cases[plane->slot] = digit_cases[plane->output];
     job->table = cases[plane->slot];

@@ -158,6 +158,7 @@
 ---@class core
 ---@field version string
 ---@field simd string
+---@field updated_circuits fun(): integer how many formulas were evaluated only near changes
 ---@field home string the path of the program or the module
 ---@field rule_path string? the folders of rules that an embedding program names
 ---@field methods table<string, function> of grids
@@ -260,6 +261,7 @@ local core = {}
 ---@field receive fun(socket: integer): string?
 ---@field wait fun(descriptors: integer[], seconds: number): table<integer, true>
 ---@field cores fun(): integer
+---@field set_threads fun(count?: integer)
 ---@field play_game fun(stepper: core.Stepper, budget: integer, seed: integer, goal: integer?, played: moongrid.Move[]?): ok: boolean, ending: string|false|nil, refused: moongrid.Move?, cause: string? a task; see src/explore/players.c
 ---@field run_cases fun(stepper: core.Stepper, input: core.Input, plan: core.CasePlan): ok: boolean, needs_output: any a task; see src/cli/host/cases.c
 ---@field join fun(...: string|number): string

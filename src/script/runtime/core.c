@@ -107,6 +107,11 @@ static int core_is_disabled(lua_State *L) {
   return 1;
 }
 
+static int core_updated_circuits(lua_State *L) {
+  lua_pushinteger(L, (lua_Integer)engine_pool(L)->updated_circuits);
+  return 1;
+}
+
 // core.run_file(chunk, handler, may_draw) is like xpcall. No grid is lent to a file. It has no
 // generator unless it may draw, and then one that always starts alike.
 static int core_run_file(lua_State *L) {
@@ -137,6 +142,7 @@ static const luaL_Reg engine_functions[] = {
     {"note_outside_read", core_note_outside_read},
     {"quiet", core_quiet},
     {"is_disabled", core_is_disabled},
+    {"updated_circuits", core_updated_circuits},
     {"run_file", core_run_file},
     {"few_sorted_keys", core_few_sorted_keys},
     {NULL, NULL},

@@ -46,6 +46,16 @@ const char *simd_wanted(void) {
   return simd && *simd ? simd : NULL;
 }
 
+static void set_threads_wanted(lua_State *L, mg_pool *pool) {
+  const char *text = getenv("MOONGRID_THREADS");
+  if (!text || !*text) return;
+  char *end;
+  long count = strtol(text, &end, 10);
+  if (*end || count != (int)count || mg_pool_set_threads(pool, (int)count) != MG_OK) {
+    luaL_error(L, "MOONGRID_THREADS=%s: give a number from 1 to %d", text, MG_MAX_THREADS);
+  }
+}
+
 static void open_pool(lua_State *L, engine *e) {
   const char *simd = simd_wanted();
   mg_pool_options options = {.simd = simd};
@@ -59,8 +69,10 @@ static void open_pool(lua_State *L, engine *e) {
   if (status != MG_OK) luaL_error(L, "%s", mg_status_text(status));
   e->pool->has_small_forms = !is_disabled("small");
   e->pool->draws_in_bulk = !is_disabled("draws");
+  e->pool->tracks_changes = !is_disabled("tracking");
   e->pool->reclaim = reclaim;
   e->pool->owner = e;
+  set_threads_wanted(L, e->pool);
 }
 
 // The finalizer's one upvalue is the engine, which is at `self`.
@@ -74,7 +86,8 @@ static void push_finalizer_table(lua_State *L, int self, lua_CFunction finalizer
 // Finalizers run in reverse order of creation, so the engine outlives its grids.
 engine *engine_new(lua_State *L) {
   engine *e = lua_newuserdatauv(L, sizeof *e, ENGINE_VALUES);
-  *e = (engine){.context.random = &e->own_random, .collect_at = LEAST_GARBAGE};
+  *e = (engine){
+      .context.random = &e->own_random, .lent_bytes = MOST_LENT_BYTES, .collect_at = LEAST_GARBAGE};
   lua_pushliteral(L, "not enough memory");
   lua_setiuservalue(L, -2, NO_MEMORY_VALUE);
   lua_newtable(L);

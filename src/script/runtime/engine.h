@@ -25,7 +25,7 @@ typedef struct {
 
 extern const char handle_tag;
 
-enum { LENT_ROOM = 1024, FEW_LENT = 64, LENT_BYTES = 16 << 20 };
+enum { LENT_ROOM = 1024, FEW_LENT = 64, LEAST_LENT_BYTES = 16 << 20, MOST_LENT_BYTES = 128 << 20 };
 
 // The symbols of a sim's rule, in which its hooks draw pictures.
 typedef struct {
@@ -77,6 +77,7 @@ typedef struct {
 
   bool may_lend, reads_plain_text, keeps_plans;
   int lent_count, lendable_count;
+  size_t lent_bytes;    // what a step's first few handles may take before the collector runs
   size_t handle_bytes;  // given to the collector since it last ran
   size_t closed_bytes;  // of the handles that the latest full collection finalized
   size_t collect_at, most_planes, most_heap;  // when to collect young garbage, and when all
@@ -138,12 +139,22 @@ void engine_set_metatable(lua_State *L, const char *name, void (*fill)(lua_State
 // The pool, which raises once the state is closing.
 mg_pool *engine_pool(lua_State *L);
 
+// Lent grids cannot be freed to make room, so under a limit on memory they may take only a part of
+// it. A limit of 0 is one that is not known.
+static inline void engine_expect_memory(engine *e, size_t limit) {
+  size_t part = limit / 16;
+  e->lent_bytes = part < LEAST_LENT_BYTES  ? LEAST_LENT_BYTES
+                  : part < MOST_LENT_BYTES ? part
+                                           : MOST_LENT_BYTES;
+}
+
 void engine_collect(lua_State *L, engine *e);
 
 // Runs the collector if planes have piled up. push_grid and push_mask do so themselves. A step's
 // first few handles may take more: they come back at its end, and many are never even written.
 static inline void engine_pace(lua_State *L, engine *e) {
-  size_t limit = e->collect_at + (e->context.lending && e->lent_count < FEW_LENT ? LENT_BYTES : 0);
+  size_t limit =
+      e->collect_at + (e->context.lending && e->lent_count < FEW_LENT ? e->lent_bytes : 0);
   if (e->pool && e->pool->in_use + e->handle_bytes > limit) engine_collect(L, e);
 }
 
