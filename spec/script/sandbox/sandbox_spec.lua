@@ -134,8 +134,9 @@ describe("the sandbox", function()
       end)
     end
 
+    -- However they are stored, these cells take 20 bits each.
     it("by default", function()
-      step "moongrid.grid(32768, 32768, 1):group_count()"
+      step "moongrid.grid(32768, 32768):fill_random(1 << 20)"
       here:fails(3, "moongrid run r.lua", "1", "r.lua:3", "the limit is 2048 MiB")
     end)
 
