@@ -1,6 +1,7 @@
--- Sand (o) falls, sinks and forms heaps. Water (~) falls and finds its level. Walls (#) stay.
+-- Sand (o) falls, sinks and forms heaps. Water (~) falls and spreads out. Walls (#) stay.
 --
 -- Where a grain or a drop could go either way, chance decides, so nothing drifts to one side.
+-- There is no pressure, so water never rises, even in a U-shaped tube.
 local moongrid = require "moongrid"
 
 local AIR <const>, WATER <const> = 0, 2
