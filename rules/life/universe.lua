@@ -37,12 +37,14 @@ local function move_origin(board, sim, margin)
 end
 
 ---The empty border to give a pattern: enough for several steps, or what the size limit leaves of that.
----@param rows integer
----@param cols integer
+---A sparse pattern gets more, since the engine then spends nothing on empty space.
+---@param live moongrid.Grid
 ---@param range integer how far it can spread in a step
 ---@return integer
-local function margin_for(rows, cols, range)
-  local margin = 7 + range + range // 4 + math.min(rows, cols, 4096) // 32
+local function margin_for(live, range)
+  local rows, cols = live:size()
+  local is_sparse = live:count() < rows * cols // 500
+  local margin = 7 + range + range // 4 + math.min(rows, cols, 4096) // (is_sparse and 5 or 32)
   while
     math.max(rows, cols) + 2 * margin > MOST_SIDE
     or (rows + 2 * margin) * (cols + 2 * margin) > MOST_CELLS
@@ -63,7 +65,7 @@ end
 ---@param sim? moongrid.Sim
 local function recentre(board, law, sim)
   local live = live_part(board)
-  local margin = margin_for(live:rows(), live:cols(), law.range or 1)
+  local margin = margin_for(live, law.range or 1)
   if sim then move_origin(board, sim, margin) end
   board:assign(live:padded(margin))
 end

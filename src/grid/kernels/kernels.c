@@ -9,6 +9,7 @@
 #include "grid/kernels/small_text.h"
 #include "grid/kernels/stencils.h"
 #include "grid/kernels/totalistic.h"
+#include "grid/kernels/totalistic_patches.h"
 
 const kernels TARGET_TABLE = {
     .name = TARGET_NAME,

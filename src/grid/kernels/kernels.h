@@ -20,7 +20,9 @@ typedef uint64_t word;
 
 enum {
   WORD_BITS = 64,
+  WORD_DIGITS = 6,
   BLOCK_WORDS = 8,  // the widest vector
+  MARGIN = 2,       // how far a kernel may look from a cell, and so beyond the board
   CELL_BITS = 32,
   MAX_DEPTH = 50,  // a cell's bits, and room for a sum of MG_MAX_OFFSETS cells
 };
@@ -80,6 +82,8 @@ typedef struct {
   uint32_t table;
 } totalistic_job;
 
+enum { BAND_ROWS = 16 };
+
 // Patches that lie side by side (storage/patches.h): the same `words` of each of `rows` rows.
 typedef struct {
   uint32_t patch, column;  // the number of the first, and which word of a row it has
@@ -87,10 +91,20 @@ typedef struct {
   uint16_t rows, words;
 } patch_run;
 
-// In the words of a set of patches, sets those from `first` on that have a bit in `patches`.
-static inline void mark_patches(word *set, size_t first, word patches) {
-  set[first / WORD_BITS] |= patches << first % WORD_BITS;
-  set[first / WORD_BITS + 1] |= patches >> 1 >> (WORD_BITS - 1 - first % WORD_BITS);
+// Of a patch and those on either side, as three bits from the left, the ones within MARGIN of some
+// of its columns.
+static inline word sides_near(word columns) {
+  return (word)(columns << (WORD_BITS - MARGIN) != 0) | (word)(columns != 0) << 1 |
+         (word)(columns >> (WORD_BITS - MARGIN) != 0) << 2;
+}
+
+// Marks those patches in the words of a set. They may lie a band off the board, either way.
+static inline void mark_sides(word *set, size_t patch, word sides) {
+  ptrdiff_t first = (ptrdiff_t)patch - 1;
+  unsigned skip = (size_t)first % WORD_BITS;
+  word *at = set + (first >> WORD_DIGITS);
+  at[0] |= sides << skip;
+  if (skip > WORD_BITS - 3) at[1] |= sides >> (WORD_BITS - skip);
 }
 
 // An offset as a distance through a plane's flat array.
@@ -174,8 +188,7 @@ typedef struct {
   void (*stencil)(word *const *out, const word *in, stencil how, const word *inside, size_t stride,
                   size_t n);
   bool (*totalistic)(const totalistic_job *job);
-  // Only in the runs, and near them. Marks the patches that then differ from `previous`, which may
-  // be `out`. A row must have BLOCK_WORDS at least.
+  // Only in the runs. Marks the patches near each difference from `previous`, which may be `out`.
   void (*totalistic_patches)(const totalistic_job *job, const patch_run *runs, size_t count,
                              const word *previous, word *changed);
   bool (*match)(word *out, const word *const *in, int depth, const near_offsets *near, size_t n);

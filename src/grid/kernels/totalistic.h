@@ -32,10 +32,13 @@ typedef struct {
   small_sum own, others;
 } row_sums;
 
-INLINE row_sums sums_of_row(const word *at, bool corners) {
-  vec left = west(at), here = load(at), right = east(at);
+INLINE row_sums sums_of(vec left, vec here, vec right, bool corners) {
   return (row_sums){{left ^ right, left & right},
                     corners ? add_three(left, here, right) : (small_sum){here, {0}}};
+}
+
+INLINE row_sums sums_of_row(const word *at, bool corners) {
+  return sums_of(west(at), load(at), east(at), corners);
 }
 
 // `is_sparse` says that four neighbours or more always give 0, which saves half of the terms.
@@ -50,29 +53,20 @@ INLINE vec decide(const vec *c, small_sum above, small_sum beside, small_sum bel
   return term(some, term(c[TERMS - 2], c[TERMS - 1], other), carry & twos.twos);
 }
 
-// One vector's width of some rows, from word `at` of a plane, which is word `column` of its row.
-typedef struct {
-  size_t at, column, rows;
-
-  // The hardware prefetcher cannot follow strides this long, so what is needed next is prefetched
-  // here: with each row the words at `ahead`, which then grows by `ahead_step`.
-  size_t ahead, ahead_step;
-} walk;
-
-// Goes down the rows, so that each is summed only once. Gives the bits that it set in any; or if it
-// `compares`, those in which any differs from `previous`.
-INLINE vec walk_down(const totalistic_job *j, const vec *c, walk w, const word *previous,
-                     bool compares, bool corners, bool is_sparse) {
-  vec inside = load(j->inside + w.column), found = {0};
-  small_sum above = sums_of_row(j->in + w.at - j->stride, corners).others;
-  row_sums here = sums_of_row(j->in + w.at, corners);
-  for (; w.rows > 0; w.rows--, w.at += j->stride, w.ahead += w.ahead_step) {
-    __builtin_prefetch(j->in + w.ahead);
-    __builtin_prefetch(j->out + w.ahead, 1);
-    row_sums below = sums_of_row(j->in + w.at + j->stride, corners);
-    vec bits = inside & decide(c, above, here.own, below.others, load(j->other + w.at), is_sparse);
-    found |= compares ? bits ^ load(previous + w.at) : bits;
-    store(j->out + w.at, bits);
+// Goes down a band of rows, one vector wide, so that each row is summed only once. The hardware
+// prefetcher cannot follow strides this long, so the next band is prefetched here, from `ahead` on.
+INLINE vec walk_down(const totalistic_job *j, const vec *c, size_t at, size_t rows, size_t ahead,
+                     bool corners, bool is_sparse) {
+  vec inside = load(j->inside + at % j->stride), found = {0};
+  small_sum above = sums_of_row(j->in + at - j->stride, corners).others;
+  row_sums here = sums_of_row(j->in + at, corners);
+  for (; rows > 0; rows--, at += j->stride, ahead += LANES) {
+    __builtin_prefetch(j->in + ahead);
+    __builtin_prefetch(j->out + ahead, 1);
+    row_sums below = sums_of_row(j->in + at + j->stride, corners);
+    vec bits = inside & decide(c, above, here.own, below.others, load(j->other + at), is_sparse);
+    store(j->out + at, bits);
+    found |= bits;
     above = here.others;
     here = below;
   }
@@ -104,10 +98,9 @@ INLINE bool totalistic_as(totalistic_job j, bool corners, bool is_sparse) {
   for (size_t row = 0; row < j.rows; row += BAND) {
     size_t rows = j.rows - row < BAND ? j.rows - row : BAND;
     for (size_t w = 0; w < width; w += LANES) {
-      size_t column = w + LANES < width ? w : width - LANES;
+      size_t at = row * j.stride + (w + LANES < width ? w : width - LANES);
       size_t ahead = row + 3 * (size_t)BAND <= j.rows ? (row + BAND) * j.stride + w * BAND : 0;
-      walk down = {row * j.stride + column, column, rows, ahead, LANES};
-      found |= walk_down(&j, coefficients, down, NULL, false, corners, is_sparse);
+      found |= walk_down(&j, coefficients, at, rows, ahead, corners, is_sparse);
     }
     for (size_t i = 1; width < j.stride && i <= rows; i++) j.out[(row + i) * j.stride - 1] = 0;
   }
@@ -121,34 +114,6 @@ INLINE bool has_sparse_table(const totalistic_job *job) {
 static bool totalistic(const totalistic_job *job) {
   if (!job->corners) return totalistic_as(*job, false, false);
   return has_sparse_table(job) ? totalistic_as(*job, true, true) : totalistic_as(*job, true, false);
-}
-
-// A vector may reach past its run, but stays in its row. What it writes there is right too.
-INLINE void totalistic_patches_as(totalistic_job j, const patch_run *runs, size_t count,
-                                  const word *previous, word *changed, bool corners,
-                                  bool is_sparse) {
-  vec coefficients[TERMS];
-  find_coefficients(coefficients, j.table);
-  for (const patch_run *run = runs; run < runs + count; run++) {
-    size_t ahead = (run + 1 < runs + count ? run + 1 : run)->at + LANES / 2;
-    for (size_t w = run->column; w < run->column + run->words; w += LANES) {
-      size_t column = w + LANES < j.stride ? w : j.stride - LANES;
-      walk down = {run->at - run->column + column, column, run->rows, ahead, j.stride};
-      vec differing = walk_down(&j, coefficients, down, previous, true, corners, is_sparse);
-      mark_patches(changed, run->patch - run->column + column, nonzero_lanes(differing));
-    }
-  }
-}
-
-static void totalistic_patches(const totalistic_job *job, const patch_run *runs, size_t count,
-                               const word *previous, word *changed) {
-  if (!job->corners) {
-    totalistic_patches_as(*job, runs, count, previous, changed, false, false);
-  } else if (has_sparse_table(job)) {
-    totalistic_patches_as(*job, runs, count, previous, changed, true, true);
-  } else {
-    totalistic_patches_as(*job, runs, count, previous, changed, true, false);
-  }
 }
 
 #endif

@@ -28,7 +28,7 @@
 typedef word vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t cell_vec __attribute__((vector_size(VECTOR_BYTES)));
 
-enum { WORD_DIGITS = 6, HALF_BITS = WORD_BITS / 2 };
+enum { HALF_BITS = WORD_BITS / 2 };
 enum { LANES = VECTOR_BYTES / sizeof(word), CELL_LANES = VECTOR_BYTES / sizeof(uint32_t) };
 enum { BLOCK_VECTORS = BLOCK_WORDS / LANES };
 
@@ -99,17 +99,6 @@ INLINE bool nonzero(vec v) {
   return !_mm256_testz_si256((__m256i)v, (__m256i)v);
 #else
   return (v[0] | v[1]) != 0;
-#endif
-}
-
-// A bit for each lane that is not 0.
-INLINE word nonzero_lanes(vec v) {
-#if defined(TARGET_AVX512)
-  return _mm512_test_epi64_mask((__m512i)v, (__m512i)v);
-#elif defined(TARGET_AVX2)
-  return (word)_mm256_movemask_pd((__m256d)(v != 0));
-#else
-  return (word)(v[0] != 0) | (word)(v[1] != 0) << 1;
 #endif
 }
 

@@ -169,23 +169,18 @@ slot_set circuit_run_bands(const circuit *c, size_t first, size_t end) {
 
 // ---- Single patches ----
 
-// The kernel needs a row to hold a vector.
-static bool runs_patches_as_totalistic(const circuit *c) {
-  return c->is_totalistic && c->layout->stride >= BLOCK_WORDS;
-}
-
-size_t circuit_run_overhead(const circuit *c) {
-  return runs_patches_as_totalistic(c) ? BLOCK_WORDS / 2 : 3 * BLOCK_WORDS;
-}
-
-// Gives a bit for each word that differs from `previous`.
-static inline word store_row(word *out, const word *previous, const word *row, size_t words) {
-  word differing = 0;
-  for (size_t i = 0; i < words; i++) {
-    differing |= (word)(row[i] != previous[i]) << i;
-    out[i] = row[i];
+// Stores one row of a run, and marks the patches near each difference from `previous`.
+static inline void store_row(word *out, const word *previous, const word *words, patch_run run,
+                             size_t row, word *changed, size_t stride) {
+  for (size_t i = 0; i < run.words; i++) {
+    word differing = words[i] ^ previous[i];
+    out[i] = words[i];
+    if (!differing) continue;
+    word sides = sides_near(differing);
+    mark_sides(changed, run.patch + i, sides);
+    if (row < MARGIN) mark_sides(changed, run.patch + i - stride, sides);
+    if (row >= BAND_ROWS - MARGIN) mark_sides(changed, run.patch + i + stride, sides);
   }
-  return differing;
 }
 
 // A row is worked out in whole blocks, of which only the run's own words are stored.
@@ -196,15 +191,14 @@ static void run_rows(schedule *s, const circuit *c, patch_run run, const word *c
     run_strip(s, at, whole_blocks(run.words), l->ones->bits + run.column);
     for (int i = 0; i < c->output_count; i++) {
       const word *words = s->locations[c->outputs[i]->slot].base;
-      mark_patches(changed[i], run.patch,
-                   store_row(c->buffers[i] + at, previous[i] + at, words, run.words));
+      store_row(c->buffers[i] + at, previous[i] + at, words, run, row, changed[i], l->stride);
     }
   }
 }
 
 void circuit_run_patches(const circuit *c, const patch_run *runs, size_t count,
                          const word *const *previous, word *const *changed) {
-  if (runs_patches_as_totalistic(c)) {
+  if (c->is_totalistic) {
     totalistic_job job = c->job;
     job.out = c->buffers[0];
     c->layout->kernels->totalistic_patches(&job, runs, count, previous[0], changed[0]);

@@ -27,11 +27,16 @@ void circuit_gather(circuit *c, layout *l, bitplane *const *planes, int count);
 slot_set circuit_run_bands(const circuit *c, size_t first, size_t end);
 
 // Writes those patches of the buffers. Where an output differs from `previous`, which may be its
-// own buffer, this sets the patch's bit in the words of `changed`.
+// own buffer, this marks the patches nearby in its set in `changed`.
 void circuit_run_patches(const circuit *c, const patch_run *runs, size_t count,
                          const word *const *previous, word *const *changed);
 
-// What a run costs beyond its own patches, in the time that circuit_run_bands takes for one patch.
-size_t circuit_run_overhead(const circuit *c);
+// What that costs for one run, in the time that circuit_run_bands takes for a patch.
+enum { LEAST_RUN_COST = 2 };
+
+static inline size_t circuit_run_cost(const circuit *c, patch_run run) {
+  return c->is_totalistic ? LEAST_RUN_COST * (size_t)run.words
+                          : run.words + 3 * (size_t)BLOCK_WORDS;
+}
 
 #endif

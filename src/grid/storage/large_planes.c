@@ -37,10 +37,14 @@ static word *plane_edit_patches(layout *l, plane *cells, patch_set **changes) {
   return (*cells)->bits;
 }
 
+static void note_change(const layout *l, patch_set *changes, mg_rect cells) {
+  if (changes) patch_set_add_near(l, changes, cells);
+}
+
 word *plane_edit_rect(layout *l, plane *cells, mg_rect rect) {
   patch_set *changes;
   word *bits = plane_edit_patches(l, cells, &changes);
-  if (changes) patch_set_add_rect(l, changes, rect);
+  note_change(l, changes, rect);
   return bits;
 }
 
@@ -120,7 +124,7 @@ static void write_shifted(const layout *l, word *out, const word *in, int rows, 
 }
 
 // A shift that leaves only a few rows or columns on the board, as does what comes round a wrapped
-// edge. Only the patches that get a cell count as changed.
+// edge. Only the places that get a cell count as changed.
 static plane shifted_sliver(layout *l, const word *in, int rows, int cols) {
   plane out = plane_retain(l->zero);
   patch_set *changes;
@@ -131,8 +135,7 @@ static plane shifted_sliver(layout *l, const word *in, int rows, int cols) {
       word cells = plane_read_cells(l, in, (mg_point){row - rows, col - cols});
       if (!cells) continue;
       plane_put_cells(l, bits, (mg_point){row, col}, cells);
-      int width = end_col - col < WORD_BITS ? end_col - col : WORD_BITS;
-      if (changes) patch_set_add_rect(l, changes, (mg_rect){row, col, 1, width});
+      note_change(l, changes, (mg_rect){row, col, 1, WORD_BITS});
     }
   }
   return out;
@@ -192,17 +195,11 @@ plane planes_covering(const mg_grid *grid, const mg_point *near, int count) {
   return covered;
 }
 
-// Notes a change to a word of a row, or else to one beside it, for a row of the halo.
-static void note_halo(const layout *l, patch_set *changes, int row, size_t column) {
-  if (!changes) return;
-  patch_set_add(changes, patch_at(l, row < 0 ? 0 : row < l->rows ? row : l->rows - 1, column));
-}
-
 static void add_halo_row(const layout *l, word *bits, int row, int source, patch_set *changes) {
   word *halo = bits + row * (ptrdiff_t)l->stride;
   memcpy(halo, bits + word_index(l, source, 0), l->stride * sizeof(word));
   for (size_t i = 0; changes && i < l->stride; i++) {
-    if (halo[i]) note_halo(l, changes, row, i);
+    if (halo[i]) note_change(l, changes, (mg_rect){row, (int)i * WORD_BITS, 1, WORD_BITS});
   }
 }
 
@@ -212,12 +209,12 @@ static void add_halo_columns(const layout *l, word *bits, patch_set *changes) {
   for (int row = -1; row <= l->rows; row++, cells += l->stride) {
     if (cells[0] & 1) {
       cells[l->cols / WORD_BITS] |= column_bit(l->cols);
-      note_halo(l, changes, row, (size_t)l->cols / WORD_BITS);
+      note_change(l, changes, (mg_rect){row, l->cols, 1, 1});
     }
     if (cells[(l->cols - 1) / WORD_BITS] & column_bit(l->cols - 1)) {
       cells[-1] |= column_bit(-1);
-      note_halo(l, changes, row - 1, l->stride - 1);
-      note_halo(l, changes, row, 0);
+      note_change(l, changes, (mg_rect){row - 1, (int)l->pitch - 1, 1, 1});
+      note_change(l, changes, (mg_rect){row, -1, 1, 1});
     }
   }
 }

@@ -12,7 +12,6 @@
 enum {
   MOST_SMALL_WORDS = 2,
   MOST_SMALL_CELLS = MOST_SMALL_WORDS * WORD_BITS,
-  MARGIN = 2,  // how far a kernel may look beyond the board
   MAX_PENDING = 64,
 };
 

@@ -6,9 +6,9 @@ static size_t set_words(const layout *l) {
   return (patch_count(l) + WORD_BITS - 1) / WORD_BITS;
 }
 
-// A set has this many words of 0 on each side, so that one band more can be read either way.
+// A set has this many words on each side, for marks that lie off the board. They are never read.
 static size_t padding(const layout *l) {
-  return l->stride / WORD_BITS + 1;
+  return l->stride / WORD_BITS + 2;
 }
 
 size_t patch_set_room(const layout *l) {
@@ -20,20 +20,31 @@ patch_set patch_set_in(const layout *l, word *memory) {
   return (patch_set){.bits = memory + padding(l)};
 }
 
+// Lets words `first` to `end - 1` have patches.
+static void cover(patch_set *set, size_t first, size_t end) {
+  if (first == end) return;
+  if (set->first == set->end || first < set->first) set->first = first;
+  if (end > set->end) set->end = end;
+}
+
 static void add_range(patch_set *set, size_t first, size_t end) {
-  patch_set_cover(set, first / WORD_BITS, (end + WORD_BITS - 1) / WORD_BITS);
+  cover(set, first / WORD_BITS, (end + WORD_BITS - 1) / WORD_BITS);
   for (size_t at = first; at < end; at = (at | (WORD_BITS - 1)) + 1) {
     set->bits[at / WORD_BITS] |= lowest_bits(end - at) << at % WORD_BITS;
   }
 }
 
-void patch_set_add_rect(const layout *l, patch_set *set, mg_rect cells) {
-  if (cells.rows == 0 || cells.cols == 0) return;
-  size_t left = (size_t)cells.col / WORD_BITS;
-  size_t width = (size_t)(cells.col + cells.cols - 1) / WORD_BITS + 1 - left;
-  size_t last = patch_at(l, cells.row + cells.rows - 1, left);
-  for (size_t patch = patch_at(l, cells.row, left); patch <= last; patch += l->stride) {
-    add_range(set, patch, patch + width);
+static size_t clamp(int place, size_t end) {
+  return place < 0 ? 0 : (size_t)place < end ? (size_t)place : end - 1;
+}
+
+void patch_set_add_near(const layout *l, patch_set *set, mg_rect cells) {
+  size_t left = clamp(cells.col - MARGIN, l->pitch) / WORD_BITS;
+  size_t right = clamp(cells.col + cells.cols - 1 + MARGIN, l->pitch) / WORD_BITS;
+  size_t top = clamp(cells.row - MARGIN, (size_t)l->rows) / BAND_ROWS;
+  size_t bottom = clamp(cells.row + cells.rows - 1 + MARGIN, (size_t)l->rows) / BAND_ROWS;
+  for (size_t band = top; band <= bottom; band++) {
+    add_range(set, band * l->stride + left, band * l->stride + right + 1);
   }
 }
 
@@ -48,7 +59,7 @@ void patch_set_fill(const layout *l, patch_set *set) {
 
 void patch_set_join(patch_set *set, const patch_set *other) {
   size_t first = other->first, end = other->end;
-  patch_set_cover(set, first, end);
+  cover(set, first, end);
   for (size_t i = first; i < end; i++) set->bits[i] |= other->bits[i];
 }
 
@@ -66,26 +77,12 @@ bool patch_set_tighten(patch_set *set) {
   return first < end;
 }
 
-// Makes `out` the patches of `in`, and those `distance` before and after each.
-static void spread(const layout *l, patch_set *out, const patch_set *in, size_t distance) {
-  size_t words = distance / WORD_BITS, bits = distance % WORD_BITS, total = set_words(l);
-  size_t first = in->first > words ? in->first - words - 1 : 0;
-  size_t end = in->end + words < total ? in->end + words + 1 : total;
-  patch_set_clear(out);
-  patch_set_cover(out, first, end);
-  const word *before = in->bits - words - 1, *after = in->bits + words;
-  // The bits that cross between words take two shifts, because one by 64 would be undefined.
-  for (size_t i = first; i < end; i++) {
-    out->bits[i] = in->bits[i] | before[i + 1] << bits | before[i] >> 1 >> (WORD_BITS - 1 - bits) |
-                   after[i] >> bits | after[i + 1] << 1 << (WORD_BITS - 1 - bits);
-  }
-  out->bits[total - 1] &= lowest_bits(patch_count(l) - (total - 1) * WORD_BITS);
-}
-
-void patch_set_grow(const layout *l, patch_set *set, patch_set *spare) {
-  if (!patch_set_tighten(set)) return;
-  spread(l, spare, set, 1);
-  spread(l, set, spare, l->stride);
+bool patch_set_accept_marks(const layout *l, patch_set *set, const patch_set *examined) {
+  size_t reach = padding(l), total = set_words(l);
+  set->first = examined->first > reach ? examined->first - reach : 0;
+  set->end = examined->end + reach < total ? examined->end + reach : total;
+  set->bits[total - 1] &= lowest_bits(patch_count(l) - (total - 1) * WORD_BITS);
+  return patch_set_tighten(set);
 }
 
 // ---- The words of planes, in some patches ----
@@ -121,7 +118,9 @@ void add_differing_patches(const layout *l, patch_set *set, const word *a, const
     size_t length = band.rows == BAND_ROWS ? BAND_ROWS * l->stride : l->words - band.at;
     if (l->kernels->equal(a + band.at, b + band.at, length)) continue;
     for (size_t i = 0; i < l->stride; i++) {
-      if (patch_differs(l, a, b, band.at + i, band.rows)) patch_set_add(set, patch + i);
+      if (!patch_differs(l, a, b, band.at + i, band.rows)) continue;
+      mg_rect cells = {(int)(band.at / l->stride), (int)i * WORD_BITS, band.rows, WORD_BITS};
+      patch_set_add_near(l, set, cells);
     }
   }
 }

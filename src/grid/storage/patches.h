@@ -7,8 +7,6 @@
 
 #include "grid/storage/layout.h"
 
-enum { BAND_ROWS = 16 };
-
 // A bit for each patch. Only words `first` to `end - 1` can have any, so that work on a few patches
 // does not depend on the size of the board.
 typedef struct {
@@ -22,11 +20,6 @@ static inline size_t band_count(const layout *l) {
 
 static inline size_t patch_count(const layout *l) {
   return band_count(l) * l->stride;
-}
-
-// The patch that has word `column` of a row.
-static inline size_t patch_at(const layout *l, int row, size_t column) {
-  return (size_t)row / BAND_ROWS * l->stride + column;
 }
 
 // `words` patches of one band, from `patch` on.
@@ -50,24 +43,12 @@ static inline bool patch_set_has(const patch_set *set, size_t patch) {
   return set->bits[patch / WORD_BITS] >> patch % WORD_BITS & 1;
 }
 
-// Lets words `first` to `end - 1` have patches.
-static inline void patch_set_cover(patch_set *set, size_t first, size_t end) {
-  if (first == end) return;
-  if (set->first == set->end || first < set->first) set->first = first;
-  if (end > set->end) set->end = end;
-}
-
-static inline void patch_set_add(patch_set *set, size_t patch) {
-  patch_set_cover(set, patch / WORD_BITS, patch / WORD_BITS + 1);
-  set->bits[patch / WORD_BITS] |= (word)1 << patch % WORD_BITS;
-}
-
 static inline void patch_set_remove(patch_set *set, size_t patch) {
   set->bits[patch / WORD_BITS] &= ~((word)1 << patch % WORD_BITS);
 }
 
-// `cells` lies within the board, and may be empty.
-void patch_set_add_rect(const layout *l, patch_set *set, mg_rect cells);
+// Adds the patches within MARGIN of some cells, which may lie that far off the board.
+void patch_set_add_near(const layout *l, patch_set *set, mg_rect cells);
 
 void patch_set_clear(patch_set *set);
 void patch_set_fill(const layout *l, patch_set *set);
@@ -77,8 +58,9 @@ void patch_set_subtract(patch_set *set, const patch_set *other);
 // Narrows `first` and `end` to the words that have patches. False if there are none.
 bool patch_set_tighten(patch_set *set);
 
-// Adds the eight patches around each. `spare` is overwritten.
-void patch_set_grow(const layout *l, patch_set *set, patch_set *spare);
+// Takes in the patches that mark_sides has marked in an empty set, for changes to those of
+// `examined`. False if there are none.
+bool patch_set_accept_marks(const layout *l, patch_set *set, const patch_set *examined);
 
 // Moves `run` on to the next patches of the set that lie side by side, at most WORD_BITS of them.
 // It starts as all 0. Patches that it has passed may be removed meanwhile.
@@ -102,7 +84,7 @@ static inline bool patch_set_next_run(const layout *l, const patch_set *set, pat
 void copy_patches(const layout *l, word *out, const word *in, const patch_set *set);
 bool patches_equal(const layout *l, const word *a, const word *b, const patch_set *set);
 
-// Adds those in which two planes differ.
+// Adds those in which two planes differ, and those around them.
 void add_differing_patches(const layout *l, patch_set *set, const word *a, const word *b);
 
 #endif

@@ -30,7 +30,6 @@ typedef struct {
 
 struct result {
   int wire_count, input_count, output_count;
-  uint64_t stencil_inputs;  // a bit for each input that a stencil reads
   wire wires[MAX_PENDING];
   const word *inputs[MOST_INPUTS];  // only while it is being evaluated
   version versions[MOST_INPUTS];
@@ -48,22 +47,21 @@ struct results {
   size_t kept_planes;
   int count;
   result now, earlier[MOST_RESULTS];
-  patch_set stale, spare;
+  patch_set stale;
   patch_run *runs;
   word memory[];
 };
 
 // ---- The table ----
 
-// Working out more than this many patches, with the overhead of their runs, gains too little.
+// If the runs to work out cost more than this, too little is gained.
 static size_t most_cost(const layout *l) {
   return patch_count(l) * 3 / 4;
 }
 
 static size_t results_bytes(const layout *l) {
-  size_t most_runs = most_cost(l) / (BLOCK_WORDS / 2) + 1;
-  return sizeof(struct results) + 2 * patch_set_room(l) * sizeof(word) +
-         most_runs * sizeof(patch_run);
+  size_t most_runs = most_cost(l) / LEAST_RUN_COST + 1;
+  return sizeof(struct results) + patch_set_room(l) * sizeof(word) + most_runs * sizeof(patch_run);
 }
 
 // Leaves the entries alone, since most of their memory is never touched.
@@ -73,8 +71,7 @@ static struct results *results_start(layout *l) {
   memset(all, 0, offsetof(struct results, now));
   all->trial = all->credit = FIRST_TRIAL;
   all->stale = patch_set_in(l, all->memory);
-  all->spare = patch_set_in(l, all->memory + patch_set_room(l));
-  all->runs = (patch_run *)(all->memory + 2 * patch_set_room(l));
+  all->runs = (patch_run *)(all->memory + patch_set_room(l));
   return all;
 }
 
@@ -129,7 +126,6 @@ static bool add_wire(result *r, const bitplane *plane, const uint8_t *places) {
     int input = in->bits ? add_input(r, in->bits) : 0;
     if (input == MOST_INPUTS) return false;
     w->in[i] = in->bits ? (uint8_t)(MAX_PENDING + input) : places[in->slot];
-    if (!plane->is_gate) r->stencil_inputs |= (uint64_t)1 << input;
   }
   return true;
 }
@@ -137,7 +133,6 @@ static bool add_wire(result *r, const bitplane *plane, const uint8_t *places) {
 static bool describe(result *r, const circuit *c) {
   uint8_t places[MAX_PENDING];
   r->wire_count = r->input_count = 0;
-  r->stencil_inputs = 0;
   r->output_count = c->output_count;
   r->is_kept = false;
   for (int i = 0; i < c->count; i++) {
@@ -183,25 +178,18 @@ static result *find_related(const layout *l, const result *now) {
   return best;
 }
 
-static void add_changed_inputs(layout *l, const result *then, const result *now, uint64_t inputs) {
-  for (int i = 0; i < now->input_count; i++) {
-    if (!(inputs >> i & 1)) continue;
-    add_changes_between(l, &l->results->stale, then->versions[i], version_of(l, now->inputs[i]));
-  }
-}
-
 // Finds the patches in which the outputs may have changed, and lists their runs. False if there are
 // too many.
 static bool find_stale(const circuit *c, const result *then, const result *now, size_t *count) {
   layout *l = c->layout;
   struct results *all = l->results;
   patch_set_clear(&all->stale);
-  add_changed_inputs(l, then, now, now->stencil_inputs);
-  patch_set_grow(l, &all->stale, &all->spare);
-  add_changed_inputs(l, then, now, ~now->stencil_inputs);
-  size_t cost = 0, most = most_cost(l), overhead = circuit_run_overhead(c), runs = 0;
+  for (int i = 0; i < now->input_count; i++) {
+    add_changes_between(l, &all->stale, then->versions[i], version_of(l, now->inputs[i]));
+  }
+  size_t cost = 0, most = most_cost(l), runs = 0;
   for (patch_run run = {0}; patch_set_next_run(l, &all->stale, &run);) {
-    if ((cost += run.words + overhead) > most) return false;
+    if ((cost += circuit_run_cost(c, run)) > most) return false;
     all->runs[runs++] = run;
   }
   *count = runs;
@@ -231,12 +219,11 @@ static void run_stale(const circuit *c, const word *const *previous, size_t run_
   for (int i = 0; i < c->output_count; i++) {
     bases[i] = version_of(l, c->buffers[i]);
     changes[i] = derive_version(l, c->buffers[i], bases[i]);
-    patch_set_cover(changes[i], stale->first, stale->end);
     changed[i] = changes[i]->bits;
   }
   circuit_run_patches(c, l->results->runs, run_count, previous, changed);
   for (int i = 0; i < c->output_count; i++) {
-    if (patch_set_tighten(changes[i])) {
+    if (patch_set_accept_marks(l, changes[i], stale)) {
       c->outputs[i]->content = UNKNOWN_CELLS;
     } else {
       header_of(l, c->buffers[i])->version = bases[i];

@@ -2,8 +2,8 @@
 //
 // A rule evaluates the same circuits at every step. So a layout remembers its last evaluations: how
 // each was wired, the versions of its inputs (versions.h), and its results. When the same wiring
-// comes again with related inputs, the new results are the old ones, but for the patches where an
-// input has changed and, for a stencil, those next to them. The new results are then related to the
+// comes again with related inputs, the new results are the old ones, but for the patches in or
+// near which an input has changed. The new results are then related to the
 // old, and so the next circuit and the next step gain too.
 //
 // At first no input has a past, and it takes three evaluations in full to get going. The first

@@ -4,6 +4,11 @@
 
 enum { MOST_SUMMARIES = 16 };
 
+// A rectangle of patches: its first and last band, and its first and last word of a row.
+typedef struct {
+  size_t top, bottom, left, right;
+} patch_box;
+
 // Each question brings up to date only what it needs, so a rule that never counts pays for no
 // counts.
 struct summary {
@@ -11,6 +16,7 @@ struct summary {
   version described;
   const word *bits;
   patch_set occupied;   // every patch that has a cell, and perhaps others
+  patch_box box;        // lies around those
   patch_set uncounted;  // those whose entry in `counts` may be wrong
   int64_t total;        // of `counts`
   uint16_t *counts;
@@ -55,6 +61,22 @@ static summary *take_summary(layout *l, version wanted) {
   return s;
 }
 
+static void add_to_box(const layout *l, patch_box *box, patch_run run) {
+  size_t band = run.patch / l->stride, last = run.column + run.words - 1;
+  if (band < box->top) box->top = band;
+  if (band > box->bottom) box->bottom = band;
+  if (run.column < box->left) box->left = run.column;
+  if (last > box->right) box->right = last;
+}
+
+// Overwrites `changed`.
+static void add_changes(const layout *l, summary *s, patch_set *changed) {
+  patch_set_join(&s->uncounted, changed);
+  patch_set_subtract(changed, &s->occupied);
+  patch_set_join(&s->occupied, changed);
+  for (patch_run run = {0}; patch_set_next_run(l, changed, &run);) add_to_box(l, &s->box, run);
+}
+
 summary *find_summary(layout *l, const word *bits) {
   version wanted = version_of(l, bits);
   summary *s = take_summary(l, wanted);
@@ -62,8 +84,7 @@ summary *find_summary(layout *l, const word *bits) {
   bool is_related = version_distance(l, s->described, wanted) < UNRELATED;
   patch_set *changed = changes_between(l, is_related ? s->described : wanted, wanted);
   if (!is_related) patch_set_fill(l, changed);
-  patch_set_join(&s->occupied, changed);
-  patch_set_join(&s->uncounted, changed);
+  add_changes(l, s, changed);
   s->described = wanted;
   s->bits = bits;
   s->next = l->summaries;
@@ -110,24 +131,6 @@ int summary_empty_rows(const layout *l, summary *s) {
   return l->rows;
 }
 
-// A rectangle of patches: its first and last band, and its first and last word of a row.
-typedef struct {
-  size_t top, bottom, left, right;
-} patch_box;
-
-// For a set that is not empty.
-static patch_box box_around(const layout *l, const patch_set *set) {
-  patch_run run = {0};
-  patch_set_next_run(l, set, &run);
-  patch_box box = {.top = run.patch / l->stride, .left = run.column};
-  do {
-    if (run.column < box.left) box.left = run.column;
-    if (run.column + run.words - 1 > box.right) box.right = run.column + run.words - 1;
-  } while (patch_set_next_run(l, set, &run));
-  box.bottom = run.patch / l->stride;
-  return box;
-}
-
 static outline read_line(const layout *l, summary *s, size_t first, size_t last, size_t step) {
   outline found = {0};
   for (size_t patch = first; patch <= last; patch += step) {
@@ -147,12 +150,15 @@ static word columns_of_word(const layout *l, summary *s, patch_box box, size_t c
 
 // Moves each side of the box inwards until it meets a cell.
 bool summary_bounds(const layout *l, summary *s, mg_rect *bounds) {
-  if (summary_empty_rows(l, s) == l->rows) return false;
-  patch_box box = box_around(l, &s->occupied);
+  int empty_rows = summary_empty_rows(l, s);
+  if (empty_rows == l->rows) return false;
+  patch_box box = s->box;
+  box.top = (size_t)empty_rows / BAND_ROWS;
   word top = rows_of_band(l, s, box, box.top), bottom, left, right;
   while (!(bottom = rows_of_band(l, s, box, box.bottom))) box.bottom--;
   while (!(left = columns_of_word(l, s, box, box.left))) box.left++;
   while (!(right = columns_of_word(l, s, box, box.right))) box.right--;
+  s->box = box;
   int row = (int)box.top * BAND_ROWS + __builtin_ctzll(top);
   int col = (int)box.left * WORD_BITS + __builtin_ctzll(left);
   int end_row = (int)box.bottom * BAND_ROWS + WORD_BITS - __builtin_clzll(bottom);

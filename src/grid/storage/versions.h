@@ -3,8 +3,9 @@
 // A buffer of bits may have a version, a number that stands for exactly those bits. It keeps it
 // while it is spare, and loses it when it is written to in any way that is not tracked. A tracked
 // change gives a new version, and the layout's history records its base, the version that it came
-// from, with the patches (patches.h) that may differ. So the versions form trees, and two that are
-// related can differ only in the patches on the way from one to the other. That serves to:
+// from, with the patches (patches.h) in which, or within MARGIN of which, a cell may differ. So the
+// versions form trees, and two that are related can differ only in the patches on the way from one
+// to the other. That serves to:
 //
 // - copy a plane, by bringing a related spare buffer up to date (here);
 // - compare two planes (here);
@@ -40,7 +41,7 @@ static inline bool has_version(const layout *l, const word *bits) {
 version version_of(layout *l, const word *bits);
 
 // Gives `bits` a new version, and returns its empty set of changes, to which the caller must add
-// every patch that differs from `base`.
+// the patches near every difference from `base`.
 patch_set *derive_version(layout *l, word *bits, version base);
 
 // The same for a buffer that is about to be edited in place. A series of edits shares one version,
