@@ -17,6 +17,7 @@ typedef struct {
   const plan_variant *variant;
   plane corners;
   plane contested;  // while they are being chosen from
+  mg_rect area;     // around those; all the board if that is not tracked
   word *taken;      // the bits of `corners`, likewise
 } match_set;
 
@@ -95,8 +96,9 @@ INLINE void take_if_free(contest *c, const match_set *set, mg_point corner) {
 INLINE void visit_contested(contest *c, int index, listed_match **list) {
   layout *l = c->l;
   const word *bits = plane_words(l, &c->sets[index].contested);
-  for (int row = 0; row < l->rows && c->room > 0; row++) {
-    for (int col = 0; col < l->cols; col += WORD_BITS) {
+  mg_rect area = c->sets[index].area;
+  for (int row = area.row; row < area.row + area.rows && c->room > 0; row++) {
+    for (int col = area.col / WORD_BITS * WORD_BITS; col < area.col + area.cols; col += WORD_BITS) {
       word left = plane_read_word(l, bits, (mg_point){row, col});
       for (; left && c->room > 0; left &= left - 1) {
         mg_point corner = {row, col + __builtin_ctzll(left)};
@@ -119,11 +121,29 @@ static void take_at_random(contest *c, int64_t count) {
   pool_free(c->l->pool, list);
 }
 
+// Readies a set's corners, and the cells that its contested matches may cover, to be written in.
+static void edit_contested(contest *c, match_set *set, plane *covered) {
+  layout *l = c->l;
+  set->area = (mg_rect){0, 0, l->rows, l->cols};
+#ifndef SMALL_WORDS
+  summary *s = c->wrap == MG_CLOSED ? summary_of(l, plane_bits(l, set->contested)) : NULL;
+  if (s) {
+    mg_rect *area = &set->area;
+    if (!summary_bounds(l, s, area)) *area = (mg_rect){0};
+    set->taken = plane_edit_rect(l, &set->corners, *area);
+    mg_rect cells = {area->row, area->col, area->rows + set->variant->rows, area->cols + set->variant->cols};
+    c->covered = plane_edit_rect(l, covered, cells);
+    return;
+  }
+#endif
+  set->taken = plane_edit(l, &set->corners);
+  c->covered = plane_edit(l, covered);
+}
+
 static void take_contested(contest *c, int64_t count) {
   layout *l = c->l;
   plane covered = plane_retain(plane_zero(l));
-  for (int i = 0; i < c->count; i++) c->sets[i].taken = plane_edit(l, &c->sets[i].corners);
-  c->covered = plane_edit(l, &covered);
+  for (int i = 0; i < c->count; i++) edit_contested(c, &c->sets[i], &covered);
   if (!l->pool->out_of_memory) c->random ? take_at_random(c, count) : visit_contested(c, 0, NULL);
   c->covered = NULL;
   plane_release(l, covered);

@@ -71,7 +71,7 @@ static inline word *plane_edit(layout *l, plane *cells) {
   return (*cells)->bits;
 }
 
-// The same for writing only in `rect`, which lies within the board. If the plane is tracked, the
+// The same for writing only in `rect`, which may reach past the edges. If the plane is tracked, the
 // cost of that and of what follows depends on the rectangle alone.
 word *plane_edit_rect(layout *l, plane *cells, mg_rect rect);
 

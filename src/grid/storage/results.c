@@ -6,6 +6,8 @@
 
 enum {
   MOST_RESULTS = 64,
+  MOST_OF_ONE_WIRING = 8,
+  MISSES_TO_START = 2,  // one to keep the outputs, and one to relate them
   MOST_INPUTS = 48,
   MOST_OUTPUTS = 32,
   MOST_KEPT_PLANES = 128,
@@ -18,7 +20,6 @@ enum {
   FIRST_TRIAL = 16,
   LONGEST_TRIAL = 512,
   PAUSE_PER_TRIAL = 32,
-  CREDIT_PER_UPDATE = 2,
 };
 
 // One plane of a circuit. An input is the index of an earlier plane, or MAX_PENDING plus that of a
@@ -37,6 +38,7 @@ struct result {
   bitplane *outputs[MOST_OUTPUTS];
   word sample[SAMPLES];
   uint64_t used_at;
+  int misses;  // how often it has been replaced by an evaluation in full, since it was last updated
 };
 
 struct results {
@@ -135,6 +137,7 @@ static bool describe(result *r, const circuit *c) {
   r->wire_count = r->input_count = 0;
   r->output_count = c->output_count;
   r->is_kept = false;
+  r->misses = 0;
   for (int i = 0; i < c->count; i++) {
     if (!add_wire(r, c->planes[i], places)) return false;
     places[c->planes[i]->slot] = (uint8_t)i;
@@ -242,7 +245,8 @@ bool results_update(circuit *c, const result *now) {
   if (run_count > 0) run_stale(c, previous, run_count);
   keep_outputs(c, then, now);
   then->used_at = ++all->clock;
-  all->credit = all->credit < all->trial ? all->credit + CREDIT_PER_UPDATE : all->credit;
+  then->misses = 0;
+  if (all->credit < all->trial) all->credit++;
   l->pool->updated_circuits++;
   return true;
 }
@@ -266,36 +270,37 @@ static const word *sample_of(const layout *l, result *r) {
   return r->sample;
 }
 
-// Of those that are equally similar this takes the oldest, as a step uses its circuits in turn.
-static result *find_similar(const layout *l, const result *now, const word *sample,
-                            bool *knows_wiring) {
+// Of those with much the same sample this takes the oldest, as a step uses its circuits in turn. Also
+// counts all that have the same wiring.
+static result *find_similar(const layout *l, const result *now, const word *sample, int *alike) {
   struct results *all = l->results;
-  result *best = NULL;
-  int least = MOST_DIFFERING_SAMPLES;
+  result *oldest = NULL;
   for (result *r = all->earlier; r < all->earlier + all->count; r++) {
     if (!have_same_wiring(r, now)) continue;
-    *knows_wiring = true;
+    ++*alike;
+    if (oldest && oldest->used_at < r->used_at) continue;
     const word *other = sample_of(l, r);
     int differing = 0;
     for (int i = 0; i < SAMPLES; i++) differing += sample[i] != other[i];
-    if (differing < least || (differing == least && (!best || r->used_at < best->used_at))) {
-      best = r;
-      least = differing;
-    }
+    if (differing <= MOST_DIFFERING_SAMPLES) oldest = r;
   }
-  return best;
+  return oldest;
 }
 
-// A new entry, or else the one that was used longest ago.
-static result *take_entry(layout *l) {
+// Copies `now` to a new entry, or else to the one that was used longest ago.
+static result *add_entry(layout *l, const result *now) {
   struct results *all = l->results;
-  if (all->count < MOST_RESULTS) return &all->earlier[all->count++];
-  result *oldest = all->earlier;
-  for (result *r = all->earlier; r < all->earlier + all->count; r++) {
-    if (r->used_at < oldest->used_at) oldest = r;
+  result *entry = all->earlier;
+  if (all->count < MOST_RESULTS) {
+    entry += all->count++;
+  } else {
+    for (result *r = all->earlier; r < all->earlier + all->count; r++) {
+      if (r->used_at < entry->used_at) entry = r;
+    }
+    release_outputs(l, entry);
   }
-  release_outputs(l, oldest);
-  return oldest;
+  *entry = *now;
+  return entry;
 }
 
 static void relate_outputs(const circuit *c, const result *then) {
@@ -322,23 +327,30 @@ static void spend_credit(layout *l) {
   all->credit = all->trial;
 }
 
+// An entry that keeps missing may be serving several places in a step, whose results are similar
+// but whose inputs are unrelated. Then this place gets an entry of its own.
+static result *replace_similar(const circuit *c, result *r, const result *now, int alike) {
+  layout *l = c->layout;
+  if (r->is_kept) relate_outputs(c, r);
+  if (r->misses++ >= MISSES_TO_START && alike < MOST_OF_ONE_WIRING) {
+    r->misses = 0;
+    r = add_entry(l, now);
+  }
+  release_outputs(l, r);
+  if (has_room_to_keep(l, c->output_count)) keep_outputs(c, r, now);
+  return r;
+}
+
 // A circuit that is new costs no credit while there is room for it, so that a rule's set-up does
 // not use up the trial.
 void results_learn(const circuit *c, const result *now) {
   layout *l = c->layout;
   word sample[SAMPLES];
   take_sample(l, sample, (const word *const *)c->buffers, c->output_count);
-  bool knows_wiring = false;
-  result *r = find_similar(l, now, sample, &knows_wiring);
-  if (r) {
-    if (r->is_kept) relate_outputs(c, r);
-    release_outputs(l, r);
-    if (has_room_to_keep(l, c->output_count)) keep_outputs(c, r, now);
-  } else {
-    r = take_entry(l);
-    *r = *now;
-  }
+  int alike = 0;
+  result *r = find_similar(l, now, sample, &alike);
+  r = r ? replace_similar(c, r, now, alike) : add_entry(l, now);
   memcpy(r->sample, sample, sizeof sample);
   r->used_at = ++l->results->clock;
-  if (knows_wiring || l->results->count == MOST_RESULTS) spend_credit(l);
+  if (alike > 0 || l->results->count == MOST_RESULTS) spend_credit(l);
 }
