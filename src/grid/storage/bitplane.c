@@ -22,8 +22,8 @@ static bool add_spare_bits(layout *l, char *block) {
   return true;
 }
 
-void layout_try_add_spare_bits(layout *l) {
-  add_spare_bits(l, pool_try_take(l->pool, l->plane_bytes));
+bool layout_try_add_spare_bits(layout *l) {
+  return add_spare_bits(l, pool_try_take(l->pool, l->plane_bytes));
 }
 
 static void put_spare_plane(layout *l, bitplane *plane) {

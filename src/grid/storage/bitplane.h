@@ -59,7 +59,7 @@ void bitplanes_release(layout *l);
 bool layout_add_spare(layout *l);
 
 // Allocates a spare buffer if that is easily done, as in pool_try_take.
-void layout_try_add_spare_bits(layout *l);
+bool layout_try_add_spare_bits(layout *l);
 
 // Makes sure that the next plane can be had without allocating. False when out of memory.
 static inline bool layout_ensure_spares(layout *l) {

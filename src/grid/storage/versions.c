@@ -5,7 +5,7 @@
 enum {
   HISTORY_LENGTH = 256,  // the changes of a few steps of a long rule
   FARTHEST_RELATION = 32,
-  MOST_EXTRA_SPARES = 4,
+  MOST_EXTRA_SPARES = 12,
   SEARCH_WORDS = 64 * BLOCK_WORDS,
 };
 
@@ -110,15 +110,16 @@ patch_set *changes_between(layout *l, version a, version b) {
 
 // ---- Copying ----
 
-// The link to the spare buffer that is nearest to a version, or else to one that has no version.
-// NULL if there is neither.
+// The link to the spare buffer that is nearest to a version; or else to one that has no version; or
+// else to the one that has been spare for longest.
 static word **find_spare(layout *l, version wanted) {
-  word **best = NULL;
+  word **best = &l->spare_bits;
   int least = UNRELATED + 1;
-  for (word **link = &l->spare_bits; *link && least > 0; link = &header_of(l, *link)->next_spare) {
+  for (word **link = best; *link && least > 0; link = &header_of(l, *link)->next_spare) {
     version had = header_of(l, *link)->version;
     int distance = version_distance(l, had, wanted);
-    if (distance < least && (distance < UNRELATED || had == NO_VERSION)) {
+    if (distance == UNRELATED && had != NO_VERSION) distance++;
+    if (distance < least || least > UNRELATED) {
       best = link;
       least = distance;
     }
@@ -127,17 +128,17 @@ static word **find_spare(layout *l, version wanted) {
 }
 
 // An unrelated spare may be the one that another plane needs at each step, and the two would take
-// it from each other for ever. So a plane that has a past gets a new buffer, within bounds.
+// it from each other for ever. So if it has a recent past, a new buffer is made, within bounds.
 static void put_best_spare_on_top(layout *l, version wanted) {
-  word **link = find_spare(l, wanted);
-  if (link) {
-    word *best = *link;
-    *link = header_of(l, best)->next_spare;
-    l->spare_count--;
-    put_spare_bits(l, best);
-  } else if (change_of(l, wanted) && l->spare_count <= l->reserved + MOST_EXTRA_SPARES) {
-    layout_try_add_spare_bits(l);
+  word **link = find_spare(l, wanted), *best = *link;
+  version had = header_of(l, best)->version;
+  if (change_of(l, had) && version_distance(l, had, wanted) == UNRELATED &&
+      l->spare_count <= l->reserved + MOST_EXTRA_SPARES && layout_try_add_spare_bits(l)) {
+    return;
   }
+  *link = header_of(l, best)->next_spare;
+  l->spare_count--;
+  put_spare_bits(l, best);
 }
 
 word *take_spare_copy(layout *l, const word *source, const patch_set *except) {
