@@ -163,6 +163,8 @@ static int64_t take_number(lua_State *L, input *in, bool may_be_plain) {
   int64_t value;
   if (may_be_plain && !s->failed && take_plain_number(&s->rest, &value)) return value;
   span rest = check_more(L, in, "a whole number")->rest;
+  // The first number of a line is found only now.
+  if (may_be_plain && !s->failed && take_plain_number(&s->rest, &value)) return value;
   if (parse_integer(take_token(&rest, &in->reader.symbols).text, &value) != NUMBER_OK) {
     fail_expected(s, "a whole number of up to 18 digits");
   }
