@@ -2,12 +2,12 @@
 -- The public API, for editors. docs/api.md and docs/rules.md lead to the full descriptions.
 
 ---Also letters such as "U", "DR" and "NE", and the arrows "^", ">", "v" and "<".
----@alias moongrid.Direction "up"|"down"|"left"|"right"|"north"|"south"|"west"|"east"|"up_left"|"up_right"|"down_left"|"down_right"|"northwest"|"northeast"|"southwest"|"southeast"|string
+---@alias moongrid.Direction "up"|"down"|"left"|"right"|"north"|"south"|"west"|"east"|"up_left"|"up_right"|"down_left"|"down_right"|"northwest"|"northeast"|"southwest"|"southeast"|string|moongrid.Pair
 ---@alias moongrid.Axis "horizontal"|"vertical"|"diagonal"|"antidiagonal"
 ---@alias moongrid.Wrap boolean|"none"|"horizontal"|"vertical"|"both"
 ---@alias moongrid.ShapeName "cross"|"square"|"diamond"|"diagonal"|"hex"|"moore"|"von_neumann"|string
 ---@alias moongrid.Pair integer[]|{ row: integer, col: integer }
----@alias moongrid.Shape moongrid.ShapeName|{ [1]: moongrid.ShapeName, radius: integer }|(moongrid.Pair|moongrid.Direction)[]
+---@alias moongrid.Shape moongrid.ShapeName|{ [1]: moongrid.ShapeName, radius: integer }|moongrid.Pair|moongrid.Direction[]
 ---@alias moongrid.Value integer|moongrid.Grid
 ---@alias moongrid.Carry moongrid.Grid|moongrid.Grid[]|table<string, moongrid.Grid>
 ---@alias moongrid.Move string|integer|(string|integer)[]
@@ -50,7 +50,7 @@
 ---@alias moongrid.Class string|(integer|string)[]|{ except: string|(integer|string)[] }
 
 ---@class moongrid.RewriteOptions: moongrid.CarryOptions
----@field facing? moongrid.Direction|moongrid.Direction[]|"all" pictures are drawn facing right, and are turned to each of these
+---@field facing? moongrid.Direction|moongrid.Direction[]|"all"|"cross" pictures are drawn facing right, and are turned to each of these
 ---@field mirror? boolean|"none"|"horizontal"|"vertical"|"both" the reflections that are tried too
 ---@field order? "rows"|"random"|"mixed" in which matches are taken
 ---@field within? moongrid.Mask holds every cell that a match covers
@@ -71,10 +71,10 @@
 
 ---@class moongrid.FloodOptions
 ---@field shape? moongrid.Shape "cross" if left out
----@field exits? table<moongrid.Direction|moongrid.Pair, moongrid.Mask> the only cells that may be left each way
+---@field exits? table<moongrid.Direction, moongrid.Mask> the only cells that may be left each way
 
 ---@class moongrid.PathOptions: moongrid.FloodOptions
----@field cost? moongrid.Value|table<moongrid.Direction|moongrid.Pair, moongrid.Value> of entering a cell; 1 if left out
+---@field cost? moongrid.Value|table<moongrid.Direction, moongrid.Value> of entering a cell; 1 if left out
 
 ---@class moongrid.GroupOptions
 ---@field shape? moongrid.Shape "cross" if left out
@@ -148,8 +148,8 @@
 ---@field ray_lengths fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Grid
 ---@field ray_count fun(self: self, directions: moongrid.Shape, options?: moongrid.RayOptions): moongrid.Grid
 ---@field flood fun(self: self, within: moongrid.Mask, options?: moongrid.FloodOptions|moongrid.Shape, radius?: integer): moongrid.Mask
----@field distances fun(self: self, within: moongrid.Mask, options?: moongrid.PathOptions|moongrid.Shape, radius?: integer): moongrid.Grid -1 where it cannot reach.
----@field path_to fun(self: self, goals: moongrid.Mask, within: moongrid.Mask, options?: moongrid.PathOptions|moongrid.Shape, radius?: integer): integer[][]?, integer?, moongrid.Mask? The cells of the cheapest path in order, its cost and its mask; nil if there is none.
+---@field distances fun(self: self, within?: moongrid.Mask|moongrid.PathOptions, options?: moongrid.PathOptions|moongrid.Shape, radius?: integer): moongrid.Grid -1 where it cannot reach.
+---@field path_to fun(self: self, goals: moongrid.Mask, within?: moongrid.Mask|moongrid.PathOptions, options?: moongrid.PathOptions|moongrid.Shape, radius?: integer): integer[][]?, integer?, moongrid.Mask? The cells of the cheapest path in order, its cost and its mask; nil if there is none.
 ---@field shift fun(self: self, way: moongrid.Direction|integer, far?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
 ---@field shift_along fun(self: self, path: moongrid.Pair[], distance?: integer|moongrid.CarryOptions, options?: moongrid.CarryOptions)
 ---@field rotate fun(self: self, clockwise_quarters?: integer|moongrid.RotateOptions, options?: moongrid.RotateOptions)

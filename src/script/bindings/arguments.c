@@ -26,6 +26,27 @@ mg_point check_pair(lua_State *L, int index) {
   return pair;
 }
 
+bool is_pair(lua_State *L, int index) {
+  if (!lua_istable(L, index)) return false;
+  int type = lua_rawlen(L, index) > 0 ? lua_geti(L, index, 1) : lua_getfield(L, index, "row");
+  lua_pop(L, 1);
+  return type == LUA_TNUMBER;
+}
+
+void push_pair(lua_State *L, mg_point pair) {
+  lua_createtable(L, 2, 0);
+  lua_pushinteger(L, pair.row);
+  lua_rawseti(L, -2, 1);
+  lua_pushinteger(L, pair.col);
+  lua_rawseti(L, -2, 2);
+}
+
+int32_t check_limit(lua_State *L, const options *given) {
+  int index = option(given, "limit");
+  lua_Integer limit = index ? check_integer(L, index, "limit", 0, LUA_MAXINTEGER) : INT32_MAX;
+  return limit < INT32_MAX ? (int32_t)limit : INT32_MAX;
+}
+
 #define SHAPE_NAMES "cross", "square", "diamond", "diagonal", "hex", "moore", "von_neumann"
 
 // Gives false if the value is the name of no shape and of no direction.
@@ -70,6 +91,11 @@ static mg_shape shape_from_table(lua_State *L, int index) {
     return with_radius(L, shape_called(L, -1), radius);
   }
   lua_pop(L, 1);
+  if (is_pair(L, index)) {
+    mg_point *offset = push_buffer(L, 1, sizeof *offset);
+    *offset = check_pair(L, index);
+    return (mg_shape){MG_OFFSETS, 0, offset, 1};
+  }
   int count = check_list(L, index, "a list of offsets");
   if (count > MG_MAX_OFFSETS) fail(L, "a shape has at most %d offsets", MG_MAX_OFFSETS);
   mg_point *offsets = push_buffer(L, (size_t)count, sizeof *offsets);

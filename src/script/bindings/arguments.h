@@ -12,6 +12,15 @@ mg_wrap check_wrap(lua_State *L, int index);
 // { row, col } or { row = , col = }. The numbers are not converted to count from 0.
 mg_point check_pair(lua_State *L, int index);
 
+// Whether a value is meant as a pair, and not as a list of pairs or of names.
+bool is_pair(lua_State *L, int index);
+
+void push_pair(lua_State *L, mg_point pair);
+
+// The option `limit`, which may be 0. Gives INT32_MAX, more than any board can reach, if it is
+// absent or larger.
+int32_t check_limit(lua_State *L, const options *given);
+
 // `radius` is the index of an optional radius, or 0.
 mg_shape check_shape(lua_State *L, int index, int radius);
 

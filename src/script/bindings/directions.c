@@ -3,6 +3,7 @@
 
 #include <limits.h>
 
+#include "script/bindings/arguments.h"
 #include "script/bindings/bindings.h"
 
 enum { HEADINGS = 8, FIRST_ARROW = 4 * HEADINGS };
@@ -31,8 +32,26 @@ static const char *name_of(int heading, int like) {
   return names[heading % 2 ? heading : FIRST_ARROW + heading / 2];
 }
 
+static int heading_of_pair(lua_State *L, int index) {
+  mg_point step = check_pair(L, index);
+  for (int heading = 0; heading < HEADINGS; heading++) {
+    if (steps[heading].row == step.row && steps[heading].col == step.col) return heading;
+  }
+  fail(L, "{ %d, %d } is no direction; expected a step to a neighbour, such as { -1, 0 }", step.row,
+       step.col);
+}
+
+// Gives the index in `names`, which for a pair is that of its word. An error offers `offered`.
+static int check_name_among(lua_State *L, int index, const char *const *offered) {
+  int name = find_name(L, index, names);
+  if (name >= 0) return name;
+  if (!is_pair(L, index)) fail_unknown(L, index, "direction", offered);
+  return heading_of_pair(L, index);
+}
+
 static int check_name(lua_State *L, int index) {
-  return check_choice(L, index, "direction", names);
+  static const char *const words[] = {STRAIGHT_WORDS, DIAGONAL_WORDS, NULL};
+  return check_name_among(L, index, words);
 }
 
 const mg_point *find_step(lua_State *L, int index) {
@@ -41,18 +60,19 @@ const mg_point *find_step(lua_State *L, int index) {
 }
 
 mg_point check_step(lua_State *L, int index) {
-  static const char *const words[] = {STRAIGHT_WORDS, DIAGONAL_WORDS, NULL};
-  const mg_point *step = find_step(L, index);
-  if (!step) fail_unknown(L, index, "direction", words);
-  return *step;
+  return steps[heading_of(check_name(L, index))];
+}
+
+mg_point check_offset(lua_State *L, int index) {
+  return lua_istable(L, index) ? check_pair(L, index) : check_step(L, index);
 }
 
 mg_direction check_direction(lua_State *L, int index) {
   static const char *const words[] = {STRAIGHT_WORDS, NULL};
-  const mg_point *step = find_step(L, index);
-  if (!step) fail_unknown(L, index, "direction", words);
+  int name = check_name_among(L, index, words);
+  const mg_point *step = &steps[heading_of(name)];
   if (step->row && step->col) {
-    fail(L, "'%s' is a diagonal; expected up, down, left or right", lua_tostring(L, index));
+    fail(L, "'%s' is a diagonal; expected up, down, left or right", names[name]);
   }
   if (step->row) return step->row < 0 ? MG_UP : MG_DOWN;
   return step->col < 0 ? MG_LEFT : MG_RIGHT;
@@ -200,7 +220,12 @@ static int core_turn(lua_State *L) {
   check_arity(L, 2);
   lua_settop(L, 2);
   int name = check_name(L, 1);
-  lua_pushstring(L, name_of((heading_of(name) + check_turn(L, 2)) % HEADINGS, name));
+  int heading = (heading_of(name) + check_turn(L, 2)) % HEADINGS;
+  if (lua_istable(L, 1)) {
+    push_pair(L, steps[heading]);
+  } else {
+    lua_pushstring(L, name_of(heading, name));
+  }
   return 1;
 }
 

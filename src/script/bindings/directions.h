@@ -13,8 +13,11 @@
 // The offset of one step in a direction, or NULL if the value names none.
 const mg_point *find_step(lua_State *L, int index);
 
-// Takes any direction.
+// Takes any direction: a name, or a pair such as { -1, 0 }.
 mg_point check_step(lua_State *L, int index);
+
+// Also takes a pair that leads further, or nowhere.
+mg_point check_offset(lua_State *L, int index);
 
 // Refuses a diagonal.
 mg_direction check_direction(lua_State *L, int index);

@@ -1,5 +1,7 @@
 // The methods that move cells about, each as a verb and as a query, and those that make masks of
 // rows, columns and rectangles.
+#include <stdlib.h>
+
 #include "script/bindings/arguments.h"
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"
@@ -104,8 +106,10 @@ static motion read_shift(lua_State *L, const mg_grid *grid) {
     how.call.number[1] = check_int(L, how.options++, "the columns to move", -INT32_MAX, INT32_MAX);
     return how;
   }
-  mg_point step = check_step(L, 2);
-  int distance = (int)optional_amount(L, &how.options, "the distance", INT32_MAX);
+  mg_point step = check_offset(L, 2);
+  int stride = abs(step.row) > abs(step.col) ? abs(step.row) : abs(step.col);
+  int farthest = stride > 1 ? INT32_MAX / stride : INT32_MAX;
+  int distance = (int)optional_amount(L, &how.options, "the distance", farthest);
   how.call.number[0] = step.row * distance;
   how.call.number[1] = step.col * distance;
   return how;

@@ -9,6 +9,7 @@ typedef struct {
   call call;
   options given;
   layer_set layers;
+  bool may_move;  // false for a limit of 0, which the C API takes for no limit
 } fall_arguments;
 
 // `names` are the options that this verb has.
@@ -17,13 +18,13 @@ static void check_fall(lua_State *L, mg_grid *grid, fall_arguments *f, call_runn
   call *c = &f->call;
   *c = (call){run, grid, .number = {(int)check_direction(L, DIRECTION)}};
   f->given = check_options(L, OPTIONS, names);
-  int limit = option(&f->given, "limit");
-  if (limit) c->number[1] = check_int(L, limit, "limit", 1, INT32_MAX);
+  int32_t limit = check_limit(L, &f->given);
+  f->may_move = limit > 0;
+  c->number[1] = limit < INT32_MAX ? limit : 0;
   c->in[0] = mask_option(L, &f->given, "fixed", grid);
   c->in[1] = mask_option(L, &f->given, "holes", grid);
   check_layers(L, &f->given, grid, &f->layers);
-  c->more = f->layers.grids + 1;
-  c->more_count = f->layers.count - 1;
+  *c = carrying(*c, &f->layers);
 }
 
 INLINE mg_fall fall_in(const call *c) {
@@ -41,7 +42,7 @@ int method_gravity(lua_State *L) {
   static const char *const names[] = {"fixed", "holes", "limit", "carry", NULL};
   fall_arguments f;
   check_fall(L, &check_method(L, 2)->grid, &f, run_gravity, names);
-  perform(L, f.call);
+  if (f.may_move) perform(L, f.call);
   return 0;
 }
 
@@ -93,7 +94,7 @@ int method_slide(lua_State *L) {
   if ((direction_step(prefer).row != 0) == is_vertical)
     fail(L, "'prefer' must be a direction across the fall");
   f.call.number[2] = (int)prefer;
-  perform(L, f.call);
+  if (f.may_move) perform(L, f.call);
   return 0;
 }
 
@@ -112,6 +113,6 @@ int method_drop_groups(lua_State *L) {
   int by = option(&f.given, "by");
   mg_shape shape = optional_shape(L, option(&f.given, "shape"), 0);
   if (by) f.call.in[2] = check_grid(L, by, grid);
-  perform(L, with_shape(f.call, shape));
+  if (f.may_move) perform(L, with_shape(f.call, shape));
   return 0;
 }

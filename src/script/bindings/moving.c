@@ -7,7 +7,7 @@ enum { OPTIONS = 4 };
 
 // ---- push and push_along ----
 
-enum { NO_LIMIT = -1, NO_SHAPE = -1 };
+enum { NO_SHAPE = -1 };
 
 static mg_push_options push_options_in(const call *c, const mg_shape *shape) {
   return (mg_push_options){
@@ -16,7 +16,7 @@ static mg_push_options push_options_in(const call *c, const mg_shape *shape) {
       .shape = c->number[2] == NO_SHAPE ? NULL : shape,
       .link_right = c->in[3],
       .link_down = c->in[4],
-      .has_limit = c->number[1] != NO_LIMIT,
+      .has_limit = true,
       .limit = c->number[1],
       .carry = c->more,
       .carry_count = c->more_count,
@@ -60,9 +60,8 @@ static int64_t perform_pushes(lua_State *L, call c, const mg_point *steps, int c
   static const char *const names[] = {"fixed",     "by",    "shape", "link_right",
                                       "link_down", "limit", "carry", NULL};
   options given = check_options(L, OPTIONS, names);
-  int limit = option(&given, "limit");
   c.number[0] = count;
-  c.number[1] = limit ? check_int(L, limit, "limit", 0, INT32_MAX) : NO_LIMIT;
+  c.number[1] = check_limit(L, &given);
   c.in[1] = mask_option(L, &given, "fixed", c.out);
   c = with_data(with_pieces(L, c, &given), 1, steps, (size_t)count * sizeof *steps);
   layer_set layers;
@@ -127,8 +126,10 @@ static mg_edge check_edge(lua_State *L, int index) {
   return (mg_edge)check_choice(L, index, "value of 'edge'", names);
 }
 
-static mg_value check_offset(lua_State *L, int index, const mg_grid *grid) {
-  if (find_step(L, index)) fail_type(L, index, "rows and columns, as from moongrid.offset");
+static mg_value check_distance(lua_State *L, int index, const mg_grid *grid) {
+  if (find_step(L, index) || is_pair(L, index)) {
+    fail_type(L, index, "rows and columns, as from moongrid.offset");
+  }
   return check_value(L, index, grid);
 }
 
@@ -147,7 +148,7 @@ int method_scatter(lua_State *L) {
   static const char *const names[] = {"combine", "edge", "carry", NULL};
   handle *self = check_method(L, 3);
   mg_grid *grid = &self->grid, *written[SCATTER_RESULTS + MG_MAX_CARRY];
-  mg_value rows = check_offset(L, 2, grid), cols = check_offset(L, 3, grid);
+  mg_value rows = check_distance(L, 2, grid), cols = check_distance(L, 3, grid);
   options given = check_options(L, OPTIONS, names);
   call c = {run_scatter, grid, written, .in = {rows.grid, cols.grid},
             .number = {rows.number, cols.number}};

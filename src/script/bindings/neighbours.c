@@ -1,5 +1,4 @@
 // The methods that spread from cells: neighbours and rays.
-// The methods that spread from cells: neighbours, rays and floods.
 #include "script/bindings/arguments.h"
 #include "script/bindings/bindings.h"
 #include "script/bindings/primitives.h"

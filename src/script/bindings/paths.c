@@ -59,9 +59,10 @@ static lua_Integer offset_key(mg_point offset) {
 }
 
 static mg_point check_key(lua_State *L, int index, const char *name) {
-  if (lua_type(L, index) == LUA_TSTRING) return check_step(L, index);
-  if (!lua_istable(L, index)) fail(L, "%s takes directions as its keys, as in { up = ... }", name);
-  return check_pair(L, index);
+  if (lua_type(L, index) != LUA_TSTRING && !lua_istable(L, index)) {
+    fail(L, "%s takes directions as its keys, as in { up = ... }", name);
+  }
+  return check_offset(L, index);
 }
 
 // Pushes a table that has, under the offset_key of each move, its value in the option at `index`.
@@ -146,10 +147,16 @@ static bool is_options(lua_State *L, int index) {
   return has_options;
 }
 
-// From `index` on come `within`, and then the options, or just a shape, which a radius may follow.
+// For an open board it may be nil, or be left out before the options. Gives the index after it.
+static int check_within(lua_State *L, search_request *r, int index) {
+  if (is_options(L, index)) return index;
+  if (!lua_isnil(L, index)) r->within = check_mask(L, index, r->seeds);
+  return index + 1;
+}
+
+// At `index` are the options, or just a shape, which a radius may follow.
 static void check_request(lua_State *L, search_request *r, int index, bool takes_cost) {
   static const char *const names[] = {"cost", "shape", "exits", NULL};
-  r->within = check_mask(L, index++, r->seeds);
   if (!is_options(L, index)) {
     r->shape = optional_shape(L, index, index + 1);
     return;
@@ -165,7 +172,7 @@ static void check_request(lua_State *L, search_request *r, int index, bool takes
 static void refuse_negative(lua_State *L, const mg_grid *costs, const mg_grid *within) {
   mg_grid *negative = push_mask(L);
   check_status(L, mg_compare(negative, costs, MG_LT, (mg_value){0}));
-  check_status(L, mg_combine(negative, negative, MG_AND, within));
+  if (within) check_status(L, mg_combine(negative, negative, MG_AND, within));
   mg_point cell = {0, 0};
   int32_t cost;
   if (mg_next_cell(negative, &cell) && mg_get(costs, cell, &cost) == MG_OK) {
@@ -203,7 +210,8 @@ static mg_status run_by_moves(const call *c, call_context *x) {
 
 static int spread(lua_State *L, bool measuring) {
   search_request r = {.seeds = &check_method(L, 3)->grid};
-  check_request(L, &r, 2, measuring);
+  if (!measuring) check_mask(L, 2, r.seeds);
+  check_request(L, &r, check_within(L, &r, 2), measuring);
   if (!r.cost && !r.exits) {
     call c = {run_by_shape, push_handle(L, !measuring), .in = {r.seeds, r.within},
               .number = {measuring}};
@@ -238,11 +246,7 @@ static int push_path(lua_State *L) {
   mg_grid *mask = push_mask(L);
   grid_blank_like(mask, &to_handle(L, 2)->grid);
   for (size_t i = 0; i < path->length; i++) {
-    lua_createtable(L, 2, 0);
-    lua_pushinteger(L, path->cells[i].row + 1);
-    lua_rawseti(L, -2, 1);
-    lua_pushinteger(L, path->cells[i].col + 1);
-    lua_rawseti(L, -2, 2);
+    push_pair(L, (mg_point){path->cells[i].row + 1, path->cells[i].col + 1});
     lua_rawseti(L, -4, (lua_Integer)i + 1);
     check_status(L, mg_set(mask, path->cells[i], 1));
   }
@@ -252,7 +256,7 @@ static int push_path(lua_State *L) {
 int method_path_to(lua_State *L) {
   search_request r = {.seeds = &check_method(L, 4)->grid};
   const mg_grid *goals = check_mask(L, 2, r.seeds);
-  check_request(L, &r, 3, true);
+  check_request(L, &r, check_within(L, &r, 3), true);
   list_moves(L, &r, 1);
   mg_path_move *moves = push_buffer(L, (size_t)r.move_count, sizeof *moves);
   resolve_moves(moves, r.moves, r.move_count, r.copies);

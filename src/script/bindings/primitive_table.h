@@ -76,8 +76,8 @@ IN_C("ray_count", QUERY, "directions options?", NULL, method_ray_count)
 
 // paths.c
 IN_C("flood", QUERY, "within options? radius?", NULL, method_flood)
-IN_C("distances", QUERY, "within options? radius?", NULL, method_distances)
-NOT_COMPILED("path_to", QUERY, "goals within options? radius?", NULL, method_path_to)
+IN_C("distances", QUERY, "within? options? radius?", NULL, method_distances)
+NOT_COMPILED("path_to", QUERY, "goals within? options? radius?", NULL, method_path_to)
 
 // geometry.c
 IN_C("shift", MOVER, "way far? options?", NULL, method_shift)

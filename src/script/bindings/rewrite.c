@@ -42,7 +42,7 @@ static int check_facings(lua_State *L, int index, mg_direction facings[FACINGS])
     for (int i = 0; i < FACINGS; i++) facings[i] = (mg_direction)i;
     return FACINGS;
   }
-  if (!lua_istable(L, index)) {
+  if (!lua_istable(L, index) || is_pair(L, index)) {
     facings[0] = check_direction(L, index);
     return 1;
   }
@@ -204,13 +204,10 @@ int method_rewrite(lua_State *L) {
   check_plan_arguments(L, &given, self, &a);
   const rewrite_plan *plan = push_plan(L, &a);
   if (plan->is_random) check_generator(L);
-  int limit = option(&given, "limit");
-  lua_Integer most = limit ? check_integer(L, limit, "limit", 0, LUA_MAXINTEGER) : INT32_MAX;
   const mg_grid *within = mask_option(L, &given, "within", &self->grid);
   layer_set layers;
   check_layers(L, &given, &self->grid, &layers);
-  call c = {run_rewrite, &self->grid, .in = {within},
-            .number = {most < INT32_MAX ? (int32_t)most : INT32_MAX}};
+  call c = {run_rewrite, &self->grid, .in = {within}, .number = {check_limit(L, &given)}};
   lua_pushinteger(L, observe(L, with_data(carrying(c, &layers), 0, plan, plan->size)));
   return 1;
 }
