@@ -98,16 +98,6 @@ local function padded(tracker, real, grid, margin, ...)
   return result
 end
 
----The way back from where tiles fall to.
----@param direction moongrid.Direction
----@return integer down
----@return integer right
-local function step_against(direction)
-  local centre = core.grid(3, 3):cell(2, 2)
-  local row, col = centre:shifted(direction):first()
-  return 2 - row, 2 - col
-end
-
 local carry_through_merge = mover(1)
 
 ---A sum carries the id of the tile ahead. The other half is the tile that was next behind that.
@@ -120,7 +110,7 @@ local function merge(tracker, real, grid, direction, options, ...)
   local tiles = holes and holes:choose(0, before) or before:copy()
   local old_rows, old_cols = grid:row_numbers(), grid:col_numbers()
   real(before, direction, { fixed = fixed, holes = holes, carry = { old_rows, old_cols } })
-  local ids, down, right = tracker:copy_ids(grid), step_against(direction)
+  local ids, down, right = tracker:copy_ids(grid), core.offset(core.turn(direction, 2))
   for sum_row, sum_col in sums:cells() do
     local row, col = old_rows:get(sum_row, sum_col), old_cols:get(sum_row, sum_col)
     local ahead = old_ids:get(row, col)
