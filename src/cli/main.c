@@ -12,7 +12,7 @@
 extern const embedded_file command_files[];
 
 // What starting allocates nearly all stays in use, so collecting it would be time lost.
-enum { START_UP_KIB = 512 };
+enum { START_UP_KIB = 1024 };
 
 static int run_command(lua_State *L) {
   static const luaL_Reg *const host_functions[] = {output_functions,

@@ -3,7 +3,13 @@
 // A step on a small board makes and drops a few small tables, and malloc and free take longer over
 // those than the primitives take. So freed blocks are kept for reuse, in a free list for each small
 // size. Lua passes the size of each block that it frees, so the blocks need no headers.
+//
+// Starting makes thousands of small blocks, in pages that have never been touched. The first blocks
+// are therefore cut from an arena, whose pages the kernel is asked for many at a time.
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 #include "cli/host/host.h"
 
@@ -27,6 +33,17 @@ static struct {
   size_t free_units;
 } heap;
 
+enum { PAGE_BYTES = 4096, ARENA_PART = 1 << 16, ARENA_BYTES = 12 * ARENA_PART };
+
+static struct {
+  _Alignas(PAGE_BYTES) char bytes[ARENA_BYTES];
+  size_t used;
+} arena;
+
+static bool is_in_arena(const void *block) {
+  return (uintptr_t)block - (uintptr_t)arena.bytes < ARENA_BYTES;
+}
+
 // What a block really occupies: malloc puts a word before it, and rounds the whole up to a unit.
 static size_t units_for(size_t size) {
   return (size + sizeof(size_t) + UNIT - 1) / UNIT;
@@ -47,12 +64,25 @@ static void add_free(void *block, size_t units) {
   heap.free_units += units;
 }
 
+// Gives REFILL_UNITS of memory, or NULL once the arena is used up.
+static char *take_from_arena(void) {
+  if (arena.used == ARENA_BYTES) return NULL;
+  char *taken = arena.bytes + arena.used;
+#ifdef MADV_POPULATE_WRITE
+  // If the kernel is too old for this, the pages come one by one.
+  if (arena.used % ARENA_PART == 0) (void)madvise(taken, ARENA_PART, MADV_POPULATE_WRITE);
+#endif
+  arena.used += (size_t)REFILL_UNITS * UNIT;
+  return taken;
+}
+
 // Blocks that are asked for together lie together. A list of small tables is then compact, whatever
 // else was made between them, and the collector looks through it with few misses of the cache.
 static void refill(size_t size) {
   size_t units = units_for(size);
-  for (size_t taken = 0; taken < REFILL_UNITS; taken += units) {
-    void *block = malloc(size_to_ask(size));
+  char *room = take_from_arena();
+  for (size_t taken = 0; taken + units <= REFILL_UNITS; taken += units) {
+    void *block = room ? room + taken * UNIT : malloc(size_to_ask(size));
     if (!block) return;
     add_free(block, units);
   }
@@ -72,7 +102,17 @@ static void *allocate(size_t size) {
 static void release(void *block, size_t size) {
   bool keeps =
       is_small(size) && heap.free_units <= MOST_FREE_UNITS + heap.used / UNIT / USED_PER_FREE;
-  keeps ? add_free(block, units_for(size)) : free(block);
+  keeps || is_in_arena(block) ? add_free(block, units_for(size)) : free(block);
+}
+
+static void *resize(void *block, size_t old_size, size_t new_size) {
+  if (!is_in_arena(block)) return realloc(block, size_to_ask(new_size));
+  if (units_for(new_size) == units_for(old_size)) return block;
+  void *moved = allocate(new_size);
+  if (!moved) return NULL;
+  memcpy(moved, block, old_size < new_size ? old_size : new_size);
+  release(block, old_size);
+  return moved;
 }
 
 void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size) {
@@ -87,7 +127,7 @@ void *limited_allocator(void *context, void *block, size_t old_size, size_t new_
   if (grows && heap.limit && (new_size > heap.limit || others > heap.limit - new_size)) {
     return NULL;
   }
-  void *moved = block ? realloc(block, size_to_ask(new_size)) : allocate(new_size);
+  void *moved = block ? resize(block, old_size, new_size) : allocate(new_size);
   if (moved) heap.used = others + units_for(new_size) * UNIT;
   return moved;
 }
