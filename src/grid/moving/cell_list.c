@@ -1,5 +1,6 @@
 // The kernels turn eight planes into a byte for each cell, and back, far faster than cells can be
-// read bit by bit. So each stretch that has a listed cell goes through a buffer of such bytes.
+// read bit by bit. So a stretch of a plane goes through a buffer of such bytes, unless it has
+// only a few listed cells.
 #include "grid/moving/cell_list.h"
 
 #include <limits.h>
@@ -32,6 +33,11 @@ static bool next_stretch(stretch *s, const layout *l, cell_list list) {
   return true;
 }
 
+static bool is_sparse(const stretch *s) {
+  enum { MOST_CELLS_A_WORD = 3 };
+  return s->end - s->first <= MOST_CELLS_A_WORD * s->words;
+}
+
 static int digits_in_byte(int depth, int low) {
   return depth - low < CHAR_BIT ? depth - low : CHAR_BIT;
 }
@@ -44,12 +50,35 @@ void cell_list_of_plane(cell_list *list, const layout *l, const word *plane) {
   list->count = (size_t)(next - list->bits);
 }
 
+static word rotated_left(word bits, unsigned distance) {
+  return bits << distance % WORD_BITS | bits >> -distance % WORD_BITS;
+}
+
+static void read_each(cell_list list, const stretch *s, const word *const *planes, int depth,
+                      uint32_t *values) {
+  for (size_t i = s->first; i < s->end; i++) {
+    size_t at = list.bits[i] / WORD_BITS;
+    unsigned place = list.bits[i] % WORD_BITS;
+    // The digits collect from the cell's own place up, and are rotated down once at the end.
+    word cell = (word)1 << place, digits = 0;
+#pragma GCC unroll 4
+    for (int k = depth; k-- > 0; plane_by_plane()) {
+      digits = rotated_left(digits, 1) | (planes[k][at] & cell);
+    }
+    values[i] = (uint32_t)rotated_left(digits, WORD_BITS - place);
+  }
+}
+
 // Adds to `values`, which start as 0, the digits that the grid stores.
 static void read_digits(cell_list list, const mg_grid *grid, int depth, uint32_t *values) {
   const word *planes[MAX_DEPTH];
   grid_bits(grid, planes);
   uint8_t bytes[STRETCH_CELLS];
   for (stretch s = {0}; next_stretch(&s, grid->layout, list);) {
+    if (is_sparse(&s)) {
+      read_each(list, &s, planes, depth, values);
+      continue;
+    }
     for (int low = 0; low < depth; low += CHAR_BIT) {
       grid->layout->kernels->unpack_bytes(bytes, planes + low, digits_in_byte(depth, low), s.at,
                                           s.words * WORD_BITS);
@@ -71,6 +100,19 @@ void cell_list_read(cell_list list, mg_value source, int32_t *values) {
   for (size_t i = 0; i < list.count; i++) digits[i] = (digits[i] ^ sign) - sign;
 }
 
+// The cells must be 0 so far.
+static void write_each(cell_list list, const stretch *s, word *const *planes, int depth,
+                       const int32_t *values) {
+  for (size_t i = s->first; i < s->end; i++) {
+    size_t at = list.bits[i] / WORD_BITS;
+    word cell = (word)1 << list.bits[i] % WORD_BITS;
+    for (word left = (word)(int64_t)values[i] & lowest_bits((size_t)depth); left;
+         left &= left - 1) {
+      planes[__builtin_ctzll(left)][at] |= cell;
+    }
+  }
+}
+
 void cell_list_start_grid(mg_grid *grid, const mg_grid *like, cell_list list,
                           const int32_t *values) {
   const layout *l = like->layout;
@@ -80,6 +122,10 @@ void cell_list_start_grid(mg_grid *grid, const mg_grid *like, cell_list list,
   if (grid->depth == 0 || !grid_edit(grid, planes)) return;
   uint8_t bytes[STRETCH_CELLS];
   for (stretch s = {0}; next_stretch(&s, l, list);) {
+    if (is_sparse(&s)) {
+      write_each(list, &s, planes, grid->depth, values);
+      continue;
+    }
     memset(bytes, 0, s.words * WORD_BITS);
     for (int low = 0; low < grid->depth; low += CHAR_BIT) {
       for (size_t i = s.first; i < s.end; i++) {
