@@ -128,6 +128,48 @@ describe("push", function()
     assert(total > 100)
   end)
 
+  it("along a long route does what single pushes do", function()
+    local far = 0
+    model.for_all(function(case)
+      local p = random_push(case)
+      local function sparse(cells)
+        return cells and model.map(cells, function(v) return math.random(30) == 1 and v or 0 end)
+      end
+      p.board, p.by = sparse(p.board), sparse(p.by)
+      p.link_right, p.link_down = p.link_right and case:flags(0.1), p.link_down and case:flags(0.1)
+      p.board[1][1] = -5
+      local board, layer = case:grid(p.board), case:grid(p.layer)
+      local walker, route = board:cell(1, 1), {}
+      for i = 1, 600 do
+        route[i] = math.random(2) == 1 and "right" or model.pick(DIRECTIONS)
+      end
+      local at_once, its_layer = board:copy(), layer:copy()
+      local made = at_once:push_along(walker, route, options_of(case, p, its_layer))
+      local options = options_of(case, p, layer)
+      options.carry = { layer, walker }
+      for _, name in ipairs { "by", "link_right", "link_down" } do
+        options.carry[#options.carry + 1] = options[name]
+      end
+      for _, direction in ipairs(route) do
+        made = made - (board:push(walker, direction, options) and 1 or 0)
+      end
+      assert(made == 0 and at_once == board and its_layer == layer, case.name)
+      far = math.max(far, (select(2, walker:first())))
+    end, 4, { { 1, 40 }, { 5, 5 }, { 20, 70 }, { 150, 400 } })
+    assert(far > 200)
+  end)
+
+  it("carries more than 64 planes", function()
+    local board, layers = moongrid.grid "1 2 0", {}
+    for i = 1, 3 do
+      layers[i] = moongrid.grid { { -(1 << 31) + i, (1 << 31) - i, 5 } }
+    end
+    board:push(board:eq(1), "right", { carry = layers })
+    for i, layer in ipairs(layers) do
+      assert.same({ { 0, -(1 << 31) + i, (1 << 31) - i } }, layer:to_table())
+    end
+  end)
+
   it("takes a route as a string of letters and arrows", function()
     local board = moongrid.grid "1 2 0\n0 0 0"
     assert.equal(3, board:push_along(board:eq(1), ">R, S\n<"))
@@ -230,7 +272,7 @@ describe("scatter", function()
 
   it("moves tiles of any depth over a board of many stretches", function()
     model.for_all(function(case)
-      local chance = model.pick { 0.0005, 0.9 }
+      local chance = model.pick { 0.0005, 0.03, 0.9 }
       local board = model.map(
         case:cells(-(1 << 31), (1 << 31) - 1),
         function(v) return math.random() < chance and v or 0 end

@@ -3,6 +3,7 @@
 // Tiles are numbered row by row, and their values and offsets are gathered into arrays. One pass
 // finds the tile that wins each cell, and every layer is then written afresh from the winners.
 #include "grid/moving/cell_list.h"
+#include "grid/ops/carry.h"
 
 // The results are the grid, its layers, and two masks.
 enum { MOST_RESULTS = 1 + MG_MAX_CARRY + 2 };

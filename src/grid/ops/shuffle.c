@@ -1,4 +1,5 @@
 // Permuting the cells of a mask at random.
+#include "grid/ops/carry.h"
 #include "grid/ops/generator.h"
 #include "grid/storage/cells.h"
 
@@ -63,27 +64,14 @@ static mg_status permute_grids(mg_grid *const *grids, int count, const permutati
   return status;
 }
 
-// Puts the grid and then its layers in `grids`.
-static mg_status list_grids(mg_grid **grids, mg_grid *grid, mg_grid *const *carry, int count) {
-  if (count < 0 || count > MG_MAX_CARRY) return MG_BAD_ARGUMENT;
-  grids[0] = grid;
-  for (int i = 0; i < count; i++) {
-    if (!grid_sizes_match(grid, carry[i])) return MG_SIZE_MISMATCH;
-    for (int earlier = 0; earlier <= i; earlier++) {
-      if (grids[earlier] == carry[i]) return MG_BAD_ARGUMENT;
-    }
-    grids[i + 1] = carry[i];
-  }
-  return MG_OK;
-}
-
 mg_status mg_shuffle(mg_grid *grid, const mg_grid *mask, mg_grid *const *carry, int carry_count,
                      mg_random *random) {
   layout *l = grid->layout;
-  mg_grid *grids[1 + MG_MAX_CARRY], within;
+  mg_grid *grids[1 + MG_MAX_CARRY] = {grid}, within;
   if (!grid_sizes_match(grid, mask)) return MG_SIZE_MISMATCH;
-  mg_status status = list_grids(grids, grid, carry, carry_count);
+  mg_status status = validate_carry(grid, carry, carry_count);
   if (status != MG_OK) return status;
+  for (int i = 0; i < carry_count; i++) grids[1 + i] = carry[i];
   permutation p = {.within = grid_start_mask(&within, grid, mask, true)};
   p.count = (size_t)mg_count(&within);
   p.from = p.count > 1 ? pool_alloc(l->pool, p.count, sizeof *p.from) : NULL;

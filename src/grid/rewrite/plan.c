@@ -1,5 +1,6 @@
 #include "grid/rewrite/plan.h"
 
+#include "grid/ops/carry.h"
 #include "grid/rewrite/sources.h"
 
 // Four facings, each mirrored or not. Any further ones repeat these.
@@ -207,16 +208,10 @@ void rewrite_plan_build(rewrite_plan *plan, const mg_picture_pair *pairs, int co
 // ---- The public call ----
 
 static mg_status check_run(const mg_grid *grid, const mg_rewrite_options *options) {
-  if (options->limit < 0 || !IS_UP_TO(MG_MAX_CARRY, options->carry_count)) return MG_BAD_ARGUMENT;
+  if (options->limit < 0) return MG_BAD_ARGUMENT;
   if (options->order != MG_ORDER_ROWS && !options->random) return MG_BAD_ARGUMENT;
-  for (int i = 0; i < options->carry_count; i++) {
-    if (!grid_sizes_match(grid, options->carry[i])) return MG_SIZE_MISMATCH;
-    if (options->carry[i] == grid) return MG_BAD_ARGUMENT;
-    for (int j = 0; j < i; j++) {
-      if (options->carry[i] == options->carry[j]) return MG_BAD_ARGUMENT;
-    }
-  }
-  return grid_sizes_match(grid, options->within) ? MG_OK : MG_SIZE_MISMATCH;
+  if (!grid_sizes_match(grid, options->within)) return MG_SIZE_MISMATCH;
+  return validate_carry(grid, options->carry, options->carry_count);
 }
 
 mg_status mg_rewrite(mg_grid *grid, const mg_picture_pair *pairs, int count,
