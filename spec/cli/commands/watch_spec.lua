@@ -30,6 +30,14 @@ describe("watch", function()
     ends_with(130)
   end)
 
+  it("cuts a line that is too long between its words", function()
+    here:write("wide", (("."):rep(80) .. "\n"):rep(20))
+    start "moongrid watch bomberman wide --paused"
+    wait_for "of 20x80"
+    tmux "resize-window -x 42"
+    wait_for "rows 1%-6, columns %.%.%.\n"
+  end)
+
   it("lets a glider fly, and follows it off the screen", function()
     start "echo 'bo$2bo$3o!' | moongrid watch life --steps 16 --paused"
     assert.matches("^%. O %. %.[. ]*\n%. %. O", wait_for "step 0")

@@ -17,6 +17,8 @@ Screen.__index = Screen
 -- Escape is a key, and also the first byte of others, whose rest follows within this time.
 local SEQUENCE_SECONDS = 0.05
 
+local COLOUR, ELLIPSIS = "\27%[[%d;]*m", "..."
+
 ---@param descriptor integer to draw on
 ---@param wants_mouse? boolean
 ---@return Screen? screen nil if that is no terminal
@@ -66,6 +68,21 @@ function Screen:wrap(text, role)
     end
   end
   return lines
+end
+
+---A terminal would put a long line's last character in its last column, where it can read as a part
+---of another number.
+---@param line string from `Screen:line`, so it may have colours
+---@return string line with "..." in place of the words that do not fit
+function Screen.cut(line)
+  local _, width = core.screen_size()
+  local plain = line:gsub(COLOUR, "")
+  if fitting_end(plain, width) == #plain then return line end
+  local last = fitting_end(plain, width - #ELLIPSIS - 1)
+  for at, colour in line:gmatch("()(" .. COLOUR .. ")") do
+    if at <= last then last = last + #colour end
+  end
+  return line:sub(1, last) .. ELLIPSIS .. (plain == line and "" or "\27[0m")
 end
 
 ---Each line is cleared before it is drawn: clearing after a full line would erase its last column.

@@ -225,8 +225,10 @@ function TerminalView:draw(frame, palette, text, marks)
   self:place_window(frame, math.max(height - #text, 1), math.max(width // self.cell_width, 1))
   local seen = boxes.seen_through(self.window, frame.codes, boxes.of(frame), palette.empty)
   local lines = self:board_lines(seen, palette, marks or {})
-  table.insert(lines, text[1] .. describe(self.window, frame))
-  self.screen:draw(table.move(text, 2, #text, #lines + 1, lines))
+  for i, line in ipairs(text) do
+    table.insert(lines, self.screen.cut(i == 1 and line .. describe(self.window, frame) or line))
+  end
+  self.screen:draw(lines)
 end
 
 return TerminalView
