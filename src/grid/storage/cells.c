@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "grid/storage/plane.h"
 #include "grid/storage/summaries.h"
 
 bool mg_step_cell(const mg_grid *grid, mg_point *cell, mg_point offset) {
@@ -70,11 +71,34 @@ OUT_OF_LINE bool own_cell(mg_grid *grid, mg_point cell) {
   return grid_edit_rect(grid, bits, (mg_rect){cell.row, cell.col, 1, 1});
 }
 
+// Makes only the planes whose digit changes writable, and all of them before it writes in any.
+OUT_OF_LINE mg_status set_large_cell(mg_grid *grid, mg_point cell, int32_t value) {
+  layout *l = grid->layout;
+  size_t at = bit_index(l, cell);
+  word bit = (word)1 << at % WORD_BITS, digits = 0;
+  grid_evaluate(grid);
+  for (int k = grid->depth; k-- > 0; plane_by_plane()) {
+    digits += digits + ((grid->plane[k]->bits[at / WORD_BITS] & bit) != 0);
+  }
+  word changing = (digits ^ (word)(int64_t)value) & lowest_bits((size_t)grid->depth);
+  word *words[MAX_DEPTH];
+  int count = 0;
+  for (; changing; changing &= changing - 1) {
+    plane *cells = &grid->plane[__builtin_ctzll(changing)];
+    word *bits = l->may_track ? plane_edit_rect(l, cells, (mg_rect){cell.row, cell.col, 1, 1})
+                              : plane_edit(l, cells);
+    if (!bits) return pool_status(l->pool);
+    words[count++] = bits + at / WORD_BITS;
+  }
+  while (count > 0) *words[--count] ^= bit;
+  return MG_OK;
+}
+
 // Does not trim, since a scan of the board for each cell would make a loop of these quadratic.
 mg_status mg_set(mg_grid *grid, mg_point cell, int32_t value) {
   if (!on_board(grid->layout, cell)) return MG_OUT_OF_BOUNDS;
   widen_for(grid, width_of_number(value));
-  if (grid->is_large && !own_cell(grid, cell)) return pool_status(grid->layout->pool);
+  if (grid->is_large) return set_large_cell(grid, cell, value);
   size_t at = bit_index(grid->layout, cell);
   word bit = (word)1 << at % WORD_BITS;
   for (int k = 0; k < grid->depth; k++, plane_by_plane()) {
