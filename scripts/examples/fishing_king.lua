@@ -6,14 +6,14 @@ return moongrid.rule {
   counters = { "caught" },
   answer = "caught",
   read = function(input)
-    local rows, cols, sharks = input:numbers(3)
-    local board, swims = moongrid.grid(rows, cols), moongrid.grid(rows, cols)
-    for _ = 1, sharks do
+    local rows, cols, count = input:numbers(3)
+    local sharks = moongrid.grid(rows, cols)
+    for _ = 1, count do
       local row, col, speed, heading, size = input:numbers(5)
-      board:set(row, col, size)
-      swims:set(row, col, 8 * speed + heading)
+      sharks:set(row, col, 8192 * size + 8 * speed + heading) -- a speed is at most 1,000
     end
-    local speed, down, right = swims // 8, moongrid.offset(swims % 8, { "U", "D", "R", "L" })
+    local board, speed = sharks // 8192, sharks // 8 % 1024
+    local down, right = moongrid.offset(sharks % 8, { "U", "D", "R", "L" })
     return { board = board, layers = { down = speed * down, right = speed * right }, steps = cols }
   end,
   step = function(board, sim)

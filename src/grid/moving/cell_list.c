@@ -33,9 +33,11 @@ static bool next_stretch(stretch *s, const layout *l, cell_list list) {
   return true;
 }
 
-static bool is_sparse(const stretch *s) {
-  enum { MOST_CELLS_A_WORD = 3 };
-  return s->end - s->first <= MOST_CELLS_A_WORD * s->words;
+// Up to so many cells for each word, taking them one by one is quicker than the kernels.
+enum { SPARSE_TO_READ = 3, SPARSE_TO_WRITE = 1 };
+
+static bool is_sparse(const stretch *s, size_t cells_a_word) {
+  return s->end - s->first <= cells_a_word * s->words;
 }
 
 static int digits_in_byte(int depth, int low) {
@@ -75,7 +77,7 @@ static void read_digits(cell_list list, const mg_grid *grid, int depth, uint32_t
   grid_bits(grid, planes);
   uint8_t bytes[STRETCH_CELLS];
   for (stretch s = {0}; next_stretch(&s, grid->layout, list);) {
-    if (is_sparse(&s)) {
+    if (is_sparse(&s, SPARSE_TO_READ)) {
       read_each(list, &s, planes, depth, values);
       continue;
     }
@@ -122,7 +124,7 @@ void cell_list_start_grid(mg_grid *grid, const mg_grid *like, cell_list list,
   if (grid->depth == 0 || !grid_edit(grid, planes)) return;
   uint8_t bytes[STRETCH_CELLS];
   for (stretch s = {0}; next_stretch(&s, l, list);) {
-    if (is_sparse(&s)) {
+    if (is_sparse(&s, SPARSE_TO_WRITE)) {
       write_each(list, &s, planes, grid->depth, values);
       continue;
     }
