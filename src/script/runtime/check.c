@@ -124,6 +124,14 @@ const mg_grid *check_mask(lua_State *L, int index, const mg_grid *like) {
   return check_size(L, &h->grid, like);
 }
 
+const mg_grid *check_mask_for(lua_State *L, int index, const char *name, const mg_grid *like) {
+  const handle *h = to_handle(L, index);
+  if (!h || !h->is_mask) {
+    fail(L, "expected a mask, such as grid:eq(1), got %s for '%s'", describe(L, index), name);
+  }
+  return check_mask(L, index, like);
+}
+
 const mg_grid *check_method_within(lua_State *L, handle **self) {
   bool masked = lua_gettop(L) > 1;
   *self = check_method(L, 1);

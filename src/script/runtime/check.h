@@ -86,10 +86,13 @@ static inline int option(const options *given, const char *name) {
   return 0;
 }
 
+// check_mask for an option, which an error names.
+const mg_grid *check_mask_for(lua_State *L, int index, const char *name, const mg_grid *like);
+
 static inline const mg_grid *mask_option(lua_State *L, const options *given, const char *name,
                                          const mg_grid *like) {
   int index = option(given, name);
-  return index ? check_mask(L, index, like) : NULL;
+  return index ? check_mask_for(L, index, name, like) : NULL;
 }
 
 // Pushes working memory that the collector frees, so that a later error cannot leak it.
