@@ -393,11 +393,18 @@ mg_status mg_push(mg_grid *grid, const mg_grid *mask, mg_point step, const mg_pu
 mg_status mg_push_along(mg_grid *grid, const mg_grid *mask, const mg_point *steps, size_t count,
                         const mg_push_options *options, size_t *moved);
 
-typedef enum { MG_COLLIDE_FAIL, MG_COLLIDE_SUM, MG_COLLIDE_MAX, MG_COLLIDE_MIN } mg_collision;
+typedef enum {
+  MG_COLLIDE_FAIL,
+  MG_COLLIDE_SUM,
+  MG_COLLIDE_MAX,
+  MG_COLLIDE_MIN,
+  MG_COLLIDE_STAY
+} mg_collision;
 typedef enum { MG_EDGE_LOSE, MG_EDGE_STAY, MG_EDGE_BOUNCE } mg_edge;
 
 // Of tiles that meet, the greatest wins, or for MG_COLLIDE_MIN the least; of equal ones, the first
-// row by row. Each pointer may be NULL.
+// row by row. With MG_COLLIDE_STAY none of them moves, nor does any that would land on one which
+// stays. Each pointer may be NULL.
 typedef struct {
   mg_collision combine;
   mg_edge edge;           // for a tile that would cross a closed edge

@@ -227,6 +227,25 @@ local function arrivals(case, board, rows, cols, edge)
   return lists
 end
 
+-- Sends the tiles that share a cell back to their own, until none do.
+local function send_back(lists, edge)
+  repeat
+    local returning = {}
+    model.each(lists, function(tiles, r, c)
+      for i = #tiles > 1 and #tiles or 0, 1, -1 do
+        local is_home = tiles[i].row == r and tiles[i].col == c
+        if edge == "bounce" then
+          tiles[i].vertical, tiles[i].horizontal = false, false
+        end
+        if not is_home then table.insert(returning, table.remove(tiles, i)) end
+      end
+    end)
+    for _, tile in ipairs(returning) do
+      table.insert(lists[tile.row][tile.col], tile)
+    end
+  until #returning == 0
+end
+
 local function winner_of(tiles, combine)
   local winner, sum = tiles[1], 0
   for _, tile in ipairs(tiles) do
@@ -250,13 +269,12 @@ describe("scatter", function()
     model.for_all(function(case)
       local board, layer = math.random(2) == 1 and case:tiles() or case:cells(), case:cells()
       local combine, edge =
-        model.pick { "sum", "max", "min" }, model.pick { "lose", "stay", "bounce" }
+        model.pick { "sum", "max", "min", "stay" }, model.pick { "lose", "stay", "bounce" }
       local rows, row_cells = random_offsets(case)
       local cols, col_cells = random_offsets(case)
-      local winners = model.map(
-        arrivals(case, board, row_cells, col_cells, edge),
-        function(tiles) return winner_of(tiles, combine) end
-      )
+      local lists = arrivals(case, board, row_cells, col_cells, edge)
+      if combine == "stay" then send_back(lists, edge) end
+      local winners = model.map(lists, function(tiles) return winner_of(tiles, combine) end)
       local grid, carried = case:grid(board), case:grid(layer)
       local vertical, horizontal =
         grid:scatter(rows, cols, { combine = combine, edge = edge, carry = carried })

@@ -2,6 +2,8 @@
 //
 // Tiles are numbered row by row, and their values and offsets are gathered into arrays. One pass
 // finds the tile that wins each cell, and every layer is then written afresh from the winners.
+#include <string.h>
+
 #include "grid/moving/cell_list.h"
 #include "grid/ops/carry.h"
 
@@ -19,6 +21,7 @@ typedef struct {
   int32_t *values, *downs, *rights;
   uint8_t *turned;  // a bit for MG_HORIZONTAL, and one for MG_VERTICAL
   int64_t *sums;    // of a winner and those that it has met; NULL unless tiles are to be summed
+  bool *is_held;    // by a collision; NULL unless tiles that collide are to stay
 
   word *is_taken;
   int32_t *winner_of_cell;  // set only where `is_taken`
@@ -53,7 +56,7 @@ INLINE bool meets_edge(int *place, int32_t distance, int side, bool wraps, mg_ed
 }
 
 // Moves `cell`, and notes what the edges did. False if the tile is lost.
-static bool travel(const scattering *s, int32_t tile, mg_point *cell) {
+INLINE bool travel(const scattering *s, int32_t tile, mg_point *cell) {
   const layout *l = s->layout;
   mg_edge edge = s->options->edge;
   mg_point end = *cell;
@@ -64,6 +67,40 @@ static bool travel(const scattering *s, int32_t tile, mg_point *cell) {
   bool arrives = edge == MG_EDGE_BOUNCE || !s->turned[tile];
   if (arrives) *cell = end;
   return arrives || edge == MG_EDGE_STAY;
+}
+
+// ---- Holding back tiles that would collide ----
+
+enum { NO_TILE = -1 };
+
+// Gives the tile that had claimed the cell before.
+static int32_t claim(const scattering *s, int32_t tile, mg_point cell) {
+  uint32_t bit = bit_of_cell(s->layout, cell);
+  int32_t *claimant = &s->winner_of_cell[cell_index(s->layout, cell)];
+  int32_t earlier = has_bit(s->is_taken, bit) ? *claimant : NO_TILE;
+  set_bit(s->is_taken, bit);
+  *claimant = tile;
+  return earlier;
+}
+
+// A tile that is held keeps its own cell, and so holds any that was going there.
+static void hold(const scattering *s, int32_t tile) {
+  while (tile != NO_TILE && !s->is_held[tile]) {
+    s->is_held[tile] = true;
+    if (s->options->edge == MG_EDGE_BOUNCE) s->turned[tile] = 0;
+    tile = claim(s, tile, cell_of_bit(s->layout, s->tiles.bits[tile]));
+  }
+}
+
+static void hold_colliding(const scattering *s) {
+  for (int32_t tile = 0; (size_t)tile < s->tiles.count; tile++) {
+    mg_point cell = cell_of_bit(s->layout, s->tiles.bits[tile]);
+    int32_t rival = travel(s, tile, &cell) ? claim(s, tile, cell) : NO_TILE;
+    if (rival == NO_TILE) continue;
+    hold(s, rival);
+    hold(s, tile);
+  }
+  memset(s->is_taken, 0, s->layout->words * sizeof *s->is_taken);
 }
 
 // ---- Finding the winners ----
@@ -78,7 +115,8 @@ static int32_t meet(const scattering *s, int32_t holder, int32_t tile) {
 
 // Gives false at a collision that is not allowed.
 static bool send_tile(const scattering *s, int32_t tile, mg_point cell) {
-  if (!travel(s, tile, &cell)) return true;
+  bool is_held = s->is_held && s->is_held[tile];
+  if (!is_held && !travel(s, tile, &cell)) return true;
   if (s->sums) s->sums[tile] = s->values[tile];
   uint32_t bit = bit_of_cell(s->layout, cell);
   int32_t *winner = &s->winner_of_cell[cell_index(s->layout, cell)];
@@ -93,6 +131,7 @@ static bool send_tile(const scattering *s, int32_t tile, mg_point cell) {
 }
 
 static mg_status send_tiles(const scattering *s) {
+  if (s->is_held) hold_colliding(s);
   for (size_t tile = 0; tile < s->tiles.count; tile++) {
     if (!send_tile(s, (int32_t)tile, cell_of_bit(s->layout, s->tiles.bits[tile])))
       return MG_BAD_ARGUMENT;
@@ -164,7 +203,7 @@ static mg_status store_results(const scattering *s, mg_grid *grid) {
 
 static mg_status validate_scatter(const mg_grid *grid, mg_value rows, mg_value cols,
                                   const mg_scatter_options *o) {
-  if (!IS_UP_TO(MG_COLLIDE_MIN, o->combine) || !IS_UP_TO(MG_EDGE_BOUNCE, o->edge) ||
+  if (!IS_UP_TO(MG_COLLIDE_STAY, o->combine) || !IS_UP_TO(MG_EDGE_BOUNCE, o->edge) ||
       !can_receive(o->turned_vertically, grid->layout) ||
       !can_receive(o->turned_horizontally, grid->layout)) {
     return MG_BAD_ARGUMENT;
@@ -180,6 +219,9 @@ static mg_status allocate(scattering *s, size_t tiles) {
   s->tiles.bits = pool_alloc(l->pool, 3 * tiles, sizeof *s->tiles.bits);
   s->turned = pool_alloc(l->pool, tiles, sizeof *s->turned);
   if (s->options->combine == MG_COLLIDE_SUM) s->sums = pool_alloc(l->pool, tiles, sizeof *s->sums);
+  if (s->options->combine == MG_COLLIDE_STAY) {
+    s->is_held = pool_alloc_zeroed(l->pool, tiles, sizeof *s->is_held);
+  }
   s->is_taken = pool_alloc_zeroed(l->pool, l->words, sizeof *s->is_taken);
   s->winner_of_cell = pool_alloc(l->pool, cell_count(l), sizeof *s->winner_of_cell);
   if (l->pool->out_of_memory) return pool_status(l->pool);
@@ -192,7 +234,8 @@ static mg_status allocate(scattering *s, size_t tiles) {
 }
 
 static void release(const scattering *s) {
-  void *blocks[] = {s->winner_of_cell, s->is_taken, s->sums, s->turned, s->tiles.bits, s->values};
+  void *blocks[] = {s->winner_of_cell, s->is_taken,   s->is_held, s->sums,
+                    s->turned,         s->tiles.bits, s->values};
   for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) pool_free(s->layout->pool, blocks[i]);
 }
 

@@ -108,7 +108,7 @@ static mg_status run_scatter(const call *c, call_context *x) {
 }
 
 static mg_collision check_combine(lua_State *L, int index, const handle *self) {
-  static const char *const names[] = {"sum", "max", "min", NULL};
+  static const char *const names[] = {"sum", "max", "min", "stay", NULL};
   if (!index) return MG_COLLIDE_FAIL;
   mg_collision combine = MG_COLLIDE_SUM + check_choice(L, index, "value of 'combine'", names);
   if (combine == MG_COLLIDE_SUM && self->is_mask) {
@@ -138,7 +138,8 @@ static void perform_scatter(lua_State *L, call c) {
   int64_t cell;
   mg_status status = try_call(L, c, &cell);
   if (status == MG_BAD_ARGUMENT) {
-    fail(L, "tiles collide at row %d, column %d; give combine = \"sum\", \"max\" or \"min\"",
+    fail(L,
+         "tiles collide at row %d, column %d; give combine = \"sum\", \"max\", \"min\" or \"stay\"",
          (int)(cell / MG_MAX_SIDE) + 1, (int)(cell % MG_MAX_SIDE) + 1);
   }
   check_status(L, status);
