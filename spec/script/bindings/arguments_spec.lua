@@ -38,9 +38,15 @@ describe("a direction", function()
     end)
   end
 
-  it("is still a pair after a turn", function()
-    assert.same({ { 0, 1 }, { -1, -1 } }, { moongrid.turn { -1, 0 }, moongrid.turn({ -1, 0 }, -0.5) })
-  end)
+  it(
+    "is still a pair after a turn",
+    function()
+      assert.same(
+        { { 0, 1 }, { -1, -1 } },
+        { moongrid.turn { -1, 0 }, moongrid.turn({ -1, 0 }, -0.5) }
+      )
+    end
+  )
 
   it("may be a longer offset in a shift or a shape, but not in a push", function()
     local b = new_board()
@@ -85,9 +91,12 @@ describe("a search of an open board", function()
     assert.equal(0, (select(2, seed:path_to(goal, { cost = b }))))
   end)
 
-  it("names a negative cost", function()
-    assert.matches("row 2, column 3 is %-2", error_of(seed.distances, seed, { cost = -b }))
-  end)
+  it(
+    "names a negative cost",
+    function()
+      assert.matches("row 2, column 3 is %-2", error_of(seed.distances, seed, { cost = -b }))
+    end
+  )
 
   it("is not a flood", function() assert.matches("a mask", error_of(seed.flood, seed)) end)
 end)
@@ -108,4 +117,16 @@ it("no verb carries its own grid, or a layer twice", function()
     end
   end
   assert(b == new_board() and layer == b)
+end)
+
+it("a misplaced argument is told where it goes", function()
+  local b = new_board()
+  for advice, mistake in pairs {
+    ['grid:rewrite { "10", "01" }'] = function() b:rewrite("10", "01") end,
+    ["(..., { facing = ... })"] = function() b:rewrite { { "10", "01" }, facing = "left" } end,
+    ["(..., { reach = ... })"] = function() b:eq(1):rays { "cross", reach = 1 } end,
+    ["for 'stop_on'"] = function() b:eq(1):ray_lengths("up", { stop_on = b }) end,
+  } do
+    assert.error_matches(mistake, advice, 1, true)
+  end
 end)

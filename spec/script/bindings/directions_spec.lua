@@ -60,14 +60,13 @@ describe("a direction", function()
   it("turns by quarters and eighths, and keeps its spelling", function()
     for _, names in ipairs(SPELLINGS) do
       for i, name in ipairs(names) do
-        for eighths = -17, 17 do
+        for eighths = -8, 8 do
           assert.equal(names[(i - 1 + eighths) % 8 + 1], moongrid.turn(name, eighths / 2))
         end
       end
     end
     assert.equal("v", moongrid.turn ">")
     assert.equal("<", moongrid.turn("^", -1))
-    assert.equal("<", moongrid.turn("^", math.maxinteger))
     assert.equal("down_right", moongrid.turn(">", 0.5))
   end)
 
@@ -94,6 +93,19 @@ describe("a direction", function()
     end, 1)
   end)
 
+  it("can be what a number stands for", function()
+    local legend = { "U", "D", "R", "L" }
+    assert.same({ 1, 0 }, { moongrid.offset(2, legend) })
+    assert.same({ 0, 0 }, { moongrid.offset(0, legend) })
+    assert.same({ 4, 0 }, { moongrid.turn(2, 1, legend), moongrid.turn(0, 1, legend) })
+  end)
+
+  it("can turn by its own number of quarters in each cell", function()
+    local quarters = moongrid.grid "0 1 -1 6 3 1"
+    local turned = moongrid.turn(moongrid.grid "1 1 1 2 2 0", quarters, ARROWS)
+    assert.equal("1 2 4 4 1 0", turned:to_text())
+  end)
+
   it("is refused with the cause", function()
     local grid = moongrid.grid "1 2"
     for cause, mistake in pairs {
@@ -102,6 +114,8 @@ describe("a direction", function()
       ["nil is not a known direction"] = function() moongrid.offset() end,
       ["no further argument"] = function() moongrid.offset("up", 2) end,
       ["whole or half, got 0.25"] = function() moongrid.turn("up", 0.25) end,
+      ["is 90; it must be from -4 to 4, so divide degrees"] = function() moongrid.turn("up", 90) end,
+      ["did you mean 'R'"] = function() grid:push(grid:eq(1), "r") end,
       ["whole or half, got inf"] = function() moongrid.turn("up", math.huge) end,
       ["whole or half, got the string '1'"] = function() moongrid.turn("up", "1") end,
       ["the direction that each value stands for"] = function() moongrid.offset(grid) end,

@@ -131,7 +131,7 @@ describe("rewrite", function()
   it("names what is wrong, and changes nothing", function()
     local SWAP = { "10", "01" }
     for message, arguments in pairs {
-      ["expected a list of pairs of pictures"] = { "10" },
+      ["a pair of pictures goes in braces"] = { "10" },
       ["pair 2 must be two pictures, before and after, and has 1"] = { { SWAP, { "1" } } },
       ["after picture of pair 1: it is 1x3, and the before picture 1x2"] = { { "10", "011" } },
       ["before picture of pair 1: row 2 has 1 cells, and row 1 has 2"] = { { "10\n1", "01" } },

@@ -43,7 +43,7 @@
 ---@field link_down? moongrid.Mask and these with the tile below them
 
 ---@class moongrid.ScatterOptions: moongrid.CarryOptions
----@field combine? "sum"|"max"|"min" without it, a collision is an error
+---@field combine? "sum"|"max"|"min"|"stay" without it, a collision is an error
 ---@field edge? "lose"|"stay"|"bounce" for a tile that would cross a closed edge
 
 ---@alias moongrid.Picture string|string[]|(integer|string)[][]
@@ -370,8 +370,8 @@
 ---@field grid fun(rows_or_cells: integer|string|integer[][], cols_or_symbols?: integer|string, value?: integer): moongrid.Grid
 ---@field mask fun(rows_or_cells: integer|string|(boolean|integer)[][], cols_or_symbols?: integer|string, value?: boolean): moongrid.Mask
 ---@field ring fun(row: integer, col: integer, rows: integer, cols: integer): moongrid.Pair[]
----@field offset fun(direction: moongrid.Direction|moongrid.Grid, directions?: table<integer, moongrid.Direction>): rows: any, cols: any One step: two numbers or, for a grid, two grids.
----@field turn fun(direction: moongrid.Direction|moongrid.Grid, clockwise_quarters?: number, directions?: table<integer, moongrid.Direction>): any A direction or, for a grid, a grid. 0.5 is an eighth of a turn.
+---@field offset fun(direction: moongrid.Direction|moongrid.Value, directions?: table<integer, moongrid.Direction>): rows: any, cols: any One step: two numbers or, for a grid, two grids.
+---@field turn fun(direction: moongrid.Direction|moongrid.Value, clockwise_quarters?: number|moongrid.Grid, directions?: table<integer, moongrid.Direction>): any A direction or, for a grid, a grid. 0.5 is an eighth of a turn.
 ---@field min fun(...: moongrid.Value): moongrid.Grid Cell by cell.
 ---@field max fun(...: moongrid.Value): moongrid.Grid Cell by cell.
 ---@field abs fun(grid: moongrid.Grid): moongrid.Grid

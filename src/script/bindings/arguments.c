@@ -41,6 +41,13 @@ void push_pair(lua_State *L, mg_point pair) {
   lua_rawseti(L, -2, 2);
 }
 
+void refuse_options_inside(lua_State *L, int index, const char *const *names) {
+  for (; lua_istable(L, index) && *names; names++, lua_pop(L, 1)) {
+    if (lua_getfield(L, index, *names) == LUA_TNIL) continue;
+    fail(L, "options go in a table of their own, after the list: (..., { %s = ... })", *names);
+  }
+}
+
 int32_t check_limit(lua_State *L, const options *given) {
   int index = option(given, "limit");
   lua_Integer limit = index ? check_integer(L, index, "limit", 0, LUA_MAXINTEGER) : INT32_MAX;

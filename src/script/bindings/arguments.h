@@ -17,6 +17,9 @@ bool is_pair(lua_State *L, int index);
 
 void push_pair(lua_State *L, mg_point pair);
 
+// Refuses a table at `index` that holds one of these options, which belong in the next argument.
+void refuse_options_inside(lua_State *L, int index, const char *const *names);
+
 // The option `limit`, which may be 0. Gives INT32_MAX, more than any board can reach, if it is
 // absent or larger.
 int32_t check_limit(lua_State *L, const options *given);

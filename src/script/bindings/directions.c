@@ -19,6 +19,8 @@ static const char *const names[] = {
     NULL};
 // clang-format on
 
+#define LETTERS_AND_ARROWS "U", "D", "L", "R", "^", "v", "<", ">"
+
 static const mg_point steps[HEADINGS] = {{-1, 0}, {-1, 1}, {0, 1},  {1, 1},
                                          {1, 0},  {1, -1}, {0, -1}, {-1, -1}};
 
@@ -50,7 +52,7 @@ static int check_name_among(lua_State *L, int index, const char *const *offered)
 }
 
 static int check_name(lua_State *L, int index) {
-  static const char *const words[] = {STRAIGHT_WORDS, DIAGONAL_WORDS, NULL};
+  static const char *const words[] = {STRAIGHT_WORDS, DIAGONAL_WORDS, LETTERS_AND_ARROWS, NULL};
   return check_name_among(L, index, words);
 }
 
@@ -68,7 +70,7 @@ mg_point check_offset(lua_State *L, int index) {
 }
 
 mg_direction check_direction(lua_State *L, int index) {
-  static const char *const words[] = {STRAIGHT_WORDS, NULL};
+  static const char *const words[] = {STRAIGHT_WORDS, LETTERS_AND_ARROWS, NULL};
   int name = check_name_among(L, index, words);
   const mg_point *step = &steps[heading_of(name)];
   if (step->row && step->col) {
@@ -117,12 +119,15 @@ const mg_point *check_route(lua_State *L, int index, int *count) {
 // The optional number of quarter turns at `index`, as a heading.
 static int check_turn(lua_State *L, int index) {
   if (lua_isnoneornil(L, index)) return 2;
-  if (lua_isinteger(L, index)) return (int)(lua_tointeger(L, index) & 3) * 2;
   lua_Number doubled = 2 * lua_tonumber(L, index);
   lua_Integer eighths;
   if (lua_type(L, index) != LUA_TNUMBER || !lua_numbertointeger(doubled, &eighths) ||
       (lua_Number)eighths != doubled) {
     fail_type(L, index, "a number of quarter turns, whole or half");
+  }
+  if (eighths < -HEADINGS || eighths > HEADINGS) {
+    fail(L, "the number of quarter turns is %s; it must be from -4 to 4, so divide degrees by 90",
+         luaL_tolstring(L, index, NULL));
   }
   return (int)(eighths & (HEADINGS - 1));
 }
@@ -131,7 +136,7 @@ static void check_arity(lua_State *L, int most) {
   if (lua_gettop(L) > most) fail_type(L, most + 1, "no further argument");
 }
 
-// ---- Grids whose values stand for directions ----
+// ---- Numbers and grids whose values stand for directions ----
 
 typedef struct {
   int32_t value;
@@ -164,6 +169,42 @@ static int32_t value_for(lua_State *L, int legend, int heading, int like) {
   return (int32_t)least;
 }
 
+// The index in `names` of what a number stands for, or -1.
+static int name_for(lua_State *L, int legend, int32_t value) {
+  int name = -1;
+  legend_entry entry;
+  for (start_legend(L, legend); next_entry(L, legend, &entry);) {
+    if (entry.value == value) name = entry.name;
+  }
+  return name;
+}
+
+static int32_t turned_value(lua_State *L, int legend, int name, int turn) {
+  return value_for(L, legend, (heading_of(name) + turn) % HEADINGS, name);
+}
+
+static int push_step(lua_State *L, mg_point step) {
+  lua_pushinteger(L, step.row);
+  lua_pushinteger(L, step.col);
+  return 2;
+}
+
+static int offset_of_number(lua_State *L) {
+  enum { LEGEND = 2 };
+  check_arity(L, LEGEND);
+  int name = name_for(L, LEGEND, check_cell_value(L, 1));
+  return push_step(L, name < 0 ? (mg_point){0, 0} : steps[heading_of(name)]);
+}
+
+static int turn_number(lua_State *L) {
+  enum { LEGEND = 3 };
+  check_arity(L, LEGEND);
+  int32_t value = check_cell_value(L, 1);
+  int turn = check_turn(L, 2), name = name_for(L, LEGEND, value);
+  lua_pushinteger(L, name < 0 ? value : turned_value(L, LEGEND, name, turn));
+  return 1;
+}
+
 static mg_grid *push_zeros(lua_State *L, const mg_grid *like) {
   mg_grid *zeros = push_grid(L);
   perform_compare(L, zeros, like, MG_NE, (mg_value){like, 0});
@@ -186,20 +227,39 @@ static int offsets_of_cells(lua_State *L) {
   return 2;
 }
 
+// Writes in `turned` the turned values of the cells of `within`, or of all if that is NULL.
+static void fill_turned(lua_State *L, mg_grid *turned, const mg_grid *grid, int legend, int turn,
+                        const mg_grid *within) {
+  mg_grid *found = push_mask(L);
+  legend_entry entry;
+  for (start_legend(L, legend); next_entry(L, legend, &entry);) {
+    int32_t value = turned_value(L, legend, entry.name, turn);
+    perform_compare(L, found, grid, MG_EQ, (mg_value){.number = entry.value});
+    if (within) perform_combine(L, found, found, MG_AND, within);
+    perform_fill(L, turned, found, (mg_value){.number = value});
+  }
+  lua_pop(L, 1);
+}
+
 static int turn_cells(lua_State *L) {
-  enum { LEGEND = 3 };
+  enum { TURNS = 2, LEGEND, QUARTERS = 4 };
   check_arity(L, LEGEND);
   lua_settop(L, LEGEND);
   const mg_grid *grid = &check_handle(L, 1)->grid;
-  int turn = check_turn(L, 2);
-  mg_grid *found = push_mask(L), *turned = push_grid(L);
+  mg_grid *turned = push_grid(L);
   perform_copy(L, turned, grid, mg_get_wrap(grid));
-  legend_entry entry;
-  for (start_legend(L, LEGEND); next_entry(L, LEGEND, &entry);) {
-    int32_t value = value_for(L, LEGEND, (heading_of(entry.name) + turn) % HEADINGS, entry.name);
-    perform_compare(L, found, grid, MG_EQ, (mg_value){.number = entry.value});
-    perform_fill(L, turned, found, (mg_value){.number = value});
+  if (!to_handle(L, TURNS)) {
+    fill_turned(L, turned, grid, LEGEND, check_turn(L, TURNS), NULL);
+    return 1;
   }
+  mg_grid *quarters = push_grid(L), *alike = push_mask(L);
+  perform_calculate(L, quarters, check_value(L, TURNS, grid), MG_MODULO,
+                    (mg_value){NULL, QUARTERS});
+  for (int turn = 1; turn < QUARTERS; turn++) {
+    perform_compare(L, alike, quarters, MG_EQ, (mg_value){.number = turn});
+    fill_turned(L, turned, grid, LEGEND, 2 * turn, alike);
+  }
+  lua_pop(L, 2);
   return 1;
 }
 
@@ -207,16 +267,15 @@ static int turn_cells(lua_State *L) {
 
 static int core_offset(lua_State *L) {
   if (to_handle(L, 1)) return offsets_of_cells(L);
+  if (lua_type(L, 1) == LUA_TNUMBER) return offset_of_number(L);
   check_arity(L, 1);
   lua_settop(L, 1);
-  mg_point step = check_step(L, 1);
-  lua_pushinteger(L, step.row);
-  lua_pushinteger(L, step.col);
-  return 2;
+  return push_step(L, check_step(L, 1));
 }
 
 static int core_turn(lua_State *L) {
   if (to_handle(L, 1)) return turn_cells(L);
+  if (lua_type(L, 1) == LUA_TNUMBER) return turn_number(L);
   check_arity(L, 2);
   lua_settop(L, 2);
   int name = check_name(L, 1);

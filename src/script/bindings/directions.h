@@ -4,7 +4,7 @@
 
 #include "script/runtime/call.h"
 
-// The names that an error offers, where letters and arrows would only clutter it.
+// The words that an error offers.
 #define STRAIGHT_WORDS "up", "down", "left", "right", "north", "south", "west", "east"
 #define DIAGONAL_WORDS                                                                     \
   "up_left", "up_right", "down_left", "down_right", "northwest", "northeast", "southwest", \

@@ -64,12 +64,13 @@ static mg_ray_options path_in(const call *c) {
 
 // Adds the shape at `index`, and the options after it, to a call that has its first input.
 static call with_rays(lua_State *L, call c, int index) {
+  static const char *const names[] = {"reach", "stop_before", "stop_on", NULL};
+  refuse_options_inside(L, index, names);
   mg_shape shape = check_shape(L, index, 0);
   if (shape.kind != MG_OFFSETS && shape.radius != 1) {
     fail(L, "a shape gives the directions of rays; give their length as { reach = n }");
   }
-  options given =
-      check_options(L, index + 1, (const char *const[]){"reach", "stop_before", "stop_on", NULL});
+  options given = check_options(L, index + 1, names);
   int reach = option(&given, "reach");
   c.number[0] = reach ? check_int(L, reach, "reach", 0, INT32_MAX) : 0;
   c.in[1] = mask_option(L, &given, "stop_before", c.in[0]);

@@ -21,6 +21,9 @@ typedef struct {
 
 // ---- Options ----
 
+static const char *const option_names[] = {"facing",  "mirror",  "order", "within", "limit",
+                                           "classes", "symbols", "carry", NULL};
+
 // The rule's symbols have their values on the receiver if that is a layer, and else on the board.
 static legend check_legend(lua_State *L, int index, const handle *self) {
   if (index && lua_type(L, index) != LUA_TSTRING) fail_type(L, index, "a string of symbols");
@@ -162,6 +165,7 @@ static void push_known_plans(lua_State *L) {
 }
 
 static const rewrite_plan *push_new_plan(lua_State *L, plan_arguments *a) {
+  refuse_options_inside(L, PAIRS, option_names);
   int count;
   const mg_picture_pair *pairs =
       check_picture_pairs(L, PAIRS, a->classes, &a->legend, &a->options, &count);
@@ -196,10 +200,11 @@ static mg_status run_rewrite(const call *c, call_context *x) {
 }
 
 int method_rewrite(lua_State *L) {
-  static const char *const names[] = {"facing",  "mirror",  "order", "within", "limit",
-                                      "classes", "symbols", "carry", NULL};
   handle *self = check_method(L, 2);
-  options given = check_options(L, OPTIONS, names);
+  if (lua_type(L, PAIRS) == LUA_TSTRING) {
+    fail(L, "a pair of pictures goes in braces, as in grid:rewrite { \"10\", \"01\" }");
+  }
+  options given = check_options(L, OPTIONS, option_names);
   plan_arguments a;
   check_plan_arguments(L, &given, self, &a);
   const rewrite_plan *plan = push_plan(L, &a);
