@@ -19,8 +19,6 @@ static const char *const names[] = {
     NULL};
 // clang-format on
 
-#define LETTERS_AND_ARROWS "U", "D", "L", "R", "^", "v", "<", ">"
-
 static const mg_point steps[HEADINGS] = {{-1, 0}, {-1, 1}, {0, 1},  {1, 1},
                                          {1, 0},  {1, -1}, {0, -1}, {-1, -1}};
 
@@ -52,8 +50,7 @@ static int check_name_among(lua_State *L, int index, const char *const *offered)
 }
 
 static int check_name(lua_State *L, int index) {
-  static const char *const words[] = {STRAIGHT_WORDS, DIAGONAL_WORDS, LETTERS_AND_ARROWS, NULL};
-  return check_name_among(L, index, words);
+  return check_name_among(L, index, names);
 }
 
 const mg_point *find_step(lua_State *L, int index) {
@@ -62,7 +59,9 @@ const mg_point *find_step(lua_State *L, int index) {
 }
 
 mg_point check_step(lua_State *L, int index) {
-  return steps[heading_of(check_name(L, index))];
+  static const char *const usual[] = {
+      STRAIGHT_WORDS, DIAGONAL_WORDS, "U", "D", "L", "R", "^", "v", "<", ">", NULL};
+  return steps[heading_of(check_name_among(L, index, usual))];
 }
 
 mg_point check_offset(lua_State *L, int index) {
@@ -70,7 +69,7 @@ mg_point check_offset(lua_State *L, int index) {
 }
 
 mg_direction check_direction(lua_State *L, int index) {
-  static const char *const words[] = {STRAIGHT_WORDS, LETTERS_AND_ARROWS, NULL};
+  static const char *const words[] = {STRAIGHT_WORDS, NULL};
   int name = check_name_among(L, index, words);
   const mg_point *step = &steps[heading_of(name)];
   if (step->row && step->col) {
