@@ -45,7 +45,7 @@ SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
 QUIET := $(if $(filter 1,$(V)),,@)
 show = $(if $(QUIET),@$(if $(SILENT),,printf '  %-5s %s\n' $(1) $@;))
 COMPILE = $(call show,CC) $(CC) $(LANGUAGE) $(WARNINGS) $(LINKAGE) -MMD -MP $(CPPFLAGS) $(CFLAGS)
-LINK = $(call show,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
+LINK = $(call show,LINK) $(CC) $(CFLAGS) -pthread $(LDFLAGS) -o $@ $(filter %.o,$^)
 
 # The kernels are compiled once more for each instruction set, and one is chosen at run time.
 AVX2_FLAGS := -DTARGET_AVX2 -mavx2 -mpopcnt -mbmi -mbmi2

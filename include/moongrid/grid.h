@@ -22,7 +22,7 @@ extern "C" {
 #endif
 
 // Of these headers, and of the library that the program runs with.
-#define MG_VERSION "0.1.0"
+#define MG_VERSION "0.2.0"
 const char *mg_version(void);
 
 enum {

@@ -18,6 +18,11 @@ table.move(sweeps, 1, #sweeps, #against_peers + 1, against_peers)
 io.write(timing.output_of(settings.moongrid .. " --version"))
 report.print_table(comparison.columns, against_peers, settings.wanted)
 report.print_table(
+  { "World", "Peer", "Its time", "Moongrid", "Times as fast", "Aim" },
+  require "world_rows",
+  settings.wanted
+)
+report.print_table(
   { "Work", "`--no-compile`", "By default", "Times as fast" },
   require "compiler_rows",
   settings.wanted

@@ -1,12 +1,12 @@
 -- Times `moongrid run` against a peer on each of the boards in rows.lua.
 local comparison = require "comparison"
+local golly = require "golly"
 local inputs = require "inputs"
 local settings = require "settings"
 local timing = require "timing"
 
 local MOONGRID, PYTHON = settings.moongrid, settings.python
 local LARGEST_QUICK_SIDE = 200
-local output_of = timing.output_of
 
 ---@param row bench.Row
 ---@param path string
@@ -19,19 +19,12 @@ end
 ---the universe that Moongrid is timed on.
 ---@param row bench.Row
 ---@param path string
----@return string golly
+---@return string peer
 ---@return string ours
 local function against_golly(row, path)
-  local golly = ("bgolly -q -q -a QuickLife -m %d -i %d "):format(row.steps, row.steps)
   local bounds = row.unbounded and "" or (":P%d,%d"):format(row[3], row[2])
-  local file = inputs.rle(path, row[2], "B3/S23" .. bounds)
-  local ours = ("%s run life %s --steps %d --no-skip"):format(MOONGRID, file, row.steps)
-  local results = { inputs.folder .. "/golly.rle", inputs.folder .. "/ours.rle" }
-  output_of(("%s -o %s %s 2>&1"):format(golly, results[1], file))
-  output_of(ours .. " -o " .. results[2])
-  local show_cells = MOONGRID .. " run life --steps 0 --set rule=B3/S23 "
-  timing.check_agreement { show_cells .. results[1], show_cells .. results[2] }
-  return golly .. inputs.rle(path, row[2], "B3/S23"), ours .. " --print population"
+  local ours = golly.checked_against(inputs.rle(path, row[2], "B3/S23" .. bounds), row.steps)
+  return golly.command(inputs.rle(path, row[2], "B3/S23"), row.steps), ours
 end
 
 ---@param row bench.Row
@@ -41,8 +34,8 @@ end
 local function rivals(row, file)
   local path = file(row.steps)
   if row.peer == "QuickLife" then
-    local golly, ours = against_golly(row, path)
-    return { command = golly }, { command = ours }
+    local peer, ours = against_golly(row, path)
+    return { command = peer }, { command = ours }
   end
   local program = row.peer == "NumPy"
       and ("%s %s/peers/%s.py"):format(PYTHON, settings.here, row.game)

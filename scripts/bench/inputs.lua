@@ -1,6 +1,9 @@
 -- The benchmark's input files, the same in every run.
 local inputs = { folder = ".", rules = arg[0]:gsub("[^/]*$", "rules/", 1) }
 
+---The cells of a Life board that is 35% alive.
+inputs.SOUP = ("O"):rep(7) .. ("."):rep(13)
+
 ---Makes the folder that files are saved in.
 ---@param build string
 function inputs.save_under(build)

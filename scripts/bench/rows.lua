@@ -7,7 +7,7 @@
 ---@field unbounded? boolean
 ---@field lua_steps? integer plain Lua takes only so many, and its time is scaled
 
-local BOMBS, SOUP, ROCKS = "O.........", ("O"):rep(7) .. ("."):rep(13), "OO##......"
+local BOMBS, SOUP, ROCKS = "O.........", require("inputs").SOUP, "OO##......"
 
 -- stylua: ignore
 ---@type bench.Row[]

@@ -1,7 +1,7 @@
 rockspec_format = "3.0"
 package = "moongrid"
-version = "0.1.0-1"
-source = { url = "moongrid-0.1.0.tar.gz" }
+version = "0.2.0-1"
+source = { url = "moongrid-0.2.0.tar.gz" }
 description = {
   summary = "Grid simulations whose rules are short Lua scripts",
   detailed = "Tile games, cellular automata and contest simulations, on whole-grid primitives in C.",
