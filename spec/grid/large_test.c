@@ -6,7 +6,7 @@
 #include "../support/harness.h"
 #include "grid/storage/grid.h"
 
-enum { GRIDS = 5, MOST_ACTIONS = 10, STEPS = 40 };
+enum { GRIDS = 5, MOST_ACTIONS = 10 };
 
 // Grid 0 is a board, 1 a mask that seldom changes, and the others are temporaries.
 typedef struct {
@@ -51,6 +51,7 @@ static void see(world *w, int64_t answer) {
 // A script repeats the same actions at each step, and only their places vary.
 typedef struct {
   int kind, out, a, b, number;
+  bool is_left_out;
 } action;
 
 static const mg_shape shapes[] = {{.kind = MG_SQUARE, .radius = 1},
@@ -138,6 +139,16 @@ static void scatter_blobs(world *w, mg_grid *grid, int count) {
   }
 }
 
+// A solid part makes a plane unlike both the empty and the full one, and yet slow to change.
+static void fill_corner(world *w, mg_grid *grid) {
+  int rows = mg_rows(grid), cols = mg_cols(grid);
+  mg_rect corner = {rows / 3, cols / 3, rows, cols};
+  if (below(&w->random, 2)) corner.row = -corner.row;
+  if (below(&w->random, 2)) corner.col = -corner.col;
+  require(mg_rect_mask(w->grids[GRIDS - 1], grid, corner) == MG_OK);
+  require(mg_fill(grid, w->grids[GRIDS - 1], (mg_value){.number = 1}) == MG_OK);
+}
+
 static void world_start(world *w, board b, bool tracks, int threads, uint64_t seed) {
   *w = (world){.memory.granted_before_failing = -1};
   mg_pool_options options = {allocate, &w->memory, getenv("MOONGRID_SIMD")};
@@ -150,6 +161,7 @@ static void world_start(world *w, board b, bool tracks, int threads, uint64_t se
   w->long_ago = grid_new(w, 1, 1, MG_CLOSED);
   w->piece = grid_new(w, 3, 3, MG_CLOSED);
   require(mg_set_cells(w->piece, (int32_t[]){0, 1, 0, 0, 0, 1, 1, 1, 1}) == MG_OK);
+  if (below(&w->random, 2)) fill_corner(w, w->grids[0]);
   scatter_blobs(w, w->grids[0], 4);
   require(mg_fill_random(w->grids[1], NULL, (int32_t[]){0, 1}, NULL, 2, &w->random) == MG_OK);
 }
@@ -180,7 +192,9 @@ static void act_until_done(world *w, const action *a) {
 static void take_step(world *w, const action *script, int length, int step) {
   require(mg_copy(w->before, w->grids[0]) == MG_OK);
   if (step % 16 == 0) require(mg_copy(w->long_ago, w->grids[0]) == MG_OK);
-  for (int i = 0; i < length; i++) act_until_done(w, &script[i]);
+  for (int i = 0; i < length; i++) {
+    if (!script[i].is_left_out) act_until_done(w, &script[i]);
+  }
   see(w, mg_equal(w->grids[0], w->before));
   see(w, mg_equal(w->grids[0], w->long_ago));
   for (int i = 0; step % 4 == 3 && i < GRIDS; i++) see(w, (int64_t)grid_hash(w->grids[i]));
@@ -204,7 +218,7 @@ static int draw_script(action *script, mg_random *random) {
 typedef struct {
   const char *subject;
   bool tracks, lacks_memory;
-  int threads, scripts;
+  int threads, scripts, steps;
   const board *boards;
   int board_count;
 } trial;
@@ -213,18 +227,22 @@ typedef struct {
 static const char *run_script(const trial *t, int seed, int *engaged) {
   mg_random random;
   mg_random_seed(&random, (uint64_t)seed);
-  action script[MOST_ACTIONS];
+  action script[MOST_ACTIONS] = {0};
   int length = draw_script(script, &random);
   board b = t->boards[seed % t->board_count];
   b.wrap = below(&random, 2) ? MG_CLOSED : (mg_wrap)below(&random, 4);
   world plain, tried;
   world_start(&plain, b, false, 1, (uint64_t)seed);
   world_start(&tried, b, t->tracks, t->threads, (uint64_t)seed);
-  for (int step = 0; step < STEPS && plain.seen == tried.seen; step++) {
+  for (int step = 0; step < t->steps && plain.seen == tried.seen; step++) {
     if (t->lacks_memory && step % 5 == 0) tried.memory.granted_before_failing = below(&random, 3);
     if (t->lacks_memory && below(&random, 12) == 0) layouts_drop_spares(tried.pool);
+    // Leaving an action out now and then makes the circuits vary, as a rule's branches do.
+    action *varied = &script[below(&random, length)];
+    varied->is_left_out = step / 8 % 2 && below(&random, 2);
     take_step(&plain, script, length, step);
     take_step(&tried, script, length, step);
+    varied->is_left_out = false;
   }
   *engaged += t->threads > 1 ? tried.pool->threads != NULL : tried.pool->updated_circuits > 0;
   bool is_plain = plain.pool->updated_circuits == 0 && !plain.pool->threads;
@@ -235,7 +253,7 @@ static const char *run_script(const trial *t, int seed, int *engaged) {
 }
 
 static void run_trial(trial t) {
-  const char *more = getenv("MOONGRID_RANDOM_RULES"), *problem = NULL;
+  const char *more = t.threads == 1 ? getenv("MOONGRID_RANDOM_RULES") : NULL, *problem = NULL;
   int scripts = more ? (int)strtol(more, NULL, 10) : t.scripts, engaged = 0, seed = 0;
   while (!problem && seed < scripts) problem = run_script(&t, ++seed, &engaged);
   if (problem) printf("# with seed %d\n", seed);
@@ -259,11 +277,51 @@ static void tracking_follows_the_board(void) {
   world w;
   world_start(&w, (board){1024, 1024, MG_WRAP_BOTH}, true, 1, 1);
   mg_grid *sparse = w.grids[2];
-  require(mg_copy(sparse, w.grids[0]) == MG_OK && mg_copy(w.grids[0], w.grids[1]) == MG_OK);
+  scatter_blobs(&w, sparse, 4);
+  require(mg_copy(w.grids[0], w.grids[1]) == MG_OK);
   CHECK(updates_in(&w, 100) == 0);
   require(mg_copy(w.grids[0], sparse) == MG_OK);
   updates_in(&w, 600);
   CHECK(updates_in(&w, 100) >= 100);
+  CHECK(world_end(&w));
+}
+
+// A cell lives while two beside it do. So a square of four across the top edge lasts until its
+// lower row is removed, which is done before the last step.
+static int64_t cells_left_by_broken_square(int steps) {
+  world w;
+  world_start(&w, (board){1024, 1024, MG_WRAP_BOTH}, true, 1, 1);
+  mg_grid *cells = w.grids[2];
+  const mg_point square[] = {{1023, 500}, {1023, 501}, {0, 500}, {0, 501}};
+  require(mg_rect_mask(cells, cells, (mg_rect){300, 100, 400, 800}) == MG_OK);
+  for (int i = 0; i < 4; i++) require(mg_set(cells, square[i], 1) == MG_OK);
+  int64_t others = mg_count(cells) - 4;
+  for (int step = 1; step <= steps; step++) {
+    for (int i = 0; step == steps && i < 2; i++) require(mg_set(cells, square[i], 0) == MG_OK);
+    require(mg_neighbour_sum(cells, cells, &shapes[1]) == MG_OK);
+    require(mg_compare(cells, cells, MG_GE, (mg_value){.number = 2}) == MG_OK && mg_any(cells));
+  }
+  int64_t left = mg_count(cells) - others;
+  require(world_end(&w));
+  return left;
+}
+
+static void changes_cross_wrapped_edges(void) {
+  for (int steps = 1; steps <= 5; steps++) CHECK(cells_left_by_broken_square(steps) == 0);
+}
+
+// A flip is not tracked, so each count is of a plane that is unrelated to all before it.
+static void summaries_are_reused(void) {
+  world w;
+  world_start(&w, (board){1024, 1024, MG_CLOSED}, true, 1, 1);
+  mg_grid *cells = w.grids[2];
+  int right = 0;
+  for (int col = 0; col < 100; col++) {
+    require(mg_flip(cells, cells, MG_VERTICAL) == MG_OK);
+    require(mg_set(cells, (mg_point){0, col}, 1) == MG_OK);
+    right += mg_count(cells) == col + 1;
+  }
+  CHECK(right == 100);
   CHECK(world_end(&w));
 }
 
@@ -283,12 +341,17 @@ int main(int argc, char **argv) {
   static const board tracked[] = {{257, 1022, 0}, {300, 1023, 0}, {271, 1024, 0}, {513, 961, 0},
                                   {4500, 62, 0},  {1500, 190, 0}, {40, 8300, 0},  {1, 300000, 0}};
   static const board shared[] = {{1601, 2047, 0}, {52001, 62, 0}, {20, 200000, 0}};
-  run_trial((trial){"sharing among 2 threads", false, false, 2, 6, BOARDS(shared)});
-  run_trial((trial){"sharing among 7 threads, with tracking", true, true, 7, 6, BOARDS(shared)});
+  run_trial((trial){"sharing among 2 threads", false, false, 2, 6, 40, BOARDS(shared)});
+  run_trial(
+      (trial){"sharing among 7 threads, with tracking", true, true, 7, 6, 40, BOARDS(shared)});
   thread_counts();
   if (argc > 1 && strcmp(argv[1], "threads") == 0) return finish_tests();
-  run_trial((trial){"tracking", true, false, 1, 160, BOARDS(tracked)});
-  run_trial((trial){"tracking with little memory", true, true, 1, 40, BOARDS(tracked)});
+  run_trial((trial){"tracking", true, false, 1, 240, 40, BOARDS(tracked)});
+  run_trial((trial){"tracking with little memory", true, true, 1, 40, 40, BOARDS(tracked)});
+  run_trial(
+      (trial){"tracking for longer than the history", true, false, 1, 16, 600, BOARDS(tracked)});
   tracking_follows_the_board();
+  changes_cross_wrapped_edges();
+  summaries_are_reused();
   return finish_tests();
 }

@@ -124,9 +124,9 @@ static mg_status grid_runs(mg_grid *out, const mg_grid *grid, int length, const 
 static plane possible_corners(const mg_grid *grid, int height, int width) {
   layout *l = grid->layout;
   if (height > l->rows || width > l->cols) return plane_retain(plane_zero(l));
-  int rows = grid->wrap & MG_WRAP_VERTICAL ? l->rows : l->rows - height + 1;
-  int cols = grid->wrap & MG_WRAP_HORIZONTAL ? l->cols : l->cols - width + 1;
-  return plane_rect(l, (mg_rect){0, 0, rows, cols});
+  mg_point last = {grid->wrap & MG_WRAP_VERTICAL ? 0 : height - 1,
+                   grid->wrap & MG_WRAP_HORIZONTAL ? 0 : width - 1};
+  return plane_shifted(l, plane_ones(l), last, -1, MG_CLOSED);
 }
 
 static bool pattern_is_valid(const mg_pattern *pattern) {

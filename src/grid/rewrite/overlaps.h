@@ -131,7 +131,8 @@ static void edit_contested(contest *c, match_set *set, plane *covered) {
     mg_rect *area = &set->area;
     if (!summary_bounds(l, s, area)) *area = (mg_rect){0};
     set->taken = plane_edit_rect(l, &set->corners, *area);
-    mg_rect cells = {area->row, area->col, area->rows + set->variant->rows, area->cols + set->variant->cols};
+    mg_rect cells = {area->row, area->col, area->rows + set->variant->rows,
+                     area->cols + set->variant->cols};
     c->covered = plane_edit_rect(l, covered, cells);
     return;
   }

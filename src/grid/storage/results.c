@@ -2,24 +2,30 @@
 
 #include <string.h>
 
+#include "grid/storage/samples.h"
 #include "grid/storage/versions.h"
 
 enum {
-  MOST_RESULTS = 64,
+  MOST_RESULTS = 128,
   MOST_OF_ONE_WIRING = 8,
   MISSES_TO_START = 2,  // one to keep the outputs, and one to relate them
+  MOST_DISTANT_USES = 16,
   MOST_INPUTS = 48,
   MOST_OUTPUTS = 32,
-  MOST_KEPT_PLANES = 128,
+  MOST_KEPT_PLANES = 256,
   MOST_KEPT_BYTES = 128 << 20,
   FEW_PLANES = 3,  // may be kept whatever their size
-  SAMPLES = 64,
-  MOST_DIFFERING_SAMPLES = SAMPLES / 8,
+
+  // Tracking pauses when its credit runs out. An evaluation in full costs some. If its results are
+  // like earlier ones it costs little, as a long rule needs many of those to get going.
+  MOST_CREDIT = 256,
+  EARNED_BY_UPDATE = 2,
+  COST_IF_SIMILAR = 1,
+  COST_IF_DIFFERENT = 16,
 
   // Counted in evaluations
-  FIRST_TRIAL = 16,
-  LONGEST_TRIAL = 512,
-  PAUSE_PER_TRIAL = 32,
+  FIRST_PAUSE = 512,
+  LONGEST_PAUSE = 16384,
 };
 
 // One plane of a circuit. An input is the index of an earlier plane, or MAX_PENDING plus that of a
@@ -32,19 +38,18 @@ typedef struct {
 struct result {
   int wire_count, input_count, output_count;
   wire wires[MAX_PENDING];
-  const word *inputs[MOST_INPUTS];  // only while it is being evaluated
+  const bitplane *inputs[MOST_INPUTS];  // only while it is being evaluated
   version versions[MOST_INPUTS];
   bool is_kept;  // if not, it has neither versions nor outputs
   bitplane *outputs[MOST_OUTPUTS];
-  word sample[SAMPLES];
+  sample sample;
   uint64_t used_at;
-  int misses;  // how often it has been replaced by an evaluation in full, since it was last updated
+  int misses;  // how often in a row its inputs have been distant or unrelated
 };
 
 struct results {
-  int trial;   // how many evaluations may gain nothing before a pause
-  int credit;  // how many of those are left
-  int pause;   // how many evaluations are still to go untracked
+  int credit;
+  int pause, next_pause;  // how many evaluations are still to go untracked, and will next time
   uint64_t clock;
   size_t kept_planes;
   int count;
@@ -66,12 +71,17 @@ static size_t results_bytes(const layout *l) {
   return sizeof(struct results) + patch_set_room(l) * sizeof(word) + most_runs * sizeof(patch_run);
 }
 
+static bool is_in_use(const struct results *all, const result *r) {
+  return all->clock - r->used_at < MOST_RESULTS;
+}
+
 // Leaves the entries alone, since most of their memory is never touched.
 static struct results *results_start(layout *l) {
   struct results *all = l->results = pool_try_take(l->pool, results_bytes(l));
   if (!all) return NULL;
   memset(all, 0, offsetof(struct results, now));
-  all->trial = all->credit = FIRST_TRIAL;
+  all->credit = MOST_CREDIT;
+  all->next_pause = FIRST_PAUSE;
   all->stale = patch_set_in(l, all->memory);
   all->runs = (patch_run *)(all->memory + patch_set_room(l));
   return all;
@@ -86,7 +96,7 @@ static void release_outputs(layout *l, result *r) {
 
 static void keep_outputs(const circuit *c, result *r, const result *now) {
   layout *l = c->layout;
-  for (int i = 0; i < r->input_count; i++) r->versions[i] = version_of(l, now->inputs[i]);
+  for (int i = 0; i < r->input_count; i++) r->versions[i] = version_of(l, now->inputs[i]->bits);
   for (int i = 0; i < r->output_count; i++) {
     r->outputs[i] = plane_retain(c->outputs[i]);
     version_of(l, c->buffers[i]);
@@ -109,10 +119,10 @@ void results_free(layout *l) {
 // ---- Describing a circuit ----
 
 // Gives the index of a stored plane among the inputs, or MOST_INPUTS if there are too many.
-static int add_input(result *r, const word *bits) {
+static int add_input(result *r, const bitplane *plane) {
   int i = 0;
-  while (i < r->input_count && r->inputs[i] != bits) i++;
-  if (i == r->input_count && i < MOST_INPUTS) r->inputs[r->input_count++] = bits;
+  while (i < r->input_count && r->inputs[i] != plane) i++;
+  if (i == r->input_count && i < MOST_INPUTS) r->inputs[r->input_count++] = plane;
   return i;
 }
 
@@ -125,7 +135,7 @@ static bool add_wire(result *r, const bitplane *plane, const uint8_t *places) {
   w->input_count = plane->input_count;
   for (int i = 0; i < plane->input_count; i++) {
     const bitplane *in = plane->in[i];
-    int input = in->bits ? add_input(r, in->bits) : 0;
+    int input = in->bits ? add_input(r, in) : 0;
     if (input == MOST_INPUTS) return false;
     w->in[i] = in->bits ? (uint8_t)(MAX_PENDING + input) : places[in->slot];
   }
@@ -163,22 +173,32 @@ result *results_begin(const circuit *c) {
 
 // ---- Updating an earlier result ----
 
+static int distance_of_inputs(const layout *l, const result *then, const result *now) {
+  int distance = 0;
+  for (int i = 0; i < now->input_count && distance < UNRELATED; i++) {
+    distance += version_distance(l, then->versions[i], header_of(l, now->inputs[i]->bits)->version);
+  }
+  return distance;
+}
+
+// An entry that is often in use and yet always distant is serving several places in a step. It is
+// then passed over, so that replace_similar gives this place an entry of its own.
 static result *find_related(const layout *l, const result *now) {
   struct results *all = l->results;
   result *best = NULL;
   int least = UNRELATED;
   for (result *r = all->earlier; r < all->earlier + all->count; r++) {
     if (!r->is_kept || !have_same_wiring(r, now)) continue;
-    int distance = 0;
-    for (int i = 0; i < r->input_count && distance < least; i++) {
-      distance += version_distance(l, r->versions[i], header_of(l, now->inputs[i])->version);
-    }
+    int distance = distance_of_inputs(l, r, now);
     if (distance < least) {
       best = r;
       least = distance;
     }
   }
-  return best;
+  if (!best) return NULL;
+  bool is_shared = least >= DISTANT && is_in_use(all, best);
+  best->misses = is_shared ? best->misses + 1 : 0;
+  return best->misses > MOST_DISTANT_USES ? NULL : best;
 }
 
 // Finds the patches in which the outputs may have changed, and lists their runs. False if there are
@@ -188,7 +208,7 @@ static bool find_stale(const circuit *c, const result *then, const result *now, 
   struct results *all = l->results;
   patch_set_clear(&all->stale);
   for (int i = 0; i < now->input_count; i++) {
-    add_changes_between(l, &all->stale, then->versions[i], version_of(l, now->inputs[i]));
+    add_changes_between(l, &all->stale, then->versions[i], version_of(l, now->inputs[i]->bits));
   }
   size_t cost = 0, most = most_cost(l), runs = 0;
   for (patch_run run = {0}; patch_set_next_run(l, &all->stale, &run);) {
@@ -212,7 +232,8 @@ static void take_buffers(circuit *c, result *then, const word **previous) {
   l->results->kept_planes -= (size_t)c->output_count;
 }
 
-// An output that turns out not to have changed keeps its old version.
+// An output that turns out not to have changed keeps its old version, unless the history is soon
+// to lose that.
 static void run_stale(const circuit *c, const word *const *previous, size_t run_count) {
   layout *l = c->layout;
   const patch_set *stale = &l->results->stale;
@@ -228,7 +249,7 @@ static void run_stale(const circuit *c, const word *const *previous, size_t run_
   for (int i = 0; i < c->output_count; i++) {
     if (patch_set_accept_marks(l, changes[i], stale)) {
       c->outputs[i]->content = UNKNOWN_CELLS;
-    } else {
+    } else if (is_recent(l, bases[i])) {
       header_of(l, c->buffers[i])->version = bases[i];
     }
   }
@@ -245,44 +266,31 @@ bool results_update(circuit *c, const result *now) {
   if (run_count > 0) run_stale(c, previous, run_count);
   keep_outputs(c, then, now);
   then->used_at = ++all->clock;
-  then->misses = 0;
-  if (all->credit < all->trial) all->credit++;
+  if (all->credit < MOST_CREDIT) all->credit += EARNED_BY_UPDATE;
   l->pool->updated_circuits++;
   return true;
 }
 
 // ---- Learning from an evaluation in full ----
 
-// Steps of the golden ratio spread the places evenly, whatever the length of a row.
-static void take_sample(const layout *l, word *sample, const word *const *planes, int count) {
-  for (uint32_t i = 0; i < SAMPLES; i++) {
-    size_t at = (size_t)((uint64_t)(uint32_t)((i + 1) * 0x9E3779B9U) * l->words >> 32);
-    sample[i] = 0;
-    for (int k = 0; k < count; k++) sample[i] = sample[i] * 3 + planes[k][at];
-  }
-}
-
 // A result that is being updated would soon differ from the sample that it started with.
-static const word *sample_of(const layout *l, result *r) {
+static const sample *sample_of(const layout *l, result *r) {
   const word *planes[MOST_OUTPUTS];
   for (int i = 0; r->is_kept && i < r->output_count; i++) planes[i] = r->outputs[i]->bits;
-  if (r->is_kept) take_sample(l, r->sample, planes, r->output_count);
-  return r->sample;
+  if (r->is_kept) take_sample(l, &r->sample, planes, r->output_count);
+  return &r->sample;
 }
 
-// Of those with much the same sample this takes the oldest, as a step uses its circuits in turn. Also
-// counts all that have the same wiring.
-static result *find_similar(const layout *l, const result *now, const word *sample, int *alike) {
+// Of those with much the same sample this takes the oldest, as a step uses its circuits in turn.
+// Also counts all that have the same wiring.
+static result *find_similar(const layout *l, const result *now, const sample *taken, int *alike) {
   struct results *all = l->results;
   result *oldest = NULL;
   for (result *r = all->earlier; r < all->earlier + all->count; r++) {
     if (!have_same_wiring(r, now)) continue;
     ++*alike;
     if (oldest && oldest->used_at < r->used_at) continue;
-    const word *other = sample_of(l, r);
-    int differing = 0;
-    for (int i = 0; i < SAMPLES; i++) differing += sample[i] != other[i];
-    if (differing <= MOST_DIFFERING_SAMPLES) oldest = r;
+    if (are_similar(taken, sample_of(l, r))) oldest = r;
   }
   return oldest;
 }
@@ -303,54 +311,82 @@ static result *add_entry(layout *l, const result *now) {
   return entry;
 }
 
-static void relate_outputs(const circuit *c, const result *then) {
+// Derives each output from the plane that it looks most like, if any: the empty or the full one, an
+// input, or else its last value in `then`, which may be NULL. That order keeps the trees of
+// versions few. A rule's next board may come from any of several circuits, and their results would
+// not be related to each other if each were derived from its own last one.
+static void relate_outputs(const circuit *c, const result *then, const result *now) {
   layout *l = c->layout;
+  const word *bases[MOST_INPUTS + 3] = {l->zero->bits, l->ones->bits};
+  int count = 2;
+  for (int i = 0; i < now->input_count; i++) {
+    // The rows of a halo lie outside the patches, so a comparison would miss them.
+    if (!now->inputs[i]->has_halo) bases[count++] = now->inputs[i]->bits;
+  }
+  bool has_last = then && then->is_kept;
   for (int i = 0; i < c->output_count; i++) {
-    const word *old = then->outputs[i]->bits;
-    add_differing_patches(l, derive_version(l, c->buffers[i], version_of(l, old)), c->buffers[i],
-                          old);
+    word *bits = c->buffers[i];
+    if (has_last) bases[count] = then->outputs[i]->bits;
+    const word *base = find_most_similar(l, bits, bases, count + has_last);
+    if (base) add_differing_patches(l, derive_version(l, bits, version_of(l, base)), bits, base);
   }
 }
 
-static bool has_room_to_keep(const layout *l, int count) {
+static bool has_room(const layout *l, int count) {
   size_t planes = l->results->kept_planes + (size_t)count;
   return planes <= FEW_PLANES ||
          (planes <= MOST_KEPT_PLANES && planes * l->plane_bytes <= MOST_KEPT_BYTES);
 }
 
-static void spend_credit(layout *l) {
+// Only results that have long been unused give way, or a step with too many would keep none of them
+// until it came round again.
+static bool make_room_to_keep(layout *l, int count) {
   struct results *all = l->results;
-  if (--all->credit > 0) return;
+  while (!has_room(l, count)) {
+    result *oldest = NULL;
+    for (result *r = all->earlier; r < all->earlier + all->count; r++) {
+      if (r->is_kept && (!oldest || r->used_at < oldest->used_at)) oldest = r;
+    }
+    if (!oldest || is_in_use(all, oldest)) return false;
+    release_outputs(l, oldest);
+  }
+  return true;
+}
+
+static void spend_credit(layout *l, int cost) {
+  struct results *all = l->results;
+  if ((all->credit -= cost) > 0) return;
   results_forget(l);
-  all->pause = all->trial * PAUSE_PER_TRIAL;
-  if (all->trial < LONGEST_TRIAL) all->trial *= 2;
-  all->credit = all->trial;
+  all->pause = all->next_pause;
+  if (all->next_pause < LONGEST_PAUSE) all->next_pause *= 2;
+  all->credit = MOST_CREDIT;
 }
 
 // An entry that keeps missing may be serving several places in a step, whose results are similar
 // but whose inputs are unrelated. Then this place gets an entry of its own.
 static result *replace_similar(const circuit *c, result *r, const result *now, int alike) {
   layout *l = c->layout;
-  if (r->is_kept) relate_outputs(c, r);
-  if (r->misses++ >= MISSES_TO_START && alike < MOST_OF_ONE_WIRING) {
+  if (r->misses++ >= MISSES_TO_START) {
     r->misses = 0;
-    r = add_entry(l, now);
+    if (alike < MOST_OF_ONE_WIRING) r = add_entry(l, now);
   }
   release_outputs(l, r);
-  if (has_room_to_keep(l, c->output_count)) keep_outputs(c, r, now);
+  if (make_room_to_keep(l, c->output_count)) keep_outputs(c, r, now);
   return r;
 }
 
 // A circuit that is new costs no credit while there is room for it, so that a rule's set-up does
-// not use up the trial.
+// not use that up.
 void results_learn(const circuit *c, const result *now) {
   layout *l = c->layout;
-  word sample[SAMPLES];
-  take_sample(l, sample, (const word *const *)c->buffers, c->output_count);
+  sample taken;
+  take_sample(l, &taken, (const word *const *)c->buffers, c->output_count);
   int alike = 0;
-  result *r = find_similar(l, now, sample, &alike);
+  result *r = find_similar(l, now, &taken, &alike);
+  relate_outputs(c, r, now);
+  int cost = r ? COST_IF_SIMILAR : COST_IF_DIFFERENT;
   r = r ? replace_similar(c, r, now, alike) : add_entry(l, now);
-  memcpy(r->sample, sample, sizeof sample);
+  r->sample = taken;
   r->used_at = ++l->results->clock;
-  if (alike > 0 || l->results->count == MOST_RESULTS) spend_credit(l);
+  if (alike > 0 || l->results->count == MOST_RESULTS) spend_credit(l, cost);
 }

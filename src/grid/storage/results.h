@@ -3,14 +3,14 @@
 // A rule evaluates the same circuits at every step. So a layout remembers its last evaluations: how
 // each was wired, the versions of its inputs (versions.h), and its results. When the same wiring
 // comes again with related inputs, the new results are the old ones, but for the patches in or
-// near which an input has changed. The new results are then related to the
-// old, and so the next circuit and the next step gain too.
+// near which an input has changed. The new results are then related to the old, and so the next
+// circuit and the next step gain too.
 //
-// At first no input has a past, and it takes three evaluations in full to get going. The first
-// keeps only a sample of its results. If the second has much the same sample, its results are kept.
-// The third is compared with those, which relates the two. On a board that changes all over, it
-// never gets past the sample. And whenever too many evaluations in a row have gained nothing, all
-// this is switched off, for longer each time.
+// At first no input has a past. So whatever is evaluated in full is sampled (samples.h), and a
+// result that looks like the empty plane, an input or its own last value is compared with that,
+// which relates the two. Results are kept once a wiring has given much the same sample twice. On a
+// board that changes all over, nothing gets past the sample. And whenever too many evaluations have
+// gained nothing, all this is switched off, for longer each time.
 #ifndef MOONGRID_GRID_STORAGE_RESULTS_H
 #define MOONGRID_GRID_STORAGE_RESULTS_H
 

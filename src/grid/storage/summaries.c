@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_SUMMARIES = 16 };
+enum { MOST_SUMMARIES = 32 };
 
 // A rectangle of patches: its first and last band, and its first and last word of a row.
 typedef struct {
@@ -40,14 +40,23 @@ static summary *summary_new(const layout *l) {
   size_t room = patch_set_room(l);
   *s = (summary){.occupied = patch_set_in(l, s->memory),
                  .uncounted = patch_set_in(l, s->memory + room),
-                 .counts = memset(s->memory + 2 * room, 0, patch_count(l) * sizeof(uint16_t))};
+                 .counts = (uint16_t *)(s->memory + 2 * room)};
   return s;
 }
 
-// Takes the nearest related summary off the list. Failing that it makes one, or takes the oldest.
+static void describe_empty_plane(layout *l, summary *s) {
+  s->described = version_of(l, l->zero->bits);
+  patch_set_clear(&s->occupied);
+  patch_set_clear(&s->uncounted);
+  s->box = (patch_box){0};
+  s->total = 0;
+  memset(s->counts, 0, patch_count(l) * sizeof(uint16_t));
+}
+
+// Takes the nearest summary off the list. If none is near, it makes one, or takes the oldest.
 static summary *take_summary(layout *l, version wanted) {
   summary **best = NULL;
-  int least = UNRELATED, count = 0;
+  int least = DISTANT, count = 0;
   for (summary **link = &l->summaries; *link && least > 0; link = &(*link)->next) {
     int distance = version_distance(l, (*link)->described, wanted);
     if (distance < least || (++count == MOST_SUMMARIES && !best)) {
@@ -81,6 +90,7 @@ summary *find_summary(layout *l, const word *bits) {
   version wanted = version_of(l, bits);
   summary *s = take_summary(l, wanted);
   if (!s) return NULL;
+  if (version_distance(l, s->described, wanted) == UNRELATED) describe_empty_plane(l, s);
   bool is_related = version_distance(l, s->described, wanted) < UNRELATED;
   patch_set *changed = changes_between(l, is_related ? s->described : wanted, wanted);
   if (!is_related) patch_set_fill(l, changed);

@@ -3,15 +3,16 @@
 #include <string.h>
 
 enum {
-  HISTORY_LENGTH = 256,  // the changes of a few steps of a long rule
+  HISTORY_LENGTH = 512,  // the changes of a few steps of a long rule
   FARTHEST_RELATION = 32,
   MOST_EXTRA_SPARES = 12,
   SEARCH_WORDS = 64 * BLOCK_WORDS,
 };
 
 typedef struct {
-  version made, base;
-  patch_set patches;  // has no bits until it is first used
+  version made, base, root;
+  // Where it may differ from its base, and that from the root. No bits until they are first used.
+  patch_set patches, earlier;
 } change;
 
 struct history {
@@ -23,7 +24,7 @@ struct history {
 };
 
 static size_t history_bytes(const layout *l) {
-  return sizeof(struct history) + (HISTORY_LENGTH + 1) * patch_set_room(l) * sizeof(word);
+  return sizeof(struct history) + (2 * HISTORY_LENGTH + 1) * patch_set_room(l) * sizeof(word);
 }
 
 bool history_start(layout *l) {
@@ -31,7 +32,7 @@ bool history_start(layout *l) {
   l->may_track = h != NULL;
   if (!h) return false;
   memset(h, 0, sizeof *h);
-  h->between = patch_set_in(l, h->sets + HISTORY_LENGTH * patch_set_room(l));
+  h->between = patch_set_in(l, h->sets);
   return true;
 }
 
@@ -54,18 +55,46 @@ version version_of(layout *l, const word *bits) {
   return header->version;
 }
 
-patch_set *derive_version(layout *l, word *bits, version base) {
+static version root_of(const layout *l, version v) {
+  const change *c = change_of(l, v);
+  return c ? c->root : v;
+}
+
+static void add_changes_since_root(const layout *l, patch_set *set, version v) {
+  const change *c = change_of(l, v);
+  if (!c) return;
+  patch_set_join(set, &c->earlier);
+  patch_set_join(set, &c->patches);
+}
+
+// Takes the place of the oldest.
+static change *new_change(const layout *l) {
   struct history *h = l->history;
-  storage_header *header = header_of(l, bits);
-  header->version = ++h->newest;
-  header->is_being_edited = false;
-  size_t slot = h->newest % HISTORY_LENGTH;
+  size_t slot = ++h->newest % HISTORY_LENGTH, room = patch_set_room(l);
   change *c = &h->changes[slot];
-  if (!c->patches.bits) c->patches = patch_set_in(l, h->sets + slot * patch_set_room(l));
+  if (!c->patches.bits) {
+    c->patches = patch_set_in(l, h->sets + (2 * slot + 1) * room);
+    c->earlier = patch_set_in(l, h->sets + (2 * slot + 2) * room);
+  }
   patch_set_clear(&c->patches);
+  patch_set_clear(&c->earlier);
   c->made = h->newest;
+  return c;
+}
+
+patch_set *derive_version(layout *l, word *bits, version base) {
+  change *c = new_change(l);
   c->base = base;
+  c->root = root_of(l, base);
+  add_changes_since_root(l, &c->earlier, base);
+  storage_header *header = header_of(l, bits);
+  header->version = c->made;
+  header->is_being_edited = false;
   return &c->patches;
+}
+
+bool is_recent(const layout *l, version v) {
+  return l->history->newest - v < HISTORY_LENGTH / 4;
 }
 
 patch_set *edit_version(layout *l, word *bits) {
@@ -90,14 +119,19 @@ static const change *step_back(const layout *l, version *a, version *b) {
 
 int version_distance(const layout *l, version a, version b) {
   if (a == NO_VERSION || b == NO_VERSION) return UNRELATED;
-  int distance = 0;
+  int if_far = root_of(l, a) == root_of(l, b) ? DISTANT : UNRELATED, distance = 0;
   for (; a != b; distance++) {
-    if (distance == FARTHEST_RELATION || !step_back(l, &a, &b)) return UNRELATED;
+    if (distance == FARTHEST_RELATION || !step_back(l, &a, &b)) return if_far;
   }
   return distance;
 }
 
 void add_changes_between(const layout *l, patch_set *set, version a, version b) {
+  if (version_distance(l, a, b) == DISTANT) {
+    add_changes_since_root(l, set, a);
+    add_changes_since_root(l, set, b);
+    return;
+  }
   for (const change *c; a != b && (c = step_back(l, &a, &b));) patch_set_join(set, &c->patches);
 }
 
@@ -127,12 +161,13 @@ static word **find_spare(layout *l, version wanted) {
   return best;
 }
 
-// An unrelated spare may be the one that another plane needs at each step, and the two would take
-// it from each other for ever. So if it has a recent past, a new buffer is made, within bounds.
+// A spare that is not near may be the one that another plane needs at each step, and the two would
+// take it from each other for ever. So if it has a recent past, a new buffer is made, within
+// bounds.
 static void put_best_spare_on_top(layout *l, version wanted) {
   word **link = find_spare(l, wanted), *best = *link;
   version had = header_of(l, best)->version;
-  if (change_of(l, had) && version_distance(l, had, wanted) == UNRELATED &&
+  if (change_of(l, had) && version_distance(l, had, wanted) >= DISTANT &&
       l->spare_count <= l->reserved + MOST_EXTRA_SPARES && layout_try_add_spare_bits(l)) {
     return;
   }

@@ -5,15 +5,16 @@
 // change gives a new version, and the layout's history records its base, the version that it came
 // from, with the patches (patches.h) in which, or within MARGIN of which, a cell may differ. So the
 // versions form trees, and two that are related can differ only in the patches on the way from one
-// to the other. That serves to:
+// to the other. If that way is long or partly lost, they can still differ only where either does
+// from the root of their tree, which is recorded too. That serves to:
 //
 // - copy a plane, by bringing a related spare buffer up to date (here);
 // - compare two planes (here);
 // - evaluate a circuit only where its inputs have changed since its last results (results.h);
 // - count a plane's cells, and find their bounds (summaries.h).
 //
-// The history is short, and whatever it has lost makes versions unrelated. Then the whole plane is
-// dealt with, so none of this can be told from the results. Nor can any of it fail: without memory
+// The history is short, and a version that it has lost is a root. Unrelated planes are dealt with
+// whole, so none of this can be told from the results. Nor can any of it fail: without memory
 // for the history, nothing is tracked.
 #ifndef MOONGRID_GRID_STORAGE_VERSIONS_H
 #define MOONGRID_GRID_STORAGE_VERSIONS_H
@@ -21,8 +22,8 @@
 #include "grid/storage/bitplane.h"
 #include "grid/storage/patches.h"
 
-// A distance: how many changes lie between two versions.
-enum { UNRELATED = 1 << 16 };
+// A distance: how many changes lie between two versions, or that they only have the same root.
+enum { DISTANT = 1 << 10, UNRELATED = 1 << 16 };
 
 // Starts the layout's history if it has none. False if its planes are not tracked. The functions
 // below need a history.
@@ -47,6 +48,9 @@ patch_set *derive_version(layout *l, word *bits, version base);
 // The same for a buffer that is about to be edited in place. A series of edits shares one version,
 // unless version_of is called between them.
 patch_set *edit_version(layout *l, word *bits);
+
+// Whether the history will still have the version for a good while.
+bool is_recent(const layout *l, version v);
 
 int version_distance(const layout *l, version a, version b);
 
