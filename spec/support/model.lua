@@ -145,6 +145,13 @@ end
 
 -- A shape as the API takes it, and its offsets. Lists are lopsided, and may reach past the board.
 function Case.shape(_, most_radius)
+  if math.random(5) == 1 then
+    local offsets = model.offsets("square", 1)
+    for _ = 1, math.random(7) do
+      table.remove(offsets, math.random(#offsets))
+    end
+    return offsets, offsets
+  end
   if math.random(4) == 1 then
     local offsets = {}
     for i = 1, math.random(4) do

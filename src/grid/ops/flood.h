@@ -9,6 +9,13 @@
 //
 // It keeps a list of words to spread from, so that time is linear on any maze.
 
+// Moves of one cell. Each of the rows above, level and below has three bits: to the left, straight,
+// and to the right. Staying in place is alrow_moves among them.
+typedef unsigned move_set;
+
+enum { GOES_LEFT = 1, GOES_STRAIGHT = 2, GOES_RIGHT = 4, ROW_MOVES = 3 };
+enum { CROSS_MOVES = 0272 };  // an octal digit for each row
+
 typedef struct {
   const word *open;
   word *reached;
@@ -17,9 +24,24 @@ typedef struct {
   size_t count;
 } word_flood;
 
+// 0 if the shape has a longer move, or is not valid.
+static move_set moves_of_shape(const mg_shape *shape) {
+  if (!shape_is_valid(shape)) return 0;
+  move_set moves = GOES_STRAIGHT << ROW_MOVES;
+  mg_point offset;
+  for (int cursor = 0; mg_shape_next(shape, &cursor, &offset);) {
+    if (offset.row < -1 || offset.row > 1 || offset.col < -1 || offset.col > 1) return 0;
+    moves |= 1U << ((offset.row + 1) * ROW_MOVES + offset.col + 1);
+  }
+  return moves;
+}
+
 // Spreads `seeds` along the runs of `open` that they lie in.
-static word fill_runs(word seeds, word open) {
-  word filled = seeds | (((open + seeds) ^ open) & open);  // a carry runs up to the end of a run
+INLINE word fill_runs(word seeds, word open, move_set moves) {
+  word filled = seeds;
+  // A carry runs up to the end of a run.
+  if (moves >> ROW_MOVES & GOES_RIGHT) filled |= ((open + seeds) ^ open) & open;
+  if (!(moves >> ROW_MOVES & GOES_LEFT)) return filled;
   for (int distance = 1; distance < WORD_BITS; distance *= 2) {
     filled |= filled >> distance & open;
     open &= open >> distance;
@@ -29,43 +51,50 @@ static word fill_runs(word seeds, word open) {
 
 // Adds the open cells among `arriving` to one word, and queues the word if any is new. `at` may lie
 // in the spare rows, where nothing is open.
-static inline void flood_word(word_flood *flood, ptrdiff_t at, word arriving) {
+INLINE void flood_word(word_flood *flood, ptrdiff_t at, word arriving, move_set moves) {
   word fresh = arriving & flood->open[at] & ~flood->reached[at];
   if (!fresh) return;
-  flood->reached[at] |= fill_runs(fresh, flood->open[at]);
+  flood->reached[at] |= fill_runs(fresh, flood->open[at], moves);
   if (flood->is_pending[at]) return;
   flood->is_pending[at] = true;
   flood->pending[flood->count++] = (uint32_t)at;
 }
 
-static inline void flood_row(word_flood *flood, ptrdiff_t at, word reached, bool sideways) {
-  flood_word(flood, at, sideways ? reached | reached << 1 | reached >> 1 : reached);
-  if (!sideways) return;
-  flood_word(flood, at - 1, reached << (WORD_BITS - 1));
-  flood_word(flood, at + 1, reached >> (WORD_BITS - 1));
+// Spreads cells into one row, at word `at`. `row` is 0 if that is above them, 1 if level, or 2.
+INLINE void flood_row(word_flood *flood, ptrdiff_t at, word cells, move_set moves, int row) {
+  move_set row_moves = moves >> row * ROW_MOVES & (GOES_LEFT | GOES_STRAIGHT | GOES_RIGHT);
+  if (!row_moves) return;
+  word left = row_moves & GOES_LEFT ? cells : 0, right = row_moves & GOES_RIGHT ? cells : 0;
+  flood_word(flood, at, (row_moves & GOES_STRAIGHT ? cells : 0) | left >> 1 | right << 1, moves);
+  flood_word(flood, at - 1, left << (WORD_BITS - 1), moves);
+  flood_word(flood, at + 1, right >> (WORD_BITS - 1), moves);
 }
 
-static void spread(word_flood *flood, ptrdiff_t at, word reached, ptrdiff_t stride, bool corners) {
-  flood_row(flood, at, reached, true);
-  flood_row(flood, at - stride, reached, corners);
-  flood_row(flood, at + stride, reached, corners);
+INLINE void spread_all(word_flood flood, const layout *l, const word *seeds, move_set moves) {
+  ptrdiff_t stride = (ptrdiff_t)l->stride;
+  for (ptrdiff_t start = 0; start < (ptrdiff_t)l->words; start++) {
+    ptrdiff_t at = start;
+    for (word cells = seeds[start]; cells; cells = flood.reached[at]) {
+      flood_row(&flood, at, cells, moves, 1);
+      flood_row(&flood, at - stride, cells, moves, 0);
+      flood_row(&flood, at + stride, cells, moves, 2);
+      if (flood.count == 0) break;
+      at = flood.pending[--flood.count];
+      flood.is_pending[at] = false;
+    }
+  }
 }
 
-static plane flood_by_words(layout *l, const word *seeds, const word *open, bool corners) {
+static plane flood_by_words(layout *l, const word *seeds, const word *open, move_set moves) {
   plane reached = plane_retain(plane_zero(l));
   word_flood flood = {.open = open,
                       .reached = plane_edit(l, &reached),
                       .pending = pool_alloc(l->pool, l->words, sizeof *flood.pending),
                       .is_pending = pool_alloc_zeroed(l->pool, l->words, sizeof(bool))};
-  ptrdiff_t stride = (ptrdiff_t)l->stride;
-  bool ready = flood.reached && flood.pending && flood.is_pending;
-  for (ptrdiff_t start = 0; ready && start < (ptrdiff_t)l->words; start++) {
-    if (seeds[start]) spread(&flood, start, seeds[start], stride, corners);
-    while (flood.count > 0) {
-      ptrdiff_t at = flood.pending[--flood.count];
-      flood.is_pending[at] = false;
-      spread(&flood, at, flood.reached[at], stride, corners);
-    }
+  if (flood.reached && flood.pending && flood.is_pending) {
+    // The commonest moves get a loop of their own.
+    moves == CROSS_MOVES ? spread_all(flood, l, seeds, CROSS_MOVES)
+                         : spread_all(flood, l, seeds, moves);
   }
   pool_free(l->pool, flood.pending);
   pool_free(l->pool, flood.is_pending);
@@ -102,13 +131,14 @@ static mg_status grid_flood(mg_grid *out, const mg_grid *seeds, const mg_grid *w
   layout *l = seeds->layout;
   mg_wrap wrap = joint_wrap(seeds, within);
   bool corners;
-  if (!shape_is_nearest(shape, &corners) || (wrap != MG_CLOSED && !small_words(l))) {
+  move_set moves = !small_words(l) && wrap == MG_CLOSED ? moves_of_shape(shape) : 0;
+  if (!moves && !(small_words(l) && shape_is_nearest(shape, &corners))) {
     return flood_by_distances(out, seeds, within, shape);
   }
   plane sources = grid_occupied(seeds), open = mask_plane(within, plane_ones(l));
   plane reached = small_words(l)
                       ? flood_by_rings(l, sources, open, shape, wrap)
-                      : flood_by_words(l, plane_words(l, &sources), plane_words(l, &open), corners);
+                      : flood_by_words(l, plane_words(l, &sources), plane_words(l, &open), moves);
   plane_release(l, sources);
   plane_release(l, open);
   return grid_commit_mask(out, l, wrap, reached);

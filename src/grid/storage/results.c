@@ -160,6 +160,17 @@ static bool have_same_wiring(const result *a, const result *b) {
          memcmp(a->wires, b->wires, (size_t)a->wire_count * sizeof(wire)) == 0;
 }
 
+// An input may come from a primitive that tracks nothing, such as a flood. If it is nearly empty or
+// nearly full, the work that follows can still be local.
+static void relate_inputs(layout *l, const result *now) {
+  const word *bases[] = {l->zero->bits, l->ones->bits};
+  for (int i = 0; i < now->input_count; i++) {
+    const bitplane *in = now->inputs[i];
+    if (in == l->zero || in == l->ones || in->has_halo || has_version(l, in->bits)) continue;
+    derive_from_similar(l, in->bits, bases, 2);
+  }
+}
+
 result *results_begin(const circuit *c) {
   layout *l = c->layout;
   struct results *all = l->results;
@@ -168,7 +179,9 @@ result *results_begin(const circuit *c) {
     all->pause--;
     return NULL;
   }
-  return describe(&all->now, c) ? &all->now : NULL;
+  if (!describe(&all->now, c)) return NULL;
+  relate_inputs(l, &all->now);
+  return &all->now;
 }
 
 // ---- Updating an earlier result ----
@@ -320,15 +333,12 @@ static void relate_outputs(const circuit *c, const result *then, const result *n
   const word *bases[MOST_INPUTS + 3] = {l->zero->bits, l->ones->bits};
   int count = 2;
   for (int i = 0; i < now->input_count; i++) {
-    // The rows of a halo lie outside the patches, so a comparison would miss them.
     if (!now->inputs[i]->has_halo) bases[count++] = now->inputs[i]->bits;
   }
   bool has_last = then && then->is_kept;
   for (int i = 0; i < c->output_count; i++) {
-    word *bits = c->buffers[i];
     if (has_last) bases[count] = then->outputs[i]->bits;
-    const word *base = find_most_similar(l, bits, bases, count + has_last);
-    if (base) add_differing_patches(l, derive_version(l, bits, version_of(l, base)), bits, base);
+    derive_from_similar(l, c->buffers[i], bases, count + has_last);
   }
 }
 

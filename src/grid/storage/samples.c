@@ -1,5 +1,7 @@
 #include "grid/storage/samples.h"
 
+#include "grid/storage/versions.h"
+
 enum { MOST_DIFFERING_WORDS = SAMPLE_WORDS / 8 };
 
 // Steps of the golden ratio spread the places evenly, whatever the length of a row.
@@ -22,8 +24,8 @@ bool are_similar(const sample *a, const sample *b) {
   return count_differing(a, b) <= MOST_DIFFERING_WORDS;
 }
 
-const word *find_most_similar(const layout *l, const word *bits, const word *const *planes,
-                              int count) {
+static const word *find_most_similar(const layout *l, const word *bits, const word *const *planes,
+                                     int count) {
   sample wanted, other;
   take_sample(l, &wanted, &bits, 1);
   const word *best = NULL;
@@ -36,4 +38,9 @@ const word *find_most_similar(const layout *l, const word *bits, const word *con
     least = differing;
   }
   return best;
+}
+
+void derive_from_similar(layout *l, word *bits, const word *const *planes, int count) {
+  const word *base = find_most_similar(l, bits, planes, count);
+  if (base) add_differing_patches(l, derive_version(l, bits, version_of(l, base)), bits, base);
 }

@@ -15,8 +15,8 @@ void take_sample(const layout *l, sample *taken, const word *const *planes, int 
 
 bool are_similar(const sample *a, const sample *b);
 
-// The first of the planes that look most like `bits`, or NULL if none is similar.
-const word *find_most_similar(const layout *l, const word *bits, const word *const *planes,
-                              int count);
+// Derives a version (versions.h) of `bits` from the first of the planes that look most like it, if
+// any is similar. None may have a halo, since its rows lie outside the patches that are compared.
+void derive_from_similar(layout *l, word *bits, const word *const *planes, int count);
 
 #endif
