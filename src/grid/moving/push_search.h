@@ -28,8 +28,6 @@ typedef struct {
   size_t pushers, count, room;
 } push_search;
 
-enum { FIRST_ROOM = 64 };
-
 static inline void list_tile(push_search *s, mg_point cell, uint32_t bit) {
   if (s->count == s->room) {
     moving_tile *larger = pool_grow(s->layout->pool, s->list, 2 * s->room, sizeof *larger);
@@ -160,9 +158,9 @@ static inline void start_search(push_search *s, const mg_grid *grid,
   start_readers(s, grid);
   choose_joins(s);
   s->is_listed = pool_alloc_zeroed(s->layout->pool, s->layout->words, sizeof(word));
-  s->list = pool_alloc(s->layout->pool, FIRST_ROOM, sizeof *s->list);
+  s->list = pool_alloc(s->layout->pool, MOST_SMALL_CELLS, sizeof *s->list);
   s->count = 0;
-  s->room = FIRST_ROOM;
+  s->room = MOST_SMALL_CELLS;
 }
 
 static inline mg_status finish_search(const push_search *s) {

@@ -12,8 +12,8 @@ typedef union {
   max_align_t alignment;
 } memory_header;
 
-// Holds four integers for each cell of a small board.
-enum { SHORT_BLOCK_BYTES = sizeof(memory_header) + 4 * sizeof(int32_t) * MOST_SMALL_CELLS };
+// Holds eight integers for each cell of a small board.
+enum { SHORT_BLOCK_BYTES = sizeof(memory_header) + 8 * sizeof(int32_t) * MOST_SMALL_CELLS };
 
 void *default_allocator(void *context, void *block, size_t old_size, size_t new_size) {
   (void)context, (void)old_size;
