@@ -19,34 +19,52 @@ fi
 export MOONGRID_LUA="$lua"
 busted="$lua $(command -v busted) --output TAP"
 
-# A suite that fails without saying which test did, as in a crash, counts as one failure.
+# Prints a suite's failures, and adds all its results to the file $results. A suite that fails
+# without saying which test did, as in a crash, counts as one failure.
 suite() {
   title=$1
+  part=$results.part
   shift
   echo "$title"
-  "$@" >"$log.part" 2>&1 || grep -q '^not ok' "$log.part" || echo "not ok - $title" >>"$log.part"
-  grep -q '^ok' "$log.part" || echo "not ok - $title ran no test" >>"$log.part"
-  if grep -q '^not ok' "$log.part"; then grep -v '^ok' "$log.part"; fi
-  cat "$log.part" >>"$log"
+  if ! "$@" >"$part" 2>&1 && ! grep -q '^not ok' "$part"; then
+    tail -n 60 "$part"
+    echo "not ok - $title" >>"$part"
+  fi
+  grep -q '^ok' "$part" || echo "not ok - $title ran no test" >>"$part"
+  awk '/^not ok/ { failing = 1 } /^ok/ { failing = 0 } failing' "$part"
+  cat "$part" >>"$results"
 }
 
-: >"$log"
 # shellcheck disable=SC2086 # the commands are meant to be split
-for simd in portable avx2 avx512; do
-  if MOONGRID_SIMD=$simd "$1/moongrid" --version >/dev/null 2>&1; then
-    suite "Grids from C, $simd" env MOONGRID_SIMD=$simd "$1/grid_test"
-    suite "Large boards from C, $simd" env MOONGRID_SIMD=$simd "$1/large_test"
-    suite "Primitives, $simd" env MOONGRID_SIMD=$simd $lua spec/script/bindings/primitives.lua
-    suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted --run properties
-  else
-    echo "ok - # SKIP this processor has no $simd" | tee -a "$log"
-  fi
-done
-suite "Sims from C" "$1/sim_test"
-# The sanitizers make a run slow, so there only some of its allocations fail.
-suite "Failed allocations in a run" "$1/allocation_test" "$([ -n "${MOONGRID_PRELOAD-}" ] && echo 11 || echo 1)"
+test_the_core() {
+  for simd in portable avx2 avx512; do
+    if MOONGRID_SIMD=$simd "$1/moongrid" --version >/dev/null 2>&1; then
+      suite "Grids from C, $simd" env MOONGRID_SIMD=$simd "$1/grid_test"
+      suite "Large boards from C, $simd" env MOONGRID_SIMD=$simd "$1/large_test"
+      suite "Primitives, $simd" env MOONGRID_SIMD=$simd $lua spec/script/bindings/primitives.lua
+      suite "Properties, $simd" env MOONGRID_SIMD=$simd $busted --run properties
+    else
+      echo "ok - # SKIP this processor has no $simd" | tee -a "$results"
+    fi
+  done
+  suite "Sims from C" "$1/sim_test"
+  # The sanitizers make a run slow, so there only some of its allocations fail.
+  suite "Failed allocations in a run" "$1/allocation_test" "$([ -n "${MOONGRID_PRELOAD-}" ] && echo 11 || echo 1)"
+}
+
+# The two halves run side by side. The one in the background ignores Ctrl-C and has to be
+# killed, and for the same reason the specs of interrupts run in the foreground.
+: >"$log"
+: >"$log.core"
+results=$log.core
+test_the_core "$1" &
+core=$!
+trap 'kill $(pgrep -P "$core") "$core"; exit 130' INT
+results=$log
 # shellcheck disable=SC2086
 suite "Rules, sims, the command line and the docs" $busted --run others
+wait "$core"
+cat "$log.core" >>"$log"
 
 skipped=$(grep -c '^ok [0-9 ]*- # SKIP' "$log" || true)
 failed=$(grep -c '^not ok' "$log" || true)

@@ -74,12 +74,14 @@ describe("when an allocation fails, the program", function()
 
   -- Lua tries again after collecting, so that a single failure would mostly go unnoticed.
   -- Memory can also run out after the answer is printed, in the search for another case.
+  -- Blocks from the arena cannot fail, so it is turned off.
   for name, case in pairs {
     ["each in turn, with the next"] = { every = 1, failures = 2 },
     ["all from some point on"] = { every = 7, failures = 1000000 },
   } do
     it("answers or says so: " .. name, function()
       local script = [[
+        export MOONGRID_DISABLE=arena
         for ((i = 1; ; i += %d)); do
           out=$(FAIL_FROM=$i FAIL_UNTIL=$((i + %d)) moongrid_failing_malloc run friends4 case 2>&1)
           case "$?:$out" in

@@ -51,6 +51,7 @@ local function find_command(name)
 end
 
 local OPTIMISATIONS = {
+  arena = true,
   bytecode = true,
   compile = true,
   draws = true,

@@ -97,4 +97,19 @@ describe("MOONGRID_DISABLE", function()
     end]]
     assert.equal("171009000\n", same_output("", "1", "MOONGRID_DISABLE=generations %s"))
   end)
+
+  it("gives the same result without the arena, where small tables grow out of it", function()
+    here:rule [[answer = function()
+      local lists, sum = {}, 0
+      for i = 1, 200000 do
+        lists[i % 2000] = lists[i % 2000] or {}
+        table.insert(lists[i % 2000], i)
+      end
+      for _, list in pairs(lists) do
+        for _, i in ipairs(list) do sum = sum + i end
+      end
+      return sum
+    end]]
+    assert.equal("20000100000\n", same_output("", "1", "MOONGRID_DISABLE=arena %s"))
+  end)
 end)

@@ -12,6 +12,7 @@
 #include <sys/mman.h>
 
 #include "cli/host/host.h"
+#include "script/runtime/engine.h"
 
 // Sizes are counted in units of UNIT bytes, the step between the sizes that malloc gives.
 enum { UNIT = 16, FREE_LISTS = 65, REFILL_UNITS = 256, MOST_FREE_UNITS = 1 << 17 };
@@ -66,6 +67,7 @@ static void add_free(void *block, size_t units) {
 
 // Gives REFILL_UNITS of memory, or NULL once the arena is used up.
 static char *take_from_arena(void) {
+  if (arena.used == 0 && is_disabled("arena")) arena.used = ARENA_BYTES;
   if (arena.used == ARENA_BYTES) return NULL;
   char *taken = arena.bytes + arena.used;
 #ifdef MADV_POPULATE_WRITE
