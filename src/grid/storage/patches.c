@@ -113,14 +113,13 @@ bool patches_equal(const layout *l, const word *a, const word *b, const patch_se
 
 // Most bands are equal, and a kernel finds that much sooner than a look at each patch.
 void add_differing_patches(const layout *l, patch_set *set, const word *a, const word *b) {
-  for (size_t patch = 0; patch < patch_count(l); patch += l->stride) {
-    patch_run band = patch_run_at(l, patch, 1);
-    size_t length = band.rows == BAND_ROWS ? BAND_ROWS * l->stride : l->words - band.at;
-    if (l->kernels->equal(a + band.at, b + band.at, length)) continue;
+  for (int row = 0; row < l->rows; row += BAND_ROWS) {
+    int rows = l->rows - row < BAND_ROWS ? l->rows - row : BAND_ROWS;
+    size_t at = (size_t)row * l->stride;
+    if (l->kernels->equal(a + at, b + at, whole_blocks((size_t)rows * l->stride))) continue;
     for (size_t i = 0; i < l->stride; i++) {
-      if (!patch_differs(l, a, b, band.at + i, band.rows)) continue;
-      mg_rect cells = {(int)(band.at / l->stride), (int)i * WORD_BITS, band.rows, WORD_BITS};
-      patch_set_add_near(l, set, cells);
+      if (!patch_differs(l, a, b, at + i, (size_t)rows)) continue;
+      patch_set_add_near(l, set, (mg_rect){row, (int)i * WORD_BITS, rows, WORD_BITS});
     }
   }
 }
