@@ -8,11 +8,13 @@ local timing = require "timing"
 local MOONGRID, PYTHON = settings.moongrid, settings.python
 local LARGEST_QUICK_SIDE = 200
 
+---Bomberman soon repeats, and tracking would then take each step's results from an earlier one.
 ---@param row bench.Row
 ---@param path string
 ---@return string
 local function moongrid_on(row, path)
-  return ("%s run %s %s --no-skip"):format(MOONGRID, inputs.rule(row.game), path)
+  local switch = row.game == "bomberman" and "MOONGRID_DISABLE=tracking " or ""
+  return ("%s%s run %s %s --no-skip"):format(switch, MOONGRID, inputs.rule(row.game), path)
 end
 
 ---Golly is always timed on its unbounded universe, where it is faster. The answers are compared on
