@@ -83,7 +83,7 @@ function timing.show(seconds)
   elseif seconds >= 0.9995e-3 then
     scale, unit = 1e3, "ms"
   end
-  return ("%.3g %s"):format(seconds * scale, unit)
+  return ("%g %s"):format(tonumber(("%.3g"):format(seconds * scale)), unit)
 end
 
 ---Checks that two commands print the same, and times them.
