@@ -188,7 +188,8 @@ typedef struct {
   void (*stencil)(word *const *out, const word *in, stencil how, const word *inside, size_t stride,
                   size_t n);
   bool (*totalistic)(const totalistic_job *job);
-  // Only in the runs. Marks the patches near each difference from `previous`, which may be `out`.
+  // Only in the runs, which are of one patch each. Marks the patches near each difference from
+  // `previous`, which may be `out`.
   void (*totalistic_patches)(const totalistic_job *job, const patch_run *runs, size_t count,
                              const word *previous, word *changed);
   bool (*match)(word *out, const word *const *in, int depth, const near_offsets *near, size_t n);

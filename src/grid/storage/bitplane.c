@@ -107,6 +107,7 @@ static void write_constants(layout *l) {
 
 bool bitplanes_start(layout *l) {
   l->stride = ((size_t)l->cols + MARGIN + WORD_BITS - 1) / WORD_BITS;
+  l->stride_inverse = (((uint64_t)1 << INVERSE_BITS) + l->stride - 1) / l->stride;
   l->pitch = l->stride * WORD_BITS;
   l->words = whole_blocks((size_t)l->rows * l->stride);
   // One block for the storage_header, then the spare rows, and one block that a vector load may

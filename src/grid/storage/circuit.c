@@ -169,6 +169,43 @@ slot_set circuit_run_bands(const circuit *c, size_t first, size_t end) {
 
 // ---- Single patches ----
 
+// Costs, in the time that circuit_run_bands takes for a patch.
+enum { TOTALISTIC_PATCH_COST = 2, RUN_START_COST = 3 * BLOCK_WORDS };
+
+static size_t most_cost(const layout *l) {
+  return patch_count(l) * 3 / 4;
+}
+
+size_t most_patch_runs(const layout *l) {
+  return most_cost(l) / TOTALISTIC_PATCH_COST;
+}
+
+// The totalistic kernel takes each patch by itself, and those are found far sooner than runs.
+static bool list_single_patches(const layout *l, const patch_set *set, patch_run *runs,
+                                size_t *count) {
+  size_t listed = 0, most = most_patch_runs(l);
+  for (size_t at = set->first, end = set->end; at < end; at++) {
+    for (word left = set->bits[at]; left; left &= left - 1) {
+      if (listed == most) return false;
+      runs[listed++] = patch_run_at(l, at * WORD_BITS + (size_t)__builtin_ctzll(left), 1);
+    }
+  }
+  *count = listed;
+  return true;
+}
+
+bool circuit_list_runs(const circuit *c, const patch_set *set, patch_run *runs, size_t *count) {
+  const layout *l = c->layout;
+  if (c->is_totalistic) return list_single_patches(l, set, runs, count);
+  size_t cost = 0, listed = 0;
+  for (patch_run run = {0}; patch_set_next_run(l, set, &run);) {
+    if ((cost += RUN_START_COST + run.words) > most_cost(l)) return false;
+    runs[listed++] = run;
+  }
+  *count = listed;
+  return true;
+}
+
 // Stores one row of a run, and marks the patches near each difference from `previous`.
 static inline void store_row(word *out, const word *previous, const word *words, patch_run run,
                              size_t row, word *changed, size_t stride) {

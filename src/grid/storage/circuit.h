@@ -31,12 +31,9 @@ slot_set circuit_run_bands(const circuit *c, size_t first, size_t end);
 void circuit_run_patches(const circuit *c, const patch_run *runs, size_t count,
                          const word *const *previous, word *const *changed);
 
-// What that costs for one run, in the time that circuit_run_bands takes for a patch.
-enum { LEAST_RUN_COST = 2 };
-
-static inline size_t circuit_run_cost(const circuit *c, patch_run run) {
-  return c->is_totalistic ? LEAST_RUN_COST * (size_t)run.words
-                          : run.words + 3 * (size_t)BLOCK_WORDS;
-}
+// Lists the patches of a set as the runs that circuit_run_patches needs, in room for
+// most_patch_runs. False if that would take nearly as long as running every band.
+bool circuit_list_runs(const circuit *c, const patch_set *set, patch_run *runs, size_t *count);
+size_t most_patch_runs(const layout *l);
 
 #endif

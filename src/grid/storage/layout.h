@@ -17,6 +17,10 @@ enum {
 
 typedef struct bitplane bitplane;
 
+// Enough to divide the number of any patch (patches.h) exactly, as that times the stride is less
+// than 2^45; and few enough that the product fits, as there are at most 2^16 bands.
+enum { INVERSE_BITS = 46 };
+
 struct layout {
   mg_pool *pool;
   const kernels *kernels;
@@ -33,9 +37,10 @@ struct layout {
   const word *staying_down, *staying_right;
 
   // Large boards only
-  size_t stride;       // words in a row
-  size_t lead;         // words allocated before the first row, and after the last
-  size_t plane_bytes;  // of one allocation
+  size_t stride;            // words in a row
+  uint64_t stride_inverse;  // 2^INVERSE_BITS / stride, rounded up
+  size_t lead;              // words allocated before the first row, and after the last
+  size_t plane_bytes;       // of one allocation
   bitplane *zero, *ones;
 
   bitplane *spare_planes;

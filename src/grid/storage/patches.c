@@ -111,15 +111,25 @@ bool patches_equal(const layout *l, const word *a, const word *b, const patch_se
   return true;
 }
 
-// Most bands are equal, and a kernel finds that much sooner than a look at each patch.
+// Reads a whole block of each row, which may reach past the run, so that the loop is vectorised.
+static void add_differing_in_block(const layout *l, patch_set *set, const word *a, const word *b,
+                                   patch_run run) {
+  word differing[BLOCK_WORDS] = {0};
+  for (size_t row = 0, at = run.at; row < run.rows; row++, at += l->stride) {
+    EACH(i, BLOCK_WORDS) differing[i] |= a[at + i] ^ b[at + i];
+  }
+  int top = (int)band_of(l, run.patch) * BAND_ROWS;
+  for (int i = 0; i < run.words; i++) {
+    if (!differing[i]) continue;
+    patch_set_add_near(l, set,
+                       (mg_rect){top, ((int)run.column + i) * WORD_BITS, run.rows, WORD_BITS});
+  }
+}
+
 void add_differing_patches(const layout *l, patch_set *set, const word *a, const word *b) {
-  for (int row = 0; row < l->rows; row += BAND_ROWS) {
-    int rows = l->rows - row < BAND_ROWS ? l->rows - row : BAND_ROWS;
-    size_t at = (size_t)row * l->stride;
-    if (l->kernels->equal(a + at, b + at, whole_blocks((size_t)rows * l->stride))) continue;
-    for (size_t i = 0; i < l->stride; i++) {
-      if (!patch_differs(l, a, b, at + i, (size_t)rows)) continue;
-      patch_set_add_near(l, set, (mg_rect){row, (int)i * WORD_BITS, rows, WORD_BITS});
-    }
+  for (size_t patch = 0, end = patch_count(l); patch < end;) {
+    patch_run run = patch_run_at(l, patch, BLOCK_WORDS);
+    add_differing_in_block(l, set, a, b, run);
+    patch += run.words;
   }
 }

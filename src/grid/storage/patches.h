@@ -22,9 +22,14 @@ static inline size_t patch_count(const layout *l) {
   return band_count(l) * l->stride;
 }
 
+// patch / stride. Every run of every step asks for this, and a product takes far less time.
+static inline uint32_t band_of(const layout *l, size_t patch) {
+  return (uint32_t)(patch * l->stride_inverse >> INVERSE_BITS);
+}
+
 // `words` patches of one band, from `patch` on.
 static inline patch_run patch_run_at(const layout *l, size_t patch, size_t words) {
-  uint32_t stride = (uint32_t)l->stride, band = (uint32_t)patch / stride;
+  uint32_t stride = (uint32_t)l->stride, band = band_of(l, patch);
   uint32_t column = (uint32_t)patch - band * stride, left = (uint32_t)l->rows - band * BAND_ROWS;
   return (patch_run){.patch = (uint32_t)patch,
                      .column = column,

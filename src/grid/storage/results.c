@@ -61,14 +61,9 @@ struct results {
 
 // ---- The table ----
 
-// If the runs to work out cost more than this, too little is gained.
-static size_t most_cost(const layout *l) {
-  return patch_count(l) * 3 / 4;
-}
-
 static size_t results_bytes(const layout *l) {
-  size_t most_runs = most_cost(l) / LEAST_RUN_COST + 1;
-  return sizeof(struct results) + patch_set_room(l) * sizeof(word) + most_runs * sizeof(patch_run);
+  return sizeof(struct results) + patch_set_room(l) * sizeof(word) +
+         most_patch_runs(l) * sizeof(patch_run);
 }
 
 static bool is_in_use(const struct results *all, const result *r) {
@@ -223,13 +218,7 @@ static bool find_stale(const circuit *c, const result *then, const result *now, 
   for (int i = 0; i < now->input_count; i++) {
     add_changes_between(l, &all->stale, then->versions[i], version_of(l, now->inputs[i]->bits));
   }
-  size_t cost = 0, most = most_cost(l), runs = 0;
-  for (patch_run run = {0}; patch_set_next_run(l, &all->stale, &run);) {
-    if ((cost += circuit_run_cost(c, run)) > most) return false;
-    all->runs[runs++] = run;
-  }
-  *count = runs;
-  return true;
+  return circuit_list_runs(c, &all->stale, all->runs, count);
 }
 
 // An old output that nothing else holds becomes the top spare when it is released, and is then

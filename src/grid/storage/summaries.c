@@ -71,7 +71,7 @@ static summary *take_summary(layout *l, version wanted) {
 }
 
 static void add_to_box(const layout *l, patch_box *box, patch_run run) {
-  size_t band = run.patch / l->stride, last = run.column + run.words - 1;
+  size_t band = band_of(l, run.patch), last = run.column + run.words - 1;
   if (band < box->top) box->top = band;
   if (band > box->bottom) box->bottom = band;
   if (run.column < box->left) box->left = run.column;
@@ -135,7 +135,7 @@ int summary_empty_rows(const layout *l, summary *s) {
   for (patch_run run = {0}; patch_set_next_run(l, &s->occupied, &run);) {
     for (size_t i = 0; i < run.words; i++) {
       read_patch(l, s, run.patch + i, &found);
-      if (found.rows) return (int)(run.patch / l->stride) * BAND_ROWS;
+      if (found.rows) return (int)band_of(l, run.patch) * BAND_ROWS;
     }
   }
   return l->rows;
