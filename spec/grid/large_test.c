@@ -5,6 +5,7 @@
 
 #include "../support/harness.h"
 #include "grid/storage/grid.h"
+#include "grid/storage/patches.h"
 
 enum { GRIDS = 5, MOST_ACTIONS = 10 };
 
@@ -325,6 +326,24 @@ static void summaries_are_reused(void) {
   CHECK(world_end(&w));
 }
 
+// The widest board and the tallest ones come nearest to the limits of band_of.
+static void patches_know_their_bands(void) {
+  static const board extremes[] = {
+      {1024, MG_MAX_SIDE, 0}, {MG_MAX_SIDE, 1, 0}, {MG_MAX_SIDE, 129, 0}};
+  for (size_t i = 0; i < sizeof extremes / sizeof *extremes; i++) {
+    world w = {0};
+    require(mg_pool_new(&w.pool, NULL) == MG_OK);
+    mg_grid *grid = grid_new(&w, extremes[i].rows, extremes[i].cols, MG_CLOSED);
+    const layout *l = grid->layout;
+    size_t right = 0;
+    for (size_t patch = 0; patch < patch_count(l); patch++)
+      right += band_of(l, patch) == patch / l->stride;
+    CHECK(right == patch_count(l));
+    mg_grid_free(grid);
+    mg_pool_free(w.pool);
+  }
+}
+
 static void thread_counts(void) {
   mg_pool *pool;
   require(mg_pool_new(&pool, NULL) == MG_OK);
@@ -353,5 +372,6 @@ int main(int argc, char **argv) {
   tracking_follows_the_board();
   changes_cross_wrapped_edges();
   summaries_are_reused();
+  patches_know_their_bands();
   return finish_tests();
 }
