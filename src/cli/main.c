@@ -55,7 +55,6 @@ int main(int count, char **arguments) {
   reserve_standard_descriptors();
   // A parent can leave this ignored, and then no worker or command could be waited for.
   (void)signal(SIGCHLD, SIG_DFL);
-  allocator_start();
   lua_State *L = lua_newstate(limited_allocator, NULL);
   if (!L) {
     (void)fputs("moongrid: not enough memory\n", stderr);

@@ -6,7 +6,6 @@
 //
 // Starting makes thousands of small blocks, in pages that have never been touched. The first blocks
 // are therefore cut from an arena, whose pages the kernel is asked for many at a time.
-#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,27 +65,9 @@ static void add_free(void *block, size_t units) {
   heap.free_units += units;
 }
 
-// glibc maps fresh pages for a block that is larger than any freed so far, as each plane of a
-// growing board is. It raises its limits to these by itself, but too late for such blocks to be
-// reused.
-static void reuse_large_blocks(void) {
-#ifdef M_MMAP_THRESHOLD
-  enum { LEAST_MAPPED_BYTES = 32 << 20 };
-  (void)mallopt(M_MMAP_THRESHOLD, LEAST_MAPPED_BYTES);
-  (void)mallopt(M_TRIM_THRESHOLD, 2 * LEAST_MAPPED_BYTES);
-#endif
-}
-
-void allocator_start(void) {
-  if (is_disabled("arena")) {
-    arena.used = ARENA_BYTES;
-  } else {
-    reuse_large_blocks();
-  }
-}
-
 // Gives REFILL_UNITS of memory, or NULL once the arena is used up.
 static char *take_from_arena(void) {
+  if (arena.used == 0 && is_disabled("arena")) arena.used = ARENA_BYTES;
   if (arena.used == ARENA_BYTES) return NULL;
   char *taken = arena.bytes + arena.used;
 #ifdef MADV_POPULATE_WRITE

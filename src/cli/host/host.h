@@ -41,9 +41,6 @@ void output_enlarge_pipes(void);
 // Retries until everything is written. Safe in a signal handler.
 bool write_all(int descriptor, const char *bytes, size_t count);
 
-// Before the first use of limited_allocator.
-void allocator_start(void);
-
 // Lua's allocator, which refuses to pass the memory limit.
 void *limited_allocator(void *context, void *block, size_t old_size, size_t new_size);
 
