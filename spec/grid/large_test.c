@@ -336,8 +336,9 @@ static void patches_know_their_bands(void) {
     mg_grid *grid = grid_new(&w, extremes[i].rows, extremes[i].cols, MG_CLOSED);
     const layout *l = grid->layout;
     size_t right = 0;
-    for (size_t patch = 0; patch < patch_count(l); patch++)
+    for (size_t patch = 0; patch < patch_count(l); patch++) {
       right += band_of(l, patch) == patch / l->stride;
+    }
     CHECK(right == patch_count(l));
     mg_grid_free(grid);
     mg_pool_free(w.pool);

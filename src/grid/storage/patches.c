@@ -126,10 +126,13 @@ static void add_differing_in_block(const layout *l, patch_set *set, const word *
   }
 }
 
+// Most bands are equal, and a kernel finds that much sooner than a look at each block.
 void add_differing_patches(const layout *l, patch_set *set, const word *a, const word *b) {
-  for (size_t patch = 0, end = patch_count(l); patch < end;) {
-    patch_run run = patch_run_at(l, patch, BLOCK_WORDS);
-    add_differing_in_block(l, set, a, b, run);
-    patch += run.words;
+  for (size_t first = 0, end = patch_count(l); first < end; first += l->stride) {
+    patch_run band = patch_run_at(l, first, 1);
+    if (l->kernels->equal(a + band.at, b + band.at, whole_blocks(band.rows * l->stride))) continue;
+    for (size_t i = 0; i < l->stride; i += BLOCK_WORDS) {
+      add_differing_in_block(l, set, a, b, patch_run_at(l, first + i, BLOCK_WORDS));
+    }
   }
 }
