@@ -35,6 +35,13 @@ describe("an installed Moongrid", function()
     assert.equal("", (here:output "find usr -type f"))
   end)
 
+  it("says where its rules belong, if they are missing", function()
+    here:output "rm -r usr/share/moongrid/rules"
+    here:fails(2, "usr/bin/moongrid run life", "", "bundled rules are missing", "/usr/bin/rules")
+    local _, err = here:fails(2, "moongrid run lief", "", "did you mean 'life'")
+    assert.is_nil(err:find "missing")
+  end)
+
   it("has docs whose links all lead somewhere", function()
     local links = 0
     for page in here:output("find usr/share/doc -name '*.md'"):gmatch "[^\n]+" do

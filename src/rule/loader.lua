@@ -33,6 +33,10 @@ function loader.folder_of(path) return path:match "^(.*)/[^/]*$" or "." end
 ---@return string?
 function loader.current_file() return running[#running] end
 
+---The folder of the program or library that is running.
+---@return string
+function loader.home() return loader.folder_of(core.real_path(core.home) or core.home) end
+
 -- In a build, the bundled rules are in rules/ beside the binary. After an install by make or
 -- LuaRocks they are at one of these paths under the prefix. The prefix is one folder above bin/ or
 -- lib/, two above lib/ARCH/, and three above the Lua module's folder.
@@ -40,7 +44,7 @@ local INSTALLED_FOLDERS = { "/share/moongrid/rules", "/share/lua/5.4/moongrid/ru
 
 ---@return string?
 function loader.bundled_folder()
-  local home = loader.folder_of(core.real_path(core.home) or core.home)
+  local home = loader.home()
   if core.file_kind(home .. "/rules") == "folder" then return core.real_path(home .. "/rules") end
   for up = 1, 3 do
     for _, suffix in ipairs(INSTALLED_FOLDERS) do
@@ -94,6 +98,19 @@ local function without_detours(path)
   return real and real == core.real_path(short) and short or path
 end
 
+---@param name string a name that no rule has
+---@param from? string
+---@return string
+local function hint_for_unknown(name, from)
+  if core.file_kind((from or ".") .. "/" .. name .. ".lua") then
+    return "for the file, write " .. name .. ".lua"
+  end
+  local hint = "a rule's file ends in .lua"
+  if loader.bundled_folder() then return hint end
+  local missing = "the bundled rules are missing: install them, or put them in %s/rules"
+  return hint .. "; " .. missing:format(loader.home())
+end
+
 ---@param name string a rule's name, or a path
 ---@param from? string the folder that a path is relative to
 ---@return string? path
@@ -107,9 +124,8 @@ function loader.find(name, from)
     local path = folder .. "/" .. name .. ".lua"
     if core.file_kind(path) == "file" then return path end
   end
-  local beside = core.file_kind((from or ".") .. "/" .. name .. ".lua")
-  local hint = beside and "for the file, write " .. name .. ".lua" or "a rule's file ends in .lua"
-  return nil, errors.unknown("rule", name, errors.names(loader.named())) .. "; " .. hint
+  local unknown = errors.unknown("rule", name, errors.names(loader.named()))
+  return nil, unknown .. "; " .. hint_for_unknown(name, from)
 end
 
 ---A rule's own pack of levels is NAME/levels.txt beside NAME.lua.

@@ -80,7 +80,7 @@ local FILES = { { ".lua", RULE }, { ".scenario.lua", SCENARIOS }, { "_spec.lua",
 ---The "LUA_CPATH=... " with which stock Lua finds this program's module, or "" if there is none.
 ---@return string
 local function module_path()
-  local home = loader.folder_of(core.real_path(core.home) or core.home)
+  local home = loader.home()
   local library = core.real_path(home .. "/moongrid.so")
     or core.real_path(home .. "/../lib/lua/5.4/moongrid.so")
   return library and "LUA_CPATH=" .. options.quoted(loader.folder_of(library) .. "/?.so;;") .. " "
