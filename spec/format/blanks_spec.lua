@@ -123,6 +123,12 @@ describe("the board reader", function()
       assert.equal(text, tostring(rule:sim { "   ", " o", { " ", " ", " " } }))
     end)
 
+    it("does not take the end of the input for a row of spaces", function()
+      here:rule 'header = { "rows", "cols" }, symbols = " #", step = function() end'
+      here:fails(2, "moongrid run r.lua", "1 2\n", "promises 1 row and there are 0")
+      here:fails(2, "moongrid run r.lua", "3 2\n\n\n", "promises 3 rows and there are 2")
+    end)
+
     it("refuses a wide row, a tab and an open repeat", function()
       here:rule 'header = { "rows", "cols" }, symbols = " #", step = function() end'
       here:fails(2, "moongrid run r.lua", "1 2\n  #", "3 cells where 2 were expected")

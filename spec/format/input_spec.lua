@@ -178,6 +178,22 @@ describe("the board reader", function()
     assert.equal("4\n0\n", (here:output(dialogue)))
   end)
 
+  it("refuses a surplus row that arrives after the case has been answered", function()
+    local dialogue = [[{ printf '2 2\nAA\nAA\n'; until [ -s out ]; do sleep 0.05; done
+      printf 'AAA\n1 1\nA\n'; } | moongrid run friends4 >out]]
+    here:fails(2, dialogue, nil, "line 4: the header promises 2 rows and there are more")
+  end)
+
+  it("blames no count of rows on a header that has none", function()
+    here:rule 'header = { "steps" }, symbols = ".#", step = function() end'
+    here:fails(
+      2,
+      "moongrid run r.lua",
+      "1\n##\n##\n\n..\n",
+      "the header of another case, or the end"
+    )
+  end)
+
   it("reads across its buffers, in UTF-16 too", function()
     local text = ("2 3\r\nAAB\r\nAAB\r\n"):rep(5000)
     assert.equal(("4\n"):rep(5000), (here:output("moongrid run friends4", text)))

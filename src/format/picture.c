@@ -42,10 +42,28 @@ static bool at_text(const picture *p) {
   return kind == NOTE_LINE || (kind == TEXT_LINE && p->is_titled) || at_next_case(p);
 }
 
-void read_plain_rows(picture *p) {
+// The fast path, for rows of a declared size. It stops at any unusual line.
+static void read_plain_rows(picture *p) {
   int64_t before = line_number(p);
   if (is_empty(p->builder->scanner->rest)) builder_add_expected_lines(p->builder);
   if (line_number(p) > before) p->last_line = line_number(p);
+}
+
+static bool is_row_of_spaces(span line, int cols) {
+  if (line.end - line.at != cols) return false;
+  while (!is_empty(line) && *line.at == ' ') line.at++;
+  return is_empty(line);
+}
+
+// The fast path takes a full row of spaces for the first row, but only if it has arrived. So that
+// the result is the same either way, such a line is never skipped as a blank one.
+void read_first_rows(picture *p) {
+  builder *b = p->builder;
+  scanner *s = b->scanner;
+  read_plain_rows(p);
+  if (b->rows > 0 || b->declared_rows == 0 || b->declared_cols == 0) return;
+  if (!has_space_symbol(b->symbols) || !is_empty(s->rest) || !scanner_next_line(s)) return;
+  if (is_row_of_spaces(s->rest, b->declared_cols)) add_line(p);
 }
 
 // ---- Where spaces separate cells ----
@@ -131,7 +149,8 @@ static bool read_spaced_rows(picture *p) {
   if (b->rows > 0) above = 0;
   if (above > most) above = most;
   picture_width width = {0};
-  int lines = measure_lines(p, most - (int)above, &width);
+  bool is_at_end = b->rows == 0 && is_empty(s->rest);
+  int lines = is_at_end ? 0 : measure_lines(p, most - (int)above, &width);
   if (b->declared_rows == 0 && !width.is_ragged) above = blank_lines_above(s, width.drawn);
   if (b->declared_cols == 0) builder_begin_board(b, b->declared_rows, columns_of(width));
   for (; above > 0 && !s->failed; above--) add_spaced_rows(b, (span){s->line, s->line});

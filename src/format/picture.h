@@ -13,8 +13,8 @@ typedef struct {
   int64_t last_line;                 // that has been read; at first, the line above the picture
 } picture;
 
-// The fast path, for rows of a declared size. It stops at any unusual line.
-void read_plain_rows(picture *p);
+// Reads the rows of a declared size that directly follow the current line, while they are plain.
+void read_first_rows(picture *p);
 
 // Reads the remaining rows into the builder. If it has none yet, the scanner is at the first.
 bool read_picture(picture *p);

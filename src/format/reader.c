@@ -14,7 +14,7 @@ void reader_start(reader *r, mg_pool *pool, byte_source *read, void *context) {
   builder_start(&r->builder, &r->scanner, &r->symbols);
   r->schema.count = 0;
   r->schema.steps_optional = false;
-  r->cases = 0;
+  r->cases = r->line_below_board = 0;
   r->had_header = r->has_levels = r->after_text = r->at_text = false;
   r->takes_shortcuts = true;
   r->small.header_length = 0;
@@ -86,7 +86,7 @@ bool reader_board(reader *r, int rows, int cols, mg_grid *board) {
   r->at_text = r->after_text = false;
   picture p = begin_picture(r, rows, cols);
   p.blank_line_ends = true;
-  read_plain_rows(&p);
+  read_first_rows(&p);
   return (r->builder.rows > 0 || find_picture(r)) && finish_picture(r, &p, board);
 }
 
@@ -151,14 +151,26 @@ static bool fail_leftover(reader *r) {
                         "more input after the board; a blank line ends a board that has no header, "
                         "and the next needs a title, or levels = true in the rule");
   }
-  if (kind_here(r) != CLEAN_ROW) {
+  if (kind_here(r) != CLEAN_ROW || r->builder.declared_rows == 0) {
     return fail_expected(&r->scanner, "the header of another case, or the end");
   }
   return scanner_fail(&r->scanner, here, "the header promises %d row%s and there are more",
                       r->builder.rows, r->builder.rows == 1 ? "" : "s");
 }
 
-// Refuses surplus rows before the board is used, when that needs no waiting for input.
+// Refuses a row directly below a board that has a header, where it cannot be a title.
+static bool check_line_below_board(reader *r) {
+  span line = r->scanner.rest;
+  if (line_number(r) != r->line_below_board || is_blank(line, &r->symbols)) return true;
+  return is_digit(first_char(line)) || kind_here(r) != CLEAN_ROW || fail_leftover(r);
+}
+
+static bool check_next_line(reader *r) {
+  return !scanner_next_line(&r->scanner) || check_line_below_board(r);
+}
+
+// Refuses surplus rows before the board is used, when that needs no waiting for input. Otherwise
+// they are refused when the next case is asked for.
 static bool check_no_surplus(reader *r) {
   scanner *s = &r->scanner;
   if (!r->had_header) {
@@ -166,8 +178,8 @@ static bool check_no_surplus(reader *r) {
            at_title(r) || fail_leftover(r);
   }
   if (!is_blank(s->rest, &r->symbols) || r->symbols.numeric) return true;
-  if (!scanner_has_line(s) || !scanner_next_line(s) || is_blank(s->rest, &r->symbols)) return true;
-  return is_digit(first_char(s->rest)) || kind_here(r) != CLEAN_ROW || fail_leftover(r);
+  r->line_below_board = line_number(r) + 1;
+  return !scanner_has_line(s) || look_ahead(r, check_next_line);
 }
 
 // Pasted code may follow a header, and then the caller needs the header's numbers too.
@@ -177,8 +189,8 @@ static bool read_with_header(reader *r, header *h, mg_grid *board) {
   r->had_header = true;
   bool found = header_read_plain(h, s, &r->schema) || header_read(h, s, &r->schema, &r->symbols);
   picture p = begin_picture(r, h->rows, h->cols);
-  // This takes only rows that are buffered already, so the mark does not keep a large board's text.
-  if (found) read_plain_rows(&p);
+  // This waits for one line at most, so the mark does not keep a large board's text.
+  if (found) read_first_rows(&p);
   found = found && (r->builder.rows > 0 || find_picture(r));
   r->at_text ? scanner_rewind(s) : scanner_unmark(s);
   return found && finish_picture(r, &p, board);
@@ -213,6 +225,7 @@ OUT_OF_LINE bool read_any_case(reader *r, header *h, mg_grid *board) {
     bool is_empty_input = r->cases == 0 && !r->after_text;
     return is_empty_input && scanner_fail(s, (position){0, 0}, "the input is empty");
   }
+  if (!check_line_below_board(r)) return false;
   if (at_bracket(r)) return stop_at_text(r);
   bool read = at_header(r) ? read_with_header(r, h, board) : read_without_header(r, h, board);
   if (!read) return hint_at_header(r);

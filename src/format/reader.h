@@ -12,11 +12,12 @@ typedef struct {
   symbols symbols;
   header_schema schema;
   builder builder;
-  int64_t cases;    // read so far
-  bool had_header;  // whether the latest board had one
-  bool has_levels;  // a blank line alone separates boards that have no header
-  bool after_text;  // the caller has taken lines since the latest board
-  bool at_text;     // the latest call stopped at a line that opens no case
+  int64_t cases;             // read so far
+  bool had_header;           // whether the latest board had one
+  bool has_levels;           // a blank line alone separates boards that have no header
+  bool after_text;           // the caller has taken lines since the latest board
+  bool at_text;              // the latest call stopped at a line that opens no case
+  int64_t line_below_board;  // the line that must not hold a further row; 0 for none
   bool takes_shortcuts;
   small_case small;
 } reader;
