@@ -74,7 +74,15 @@ describe("pasted code", function()
     "[1, -2, 3],\n[4, 5, 6]",
     "[1 -2 3]\n[4 5 6]",
     '["1 -2 3", "4 5 6"]',
+    "&[&[1, -2, 3][..], &[4, 5, 6][..]]",
+    "[][]int{[]int{1, -2, 3}, [3]int{4, 5, 6}}",
+    "[[1, -2, 3].toList()\n [4, 5, 6].toList()]",
+    "[[1, -2, 3].dup [4, 5, 6].dup]",
+    "vec![[1, -2, 3].iter()\n  .collect(), [4, 5, 6].to_vec()]",
   })
+
+  reads("r.lua", "1\n2\n3\n", { "[[1][2]\n [3]]", "[1]\n[2]u\n[3]" })
+  reads("r.lua", "1 2\n", { "[1 2]\n[]" })
 
   reads("bomberman --print steps", "5\n", {
     "bomberMan(5, ['O.', '..'])",
@@ -106,6 +114,9 @@ describe("pasted code", function()
     { "match3", "{1, 2, 3,\n 4, 5}", "row 2 has 2 cells" },
     { "match3", "[[[1, 2]], [[3, 4]]]", "a second board" },
     { "match3", "[1, 2]\n[3, 4]\n\n[5, 6]\n[7, 8]", "line 4, column 1: a blank line inside" },
+    { "match3", "[1 2]\n[]\n[3 4]", "line 3, column 1: a second board" },
+    { "match3", "[[1 2] [] [3 4]]", "line 1, column 11: a second board" },
+    { "match3", "[[1 2][3]]", "row 2 has 1 cell" },
     { "match3", "f(3, 2, [[1, 2]])", "promises 3 rows and there is 1" },
     { "match3", "[[1, 2], [3,, 4]]", "line 1" },
     { "match3", "[[1, 2], 3]", "line 1" },

@@ -24,17 +24,52 @@ function lists.is_subscript(token)
     or #items == 3 and items[2].text == ";" and items[1].kind ~= "number"
 end
 
+---Where the method calls that start at `at` end: with their line, or before another list.
+---@param tokens Token[]
+---@param at integer
+---@return integer
+local function end_of_calls(tokens, at)
+  for i = at, #tokens - 1 do
+    local token, after = tokens[i], tokens[i + 1]
+    local is_list = after.text == "[" and after.items and not after.is_attached
+    if is_list or after.line > (token.last_line or token.line) then return i end
+  end
+  return #tokens
+end
+
+---Whether a token in a list means nothing. Rows need no commas between them, so brackets are a row
+---unless they are part of a type, as in `int[]{1, 2}`, or take the whole value, as in `[1, 2][..]`.
+---@param token Token
+---@param in_type boolean
+---@return boolean
+local function is_decoration(token, in_type)
+  if not lists.is_subscript(token) then return token.kind == "word" end
+  return in_type or #token.items == 1 and token.items[1].text:find "^[.:]+$" ~= nil
+end
+
+---@param tokens Token[]
+---@return boolean
+local function starts_with_type(tokens)
+  for _, token in ipairs(tokens) do
+    if not lists.is_subscript(token) then return token.kind == "word" end
+  end
+  return false
+end
+
 ---The tokens of one item of a list, without the words and method calls around its value.
 ---@param tokens Token[]
 ---@return Token[]?
 local function undecorated(tokens)
-  local kept, has_value = {}, false
-  for _, token in ipairs(tokens) do
+  local kept, has_value, is_typed, at = {}, false, starts_with_type(tokens), 1
+  while tokens[at] do
+    local token = tokens[at]
     if token.kind == "assign" or token.kind == "result" or token.kind == "other" then return nil end
-    if has_value and token.kind == "word" and token.text:find "^%.%a" then break end
-    if token.kind ~= "word" and not lists.is_subscript(token) then
+    if has_value and token.kind == "word" and token.text:find "^%.%a" then
+      at = end_of_calls(tokens, at)
+    elseif not is_decoration(token, is_typed and not has_value) then
       kept[#kept + 1], has_value = token, has_value or token.kind ~= "number"
     end
+    at = at + 1
   end
   return has_value and kept or tokens
 end
