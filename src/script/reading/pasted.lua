@@ -214,8 +214,9 @@ function Pasted:check_gathered(list, width)
       "these lists may be rows or boards; put one more pair of brackets round each board"
     )
   end
+  if #rows < 3 then return end
+  local spacing = math.max(rows[2].group.line - rows[1].group.line, 1)
   for i = 3, #rows do
-    local spacing = math.max(rows[2].group.line - rows[1].group.line, 1)
     if rows[i].group.line - rows[i - 1].group.line > spacing then
       self:refuse(rows[i].group, "a blank line inside the board; put brackets round each board")
     end
